@@ -1,0 +1,246 @@
+//! A scene joined with its loaded files: the meshes, finishes and lights that both renderers draw.
+
+mod resources;
+
+use std::{collections::HashMap, sync::Arc};
+
+use bevy::math::{Affine2, Affine3A, Quat, Vec3};
+pub use resources::Resources;
+
+use crate::{
+    diagnostic::{Diagnostic, Result},
+    files::Source,
+    geometry::TriMesh,
+    optics::{
+        bounds::{Bounds, Hull},
+        finish::{Faces, Finish},
+        lighting::{Light, Model},
+    },
+    scene::{self, Chart, Id, Item, Object, Scene, ShadowMode, ShapeKind, View, read::SceneFile},
+};
+
+/// How far below its light a lamp's bulb and the base of its shade are.
+const LAMP_DROP: f32 = 0.4;
+const BULB_COLOR: Vec3 = Vec3::new(1.0, 1.0, 0.8);
+
+pub struct Assembly {
+    pub scene: Arc<Scene>,
+    pub model: Model,
+    /// Those that are on, each with its index in the scene.
+    pub lights: Vec<(usize, Light)>,
+    /// In the order of the file.
+    pub bodies: Vec<Body>,
+    pub shader: Option<Arc<str>>,
+}
+
+/// What a body came from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Origin {
+    Object(Id),
+    Chart { row: usize, column: usize },
+}
+
+pub struct Body {
+    pub origin: Origin,
+    pub label: String,
+    pub position: Vec3,
+    pub rotation: Quat,
+    pub scale: Vec3,
+    pub spins: bool,
+    /// Only a steered body has one.
+    pub hull: Option<Hull>,
+    pub casts_shadow: bool,
+    /// A planar shadow falls only on a quad; a ray-traced one on anything but a quad that declines it.
+    pub receives_shadow: bool,
+    /// Centres and scales a model, before all else.
+    pub fit: Affine3A,
+    pub parts: Vec<Part>,
+}
+
+pub struct Part {
+    pub mesh: Arc<TriMesh>,
+    pub finish: Finish,
+    pub faces: Faces,
+}
+
+impl Body {
+    /// `spin` is in degrees.
+    pub fn world_from_mesh(&self, spin: f32) -> Affine3A {
+        let turn = Quat::from_rotation_y(if self.spins { spin.to_radians() } else { 0.0 });
+        Affine3A::from_scale_rotation_translation(self.scale, self.rotation * turn, self.position) * self.fit
+    }
+
+    /// In the space of its meshes.
+    pub fn bounds(&self) -> Bounds {
+        self.parts.iter().map(|part| part.mesh.bounds).fold(Bounds::EMPTY, Bounds::union)
+    }
+}
+
+impl Assembly {
+    /// Leaves out whatever `resources` lacks.
+    pub fn new(scene: Arc<Scene>, resources: &Resources) -> Self {
+        let view = scene.render.view;
+        let shown = |term: View| if matches!(view, View::Ambient | View::Diffuse | View::Specular) && view != term { 0.0 } else { 1.0 };
+        let finishes = scene.materials.iter().map(|material| (material.name(), finish(material, resources))).collect();
+        let builder = Builder { scene: &scene, resources, finishes };
+        let objects = scene.objects.iter().filter(|object| object.visible).map(|object| builder.object(object));
+        let mut bodies: Vec<Body> = builder.chart().into_iter().chain(objects).filter(|body| !body.parts.is_empty()).collect();
+        for finish in bodies.iter_mut().flat_map(|body| &mut body.parts).map(|part| &mut part.finish) {
+            finish.lit &= scene.render.lighting;
+            // Emission goes with ambient, so that the three views add up to the picture.
+            finish.material.emission *= shown(View::Ambient);
+            if !scene.render.textures {
+                (finish.texture, finish.specular_map, finish.emission_map) = (None, None, None);
+            }
+        }
+        let lights = (scene.lights.iter().enumerate().filter(|(_, light)| light.enabled))
+            .map(|(index, light)| {
+                let mut light = light.optics;
+                light.ambient *= shown(View::Ambient);
+                light.diffuse *= shown(View::Diffuse);
+                light.specular *= shown(View::Specular);
+                light.casts_shadows &= scene.shadows.mode != ShadowMode::Off && !matches!(view, View::Normals | View::Wireframe);
+                (index, light)
+            })
+            .collect();
+        let model = Model { ambient: scene.lighting.model.ambient * shown(View::Ambient), ..scene.lighting.model };
+        let shader = resources.shader(&resources::shader_of(&scene)).cloned();
+        Self { scene, model, lights, bodies, shader }
+    }
+
+    pub fn body(&self, id: Id) -> Option<&Body> {
+        self.bodies.iter().find(|body| body.origin == Origin::Object(id))
+    }
+
+    pub fn parts(&self) -> impl Iterator<Item = &Part> {
+        self.bodies.iter().flat_map(|body| &body.parts)
+    }
+
+    pub fn triangle_count(&self) -> usize {
+        self.parts().map(|part| part.mesh.indices.len()).sum()
+    }
+}
+
+/// A scene that has been opened: nothing in it is wrong, and all that it names is loaded.
+pub struct Opened {
+    pub file: SceneFile,
+    /// The file's scene, after `--set`.
+    pub scene: Arc<Scene>,
+    pub resources: Resources,
+}
+
+impl Opened {
+    pub fn new(target: &Source, overrides: &[String], known: &Resources) -> Result<Self> {
+        let file = SceneFile::open(target)?;
+        let scene = Arc::new(file.scene.clone().overridden(overrides, &file.source)?);
+        let resources = known.loaded_for(&scene).map_err(|problem| problem.in_file(target))?;
+        match resources.first_failure() {
+            Some((failed, problem)) if failed == target => Err(problem.clone()),
+            Some((failed, problem)) => Err(file.blame(failed, problem.clone())),
+            None => Ok(Self { file, scene, resources }),
+        }
+    }
+
+    pub fn assembly(&self) -> Assembly {
+        Assembly::new(self.scene.clone(), &self.resources)
+    }
+
+    pub fn warnings(&self) -> Vec<Diagnostic> {
+        let advice = self.scene.advice().into_iter().map(|advice| advice.in_file(&self.file.source));
+        advice.chain(self.resources.problems().cloned()).collect()
+    }
+}
+
+fn finish(material: &scene::Material, resources: &Resources) -> Finish {
+    let map = |file: &Option<Source>| resources.texture(file.as_ref()?).cloned();
+    Finish {
+        material: material.optics,
+        lit: material.lit,
+        texture: map(&material.texture),
+        specular_map: map(&material.specular_map),
+        emission_map: map(&material.emission_map),
+        image_from_uv: Affine2::from_scale(material.texture_repeat),
+        alpha_cutoff: material.alpha_cutoff,
+    }
+}
+
+struct Builder<'a> {
+    scene: &'a Scene,
+    resources: &'a Resources,
+    finishes: HashMap<&'a str, Finish>,
+}
+
+impl Builder<'_> {
+    fn chart(&self) -> Vec<Body> {
+        let (Some(chart), Some(mesh)) = (&self.scene.chart, self.resources.shape(&Chart::SPHERE)) else { return Vec::new() };
+        let cells = (0..chart.shininess.len()).flat_map(|row| (0..chart.diffuse.len()).map(move |column| (row, column)));
+        let sphere = |(row, column): (usize, usize)| Body {
+            origin: Origin::Chart { row, column },
+            label: format!("chart ({}, {})", row + 1, column + 1),
+            position: chart.center(row, column),
+            rotation: Quat::IDENTITY,
+            scale: Vec3::splat(chart.radius()),
+            spins: false,
+            hull: None,
+            casts_shadow: true,
+            receives_shadow: self.scene.shadows.mode == ShadowMode::RayTraced,
+            fit: Affine3A::IDENTITY,
+            parts: vec![Part { mesh: mesh.clone(), finish: chart.material(row, column).into(), faces: Faces::Closed }],
+        };
+        cells.map(sphere).collect()
+    }
+
+    fn object(&self, object: &Object) -> Body {
+        let traced = self.scene.shadows.mode == ShadowMode::RayTraced;
+        let mut body = Body {
+            origin: Origin::Object(object.id()),
+            label: object.label(),
+            position: object.position,
+            rotation: object.orientation(),
+            scale: object.scale,
+            spins: object.spins,
+            hull: None,
+            casts_shadow: object.casts_shadow,
+            receives_shadow: if object.shape == ShapeKind::Quad { object.receives_shadow } else { traced },
+            fit: Affine3A::IDENTITY,
+            parts: self.generated_parts(object),
+        };
+        if let Some(model) = object.model().and_then(|file| self.resources.model(&file)) {
+            let named = self.finishes.get(object.material.as_str());
+            let part = |(mesh, own): &(Arc<TriMesh>, Finish)| Part {
+                mesh: mesh.clone(),
+                finish: named.unwrap_or(own).clone(),
+                faces: Faces::Both,
+            };
+            body.parts = model.parts.iter().map(part).collect();
+            if object.form.fit > 0.0 && model.radius > 0.0 {
+                let scale = Affine3A::from_scale(Vec3::splat(object.form.fit / (2.0 * model.radius)));
+                body.fit = scale * Affine3A::from_translation(-model.bounds.center());
+            }
+        }
+        if object.shape == ShapeKind::Lamp {
+            body.position += self.scene.lights[object.form.light as usize].optics.position - Vec3::Y * LAMP_DROP;
+        } else if object.steered && !body.parts.is_empty() {
+            let used = body.parts.iter().flat_map(|part| (0..part.mesh.indices.len()).flat_map(|i| part.mesh.corners(i)));
+            let hull = Hull::around(used.map(|point| body.fit.transform_point3(point) * body.scale), body.spins);
+            body.position = hull.clamp(body.position, body.rotation, self.scene.motion.bounds);
+            body.hull = Some(hull);
+        }
+        body
+    }
+
+    fn generated_parts(&self, object: &Object) -> Vec<Part> {
+        let named = |name: &str| self.finishes.get(name).cloned().unwrap_or_default();
+        let looks = match object.shape {
+            ShapeKind::Quad => vec![(named(&object.material), Faces::Front)],
+            ShapeKind::Lamp => vec![(Finish::unlit(Vec3::ONE), Faces::Both), (Finish::unlit(BULB_COLOR), Faces::Closed)],
+            _ => vec![(named(&object.material), Faces::Closed), (named(&object.form.axis_material), Faces::Closed)],
+        };
+        let part = |(shape, (finish, faces)): (_, (Finish, Faces))| {
+            // The inside shows through holes.
+            let faces = if faces == Faces::Closed && finish.has_holes() { Faces::Both } else { faces };
+            Some(Part { mesh: self.resources.shape(&shape)?.clone(), finish, faces })
+        };
+        object.shapes().into_iter().zip(looks).filter_map(part).collect()
+    }
+}

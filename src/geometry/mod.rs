@@ -1,0 +1,80 @@
+//! Triangle meshes: the built-in shapes, normals for meshes without them, and ray casting.
+
+pub mod bvh;
+pub mod normals;
+pub mod shapes;
+
+use std::sync::OnceLock;
+
+use bevy::math::{Vec2, Vec3};
+
+use crate::optics::bounds::Bounds;
+
+/// Indexed triangles under construction. Each attribute is either empty or as long as `positions`.
+#[derive(Clone, Debug, Default)]
+pub struct Triangles {
+    pub positions: Vec<Vec3>,
+    pub normals: Vec<Vec3>,
+    /// From the image's bottom left.
+    pub uvs: Vec<Vec2>,
+    pub colors: Vec<Vec3>,
+    /// Counter-clockwise seen from the front.
+    pub indices: Vec<[u32; 3]>,
+}
+
+impl Triangles {
+    /// Both must have the same attributes.
+    pub fn append(&mut self, other: Self) {
+        if self.positions.is_empty() {
+            *self = other;
+            return;
+        }
+        let offset = self.positions.len() as u32;
+        self.indices.extend(other.indices.iter().map(|triangle| triangle.map(|index| index + offset)));
+        self.positions.extend(other.positions);
+        self.normals.extend(other.normals);
+        self.uvs.extend(other.uvs);
+        self.colors.extend(other.colors);
+    }
+
+    pub fn corners(&self, triangle: usize) -> [Vec3; 3] {
+        self.indices[triangle].map(|index| self.positions[index as usize])
+    }
+
+    /// Zero for a triangle without area.
+    pub fn face_normal(&self, triangle: usize) -> Vec3 {
+        let [a, b, c] = self.corners(triangle).map(Vec3::as_dvec3);
+        (b - a).cross(c - a).normalize_or_zero().as_vec3()
+    }
+}
+
+/// Finished triangles: every vertex has a unit normal and texture coordinates.
+#[derive(bevy::prelude::Deref)]
+pub struct TriMesh {
+    #[deref]
+    triangles: Triangles,
+    pub bounds: Bounds,
+    bvh: OnceLock<bvh::Bvh>,
+}
+
+impl From<Triangles> for TriMesh {
+    fn from(triangles: Triangles) -> Self {
+        let mut triangles = normals::complete(triangles);
+        triangles.uvs.resize(triangles.positions.len(), Vec2::ZERO);
+        let bounds = Bounds::around((0..triangles.indices.len()).flat_map(|triangle| triangles.corners(triangle)));
+        Self { triangles, bounds, bvh: OnceLock::new() }
+    }
+}
+
+impl std::fmt::Debug for TriMesh {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "TriMesh({} triangles)", self.indices.len())
+    }
+}
+
+impl TriMesh {
+    /// Built on first use.
+    pub fn bvh(&self) -> &bvh::Bvh {
+        self.bvh.get_or_init(|| bvh::Bvh::new((0..self.indices.len()).map(|index| Bounds::around(self.corners(index)))))
+    }
+}

@@ -1,0 +1,238 @@
+//! Wavefront OBJ. `tobj` parses the geometry, from lines that are first put into the plain form that it expects.
+
+use std::{
+    borrow::Cow,
+    collections::{BTreeMap, HashMap},
+    io::{self, BufReader, Read, Write},
+};
+
+use bevy::math::{Vec2, Vec3};
+use tobj::LoadError;
+
+use super::{Import, Pieces, check_triangle_count, mtl};
+use crate::{
+    diagnostic::{Diagnostic, Result},
+    geometry::Triangles,
+    locale::msg,
+};
+
+pub fn read(bytes: &[u8], import: &mut Import) -> Result<Pieces> {
+    let (text, ..) = encoding_rs::UTF_8.decode(bytes);
+    check_size(&text)?;
+    let mut feed = Feed::new(statements(&text));
+    let options = tobj::LoadOptions { single_index: true, ..Default::default() };
+    // A one-byte buffer would be slow; `Feed` gives a line for each read, so it knows which one failed.
+    let loaded = tobj::load_obj_buf(&mut BufReader::new(&mut feed), &options, |_| Err(LoadError::OpenFileFailed));
+    let (groups, _) = loaded.map_err(|error| explain(error, &text, feed.line))?;
+    if let Some(line) = feed.short_face {
+        return Err(Diagnostic::from(msg!("face-too-short")).at_line(&text, line));
+    }
+    feed.ignored.iter().for_each(|feature| import.ignore(feature));
+
+    // Groups with the same material and attributes become one piece.
+    let mut pieces: BTreeMap<(usize, [bool; 3]), Triangles> = BTreeMap::new();
+    for group in groups {
+        let triangles = triangles(group.mesh)?;
+        let attributes = [triangles.normals.is_empty(), triangles.uvs.is_empty(), triangles.colors.is_empty()];
+        pieces.entry((group.name.parse().unwrap_or(0), attributes)).or_default().append(triangles);
+    }
+    let finishes = mtl::finishes(&feed.libraries, &feed.materials, import);
+    Ok(pieces.into_iter().map(|((material, _), triangles)| (triangles, finishes[material].clone())).collect())
+}
+
+/// Statements with their line numbers: continued lines joined, and comment lines left out.
+pub(super) fn statements(text: &str) -> impl Iterator<Item = (usize, Cow<'_, str>)> {
+    let mut lines = (1..).zip(text.lines().flat_map(|line| line.split('\r')).map(str::trim));
+    std::iter::from_fn(move || {
+        let (number, first) = lines.find(|(_, line)| !line.is_empty() && !line.starts_with('#'))?;
+        let mut statement = Cow::Borrowed(first);
+        while statement.ends_with('\\') {
+            let joined = statement.to_mut();
+            joined.pop();
+            joined.push(' ');
+            joined.push_str(lines.next().map_or("", |(_, line)| line));
+        }
+        Some((number, statement))
+    })
+}
+
+pub(super) fn keyword_and_rest(statement: &str) -> (&str, &str) {
+    statement.split_once([' ', '\t']).map_or((statement, ""), |(keyword, rest)| (keyword, rest.trim()))
+}
+
+/// The words before a trailing comment.
+pub(super) fn words(rest: &str) -> impl Iterator<Item = &str> + Clone {
+    rest.split_once('#').map_or(rest, |(before, _)| before).split_ascii_whitespace()
+}
+
+/// Refuses too many triangles before any is stored.
+fn check_size(text: &str) -> Result<()> {
+    // A triangle takes at least two bytes, so most files need no count.
+    if check_triangle_count(text.len() as u64 / 2).is_ok() {
+        return Ok(());
+    }
+    let mut count = 0;
+    for (_, face) in statements(text).filter(|(_, statement)| keyword_and_rest(statement).0 == "f") {
+        count += words(&face).count().saturating_sub(3) as u64;
+        check_triangle_count(count)?;
+    }
+    Ok(())
+}
+
+/// Passes on the geometry and keeps the rest. Each group that it starts is named by its material's number.
+struct Feed<I> {
+    statements: I,
+    line: usize,
+    pending: io::Cursor<Vec<u8>>,
+    libraries: Vec<String>,
+    /// By name, from 1; 0 is no material.
+    materials: HashMap<String, usize>,
+    material: usize,
+    /// The material, and whether faces have texture coordinates and normals. A group cannot mix these.
+    group: Option<(usize, bool, bool)>,
+    has_colors: Option<bool>,
+    short_face: Option<usize>,
+    ignored: Vec<&'static str>,
+}
+
+impl<'a, I: Iterator<Item = (usize, Cow<'a, str>)>> Feed<I> {
+    fn new(statements: I) -> Self {
+        Self {
+            statements,
+            line: 0,
+            pending: io::Cursor::default(),
+            libraries: Vec::new(),
+            materials: HashMap::new(),
+            material: 0,
+            group: None,
+            has_colors: None,
+            short_face: None,
+            ignored: Vec::new(),
+        }
+    }
+
+    fn ignore(&mut self, feature: &'static str) {
+        if !self.ignored.contains(&feature) {
+            self.ignored.push(feature);
+        }
+    }
+
+    fn translate(&mut self, statement: &str) -> io::Result<()> {
+        let (keyword, rest) = keyword_and_rest(statement);
+        let (count, padding) = match keyword {
+            "v" => {
+                let given = words(rest).count();
+                match (*self.has_colors.get_or_insert(given >= 6), given >= 6) {
+                    (true, true) => (6, ""),
+                    (true, false) => (3, " 0.8 0.8 0.8"),
+                    (false, true) => {
+                        self.ignore("v … r g b");
+                        (3, "")
+                    }
+                    (false, false) => (3, ""),
+                }
+            }
+            "vt" => (2, " 0"),
+            "vn" => (3, ""),
+            "f" => {
+                let mut indices = words(rest).next().unwrap_or_default().split('/').skip(1).map(|index| !index.is_empty());
+                let group = (self.material, indices.next() == Some(true), indices.next() == Some(true));
+                if self.group.replace(group) != Some(group) {
+                    writeln!(self.pending.get_mut(), "g {}", self.material)?;
+                }
+                if words(rest).nth(2).is_none() {
+                    self.short_face.get_or_insert(self.line);
+                }
+                (usize::MAX, "")
+            }
+            _ => {
+                self.note(keyword, rest);
+                return Ok(());
+            }
+        };
+        let out = self.pending.get_mut();
+        out.extend(keyword.as_bytes());
+        for word in words(rest).take(count) {
+            out.push(b' ');
+            out.extend(word.as_bytes());
+        }
+        writeln!(out, "{padding}")
+    }
+
+    fn note(&mut self, keyword: &str, rest: &str) {
+        match keyword {
+            "mtllib" if !rest.is_empty() => self.libraries.push(rest.to_owned()),
+            "usemtl" if rest.is_empty() || rest == "(null)" => self.material = 0,
+            "usemtl" => {
+                let next = self.materials.len() + 1;
+                self.material = *self.materials.entry(rest.to_owned()).or_insert(next);
+            }
+            "l" | "p" => self.ignore("l, p"),
+            "curv" | "surf" => self.ignore("curv, surf"),
+            _ => {}
+        }
+    }
+}
+
+impl<'a, I: Iterator<Item = (usize, Cow<'a, str>)>> Read for Feed<I> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        while self.pending.position() as usize == self.pending.get_ref().len() {
+            let Some((line, statement)) = self.statements.next() else { return Ok(0) };
+            self.line = line;
+            self.pending.set_position(0);
+            self.pending.get_mut().clear();
+            self.translate(&statement)?;
+        }
+        self.pending.read(buffer)
+    }
+}
+
+fn triangles(mesh: tobj::Mesh) -> Result<Triangles> {
+    let count = mesh.positions.len() / 3;
+    // An attribute that only some corners of a face have cannot be used.
+    let vectors = |numbers: &[f32]| -> Vec<Vec3> {
+        if numbers.len() == 3 * count { numbers.chunks(3).map(Vec3::from_slice).collect() } else { Vec::new() }
+    };
+    let has_uvs = mesh.texcoords.len() == 2 * count;
+    let mut triangles = Triangles {
+        positions: vectors(&mesh.positions),
+        normals: vectors(&mesh.normals),
+        colors: vectors(&mesh.vertex_color),
+        uvs: mesh.texcoords.chunks(2).filter(|_| has_uvs).map(Vec2::from_slice).collect(),
+        indices: Vec::new(),
+    };
+    if triangles.colors.iter().any(|color| color.max_element() > 2.0) {
+        triangles.colors.iter_mut().for_each(|color| *color /= 255.0);
+    }
+    if mesh.face_arities.is_empty() {
+        triangles.indices = mesh.indices.as_chunks().0.to_vec();
+    }
+    let mut corners = &mesh.indices[..];
+    for arity in mesh.face_arities {
+        let face;
+        (face, corners) = corners.split_at(arity as usize);
+        triangles.add_polygon(face)?;
+    }
+    Ok(triangles)
+}
+
+fn explain(error: LoadError, text: &str, line: usize) -> Diagnostic {
+    let (keyword, slot) = match error {
+        LoadError::FaceVertexOutOfBounds => ("v", 0),
+        LoadError::FaceTexCoordOutOfBounds => ("vt", 1),
+        LoadError::FaceNormalOutOfBounds => ("vn", 2),
+        _ => return Diagnostic::from(msg!("line-unreadable", detail = error)).at_line(text, line),
+    };
+    // `tobj` checks indices only at a group's end, so find the face again.
+    let mut count: i64 = 0;
+    for (line, statement) in statements(text) {
+        let (found, rest) = keyword_and_rest(&statement);
+        count += i64::from(found == keyword);
+        let corners = words(rest).filter(|_| found == "f");
+        let mut indices = corners.filter_map(|corner| corner.split('/').nth(slot)?.parse::<i64>().ok());
+        if let Some(index) = indices.find(|index| !(1..=count).contains(&index.saturating_abs())) {
+            return Diagnostic::from(msg!("index-out-of-range", index = index, count = count)).at_line(text, line);
+        }
+    }
+    super::damaged(error)
+}

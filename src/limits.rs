@@ -1,0 +1,22 @@
+//! The largest inputs that are accepted. `docs/files.md` states them for users.
+
+use crate::{diagnostic::Result, locale::msg};
+
+pub const SCENE_FILE_BYTES: u64 = 4 << 20;
+pub const SHADER_FILE_BYTES: u64 = 256 << 10;
+/// Models and images.
+pub const DATA_FILE_BYTES: u64 = 2 << 30;
+pub const OBJECTS: usize = 10_000;
+pub const LIGHTS: usize = 8;
+pub const TRIANGLES: u64 = 10_000_000;
+pub const TEXTURE_SIDE: u32 = 16_384;
+pub const RENDER_SIDE: u32 = 8_192;
+/// Rows, and columns, of a sphere chart.
+pub const CHART_SIDE: usize = 20;
+/// Keeps squared lengths well inside `f32`.
+pub const MAGNITUDE: f32 = 1e9;
+
+pub fn check_triangle_count(count: u64) -> Result<()> {
+    if count > TRIANGLES { Err(msg!("too-many-triangles", limit = TRIANGLES).into()) } else { Ok(()) }
+}
+

@@ -1,0 +1,5 @@
+//! The `phong-lab` command.
+
+fn main() -> std::process::ExitCode {
+    phong_lab::run()
+}

@@ -1,0 +1,287 @@
+//! OpenGL 2.1's lighting equation. `assets/shaders/lighting.wgsl` is its twin, with the same function names.
+
+use bevy::math::{Vec3, Vec4};
+
+use crate::choice::choices;
+
+choices! {
+    pub enum LightKind { Point = "point", Directional = "directional", Spot = "spot" }
+}
+
+choices! {
+    /// Where the lighting equation is worked out.
+    #[non_exhaustive]
+    pub enum Shading {
+        /// At every pixel, with the interpolated normal.
+        PerPixel = "per-pixel",
+        /// At the vertices, whose clamped colours are interpolated.
+        Gouraud = "gouraud",
+        /// Once for each triangle, at its centre, with its face normal.
+        Flat = "flat",
+    }
+}
+
+choices! {
+    /// Which cosine makes the highlight.
+    #[non_exhaustive]
+    pub enum Specular {
+        /// N·H, as in OpenGL.
+        Blinn = "blinn",
+        /// R·V, as in Phong's paper.
+        Phong = "phong",
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Light {
+    pub kind: LightKind,
+    pub position: Vec3,
+    /// The way it shines; of any length.
+    pub direction: Vec3,
+    pub ambient: Vec3,
+    pub diffuse: Vec3,
+    pub specular: Vec3,
+    /// Constant, linear and quadratic.
+    pub attenuation: Vec3,
+    /// Degrees from the cone's axis; 180 is no cone.
+    pub spot_cutoff: f32,
+    pub spot_exponent: f32,
+    pub casts_shadows: bool,
+}
+
+impl Default for Light {
+    fn default() -> Self {
+        Self {
+            kind: LightKind::Point,
+            position: Vec3::ZERO,
+            direction: Vec3::NEG_Y,
+            ambient: Vec3::ZERO,
+            diffuse: Vec3::ONE,
+            specular: Vec3::ONE,
+            attenuation: Vec3::X,
+            spot_cutoff: 45.0,
+            spot_exponent: 0.0,
+            casts_shadows: true,
+        }
+    }
+}
+
+impl Light {
+    /// OpenGL's `GL_POSITION`: w is 0 for a light at infinity.
+    pub fn homogeneous(&self) -> Vec4 {
+        match self.kind {
+            LightKind::Directional => (-self.direction.normalize_or_zero()).extend(0.0),
+            LightKind::Point | LightKind::Spot => self.position.extend(1.0),
+        }
+    }
+
+    pub fn has_cone(&self) -> bool {
+        self.kind == LightKind::Spot && self.spot_cutoff < 180.0
+    }
+
+    /// Whether the point from which `l` leads to the light is inside its cone.
+    pub fn reaches(&self, l: Vec3) -> bool {
+        !self.has_cone() || -l.dot(self.direction.normalize_or_zero()) >= self.spot_cutoff.to_radians().cos()
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Material {
+    pub ambient: Vec3,
+    pub diffuse: Vec3,
+    pub specular: Vec3,
+    pub emission: Vec3,
+    pub shininess: f32,
+}
+
+impl Default for Material {
+    fn default() -> Self {
+        Self {
+            ambient: Vec3::splat(0.2),
+            diffuse: Vec3::splat(0.8),
+            specular: Vec3::ZERO,
+            emission: Vec3::ZERO,
+            shininess: 0.0,
+        }
+    }
+}
+
+/// The settings that OpenGL calls the light model.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Model {
+    pub ambient: Vec3,
+    pub shading: Shading,
+    pub specular: Specular,
+    pub local_viewer: bool,
+    pub separate_specular: bool,
+    pub backlit_highlights: bool,
+}
+
+impl Default for Model {
+    fn default() -> Self {
+        Self {
+            ambient: Vec3::splat(0.2),
+            shading: Shading::PerPixel,
+            specular: Specular::Blinn,
+            local_viewer: true,
+            separate_specular: true,
+            backlit_highlights: false,
+        }
+    }
+}
+
+impl Model {
+    /// The choices that OpenGL starts with.
+    pub fn with_opengl_defaults(self) -> Self {
+        Self {
+            ambient: self.ambient,
+            shading: Shading::Gouraud,
+            local_viewer: false,
+            separate_specular: false,
+            ..Self::default()
+        }
+    }
+}
+
+/// A point to be lit.
+#[derive(Clone, Copy, Debug)]
+pub struct Surface {
+    pub position: Vec3,
+    pub normal: Vec3,
+    pub toward_viewer: Vec3,
+    pub material: Material,
+}
+
+/// What one light adds, with the factors that it came from.
+#[derive(Clone, Copy, Debug)]
+pub struct Terms {
+    pub l: Vec3,
+    pub attenuation: f32,
+    pub spot: f32,
+    pub ambient: Vec3,
+    pub diffuse: Vec3,
+    pub specular: Vec3,
+}
+
+/// xⁿ for x ≥ 0, with 0⁰ = 1.
+pub fn power(base: f32, exponent: f32) -> f32 {
+    if exponent == 0.0 { 1.0 } else { base.max(0.0).powf(exponent) }
+}
+
+pub fn toward_light(light: &Light, position: Vec3) -> Vec3 {
+    match light.kind {
+        LightKind::Directional => -light.direction.normalize_or_zero(),
+        LightKind::Point | LightKind::Spot => (light.position - position).normalize_or_zero(),
+    }
+}
+
+/// 1 / (k₀ + k₁d + k₂d²), and 1 for a light at infinity.
+pub fn attenuation(light: &Light, position: Vec3) -> f32 {
+    if light.kind == LightKind::Directional {
+        return 1.0;
+    }
+    let d = light.position.distance(position);
+    1.0 / light.attenuation.dot(Vec3::new(1.0, d, d * d)).max(1e-20)
+}
+
+pub fn spot_factor(light: &Light, l: Vec3) -> f32 {
+    match (light.has_cone(), light.reaches(l)) {
+        (false, _) => 1.0,
+        (true, false) => 0.0,
+        (true, true) => power(-l.dot(light.direction.normalize_or_zero()), light.spot_exponent),
+    }
+}
+
+pub fn mirror_direction(n: Vec3, l: Vec3) -> Vec3 {
+    2.0 * n.dot(l) * n - l
+}
+
+pub fn halfway(l: Vec3, v: Vec3) -> Vec3 {
+    (l + v).normalize_or_zero()
+}
+
+/// N·H or R·V.
+pub fn highlight_cosine(n: Vec3, l: Vec3, v: Vec3, model: &Model) -> f32 {
+    match model.specular {
+        Specular::Blinn => n.dot(halfway(l, v)),
+        Specular::Phong => mirror_direction(n, l).dot(v),
+    }
+}
+
+pub fn specular_factor(surface: &Surface, l: Vec3, model: &Model) -> f32 {
+    if surface.normal.dot(l) <= 0.0 && !model.backlit_highlights {
+        return 0.0;
+    }
+    power(highlight_cosine(surface.normal, l, surface.toward_viewer, model).min(1.0), surface.material.shininess)
+}
+
+pub fn light_terms(light: &Light, surface: &Surface, model: &Model) -> Terms {
+    let l = toward_light(light, surface.position);
+    let (attenuation, spot) = (attenuation(light, surface.position), spot_factor(light, l));
+    let (strength, material) = (attenuation * spot, &surface.material);
+    // The power is the dearest step, and most surfaces are matt.
+    let highlight = if material.specular == Vec3::ZERO { 0.0 } else { specular_factor(surface, l, model) };
+    Terms {
+        l,
+        attenuation,
+        spot,
+        ambient: strength * material.ambient * light.ambient,
+        diffuse: strength * surface.normal.dot(l).max(0.0) * material.diffuse * light.diffuse,
+        specular: strength * highlight * material.specular * light.specular,
+    }
+}
+
+pub fn saturate(color: Vec3) -> Vec3 {
+    color.clamp(Vec3::ZERO, Vec3::ONE)
+}
+
+pub fn combine(primary: Vec3, highlight: Vec3, texel: Vec3, model: &Model) -> Vec3 {
+    if model.separate_specular {
+        saturate(saturate(primary) * texel + saturate(highlight))
+    } else {
+        saturate(primary + highlight) * texel
+    }
+}
+
+/// Clamps a vertex's two colours. With a single colour, the highlight is what it adds to the clamped sum, so that
+/// a specular map can still scale it at each pixel.
+pub fn clamp_at_vertex(primary: Vec3, highlight: Vec3, model: &Model) -> (Vec3, Vec3) {
+    let clamped = saturate(primary);
+    (clamped, if model.separate_specular { saturate(highlight) } else { saturate(primary + highlight) - clamped })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn shiny(shininess: f32) -> Surface {
+        let material = Material { specular: Vec3::ONE, shininess, ..Material::default() };
+        Surface { position: Vec3::ZERO, normal: Vec3::Y, toward_viewer: Vec3::Y, material }
+    }
+
+    #[test]
+    fn a_light_sixty_degrees_off_gives_the_textbook_terms() {
+        let light =
+            Light { position: Vec3::new(3f32.sqrt(), 1.0, 0.0), attenuation: Vec3::new(0.0, 0.0, 0.5), ..Light::default() };
+        let blinn = light_terms(&light, &shiny(2.0), &Model::default());
+        assert!((blinn.diffuse.x - 0.5 * 0.5 * 0.8).abs() < 1e-6);
+        assert!((blinn.specular.x - 0.5 * 0.75).abs() < 1e-6);
+        let phong = light_terms(&light, &shiny(2.0), &Model { specular: Specular::Phong, ..Model::default() });
+        assert!((phong.specular.x - 0.5 * 0.25).abs() < 1e-6);
+    }
+
+    #[test]
+    fn the_far_side_has_a_highlight_only_on_request() {
+        let light = Light { position: Vec3::new(1.0, -0.1, 0.0), ..Light::default() };
+        assert_eq!(light_terms(&light, &shiny(0.0), &Model::default()).specular, Vec3::ZERO);
+        let backlit = Model { backlit_highlights: true, ..Model::default() };
+        assert_eq!(light_terms(&light, &shiny(0.0), &backlit).specular, Vec3::ONE);
+    }
+
+    #[test]
+    fn a_light_on_the_surface_gives_finite_terms() {
+        let light = Light { attenuation: Vec3::Z, ..Light::default() };
+        let terms = light_terms(&light, &shiny(8.0), &Model::default());
+        assert_eq!(terms.ambient + terms.diffuse + terms.specular, Vec3::ZERO);
+    }
+}

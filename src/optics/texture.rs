@@ -1,0 +1,83 @@
+//! Mip-mapped, repeating textures, filtered as stored, as `GL_LINEAR_MIPMAP_LINEAR` does it.
+
+use bevy::math::{UVec2, Vec2, Vec4};
+use image::RgbaImage;
+
+pub struct Texture {
+    /// From full size down to 1×1; top row first.
+    pub levels: Vec<RgbaImage>,
+}
+
+impl std::fmt::Debug for Texture {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "Texture({})", self.size())
+    }
+}
+
+impl Texture {
+    pub fn new(image: RgbaImage) -> Self {
+        let halve = |level: &RgbaImage| {
+            let size = (UVec2::from(level.dimensions()) / 2).max(UVec2::ONE);
+            (level.dimensions() != (1, 1)).then(|| {
+                RgbaImage::from_par_fn(size.x, size.y, |x, y| {
+                    let texel = bilinear(level, (UVec2::new(x, y).as_vec2() + 0.5) / size.as_vec2());
+                    // Halves round to even, or each level would be a little brighter than the last.
+                    image::Rgba(texel.to_array().map(|channel| channel.round_ties_even() as u8))
+                })
+            })
+        };
+        Self { levels: std::iter::successors(Some(image), halve).collect() }
+    }
+
+    pub fn size(&self) -> UVec2 {
+        self.levels[0].dimensions().into()
+    }
+
+    /// The first level that is no more than `side` pixels either way.
+    pub fn first_level_within(&self, side: u32) -> usize {
+        self.levels.iter().take_while(|level| level.width().max(level.height()) > side).count()
+    }
+
+    /// `uv` starts at the bottom left. `steps` are its changes over one pixel to the right and one down.
+    pub fn sample(&self, uv: Vec2, steps: [Vec2; 2]) -> Vec4 {
+        let [across, down] = steps.map(|step| (step * self.size().as_vec2()).length_squared());
+        let level = (0.5 * across.max(down).max(1.0).log2()).min((self.levels.len() - 1) as f32);
+        let (finer, at) = (level as usize, Vec2::new(uv.x, 1.0 - uv.y));
+        let mut texel = bilinear(&self.levels[finer], at);
+        if level > finer as f32 {
+            texel = texel.lerp(bilinear(&self.levels[finer + 1], at), level - finer as f32);
+        }
+        texel / 255.0
+    }
+}
+
+/// Channels are 0 to 255.
+fn bilinear(image: &RgbaImage, from_top_left: Vec2) -> Vec4 {
+    let neighbours = |coordinate: f32, size: u32| {
+        // `floor` is a library call on baseline x86-64, and this is the CPU renderer's hottest line.
+        let fraction = coordinate - coordinate as i32 as f32;
+        let place = (if fraction < 0.0 { fraction + 1.0 } else { fraction }) * size as f32 + 0.5;
+        let next = (place as u32).min(size);
+        let first = if next == 0 { size - 1 } else { next - 1 };
+        (first as usize, if next == size { 0 } else { next as usize }, (place - next as f32).min(1.0))
+    };
+    let (left, right, across) = neighbours(from_top_left.x, image.width());
+    let (top, bottom, down) = neighbours(from_top_left.y, image.height());
+    let (texels, _) = image.as_raw().as_chunks::<4>();
+    let texel = |x: usize, y: usize| Vec4::from(texels[y * image.width() as usize + x].map(f32::from));
+    let row = |y: usize| texel(left, y).lerp(texel(right, y), across);
+    row(top).lerp(row(bottom), down)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn it_repeats_starts_at_the_bottom_and_averages_from_afar() {
+        let texture = Texture::new(RgbaImage::from_fn(2, 2, |_, y| image::Rgba([204 * y as u8; 4])));
+        let near = |v| texture.sample(Vec2::new(0.25, v), [Vec2::ZERO; 2]).x;
+        assert_eq!([near(0.25), near(0.75), near(-1.75), near(1.0)], [0.8, 0.0, 0.8, 0.4]);
+        assert_eq!(texture.sample(Vec2::splat(0.25), [Vec2::ONE; 2]).x, 0.4);
+    }
+}

@@ -1,0 +1,50 @@
+//! Phong lighting and planar shadows for Bevy, driven by components. Knows no scene file and no egui.
+//!
+//! A `Material` can use neither a stencil buffer nor display-space blending, so this is a pass of its own.
+
+mod camera_pass;
+pub mod canvas;
+mod components;
+mod draws;
+mod facets;
+mod frame;
+mod painter;
+mod pipelines;
+mod shadows;
+mod uniforms;
+
+use bevy::{
+    prelude::*,
+    render::{GpuResourceAppExt, RenderApp},
+};
+pub use components::*;
+
+/// Draws every mesh that has a [`PhongMaterial`] under each 3D camera, with its planar shadows.
+///
+/// Add it after Bevy's `DefaultPlugins`.
+#[derive(Default)]
+#[non_exhaustive]
+pub struct PhongPlugin;
+
+impl PhongPlugin {
+    /// The plugin; it has no options.
+    pub fn new() -> Self {
+        Self
+    }
+}
+
+impl Plugin for PhongPlugin {
+    fn build(&self, app: &mut App) {
+        app.add_plugins(facets::plugin);
+    }
+
+    // Bevy's 3D schedule replaces any earlier one of its name, so we join it once every plugin is built.
+    fn finish(&self, app: &mut App) {
+        if let Some(render_app) = app.get_sub_app_mut(RenderApp) {
+            render_app.init_gpu_resource::<pipelines::Pipelines>();
+            frame::add_to(render_app);
+            camera_pass::add_to(render_app);
+            canvas::add_to(render_app);
+        }
+    }
+}

@@ -1,0 +1,80 @@
+//! The scenes that come with the program, and what the user may name in a scene's place.
+
+use std::path::Path;
+
+use super::{
+    read::SceneFile,
+    schema::{FileKind, nearest},
+};
+use crate::{
+    diagnostic::{Diagnostic, Result},
+    files::Source,
+    locale::msg,
+};
+
+pub const DEFAULT: &str = "globe-room";
+pub const SCENES: [&str; 3] = [DEFAULT, "sphere-chart", "materials"];
+pub const LESSONS: [&str; 6] =
+    ["lesson-terms", "lesson-shininess", "lesson-shading", "lesson-phong-blinn", "lesson-lights", "lesson-shadows"];
+/// What File ▸ New starts from.
+pub const BLANK: &str = "blank";
+
+pub fn names() -> impl Iterator<Item = &'static str> {
+    SCENES.into_iter().chain(LESSONS).chain([BLANK])
+}
+
+pub fn source(name: &str) -> Source {
+    Source::builtin(&format!("scenes/{name}.toml"))
+}
+
+/// The built-in scene or the file that a command-line argument names.
+pub fn resolve(argument: &Path) -> Result<Source> {
+    match argument.to_str() {
+        Some(name) if names().any(|known| known == name) => Ok(source(name)),
+        Some(name) if argument.extension().is_none() && !argument.exists() => {
+            let all = names().collect::<Vec<_>>().join(", ");
+            Err(Diagnostic::new(name, msg!("unknown-scene", nearest = nearest(name, names()), all = all)))
+        }
+        _ => Ok(Source::disk(argument)),
+    }
+}
+
+impl FileKind {
+    pub fn extensions(self) -> &'static [&'static str] {
+        match self {
+            Self::Scene => &["toml"],
+            Self::Model => &["obj", "gltf", "glb", "stl", "ply"],
+            Self::Image => &["png", "jpg", "jpeg", "bmp", "tga", "webp", "ppm", "pgm", "pbm", "pnm"],
+            Self::Shader => &["wgsl"],
+        }
+    }
+
+    /// Images are known by their contents, so any other name is tried as one.
+    pub fn of(file: &Source) -> Self {
+        let extension = file.extension();
+        let by_name = [Self::Scene, Self::Model, Self::Shader].into_iter().find(|kind| kind.extensions().contains(&&*extension));
+        by_name.unwrap_or(Self::Image)
+    }
+}
+
+impl SceneFile {
+    /// Reads a scene, or sets one up to show a model, an image or a shader.
+    pub fn open(file: &Source) -> Result<Self> {
+        let kind = FileKind::of(file);
+        let stage = match kind {
+            FileKind::Scene => return Self::read(file.clone()),
+            FileKind::Model => Self::read(source("model-show"))?,
+            FileKind::Image | FileKind::Shader => Self::read(source(DEFAULT))?,
+        };
+        let mut scene = stage.scene.clone();
+        match (kind, scene.object_of(None)) {
+            (FileKind::Model, Some(exhibit)) => {
+                scene.objects[exhibit].form.file = Some(file.clone());
+                scene.objects[exhibit].name = file.file_name();
+            }
+            (FileKind::Shader, _) => scene.lighting.shader = Some(file.clone()),
+            _ => drop(scene.paint(None, file.clone())),
+        }
+        Ok(stage.rewritten(&scene, stage.source.clone()))
+    }
+}

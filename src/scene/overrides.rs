@@ -1,0 +1,69 @@
+//! `--set table.key=value`.
+
+use std::path::Path;
+
+use toml_edit::Value;
+
+use super::{
+    Item, Scene, Section,
+    read::datum,
+    schema::{Datum, Slot, nearest, unknown_key},
+};
+use crate::{
+    diagnostic::{Diagnostic, Result},
+    files::Source,
+    locale::{Message, msg},
+};
+
+impl Scene {
+    /// Applies each assignment in turn. `home` is the scene's file.
+    pub fn overridden(mut self, assignments: &[String], home: &Source) -> Result<Self> {
+        for assignment in assignments {
+            let (path, written) = (assignment.split_once('='))
+                .ok_or_else(|| Diagnostic::new("--set", msg!("set-syntax")).for_key(assignment))?;
+            self.assign(path.trim(), written.trim(), home).map_err(|cause| Diagnostic::new("--set", cause).for_key(path))?;
+        }
+        self.validate().map_err(|fault| fault.describe(&self).in_file("--set"))?;
+        Ok(self)
+    }
+
+    fn assign(&mut self, path: &str, written: &str, home: &Source) -> Result<(), Message> {
+        let (table, key) = path.rsplit_once('.').ok_or_else(|| msg!("set-syntax"))?;
+        let section = self.section_at(table)?;
+        let table = self.table(section);
+        let parsed = written.parse::<Value>().ok().as_ref().map(datum);
+        let value = match (table.fields().iter().find(|field| field.key == key).map(|field| &field.slot), parsed) {
+            (Some(Slot::File(..)), parsed) => {
+                let path = if let Some(Datum::Text(quoted)) = &parsed { quoted } else { written };
+                // Beside the scene, like any path in it; else where the command was typed.
+                let beside_scene = home.resolve(path);
+                let from_here = !path.starts_with("builtin:") && beside_scene.stamp() == Default::default();
+                let from_here = from_here && (matches!(home, Source::Builtin(_)) || Path::new(path).exists());
+                Datum::File((!path.is_empty()).then(|| if from_here { Source::disk(Path::new(path)) } else { beside_scene }))
+            }
+            (_, Some(Datum::Text(quoted))) => Datum::Text(quoted),
+            (Some(Slot::Line(_) | Slot::Prose(_) | Slot::MaterialName(_)), _) | (_, None) => Datum::Text(written.into()),
+            (_, Some(value)) => value,
+        };
+        table.set(key, &value, home)
+    }
+
+    /// `camera`, `material.gold`, `light.0`, `light[0]` or `object.globe`.
+    fn section_at(&self, path: &str) -> Result<Section, Message> {
+        fn index<T: Item>(items: &[T], name: &str, numbered: bool) -> Result<usize, Message> {
+            let by_number = name.parse().ok().filter(|index| numbered && *index < items.len());
+            by_number.or_else(|| items.iter().position(|item| !name.is_empty() && item.name() == name)).ok_or_else(|| {
+                msg!("set-no-such-item", name = name, nearest = nearest(name, items.iter().map(Item::name)))
+            })
+        }
+        let (top, name) = path.split_once(['.', '[']).unwrap_or((path, ""));
+        let name = name.trim_end_matches(']').trim_matches('"');
+        match top {
+            "light" => index(&self.lights, name, true).map(Section::Light),
+            "object" => index(&self.objects, name, true).map(Section::Object),
+            "material" => index(&self.materials, name, false).map(Section::Material),
+            _ => (Section::SINGLE.into_iter().find(|section| section.key() == path))
+                .ok_or_else(|| unknown_key(path, Section::all_keys().collect())),
+        }
+    }
+}

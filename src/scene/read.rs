@@ -1,0 +1,192 @@
+//! Scene text to a [`Scene`], with the line and column of whatever is wrong.
+
+use std::ops::Range;
+
+use toml_edit::{Document, Item as Toml, TableLike, Value};
+
+use super::{
+    FORMAT, Light, Material, Object, Scene, Section,
+    schema::{Datum, Slot, unknown_key},
+};
+use crate::{
+    diagnostic::{Diagnostic, Result},
+    files::Source,
+    limits,
+    locale::{Message, msg},
+};
+
+/// A scene with the text that it came from, which saving keeps as far as it can.
+#[derive(Clone, Debug)]
+pub struct SceneFile {
+    pub source: Source,
+    pub text: String,
+    pub scene: Scene,
+}
+
+impl SceneFile {
+    pub fn read(source: Source) -> Result<Self> {
+        let text = source.read_text(limits::SCENE_FILE_BYTES)?;
+        Self::parse(source, text)
+    }
+
+    pub fn parse(source: Source, text: String) -> Result<Self> {
+        let scene = Reader::new(&source, &text).and_then(|reader| reader.scene())?;
+        Ok(Self { source, text, scene })
+    }
+
+    /// Turns the complaint about a file that cannot be opened into one about the key that names it.
+    pub fn blame(&self, file: &Source, problem: Diagnostic) -> Diagnostic {
+        let mut scene = self.scene.clone();
+        let naming = self.scene.sections().find_map(|section| {
+            let mut fields = scene.table(section).fields().into_iter();
+            let found = fields.find(|field| matches!(&field.slot, Slot::File(Some(named), _) if named == file))?;
+            Some((section, found.key))
+        });
+        match (naming, Reader::new(&self.source, &self.text)) {
+            (Some((section, key)), Ok(reader)) if problem.cause.key == "file-missing" => {
+                reader.fault(&scene, section, key, msg!("named-file-missing", file = file))
+            }
+            (Some((section, key)), _) => problem.for_key(format!("{}.{key}", scene.path(section))),
+            (None, _) => problem,
+        }
+    }
+}
+
+pub fn datum(value: &Value) -> Datum {
+    match value {
+        Value::Boolean(flag) => Datum::Flag(*flag.value()),
+        Value::Integer(integer) => Datum::Number(*integer.value() as f32),
+        Value::Float(real) => Datum::Number(*real.value() as f32),
+        Value::String(text) => Datum::Text(text.value().clone()),
+        Value::Array(items) => Datum::List(items.iter().map(datum).collect()),
+        Value::Datetime(_) | Value::InlineTable(_) => Datum::Other,
+    }
+}
+
+/// A table of the file, and where it starts.
+type Located<'a> = (&'a dyn TableLike, Option<Range<usize>>);
+
+/// The tables of `[[key]]`, or of `key = [{…}, …]`.
+fn listed(item: &Toml) -> Option<Vec<Located<'_>>> {
+    match item {
+        Toml::ArrayOfTables(tables) => Some(tables.iter().map(|table| (table as _, table.span())).collect()),
+        _ => item.as_array()?.iter().map(|value| Some((value.as_inline_table()? as _, value.span()))).collect(),
+    }
+}
+
+struct Reader<'a> {
+    source: &'a Source,
+    text: &'a str,
+    document: Document<&'a str>,
+}
+
+impl<'a> Reader<'a> {
+    fn new(source: &'a Source, text: &'a str) -> Result<Self> {
+        let document = Document::parse(text).map_err(|error| {
+            let cause = match error.message() {
+                detail if detail.contains("escape") || detail.contains("unicode") => msg!("path-has-escape"),
+                detail => msg!("toml-syntax", detail = detail),
+            };
+            Diagnostic::new(source, cause).at(text, error.span())
+        })?;
+        Ok(Self { source, text, document })
+    }
+
+    fn error(&self, key: impl Into<String>, span: Option<Range<usize>>, cause: Message) -> Diagnostic {
+        Diagnostic::new(self.source, cause).for_key(key).at(self.text, span)
+    }
+
+    fn scene(&self) -> Result<Scene> {
+        let root = self.document.as_table();
+        if root.is_empty() {
+            return Err(Diagnostic::new(self.source, msg!("file-empty")));
+        }
+        self.check_format()?;
+        let mut scene = Scene::default();
+        for (key, item) in root.iter().filter(|(key, _)| *key != "format") {
+            let wrong = |cause: Message| self.error(key, root.key(key).and_then(|key| key.span()), cause);
+            let list = || listed(item).ok_or_else(|| wrong(msg!("expected-table-list", key = key)));
+            let tables: Vec<(Section, Located)> = match key {
+                "light" => {
+                    let tables = list()?;
+                    scene.lights.resize_with(tables.len().min(limits::LIGHTS + 1), Light::default);
+                    (0..scene.lights.len()).map(Section::Light).zip(tables).collect()
+                }
+                "object" => {
+                    let tables = list()?;
+                    scene.objects.resize_with(tables.len().min(limits::OBJECTS + 1), Object::default);
+                    (0..scene.objects.len()).map(Section::Object).zip(tables).collect()
+                }
+                "material" => {
+                    let named = item.as_table_like().ok_or_else(|| wrong(msg!("expected-named-tables")))?;
+                    let mut tables = Vec::new();
+                    for (name, item) in named.iter() {
+                        let table = item.as_table_like().filter(|_| !name.is_empty());
+                        let table = table.ok_or_else(|| wrong(msg!("expected-named-tables")))?;
+                        tables.push((Section::Material(tables.len()), (table, item.span())));
+                        scene.materials.push(Material { name: name.to_owned(), ..Material::default() });
+                    }
+                    tables
+                }
+                _ => {
+                    let section = Section::SINGLE.into_iter().find(|section| section.key() == key);
+                    let section = section.ok_or_else(|| wrong(unknown_key(key, Section::all_keys().chain(["format"]).collect())))?;
+                    let table = item.as_table_like().ok_or_else(|| wrong(msg!("expected-table", key = key)))?;
+                    vec![(section, (table, item.span()))]
+                }
+            };
+            for (section, table) in tables {
+                self.fill(&mut scene, section, table)?;
+            }
+        }
+        scene.validate().map_err(|fault| self.fault(&scene, fault.section, fault.key, fault.cause))?;
+        Ok(scene)
+    }
+
+    /// First, because a newer file may well have keys that this version does not know.
+    fn check_format(&self) -> Result<()> {
+        let Some(item) = self.document.get("format") else { return Ok(()) };
+        let cause = match item.as_value().map(datum) {
+            Some(Datum::Number(version)) if version == FORMAT as f32 => return Ok(()),
+            Some(Datum::Number(version)) if version > FORMAT as f32 => msg!("format-newer", version = version),
+            _ => msg!("format-invalid", version = FORMAT),
+        };
+        Err(self.error("format", item.span(), cause))
+    }
+
+    fn fill(&self, scene: &mut Scene, section: Section, (written, start): Located) -> Result<()> {
+        let path = scene.path(section);
+        let error = |key: &str, span, cause| self.error(format!("{path}.{key}"), span, cause);
+        let table = scene.table(section);
+        // The shape decides which other keys there are.
+        let mut entries: Vec<(&str, &Toml)> = written.iter().collect();
+        entries.sort_by_key(|(key, _)| *key != "shape");
+        if matches!(section, Section::Object(_)) && !written.contains_key("shape") {
+            let misspelt = entries.iter().position(|(key, _)| super::schema::nearest(key, ["shape", "name", "scale"]) == "shape");
+            let Some(misspelt) = misspelt else { return Err(error("shape", start, msg!("missing-key"))) };
+            entries.swap(0, misspelt);
+        }
+        for (key, item) in entries {
+            table.set(key, &item.as_value().map_or(Datum::Other, datum), self.source).map_err(|cause| {
+                let key_span = written.key(key).and_then(|key| key.span());
+                error(key, if cause.key == "unknown-key" { key_span } else { item.span().or(key_span) }, cause)
+            })?;
+        }
+        let missing = table.fields().into_iter().find(|field| field.required && !written.contains_key(field.key));
+        missing.map_or(Ok(()), |field| Err(error(field.key, start, msg!("missing-key"))))
+    }
+
+    /// Points at the key's value, or at its table where the key is left at its default.
+    fn fault(&self, scene: &Scene, section: Section, key: &str, cause: Message) -> Diagnostic {
+        let span = || {
+            let top = self.document.get(section.key())?;
+            let (table, start) = match section {
+                Section::Light(index) | Section::Object(index) => listed(top)?.into_iter().nth(index)?,
+                Section::Material(index) => (top.get(&scene.materials[index].name)?.as_table_like()?, None),
+                _ => (top.as_table_like()?, top.span()),
+            };
+            table.get(key).and_then(Toml::span).or(start)
+        };
+        self.error(format!("{}.{key}", scene.path(section)), span(), cause)
+    }
+}

@@ -1,0 +1,262 @@
+//! The description of a table's keys that the reader, the writer, `--set`, reloading and the panels all work from.
+
+use std::ops::RangeInclusive;
+
+use bevy::math::{Vec2, Vec3};
+
+use super::{Mistake, Mistakes};
+use crate::{
+    choice::Choice,
+    files::Source,
+    limits,
+    locale::{Message, msg},
+};
+
+pub trait Table {
+    /// Which keys there are may depend on an earlier one, such as an object's shape.
+    fn fields(&mut self) -> Vec<Field<'_>>;
+
+    /// A table with the same keys, at their defaults.
+    fn defaults(&self) -> Box<dyn Table>;
+
+    /// Brings dependent keys into line after one has been set.
+    fn settle(&mut self) {}
+}
+
+impl dyn Table + '_ {
+    pub fn keys(&mut self) -> Vec<&'static str> {
+        self.fields().iter().map(|field| field.key).collect()
+    }
+
+    pub fn values(&mut self) -> Vec<(&'static str, Datum)> {
+        self.fields().iter().map(|field| (field.key, field.slot.get())).collect()
+    }
+
+    /// `home` is the file that paths are relative to.
+    pub fn set(&mut self, key: &str, datum: &Datum, home: &Source) -> Result<(), Message> {
+        let field = self.fields().into_iter().find(|field| field.key == key);
+        match field {
+            Some(mut field) => field.slot.set(datum, home)?,
+            None => return Err(unknown_key(key, self.keys())),
+        }
+        self.settle();
+        Ok(())
+    }
+}
+
+pub struct Field<'a> {
+    pub key: &'static str,
+    pub slot: Slot<'a>,
+    /// Its name in OpenGL; empty where it has none.
+    pub opengl: &'static str,
+    /// A file must state it.
+    pub required: bool,
+    /// Whether it has any effect, given the table's other keys.
+    pub applies: bool,
+}
+
+pub fn field<'a>(key: &'static str, slot: Slot<'a>, opengl: &'static str) -> Field<'a> {
+    Field { key, slot, opengl, required: false, applies: true }
+}
+
+impl Field<'_> {
+    pub fn only_if(self, applies: bool) -> Self {
+        Self { applies, ..self }
+    }
+
+    pub fn required_if(self, required: bool) -> Self {
+        Self { required, applies: required, ..self }
+    }
+}
+
+/// The values that a number may take, and those that a slider offers.
+#[derive(Clone)]
+pub struct Span {
+    pub allowed: RangeInclusive<f32>,
+    pub usual: RangeInclusive<f32>,
+}
+
+impl Span {
+    pub const ANY: RangeInclusive<f32> = -limits::MAGNITUDE..=limits::MAGNITUDE;
+    pub const NOT_NEGATIVE: RangeInclusive<f32> = 0.0..=limits::MAGNITUDE;
+    pub const POSITIVE: RangeInclusive<f32> = 1.0 / limits::MAGNITUDE..=limits::MAGNITUDE;
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum FileKind {
+    Scene,
+    Model,
+    Image,
+    Shader,
+}
+
+pub enum Slot<'a> {
+    Flag(&'a mut bool),
+    Real(&'a mut f32, Span),
+    Count(&'a mut u32, RangeInclusive<u32>),
+    Pair(&'a mut Vec2),
+    /// With the step that dragging it takes.
+    Vector(&'a mut Vec3, f32),
+    /// Three numbers, or one for all three.
+    Size(&'a mut Vec3),
+    Color(&'a mut Vec3),
+    Corners(&'a mut [Vec3; 4]),
+    Choice(&'a mut dyn Choice),
+    Line(&'a mut String),
+    Prose(&'a mut String),
+    MaterialName(&'a mut String),
+    File(&'a mut Option<Source>, FileKind),
+    Mistakes(&'a mut Mistakes),
+    Reals(&'a mut Vec<f32>),
+    Colors(&'a mut Vec<Vec3>),
+}
+
+/// A key's value, whatever its type.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Datum {
+    Flag(bool),
+    Number(f32),
+    Text(String),
+    File(Option<Source>),
+    List(Vec<Datum>),
+    /// A date or a table, which no key takes.
+    Other,
+}
+
+impl Slot<'_> {
+    pub fn get(&self) -> Datum {
+        let numbers = |numbers: &[f32]| Datum::List(numbers.iter().copied().map(Datum::Number).collect());
+        let vectors = |vectors: &[Vec3]| Datum::List(vectors.iter().map(|vector| numbers(vector.as_ref())).collect());
+        match self {
+            Self::Flag(flag) => Datum::Flag(**flag),
+            Self::Real(real, _) => Datum::Number(**real),
+            Self::Count(count, _) => Datum::Number(**count as f32),
+            Self::Pair(pair) => numbers(&pair.to_array()),
+            Self::Size(size) if **size == Vec3::splat(size.x) => Datum::Number(size.x),
+            Self::Vector(vector, _) | Self::Size(vector) | Self::Color(vector) => numbers(&vector.to_array()),
+            Self::Corners(corners) => vectors(&corners[..]),
+            Self::Choice(choice) => Datum::Text(choice.name().to_owned()),
+            Self::Line(text) | Self::Prose(text) | Self::MaterialName(text) => Datum::Text(text.to_string()),
+            Self::File(file, _) => Datum::File((**file).clone()),
+            Self::Mistakes(all) => Datum::List(all.iter().map(|one| Datum::Text(one.name().to_owned())).collect()),
+            Self::Reals(reals) => numbers(reals),
+            Self::Colors(colors) => vectors(colors),
+        }
+    }
+
+    /// Leaves the value alone if `datum` has the wrong type or is out of range.
+    pub fn set(&mut self, datum: &Datum, home: &Source) -> Result<(), Message> {
+        match (self, datum) {
+            (Self::Flag(flag), Datum::Flag(value)) => **flag = *value,
+            (Self::Flag(_), _) => return Err(msg!("expected-flag")),
+            (Self::Real(real, span), _) => **real = datum.number(&span.allowed)?,
+            (Self::Count(count, range), _) => **count = datum.count(range)?,
+            (Self::Pair(pair), _) => **pair = datum.numbers()?.into(),
+            (Self::Size(size), Datum::Number(_)) => **size = Vec3::splat(datum.number(&Span::ANY)?),
+            (Self::Vector(vector, _) | Self::Size(vector), _) => **vector = datum.numbers()?.into(),
+            (Self::Color(color), _) => **color = datum.color()?,
+            (Self::Corners(corners), _) => {
+                let points = datum.list(|point| point.numbers().map(Vec3::from))?;
+                **corners = points.try_into().map_err(|_| msg!("expected-corners"))?;
+            }
+            (Self::Choice(choice), _) => choose(*choice, datum.text()?)?,
+            (Self::Line(text) | Self::Prose(text) | Self::MaterialName(text), _) => {
+                **text = datum.text()?.replace("\r\n", "\n");
+            }
+            (Self::File(file, _), Datum::File(value)) => file.clone_from(value),
+            (Self::File(file, _), _) => **file = datum.path(home)?,
+            (Self::Mistakes(all), Datum::Text(names)) => {
+                **all = names.split(',').filter(|name| !name.is_empty()).map(mistake).collect::<Result<_, _>>()?;
+            }
+            (Self::Mistakes(all), _) => **all = datum.list(|name| mistake(name.text()?))?.into_iter().collect(),
+            (Self::Reals(reals), _) => **reals = datum.list(|real| real.number(&Span::NOT_NEGATIVE))?,
+            (Self::Colors(colors), _) => **colors = datum.list(Datum::color)?,
+        }
+        Ok(())
+    }
+}
+
+impl Datum {
+    fn number(&self, range: &RangeInclusive<f32>) -> Result<f32, Message> {
+        match *self {
+            Self::Number(number) if range.contains(&number) => Ok(number),
+            Self::Number(number) if !number.is_finite() => Err(msg!("not-finite")),
+            Self::Number(number) if number <= 0.0 && *range == Span::POSITIVE => Err(msg!("not-positive")),
+            Self::Number(number) => Err(msg!("out-of-range", value = number, min = range.start(), max = range.end())),
+            _ => Err(msg!("expected-number")),
+        }
+    }
+
+    fn count(&self, range: &RangeInclusive<u32>) -> Result<u32, Message> {
+        let number = self.number(&(*range.start() as f32..=*range.end() as f32))?;
+        if number.fract() == 0.0 { Ok(number as u32) } else { Err(msg!("expected-whole-number")) }
+    }
+
+    fn list<T>(&self, item: impl Fn(&Self) -> Result<T, Message>) -> Result<Vec<T>, Message> {
+        let Self::List(items) = self else { return Err(msg!("expected-list")) };
+        items.iter().map(item).collect()
+    }
+
+    fn numbers<const N: usize>(&self) -> Result<[f32; N], Message> {
+        let wrong_shape = || msg!("expected-numbers", count = N);
+        let Self::List(_) = self else { return Err(wrong_shape()) };
+        self.list(|item| item.number(&Span::ANY))?.try_into().map_err(|_| wrong_shape())
+    }
+
+    fn color(&self) -> Result<Vec3, Message> {
+        match self {
+            Self::List(items) if items.len() == 3 => Ok(self.numbers()?.into()),
+            Self::Text(text) => (text.trim().strip_prefix('#'))
+                .filter(|hex| matches!(hex.len(), 3 | 6))
+                .and_then(|hex| bevy::color::Srgba::hex(hex).ok())
+                .map(|color| Vec3::new(color.red, color.green, color.blue))
+                .ok_or_else(|| msg!("expected-color")),
+            _ => Err(msg!("expected-color")),
+        }
+    }
+
+    fn text(&self) -> Result<&str, Message> {
+        let Self::Text(text) = self else { return Err(msg!("expected-text")) };
+        Ok(text)
+    }
+
+    fn path(&self, home: &Source) -> Result<Option<Source>, Message> {
+        match self.text()? {
+            "" => Ok(None),
+            // In TOML, "maps\new.png" holds a line break.
+            path if path.contains(char::is_control) => Err(msg!("path-has-escape")),
+            path => Ok(Some(home.resolve(path))),
+        }
+    }
+}
+
+fn mistake(name: &str) -> Result<Mistake, Message> {
+    let mut mistake = Mistake::default();
+    choose(&mut mistake, name).map(|()| mistake)
+}
+
+fn choose(choice: &mut dyn Choice, written: &str) -> Result<(), Message> {
+    let wanted = written.trim().to_lowercase().replace(['_', ' '], "-");
+    let names = choice.names();
+    let index = names.iter().position(|name| *name == wanted).ok_or_else(|| {
+        msg!("unknown-choice", value = written, nearest = nearest(&wanted, names.iter().copied()), all = names.join(", "))
+    })?;
+    choice.select(index);
+    Ok(())
+}
+
+/// The candidate most like `written`, or `-` if none is close, which messages select on.
+pub fn nearest<'a>(written: &str, candidates: impl IntoIterator<Item = &'a str>) -> &'a str {
+    let written: String = written.to_lowercase().chars().take(64).collect();
+    let scored = candidates.into_iter().map(|candidate| {
+        let known: String = candidate.to_lowercase().chars().take(64).collect();
+        let edits = strsim::normalized_damerau_levenshtein(&written, &known);
+        let overlaps = written.len() > 2 && (known.contains(&written) || written.contains(&known));
+        (edits + if overlaps { 0.25 } else { 0.0 }, candidate)
+    });
+    scored.filter(|(score, _)| *score >= 0.45).max_by(|a, b| a.0.total_cmp(&b.0)).map_or("-", |(_, candidate)| candidate)
+}
+
+pub fn unknown_key(key: &str, known: Vec<&str>) -> Message {
+    msg!("unknown-key", key = key, nearest = nearest(key, known.iter().copied()), all = known.join(", "))
+}

@@ -1,0 +1,206 @@
+//! Every key of the scene file: its type, range and name in OpenGL. A key listed here is read, saved, settable with
+//! `--set` and shown in a panel; it also needs a label in each locale.
+
+use std::ops::RangeInclusive;
+
+use super::{
+    Chart, Lesson, Light, Lighting, Material, Motion, Object, Render, Shadows, ShapeKind,
+    schema::{Field, FileKind, Slot, Span, Table, field},
+};
+use crate::{
+    limits,
+    optics::{
+        camera::{Camera, Projection},
+        lighting::LightKind,
+    },
+};
+
+fn real(value: &mut f32, allowed: RangeInclusive<f32>, usual: RangeInclusive<f32>) -> Slot<'_> {
+    Slot::Real(value, Span { allowed, usual })
+}
+
+fn length(value: &mut f32) -> Slot<'_> {
+    real(value, Span::POSITIVE, 0.01..=10.0)
+}
+
+/// Implements [`Table`] for a type whose defaults are its `Default`.
+macro_rules! table {
+    ($table:ty, |$this:ident| $fields:block) => {
+        impl Table for $table {
+            fn fields(&mut self) -> Vec<Field<'_>> {
+                let $this = self;
+                $fields
+            }
+            fn defaults(&self) -> Box<dyn Table> {
+                Box::new(Self::default())
+            }
+        }
+    };
+}
+
+table!(Camera, |camera| {
+    let perspective = camera.projection == Projection::Perspective;
+    vec![
+        field("projection", Slot::Choice(&mut camera.projection), "gluPerspective, glOrtho"),
+        field("fov", real(&mut camera.fov, 0.001..=179.0, 10.0..=120.0), "gluPerspective fovy").only_if(perspective),
+        field("height", real(&mut camera.height, Span::POSITIVE, 1.0..=1000.0), "glOrtho").required_if(!perspective),
+        field("position", Slot::Vector(&mut camera.position, 0.05), "gluLookAt eye"),
+        field("look_at", Slot::Vector(&mut camera.look_at, 0.05), "gluLookAt center"),
+        field("up", Slot::Vector(&mut camera.up, 0.01), "gluLookAt up"),
+        field("near", real(&mut camera.near, Span::ANY, 0.01..=20.0), "zNear"),
+        field("far", real(&mut camera.far, Span::ANY, 1.0..=1000.0), "zFar"),
+    ]
+});
+
+table!(Render, |render| {
+    vec![
+        field("view", Slot::Choice(&mut render.view), ""),
+        field("lighting", Slot::Flag(&mut render.lighting), "GL_LIGHTING"),
+        field("textures", Slot::Flag(&mut render.textures), "GL_TEXTURE_2D"),
+        field("depth_test", Slot::Flag(&mut render.depth_test), "GL_DEPTH_TEST"),
+        field("antialias", Slot::Flag(&mut render.antialias), "GL_MULTISAMPLE"),
+        field("background", Slot::Color(&mut render.background), "glClearColor"),
+        field("mistakes", Slot::Mistakes(&mut render.mistakes), ""),
+    ]
+});
+
+table!(Lighting, |lighting| {
+    let model = &mut lighting.model;
+    vec![
+        field("shading", Slot::Choice(&mut model.shading), "glShadeModel"),
+        field("specular", Slot::Choice(&mut model.specular), ""),
+        field("ambient", Slot::Color(&mut model.ambient), "GL_LIGHT_MODEL_AMBIENT"),
+        field("local_viewer", Slot::Flag(&mut model.local_viewer), "GL_LIGHT_MODEL_LOCAL_VIEWER"),
+        field("separate_specular", Slot::Flag(&mut model.separate_specular), "GL_LIGHT_MODEL_COLOR_CONTROL"),
+        field("backlit_highlights", Slot::Flag(&mut model.backlit_highlights), ""),
+        field("shader", Slot::File(&mut lighting.shader, FileKind::Shader), ""),
+    ]
+});
+
+table!(Shadows, |shadows| {
+    vec![
+        field("mode", Slot::Choice(&mut shadows.mode), ""),
+        field("color", Slot::Color(&mut shadows.color), "glColor"),
+        field("opacity", real(&mut shadows.opacity, 0.0..=1.0, 0.0..=1.0), "GL_SRC_ALPHA"),
+    ]
+});
+
+table!(Motion, |motion| {
+    vec![
+        field("spin_speed", real(&mut motion.spin_speed, Span::ANY, -360.0..=360.0), ""),
+        field("move_speed", real(&mut motion.move_speed, Span::NOT_NEGATIVE, 0.0..=20.0), ""),
+        field("turn_speed", real(&mut motion.turn_speed, Span::NOT_NEGATIVE, 0.0..=360.0), ""),
+        field("bounds_min", Slot::Vector(&mut motion.bounds.min, 0.05), ""),
+        field("bounds_max", Slot::Vector(&mut motion.bounds.max, 0.05), ""),
+    ]
+});
+
+table!(Lesson, |lesson| {
+    vec![
+        field("title", Slot::Line(&mut lesson.card.title), ""),
+        field("text", Slot::Prose(&mut lesson.card.text), ""),
+        field("task", Slot::Prose(&mut lesson.card.task), ""),
+        field("title_zh", Slot::Line(&mut lesson.chinese.title), ""),
+        field("text_zh", Slot::Prose(&mut lesson.chinese.text), ""),
+        field("task_zh", Slot::Prose(&mut lesson.chinese.task), ""),
+    ]
+});
+
+table!(Chart, |chart| {
+    vec![
+        field("shininess", Slot::Reals(&mut chart.shininess), "GL_SHININESS"),
+        field("diffuse", Slot::Colors(&mut chart.diffuse), "GL_DIFFUSE"),
+        field("specular", Slot::Reals(&mut chart.specular), "GL_SPECULAR"),
+    ]
+});
+
+table!(Light, |item| {
+    let light = &mut item.optics;
+    let (placed, aimed) = (light.kind != LightKind::Directional, light.kind != LightKind::Point);
+    let spot = placed && aimed;
+    vec![
+        field("name", Slot::Line(&mut item.name), ""),
+        field("enabled", Slot::Flag(&mut item.enabled), "glEnable(GL_LIGHTi)"),
+        field("kind", Slot::Choice(&mut light.kind), "GL_POSITION w, GL_SPOT_CUTOFF"),
+        field("position", Slot::Vector(&mut light.position, 0.05), "GL_POSITION").required_if(placed),
+        field("direction", Slot::Vector(&mut light.direction, 0.01), "GL_SPOT_DIRECTION, -GL_POSITION").required_if(aimed),
+        field("ambient", Slot::Color(&mut light.ambient), "GL_AMBIENT"),
+        field("diffuse", Slot::Color(&mut light.diffuse), "GL_DIFFUSE"),
+        field("specular", Slot::Color(&mut light.specular), "GL_SPECULAR"),
+        field("attenuation", Slot::Vector(&mut light.attenuation, 0.002), "GL_*_ATTENUATION").only_if(placed),
+        field("spot_cutoff", real(&mut light.spot_cutoff, 0.0..=180.0, 0.0..=90.0), "GL_SPOT_CUTOFF").only_if(spot),
+        field("spot_exponent", real(&mut light.spot_exponent, Span::NOT_NEGATIVE, 0.0..=128.0), "GL_SPOT_EXPONENT")
+            .only_if(spot),
+        field("casts_shadows", Slot::Flag(&mut light.casts_shadows), ""),
+    ]
+});
+
+table!(Material, |item| {
+    let material = &mut item.optics;
+    vec![
+        field("ambient", Slot::Color(&mut material.ambient), "GL_AMBIENT"),
+        field("diffuse", Slot::Color(&mut material.diffuse), "GL_DIFFUSE"),
+        field("specular", Slot::Color(&mut material.specular), "GL_SPECULAR"),
+        field("emission", Slot::Color(&mut material.emission), "GL_EMISSION"),
+        field("shininess", real(&mut material.shininess, Span::NOT_NEGATIVE, 0.0..=128.0), "GL_SHININESS"),
+        field("texture", Slot::File(&mut item.texture, FileKind::Image), "glTexImage2D, GL_MODULATE"),
+        field("specular_map", Slot::File(&mut item.specular_map, FileKind::Image), ""),
+        field("emission_map", Slot::File(&mut item.emission_map, FileKind::Image), ""),
+        field("texture_repeat", Slot::Pair(&mut item.texture_repeat), "GL_REPEAT"),
+        field("alpha_cutoff", real(&mut item.alpha_cutoff, 0.0..=1.0, 0.0..=1.0), "glAlphaFunc"),
+        field("lit", Slot::Flag(&mut item.lit), "GL_LIGHTING"),
+    ]
+});
+
+impl Table for Object {
+    fn fields(&mut self) -> Vec<Field<'_>> {
+        use ShapeKind::{Box, Cone, Cylinder, Globe, Lamp, Mesh, Quad, Sphere, Torus};
+        const ROUND: &[ShapeKind] = &[Sphere, Cylinder, Cone, Torus, Globe];
+        const MOST_CUTS: u32 = limits::TRIANGLES as u32;
+        let (shape, form) = (self.shape, &mut self.form);
+        let fewest_stacks = if matches!(shape, Cylinder | Cone) { 1 } else { 2 };
+        let by_shape: [(&[ShapeKind], Field); 13] = [
+            (ROUND, field("radius", length(&mut form.radius), "gluSphere, gluCylinder")),
+            (&[Torus], field("tube_radius", length(&mut form.tube_radius), "glutSolidTorus")),
+            (&[Cylinder, Cone], field("height", length(&mut form.height), "gluCylinder")),
+            (ROUND, field("slices", Slot::Count(&mut form.slices, 3..=MOST_CUTS), "gluSphere, gluCylinder")),
+            (ROUND, field("stacks", Slot::Count(&mut form.stacks, fewest_stacks..=MOST_CUTS), "gluSphere, gluCylinder")),
+            (&[Box], field("size", Slot::Size(&mut form.size), "glutSolidCube")),
+            (&[Quad], field("corners", Slot::Corners(&mut form.corners), "GL_QUADS").required_if(true)),
+            (&[Globe], field("axis_radius", length(&mut form.axis_radius), "gluCylinder")),
+            (&[Globe], field("axis_length", length(&mut form.axis_length), "gluCylinder")),
+            (&[Globe], field("axis_material", Slot::MaterialName(&mut form.axis_material), "glMaterial")),
+            (&[Lamp], field("light", Slot::Count(&mut form.light, 0..=limits::LIGHTS as u32 - 1), "GL_LIGHTi")),
+            (&[Mesh], field("file", Slot::File(&mut form.file, FileKind::Model), "").required_if(true)),
+            (&[Mesh], field("fit", real(&mut form.fit, Span::NOT_NEGATIVE, 0.0..=20.0), "")),
+        ];
+        let mut fields = vec![
+            field("name", Slot::Line(&mut self.name), ""),
+            field("shape", Slot::Choice(&mut self.shape), "").required_if(true),
+            field("material", Slot::MaterialName(&mut self.material), "glMaterial").only_if(shape != Lamp),
+            field("position", Slot::Vector(&mut self.position, 0.05), "glTranslate"),
+            field("rotation", Slot::Vector(&mut self.rotation, 0.5), "glRotate"),
+            field("scale", Slot::Size(&mut self.scale), "glScale"),
+        ];
+        fields.extend(by_shape.into_iter().filter(|(shapes, _)| shapes.contains(&shape)).map(|(_, field)| field));
+        fields.extend([
+            field("visible", Slot::Flag(&mut self.visible), ""),
+            field("casts_shadow", Slot::Flag(&mut self.casts_shadow), ""),
+            field("receives_shadow", Slot::Flag(&mut self.receives_shadow), "").only_if(shape == Quad),
+            field("spins", Slot::Flag(&mut self.spins), ""),
+            field("steered", Slot::Flag(&mut self.steered), "").only_if(shape != Lamp),
+        ]);
+        fields
+    }
+
+    fn defaults(&self) -> Box<dyn Table> {
+        Box::new(Self::new(self.shape))
+    }
+
+    fn settle(&mut self) {
+        if self.form.of != self.shape {
+            let fresh = Self::new(self.shape);
+            (self.form, self.casts_shadow, self.receives_shadow) = (fresh.form, fresh.casts_shadow, fresh.receives_shadow);
+        }
+    }
+}

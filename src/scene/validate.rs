@@ -1,0 +1,141 @@
+//! The rules that span several keys. A single key's type and range are checked as it is set.
+
+use std::collections::HashSet;
+
+use bevy::math::Vec3;
+
+use super::{Chart, Object, Scene, Section, ShapeKind, schema::nearest};
+use crate::{
+    diagnostic::Diagnostic,
+    geometry::shapes::Shape,
+    limits,
+    locale::{Message, msg},
+    optics::{
+        camera::{Camera, Projection},
+        lighting::{Light, LightKind},
+    },
+};
+
+#[derive(Debug)]
+pub struct Fault {
+    pub section: Section,
+    pub key: &'static str,
+    pub cause: Message,
+}
+
+impl Fault {
+    pub fn describe(self, scene: &Scene) -> Diagnostic {
+        Diagnostic::from(self.cause).for_key(format!("{}.{}", scene.path(self.section), self.key))
+    }
+}
+
+type Checked = Result<(), (&'static str, Message)>;
+
+fn require(holds: bool, key: &'static str, cause: impl FnOnce() -> Message) -> Checked {
+    if holds { Ok(()) } else { Err((key, cause())) }
+}
+
+impl Chart {
+    pub const SPHERE: Shape = Shape::Sphere { radius: 1.0, slices: 100, stacks: 100 };
+
+    pub fn triangle_count(&self) -> u64 {
+        (self.shininess.len() * self.diffuse.len()) as u64 * Self::SPHERE.triangle_count()
+    }
+}
+
+impl Scene {
+    pub fn validate(&self) -> Result<(), Fault> {
+        let materials: HashSet<&str> = self.materials.iter().map(|material| material.name.as_str()).collect();
+        let mut triangles = self.chart.as_ref().map_or(0, Chart::triangle_count);
+        for section in self.sections() {
+            let checked = match section {
+                Section::Camera => camera(&self.camera),
+                Section::Motion => {
+                    let bounds = self.motion.bounds;
+                    require(bounds.min.cmple(bounds.max).all(), "bounds_max", || msg!("bounds-inverted"))
+                }
+                Section::Chart => self.chart.as_ref().map_or(Ok(()), chart),
+                Section::Light(index) => light(&self.lights[index].optics, index),
+                Section::Object(index) => self.check_object(index, &materials, &mut triangles),
+                _ => Ok(()),
+            };
+            checked.map_err(|(key, cause)| Fault { section, key, cause })?;
+        }
+        Ok(())
+    }
+
+    fn check_object(&self, index: usize, materials: &HashSet<&str>, triangles: &mut u64) -> Checked {
+        let object = &self.objects[index];
+        require(index < limits::OBJECTS, "shape", || msg!("too-many-objects", limit = limits::OBJECTS))?;
+        *triangles += object.shapes().iter().map(Shape::triangle_count).sum::<u64>();
+        require(*triangles <= limits::TRIANGLES, "slices", || msg!("too-many-triangles", limit = limits::TRIANGLES))?;
+        for (key, name) in [("material", &object.material), ("axis_material", &object.form.axis_material)] {
+            require(name.is_empty() || materials.contains(name.as_str()), key, || {
+                msg!("unknown-material", name = name, nearest = nearest(name, self.materials.iter().map(|m| &*m.name)))
+            })?;
+        }
+        let has_light = object.shape != ShapeKind::Lamp || (object.form.light as usize) < self.lights.len();
+        require(has_light, "light", || msg!("lamp-without-light", index = object.form.light))?;
+        form(object)
+    }
+
+    /// What is allowed but almost certainly not meant.
+    pub fn advice(&self) -> Vec<Diagnostic> {
+        let mut colors = vec![
+            (Section::Render, "background", self.render.background),
+            (Section::Lighting, "ambient", self.lighting.model.ambient),
+            (Section::Shadows, "color", self.shadows.color),
+        ];
+        for (index, material) in self.materials.iter().map(|material| &material.optics).enumerate() {
+            let terms = [material.ambient, material.diffuse, material.specular, material.emission];
+            let keys = ["ambient", "diffuse", "specular", "emission"];
+            colors.extend(keys.into_iter().zip(terms).map(|(key, color)| (Section::Material(index), key, color)));
+        }
+        let in_bytes = colors.into_iter().filter(|(.., color)| color.max_element() > 16.0);
+        let mut faults: Vec<Fault> =
+            in_bytes.map(|(section, key, _)| Fault { section, key, cause: msg!("color-in-bytes") }).collect();
+        for (index, object) in self.objects.iter().enumerate() {
+            if object.receives_shadow && object.shape != ShapeKind::Quad {
+                let cause = msg!("receiver-not-flat");
+                faults.push(Fault { section: Section::Object(index), key: "receives_shadow", cause });
+            }
+        }
+        faults.into_iter().map(|fault| fault.describe(self).warning()).collect()
+    }
+}
+
+fn camera(camera: &Camera) -> Checked {
+    let forward = (camera.look_at - camera.position).try_normalize();
+    require(forward.is_some(), "look_at", || msg!("camera-looks-at-itself"))?;
+    let up = camera.up.try_normalize();
+    require(up.is_some(), "up", || msg!("zero-direction"))?;
+    let sideways = forward.zip(up).is_some_and(|(forward, up)| forward.cross(up).length() > 1e-5);
+    require(sideways, "up", || msg!("camera-up-parallel"))?;
+    require(camera.near > 0.0 || camera.projection == Projection::Orthographic, "near", || msg!("not-positive"))?;
+    require(camera.far > camera.near, "far", || msg!("far-before-near"))
+}
+
+fn chart(chart: &Chart) -> Checked {
+    for (key, count) in [("shininess", chart.shininess.len()), ("diffuse", chart.diffuse.len())] {
+        require((1..=limits::CHART_SIDE).contains(&count), key, || msg!("chart-size", limit = limits::CHART_SIDE))?;
+    }
+    require(chart.specular.len() == chart.diffuse.len(), "specular", || msg!("chart-columns", count = chart.diffuse.len()))
+}
+
+fn light(light: &Light, index: usize) -> Checked {
+    require(index < limits::LIGHTS, "kind", || msg!("too-many-lights", limit = limits::LIGHTS))?;
+    let aimed = light.kind == LightKind::Point || light.direction.try_normalize().is_some();
+    require(aimed, "direction", || msg!("zero-direction"))?;
+    let fades = light.attenuation.min_element() >= 0.0 && light.attenuation != Vec3::ZERO;
+    require(fades, "attenuation", || msg!("bad-attenuation"))?;
+    require(light.spot_cutoff <= 90.0 || light.spot_cutoff == 180.0, "spot_cutoff", || msg!("bad-cutoff"))
+}
+
+fn form(object: &Object) -> Checked {
+    let form = &object.form;
+    require(object.scale.abs().min_element() >= 1.0 / limits::MAGNITUDE, "scale", || msg!("zero-scale"))?;
+    require(form.size.min_element() > 0.0, "size", || msg!("not-positive"))?;
+    let [a, b, c, _] = form.corners.map(Vec3::as_dvec3);
+    require((b - a).cross(c - a).try_normalize().is_some(), "corners", || msg!("quad-without-area"))?;
+    require(object.shape != ShapeKind::Mesh || form.file.is_some(), "file", || msg!("missing-key"))
+}

@@ -1,0 +1,139 @@
+//! A [`Scene`] back to text, changing no more of the user's file than it must.
+
+use std::collections::HashMap;
+
+use toml_edit::{ArrayOfTables, DocumentMut, Item as Toml, Table as TomlTable, TableLike, Value};
+
+use super::{
+    FORMAT, Id, Item, Material, Scene, Section,
+    read::{SceneFile, datum},
+    schema::{Datum, Table},
+};
+use crate::files::Source;
+
+impl SceneFile {
+    /// This file as it becomes when `scene` is saved at `destination`.
+    pub fn rewritten(&self, scene: &Scene, destination: Source) -> Self {
+        let mut scene = scene.clone();
+        let mut document: DocumentMut = self.text.parse().unwrap_or_default();
+        let root = document.as_table_mut();
+        root.entry("format").or_insert(toml_edit::value(FORMAT));
+        for section in Section::SINGLE {
+            if section == Section::Chart && scene.chart.is_none() {
+                root.remove(section.key());
+                continue;
+            }
+            let existed = root.contains_key(section.key());
+            if let Some(written) = root.entry(section.key()).or_insert_with(toml_edit::table).as_table_like_mut() {
+                update(written, scene.table(section), &destination);
+                if written.is_empty() && !existed && section != Section::Chart {
+                    root.remove(section.key());
+                }
+            }
+        }
+        update_list(root, "light", &self.scene.lights, &mut scene.lights, &destination);
+        update_materials(root, &self.scene.materials, &mut scene.materials, &destination);
+        update_list(root, "object", &self.scene.objects, &mut scene.objects, &destination);
+        Self { source: destination, text: document.to_string(), scene }
+    }
+}
+
+fn value(datum: &Datum, home: &Source) -> Value {
+    match datum {
+        Datum::Flag(flag) => (*flag).into(),
+        // Through the shortest decimal that gives this `f32`, or 0.1 would be saved as 0.10000000149011612.
+        Datum::Number(number) => number.to_string().parse().unwrap_or_else(|_| f64::from(*number).into()),
+        Datum::Text(text) => text.into(),
+        Datum::File(Some(file)) => file.spelt_from(home).into(),
+        Datum::File(None) | Datum::Other => "".into(),
+        Datum::List(items) => items.iter().map(|item| value(item, home)).collect(),
+    }
+}
+
+fn update(written: &mut dyn TableLike, table: &mut dyn Table, home: &Source) {
+    let keys = table.keys();
+    let stale: Vec<String> = written.iter().map(|(key, _)| key).filter(|key| !keys.contains(key)).map(Into::into).collect();
+    for key in stale {
+        written.remove(&key);
+    }
+    let mut scratch = table.defaults();
+    for (field, mut scratch) in table.fields().into_iter().zip(scratch.fields()) {
+        let wanted = field.slot.get();
+        match written.get_mut(field.key).and_then(Toml::as_value_mut) {
+            // Read back as the reader would, so that "#ff8000" or "Gouraud" stays as the user spelt it.
+            Some(old) if scratch.slot.set(&datum(old), home).is_ok() && scratch.slot.get() == wanted => {}
+            Some(old) => {
+                let comments = old.decor().clone();
+                *old = value(&wanted, home);
+                *old.decor_mut() = comments;
+            }
+            None if field.required || scratch.slot.get() != wanted => {
+                written.insert(field.key, Toml::Value(value(&wanted, home)));
+            }
+            None => {}
+        }
+    }
+}
+
+/// Gives each item the table that it was read from, or a new one. The tables of deleted items are dropped.
+fn carried_over<T: Item>(old: &[T], tables: impl IntoIterator<Item = TomlTable>, new: &mut [T], home: &Source) -> Vec<TomlTable> {
+    let mut by_id: HashMap<Id, TomlTable> = old.iter().map(Item::id).zip(tables).collect();
+    let mut last_position = None;
+    let carry = |item: &mut T| {
+        let mut table = by_id.remove(&item.id()).unwrap_or_default();
+        // Tables print in order of position; one without a position follows its predecessor.
+        if table.position() < last_position {
+            table.set_position(last_position);
+        }
+        last_position = table.position();
+        table.set_implicit(false);
+        update(&mut table, item, home);
+        if table.is_empty() {
+            table.set_dotted(false);
+        }
+        table
+    };
+    new.iter_mut().map(carry).collect()
+}
+
+fn update_list<T: Item>(root: &mut TomlTable, key: &str, old: &[T], new: &mut [T], home: &Source) {
+    let tables = root.get(key).cloned().and_then(|item| item.into_array_of_tables().ok()).unwrap_or_default();
+    let tables: ArrayOfTables = carried_over(old, tables, new, home).into_iter().collect();
+    replace(root, key, Toml::ArrayOfTables(tables));
+}
+
+fn update_materials(root: &mut TomlTable, old: &[Material], new: &mut [Material], home: &Source) {
+    let mut named = root.get("material").cloned().and_then(|item| item.into_table().ok()).unwrap_or_default();
+    let (keys, tables): (Vec<_>, Vec<_>) =
+        old.iter().filter_map(|old| named.remove_entry(&old.name)).map(|(key, item)| (key, item.into_table())).unzip();
+    let tables = carried_over(old, tables.into_iter().map(Result::unwrap_or_default), new, home);
+    let comments: HashMap<&str, _> = keys.iter().map(|key| (key.get(), key.leaf_decor().prefix())).collect();
+    for (material, mut table) in new.iter().zip(tables) {
+        // A material that was written inline kept its comment on its key.
+        if let Some(Some(comment)) = comments.get(material.name.as_str())
+            && table.decor().prefix().is_none()
+        {
+            table.decor_mut().set_prefix(format!("\n{}", comment.as_str().unwrap_or_default()));
+        }
+        table.set_dotted(false);
+        named.insert(&material.name, Toml::Table(table));
+    }
+    named.set_implicit(named.position().is_none());
+    replace(root, "material", Toml::Table(named));
+}
+
+/// Puts tables where an inline value may have been, and moves that value's comment onto the first of them.
+fn replace(root: &mut TomlTable, key: &str, mut tables: Toml) {
+    if root.get(key).is_some_and(Toml::is_value)
+        && let Some((old_key, _)) = root.remove_entry(key)
+    {
+        let first = match &mut tables {
+            Toml::ArrayOfTables(list) => list.get_mut(0),
+            named => named.as_table_mut().and_then(|named| named.iter_mut().next()?.1.as_table_mut()),
+        };
+        if let (Some(first), Some(comment)) = (first, old_key.leaf_decor().prefix()) {
+            first.decor_mut().set_prefix(format!("\n{}", comment.as_str().unwrap_or_default()));
+        }
+    }
+    root[key] = tables;
+}
