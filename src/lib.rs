@@ -1,1 +1,68 @@
-//! x
+//! OpenGL's fixed-function lighting and planar shadows for Bevy, and Phong Lab, the application built on them.
+//!
+//! Add [`PhongPlugin`], then put a [`PhongMaterial`], a [`PhongLight`], a [`PlanarShadowCaster`] and a
+//! [`PlanarShadowReceiver`] on your own entities. They are drawn under any `Camera3d`, beside Bevy's own materials.
+//!
+//! ```
+//! use bevy::prelude::*;
+//! use phong_lab::{PhongLight, PhongMaterial, PlanarShadowCaster, PlanarShadowReceiver};
+//!
+//! fn spawn_scene(mut commands: Commands, mut meshes: ResMut<Assets<Mesh>>) {
+//!     let red = PhongMaterial::new(Vec3::new(0.8, 0.1, 0.1)).with_highlight(Vec3::ONE, 40.0);
+//!     let (ball, floor) = (Sphere::new(1.0), Plane3d::new(Vec3::Y, Vec2::splat(5.0)));
+//!     commands.spawn((Mesh3d(meshes.add(ball)), red, PlanarShadowCaster::default(), Transform::from_xyz(0.0, 2.0, 0.0)));
+//!     commands.spawn((Mesh3d(meshes.add(floor)), PhongMaterial::default(), PlanarShadowReceiver::default()));
+//!     commands.spawn((PhongLight::default(), Transform::from_xyz(2.0, 6.0, 1.0)));
+//! }
+//!
+//! # use bevy::ecs::system::RunSystemOnce;
+//! # let mut world = World::new();
+//! # world.init_resource::<Assets<Mesh>>();
+//! # world.run_system_once(spawn_scene).unwrap();
+//! # assert_eq!(world.query::<&PhongMaterial>().iter(&world).count(), 2);
+//! ```
+
+// Each module uses only those in the groups above its own.
+mod choice;
+mod diagnostic;
+mod files;
+mod job;
+mod limits;
+mod locale;
+mod watch;
+
+mod geometry;
+mod optics;
+mod shader;
+
+mod import;
+mod render;
+mod scene;
+
+mod assembly;
+
+mod diagnose;
+mod export;
+mod stage;
+mod trace;
+
+mod document;
+mod screen;
+mod settings;
+
+mod ui;
+
+mod window;
+
+mod cli;
+
+#[cfg(test)]
+mod testing;
+
+#[doc(hidden)]
+pub use cli::run;
+pub use optics::{
+    finish::Faces,
+    lighting::{LightKind, Shading, Specular},
+};
+pub use render::{PhongLight, PhongMaterial, PhongPlugin, PhongSettings, PlanarShadowCaster, PlanarShadowReceiver};

@@ -1,14 +1,15 @@
 //! A scene joined with its loaded files: the meshes, finishes and lights that both renderers draw.
 
+mod opened;
 mod resources;
 
 use std::{collections::HashMap, sync::Arc};
 
 use bevy::math::{Affine2, Affine3A, Quat, Vec3};
+pub use opened::Opened;
 pub use resources::Resources;
 
 use crate::{
-    diagnostic::{Diagnostic, Result},
     files::Source,
     geometry::TriMesh,
     optics::{
@@ -16,7 +17,7 @@ use crate::{
         finish::{Faces, Finish},
         lighting::{Light, Model},
     },
-    scene::{self, Chart, Id, Item, Object, Scene, ShadowMode, ShapeKind, View, read::SceneFile},
+    scene::{self, Chart, Id, Item, Object, Scene, ShadowMode, ShapeKind, View},
 };
 
 /// How far below its light a lamp's bulb and the base of its shade are.
@@ -48,7 +49,7 @@ pub struct Body {
     pub scale: Vec3,
     pub spins: bool,
     /// Only a steered body has one.
-    pub hull: Option<Hull>,
+    pub hull: Option<Arc<Hull>>,
     pub casts_shadow: bool,
     /// A planar shadow falls only on a quad; a ray-traced one on anything but a quad that declines it.
     pub receives_shadow: bool,
@@ -70,6 +71,11 @@ impl Body {
         Affine3A::from_scale_rotation_translation(self.scale, self.rotation * turn, self.position) * self.fit
     }
 
+    fn has_form_of(&self, other: &Self) -> bool {
+        let meshes = |body: &Self| body.parts.iter().map(|part| Arc::as_ptr(&part.mesh)).collect::<Vec<_>>();
+        (self.fit, self.scale, self.spins) == (other.fit, other.scale, other.spins) && meshes(self) == meshes(other)
+    }
+
     /// In the space of its meshes.
     pub fn bounds(&self) -> Bounds {
         self.parts.iter().map(|part| part.mesh.bounds).fold(Bounds::EMPTY, Bounds::union)
@@ -77,12 +83,12 @@ impl Body {
 }
 
 impl Assembly {
-    /// Leaves out whatever `resources` lacks.
-    pub fn new(scene: Arc<Scene>, resources: &Resources) -> Self {
+    /// Leaves out whatever `resources` lacks. `previous` only saves work.
+    pub fn new(scene: Arc<Scene>, resources: &Resources, previous: Option<&Self>) -> Self {
         let view = scene.render.view;
         let shown = |term: View| if matches!(view, View::Ambient | View::Diffuse | View::Specular) && view != term { 0.0 } else { 1.0 };
         let finishes = scene.materials.iter().map(|material| (material.name(), finish(material, resources))).collect();
-        let builder = Builder { scene: &scene, resources, finishes };
+        let builder = Builder { scene: &scene, resources, previous, finishes };
         let objects = scene.objects.iter().filter(|object| object.visible).map(|object| builder.object(object));
         let mut bodies: Vec<Body> = builder.chart().into_iter().chain(objects).filter(|body| !body.parts.is_empty()).collect();
         for finish in bodies.iter_mut().flat_map(|body| &mut body.parts).map(|part| &mut part.finish) {
@@ -121,36 +127,6 @@ impl Assembly {
     }
 }
 
-/// A scene that has been opened: nothing in it is wrong, and all that it names is loaded.
-pub struct Opened {
-    pub file: SceneFile,
-    /// The file's scene, after `--set`.
-    pub scene: Arc<Scene>,
-    pub resources: Resources,
-}
-
-impl Opened {
-    pub fn new(target: &Source, overrides: &[String], known: &Resources) -> Result<Self> {
-        let file = SceneFile::open(target)?;
-        let scene = Arc::new(file.scene.clone().overridden(overrides, &file.source)?);
-        let resources = known.loaded_for(&scene).map_err(|problem| problem.in_file(target))?;
-        match resources.first_failure() {
-            Some((failed, problem)) if failed == target => Err(problem.clone()),
-            Some((failed, problem)) => Err(file.blame(failed, problem.clone())),
-            None => Ok(Self { file, scene, resources }),
-        }
-    }
-
-    pub fn assembly(&self) -> Assembly {
-        Assembly::new(self.scene.clone(), &self.resources)
-    }
-
-    pub fn warnings(&self) -> Vec<Diagnostic> {
-        let advice = self.scene.advice().into_iter().map(|advice| advice.in_file(&self.file.source));
-        advice.chain(self.resources.problems().cloned()).collect()
-    }
-}
-
 fn finish(material: &scene::Material, resources: &Resources) -> Finish {
     let map = |file: &Option<Source>| resources.texture(file.as_ref()?).cloned();
     Finish {
@@ -167,6 +143,7 @@ fn finish(material: &scene::Material, resources: &Resources) -> Finish {
 struct Builder<'a> {
     scene: &'a Scene,
     resources: &'a Resources,
+    previous: Option<&'a Assembly>,
     finishes: HashMap<&'a str, Finish>,
 }
 
@@ -221,8 +198,11 @@ impl Builder<'_> {
         if object.shape == ShapeKind::Lamp {
             body.position += self.scene.lights[object.form.light as usize].optics.position - Vec3::Y * LAMP_DROP;
         } else if object.steered && !body.parts.is_empty() {
-            let used = body.parts.iter().flat_map(|part| (0..part.mesh.indices.len()).flat_map(|i| part.mesh.corners(i)));
-            let hull = Hull::around(used.map(|point| body.fit.transform_point3(point) * body.scale), body.spins);
+            let alike = self.previous.and_then(|previous| previous.body(object.id())).filter(|old| old.has_form_of(&body));
+            let hull = alike.and_then(|old| old.hull.clone()).unwrap_or_else(|| {
+                let used = body.parts.iter().flat_map(|part| (0..part.mesh.indices.len()).flat_map(|i| part.mesh.corners(i)));
+                Hull::around(used.map(|point| body.fit.transform_point3(point) * body.scale), body.spins).into()
+            });
             body.position = hull.clamp(body.position, body.rotation, self.scene.motion.bounds);
             body.hull = Some(hull);
         }

@@ -32,6 +32,12 @@ struct Loaded {
     problems: Vec<Diagnostic>,
 }
 
+impl Loaded {
+    fn error(&self) -> Option<&Diagnostic> {
+        self.problems.iter().find(|problem| problem.severity == Severity::Error)
+    }
+}
+
 type FileKey = (Source, FileKind);
 
 #[derive(Clone, Default)]
@@ -118,10 +124,15 @@ impl Resources {
         self.files.iter().flat_map(|(_, file)| &file.problems)
     }
 
-    /// The first file of which there is no good version at all.
-    pub fn first_failure(&self) -> Option<(&Source, &Diagnostic)> {
-        let ((source, _), file) = self.files.iter().find(|(_, file)| file.content.is_none())?;
-        Some((source, file.problems.iter().find(|problem| problem.severity == Severity::Error)?))
+    /// The files of which there is no good version at all.
+    pub fn failures(&self) -> impl Iterator<Item = (&Source, &Diagnostic)> {
+        let failed = self.files.iter().filter(|(_, file)| file.content.is_none());
+        failed.filter_map(|((source, _), file)| Some((source, file.error()?)))
+    }
+
+    /// The first file that is bad now, even if there has been a good version of it.
+    pub fn first_error(&self) -> Option<(&Source, &Diagnostic)> {
+        self.files.iter().find_map(|((source, _), file)| Some((source, file.error()?)))
     }
 
     /// Every file that was read or looked for, as it was then.
@@ -160,12 +171,12 @@ fn load((file, kind): &FileKey, old: Option<&Loaded>) -> Loaded {
         FileKind::Shader => shader::read(file).map(|text| Content::Shader(text.into())),
         FileKind::Image | FileKind::Scene => image::read(file).map(|pixels| Content::Texture(Texture::new(pixels).into())),
     };
-    let Import { stamps, unusable, warnings, .. } = import;
+    let (stamps, unusable) = (import.stamps.clone(), &import.unusable);
     // A model's MTL or texture that was good, and now is not, is most likely in the middle of being saved.
     let spoilt = old.is_some_and(|old| unusable.iter().any(|(file, _)| old.made_from.contains(file)));
     let usable = stamps.iter().map(|(file, _)| file).filter(|file| unusable.iter().all(|(bad, _)| bad != *file));
     let made_from = usable.cloned().collect();
-    let mut problems: Vec<Diagnostic> = unusable.into_iter().map(|(_, problem)| problem).chain(warnings).collect();
+    let mut problems = import.problems();
     match content {
         Ok(content) if !spoilt => return Loaded { content: Some(content), stamps, made_from, problems },
         Ok(_) => {}

@@ -94,6 +94,12 @@ impl Mistake {
     }
 }
 
+impl Cause {
+    pub fn headline(&self) -> Message {
+        msg!("diagnosis-cause", title = self.mistake.title(), percent = (self.explains * 100.0).round())
+    }
+}
+
 impl Diagnosis {
     pub fn summary(&self) -> Message {
         match self.verdict {

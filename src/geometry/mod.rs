@@ -73,6 +73,11 @@ impl std::fmt::Debug for TriMesh {
 }
 
 impl TriMesh {
+    /// Whether casting a ray at it would first take longer than a frame.
+    pub fn is_cold(&self) -> bool {
+        self.indices.len() > 50_000 && self.bvh.get().is_none()
+    }
+
     /// Built on first use.
     pub fn bvh(&self) -> &bvh::Bvh {
         self.bvh.get_or_init(|| bvh::Bvh::new((0..self.indices.len()).map(|index| Bounds::around(self.corners(index)))))

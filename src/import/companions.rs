@@ -24,7 +24,7 @@ pub struct Import {
     pub stamps: Vec<(Source, Stamp)>,
     /// Those of them that were no use.
     pub unusable: Vec<(Source, Diagnostic)>,
-    pub warnings: Vec<Diagnostic>,
+    warnings: Vec<Diagnostic>,
     textures: HashMap<Source, Option<Arc<Texture>>>,
 }
 
@@ -32,6 +32,11 @@ impl Import {
     pub fn new(file: Source) -> Self {
         let stamps = vec![(file.clone(), file.stamp())];
         Self { file, stamps, unusable: Vec::new(), warnings: Vec::new(), textures: HashMap::new() }
+    }
+
+    /// What there is to say about a file that did load.
+    pub fn problems(self) -> Vec<Diagnostic> {
+        self.unusable.into_iter().map(|(_, problem)| problem).chain(self.warnings).collect()
     }
 
     pub(super) fn warn(&mut self, cause: Message) {

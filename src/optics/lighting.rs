@@ -5,7 +5,16 @@ use bevy::math::{Vec3, Vec4};
 use crate::choice::choices;
 
 choices! {
-    pub enum LightKind { Point = "point", Directional = "directional", Spot = "spot" }
+    /// How a light is placed and aimed.
+    #[non_exhaustive]
+    pub enum LightKind {
+        /// Shines all around from its position.
+        Point = "point",
+        /// Shines along its direction from infinitely far away.
+        Directional = "directional",
+        /// Shines from its position, in a cone about its direction.
+        Spot = "spot",
+    }
 }
 
 choices! {

@@ -2,6 +2,7 @@
 
 use bevy::math::{UVec2, Vec2, Vec4};
 use image::RgbaImage;
+use rayon::prelude::*;
 
 pub struct Texture {
     /// From full size down to 1×1; top row first.
@@ -19,11 +20,15 @@ impl Texture {
         let halve = |level: &RgbaImage| {
             let size = (UVec2::from(level.dimensions()) / 2).max(UVec2::ONE);
             (level.dimensions() != (1, 1)).then(|| {
-                RgbaImage::from_par_fn(size.x, size.y, |x, y| {
-                    let texel = bilinear(level, (UVec2::new(x, y).as_vec2() + 0.5) / size.as_vec2());
-                    // Halves round to even, or each level would be a little brighter than the last.
-                    image::Rgba(texel.to_array().map(|channel| channel.round_ties_even() as u8))
-                })
+                let mut half = RgbaImage::new(size.x, size.y);
+                half.par_chunks_mut(4 * size.x as usize).enumerate().for_each(|(y, row)| {
+                    for (x, texel) in row.as_chunks_mut().0.iter_mut().enumerate() {
+                        let mean = bilinear(level, (Vec2::new(x as f32, y as f32) + 0.5) / size.as_vec2());
+                        // Adding 2²³ rounds halves to even, or each level would be a little brighter than the last.
+                        *texel = (mean + 8_388_608.0).to_array().map(|channel| channel.to_bits() as u8);
+                    }
+                });
+                half
             })
         };
         Self { levels: std::iter::successors(Some(image), halve).collect() }

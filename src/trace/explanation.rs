@@ -5,7 +5,7 @@ use bevy::math::{Mat4, Vec3};
 use super::probe::{LitPoint, Probe, ProbedLight, ProbedShadow, ProbedSurface};
 use crate::{
     choice::Choice,
-    locale::{msg, tr},
+    locale::{Message, msg, tr},
     optics::{
         from_bytes,
         lighting::{LightKind, Shading, Specular, Terms, highlight_cosine, saturate},
@@ -61,6 +61,11 @@ fn derived(label: String, formula: impl Into<String>, numbers: String, result: V
 }
 
 impl Probe {
+    pub fn headline(&self) -> Message {
+        let [red, green, blue] = self.color;
+        msg!("probe-headline", x = self.pixel.x, y = self.pixel.y, color = format!("({red}, {green}, {blue})"))
+    }
+
     /// Remarks that qualify the whole explanation.
     pub fn notes(&self) -> Vec<String> {
         let mistakes: Vec<&str> = self.mistakes.iter().map(|mistake| mistake.name()).collect();

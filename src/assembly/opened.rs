@@ -1,0 +1,44 @@
+//! Opening a scene with all that it uses, for the window and for each command.
+
+use std::sync::Arc;
+
+use super::{Assembly, Resources};
+use crate::{
+    diagnostic::{Diagnostic, Result},
+    files::{Source, Stamp},
+    scene::{Scene, read::SceneFile},
+};
+
+/// A scene that has been opened: nothing in it is wrong, and all that it names is loaded.
+pub struct Opened {
+    pub file: SceneFile,
+    /// The file's scene, after `--set`.
+    pub scene: Arc<Scene>,
+    pub resources: Resources,
+    /// The target's, from just before it was read.
+    pub stamp: Stamp,
+}
+
+impl Opened {
+    pub fn new(target: &Source, overrides: &[String], known: &Resources) -> Result<Self> {
+        let stamp = target.stamp();
+        let file = SceneFile::open(target)?;
+        let scene = Arc::new(file.scene.clone().overridden(overrides, &file.source)?);
+        let resources = known.loaded_for(&scene).map_err(|problem| problem.in_file(target))?;
+        match resources.first_error() {
+            Some((failed, problem)) if failed == target => Err(problem.clone()),
+            Some((failed, problem)) => Err(file.blame(failed, problem.clone())),
+            None => Ok(Self { file, scene, resources, stamp }),
+        }
+    }
+
+    pub fn assembly(&self) -> Assembly {
+        Assembly::new(self.scene.clone(), &self.resources, None)
+    }
+
+    pub fn warnings(&self) -> Vec<Diagnostic> {
+        let advice = self.scene.advice().into_iter().map(|advice| advice.in_file(&self.file.source));
+        advice.chain(self.resources.problems().cloned()).collect()
+    }
+}
+

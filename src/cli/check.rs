@@ -1,0 +1,90 @@
+//! `phong-lab check`.
+
+use std::path::PathBuf;
+
+use serde_json::{Value, json};
+
+use super::{Overrides, report, say};
+use crate::{
+    assembly::{Opened, Resources},
+    diagnostic::{Diagnostic, Result},
+    import::{Import, image},
+    locale::{Message, msg},
+    scene::{builtin, schema::FileKind},
+    shader,
+    trace::probe::json_numbers,
+};
+
+#[derive(clap::Args)]
+pub struct Options {
+    /// A built-in scene's name, or a scene, model, image or shader file
+    file: PathBuf,
+    #[command(flatten)]
+    overrides: Overrides,
+    /// Answer in JSON
+    #[arg(long)]
+    json: bool,
+}
+
+struct Findings {
+    facts: Value,
+    summary: Message,
+    warnings: Vec<Diagnostic>,
+}
+
+impl Options {
+    pub fn run(self) -> Result<()> {
+        let Findings { mut facts, summary, warnings } = self.inspect().inspect_err(|problem| {
+            if self.json {
+                say(json!({ "ok": false, "problems": [problem.to_json()] }));
+            }
+        })?;
+        warnings.iter().for_each(report);
+        if self.json {
+            facts["ok"] = true.into();
+            facts["problems"] = warnings.iter().map(Diagnostic::to_json).collect();
+            say(facts);
+        } else {
+            say(format!("{}: {summary}", self.file.display()));
+        }
+        Ok(())
+    }
+
+    fn inspect(&self) -> Result<Findings> {
+        let file = builtin::resolve(&self.file)?;
+        let (kind, assignments) = (FileKind::of(&file), &self.overrides.assignments);
+        if kind != FileKind::Scene && !assignments.is_empty() {
+            Opened::new(&file, assignments, &Resources::default())?;
+        }
+        Ok(match kind {
+            FileKind::Scene => {
+                let opened = Opened::new(&file, assignments, &Resources::default())?;
+                let (objects, lights, triangles) = (opened.scene.objects.len(), opened.scene.lights.len(), opened.assembly().triangle_count());
+                Findings {
+                    facts: json!({ "kind": "scene", "objects": objects, "lights": lights, "triangles": triangles }),
+                    summary: msg!("checked-scene", objects = objects, lights = lights, triangles = triangles),
+                    warnings: opened.warnings(),
+                }
+            }
+            FileKind::Model => {
+                let mut import = Import::new(file);
+                let model = import.model()?;
+                let (triangles, min, max) = (model.triangle_count(), model.bounds.min, model.bounds.max);
+                Findings {
+                    facts: json!({ "kind": "model", "triangles": triangles, "min": json_numbers(min.as_ref()), "max": json_numbers(max.as_ref()) }),
+                    summary: msg!("checked-model", triangles = triangles, min = min, max = max),
+                    warnings: import.problems(),
+                }
+            }
+            FileKind::Image => {
+                let (width, height) = image::read(&file)?.dimensions();
+                let facts = json!({ "kind": "image", "width": width, "height": height });
+                Findings { facts, summary: msg!("checked-image", width = width, height = height), warnings: Vec::new() }
+            }
+            FileKind::Shader => {
+                shader::read(&file)?;
+                Findings { facts: json!({ "kind": "shader" }), summary: msg!("checked-shader"), warnings: Vec::new() }
+            }
+        })
+    }
+}

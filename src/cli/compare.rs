@@ -1,0 +1,57 @@
+//! `phong-lab compare`.
+
+use std::{path::PathBuf, process::ExitCode};
+
+use super::{Moment, report, say};
+use crate::{
+    diagnose::{self, Picture, Verdict},
+    diagnostic::{Diagnostic, Result},
+    files::{Source, write_png},
+    locale::{msg, tr},
+    trace::Tracer,
+};
+
+const DIFFERENT: u8 = 1;
+/// A larger difference picture would take longer than the diagnosis.
+const MOST_DIFF_PIXELS: f32 = 3840.0 * 2160.0;
+
+#[derive(clap::Args)]
+pub struct Options {
+    #[command(flatten)]
+    moment: Moment,
+    /// A picture of that scene, from any renderer
+    picture: PathBuf,
+    /// Answer in JSON
+    #[arg(long)]
+    json: bool,
+    /// Also write the difference, four times as bright
+    #[arg(long, value_name = "OUT.png")]
+    diff: Option<PathBuf>,
+}
+
+impl Options {
+    pub fn run(self) -> Result<ExitCode> {
+        let (opened, spin) = self.moment.open()?;
+        let (assembly, picture) = (opened.assembly(), Picture::read(&Source::disk(&self.picture))?);
+        if let Some(shader) = &opened.scene.lighting.shader {
+            report(&Diagnostic::new(shader, msg!("built-in-model")).warning());
+        }
+        if let Some(path) = &self.diff {
+            let size = diagnose::within(picture.size(), MOST_DIFF_PIXELS);
+            write_png(path, &diagnose::difference(&Tracer::new(&assembly, spin, size).picture(), &picture.resized(size)))?;
+        }
+        let diagnosis = diagnose::diagnose(&assembly, spin, &picture);
+        if self.json {
+            say(diagnosis.to_json());
+        } else {
+            say(diagnosis.summary());
+            for (index, cause) in diagnosis.causes.iter().chain(&diagnosis.alternatives).enumerate() {
+                if index == diagnosis.causes.len() {
+                    say(format!("\n{}", tr("diagnosis-alternatives")));
+                }
+                say(format!("\n{} [{}]\n  {}", cause.headline(), crate::choice::Choice::name(&cause.mistake), cause.mistake.advice()));
+            }
+        }
+        Ok(if diagnosis.verdict == Verdict::Matches { ExitCode::SUCCESS } else { DIFFERENT.into() })
+    }
+}

@@ -1,0 +1,141 @@
+//! The command line. Results go to standard output and all else to standard error.
+
+mod check;
+mod compare;
+mod new;
+mod probe;
+mod render;
+
+use std::{
+    io::{self, Write},
+    path::PathBuf,
+    process::ExitCode,
+};
+
+use bevy::math::UVec2;
+use clap::{Args, Parser, Subcommand};
+
+use crate::{
+    assembly::{Opened, Resources},
+    diagnostic::{Diagnostic, Result},
+    files::Source,
+    limits,
+    scene::builtin,
+    stage::Spin,
+    window,
+};
+
+const BAD_INPUT: u8 = 2;
+
+/// Learn, teach and check classical lighting. With no command, opens the window.
+#[derive(Parser)]
+#[command(version, args_conflicts_with_subcommands = true)]
+#[command(after_help = format!("Built-in scenes: {}", builtin::names().collect::<Vec<_>>().join(", ")))]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+    /// A built-in scene's name, a scene file, or a model or image to put on show
+    #[arg(default_value = builtin::DEFAULT)]
+    scene: PathBuf,
+    #[command(flatten)]
+    overrides: Overrides,
+    /// The renderer that the window starts with
+    #[arg(long)]
+    renderer: Option<crate::screen::Renderer>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Draw a scene into a PNG file; needs no display
+    Render(render::Options),
+    /// Report what is wrong with a scene, model, image or shader, or else its size
+    Check(check::Options),
+    /// Explain one pixel, term by term
+    Probe(probe::Options),
+    /// Say whether a picture matches a scene, and if not, which mistakes explain it
+    Compare(compare::Options),
+    /// Write the built-in scenes, textures and shader into a folder, to edit
+    New(new::Options),
+}
+
+#[derive(Args)]
+struct Overrides {
+    /// Override a key of the scene, such as lighting.shading=gouraud; may be repeated
+    #[arg(long = "set", value_name = "KEY=VALUE")]
+    assignments: Vec<String>,
+}
+
+/// A scene at a moment.
+#[derive(Args)]
+struct Moment {
+    /// A built-in scene's name, a scene file, or a model or image to put on show
+    scene: PathBuf,
+    #[command(flatten)]
+    overrides: Overrides,
+    /// How long the scene has been spinning
+    #[arg(long, value_name = "SECONDS", default_value = "0", allow_negative_numbers = true, value_parser = seconds)]
+    time: f64,
+}
+
+#[derive(Args)]
+struct Size {
+    /// The picture's width and height
+    #[arg(long, value_name = "WxH", default_value = "800x600", value_parser = size)]
+    size: UVec2,
+}
+
+fn seconds(text: &str) -> Result<f64, String> {
+    text.parse().ok().filter(|time: &f64| time.abs() <= limits::MAGNITUDE.into()).ok_or("expected a finite number of seconds".into())
+}
+
+fn size(text: &str) -> Result<UVec2, String> {
+    let side = |text: &str| text.trim().parse().ok().filter(|side| (1..=limits::RENDER_SIDE).contains(side));
+    let size = text.split_once(['x', 'X', '×']).and_then(|(width, height)| Some(UVec2::new(side(width)?, side(height)?)));
+    size.ok_or_else(|| format!("expected a size such as 800x600, with sides from 1 to {}", limits::RENDER_SIDE))
+}
+
+impl Overrides {
+    fn open(&self, target: &Source) -> Result<Opened> {
+        let opened = Opened::new(target, &self.assignments, &Resources::default())?;
+        opened.warnings().iter().for_each(report);
+        Ok(opened)
+    }
+}
+
+impl Moment {
+    /// The scene, and its spin in degrees.
+    fn open(&self) -> Result<(Opened, f32)> {
+        let opened = self.overrides.open(&builtin::resolve(&self.scene)?)?;
+        let spin = Spin::at(self.time, opened.scene.motion.spin_speed);
+        Ok((opened, spin.degrees))
+    }
+}
+
+fn report(diagnostic: &Diagnostic) {
+    _ = writeln!(io::stderr(), "{diagnostic}");
+}
+
+/// Unlike `println!`, it does not panic when the reader has gone, as `head` does.
+fn say(result: impl std::fmt::Display) {
+    _ = writeln!(io::stdout(), "{result}");
+}
+
+/// Runs the `phong-lab` program. It is public only for the sake of the binary.
+pub fn run() -> ExitCode {
+    let cli = Cli::parse();
+    let done = |()| ExitCode::SUCCESS;
+    let outcome = match cli.command {
+        Some(Command::Render(options)) => options.run().map(done),
+        Some(Command::Check(options)) => options.run().map(done),
+        Some(Command::Probe(options)) => options.run().map(done),
+        Some(Command::Compare(options)) => options.run(),
+        Some(Command::New(options)) => options.run().map(done),
+        None => builtin::resolve(&cli.scene)
+            .and_then(|target| window::open(cli.overrides.open(&target)?, target, cli.renderer.unwrap_or_default()))
+            .map(done),
+    };
+    outcome.unwrap_or_else(|problem| {
+        report(&problem);
+        BAD_INPUT.into()
+    })
+}

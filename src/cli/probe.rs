@@ -1,0 +1,54 @@
+//! `phong-lab probe`.
+
+use bevy::math::UVec2;
+
+use super::{Moment, Size, say};
+use crate::{
+    diagnostic::Result,
+    locale::msg,
+    trace::{Tracer, explanation::number, probe::Probe},
+};
+
+#[derive(clap::Args)]
+#[command(allow_negative_numbers = true)]
+pub struct Options {
+    #[command(flatten)]
+    moment: Moment,
+    /// Pixels from the left, counted from 0
+    x: i64,
+    /// Pixels from the top, counted from 0
+    y: i64,
+    #[command(flatten)]
+    size: Size,
+    /// Answer in JSON
+    #[arg(long)]
+    json: bool,
+}
+
+impl Options {
+    pub fn run(self) -> Result<()> {
+        let size = self.size.size;
+        if !(0..size.x.into()).contains(&self.x) || !(0..size.y.into()).contains(&self.y) {
+            return Err(msg!("probe-outside", x = self.x, y = self.y, width = size.x, height = size.y).into());
+        }
+        let (opened, spin) = self.moment.open()?;
+        let probe = Tracer::new(&opened.assembly(), spin, size).probe(UVec2::new(self.x as u32, self.y as u32));
+        say(if self.json { probe.to_json().to_string() } else { lines(&probe).join("\n") });
+        Ok(())
+    }
+}
+
+fn lines(probe: &Probe) -> Vec<String> {
+    let mut lines = vec![probe.headline().to_string()];
+    lines.extend(probe.notes());
+    for chapter in probe.chapters() {
+        lines.push(format!("\n{}", chapter.title));
+        for step in chapter.steps {
+            let rows = step.matrix.into_iter().flat_map(|matrix| matrix.transpose().to_cols_array_2d());
+            let rows = rows.map(|row| row.map(|entry| format!("{:>9}", number(entry))).concat());
+            lines.push(format!("  {:<15} {}", step.label, step.formula));
+            lines.extend(step.numbers.into_iter().chain(rows).map(|line| format!("{:18}{line}", "")));
+        }
+    }
+    lines
+}

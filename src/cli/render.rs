@@ -1,0 +1,58 @@
+//! `phong-lab render`.
+
+use std::{path::PathBuf, sync::Arc};
+
+use super::{Moment, Size, report};
+use crate::{
+    diagnostic::{Diagnostic, Result},
+    files::write_png,
+    locale::msg,
+    screen::Renderer,
+    stage::{offscreen::Offscreen, uploads::scaling_note},
+    trace::Tracer,
+};
+
+#[derive(clap::Args)]
+pub struct Options {
+    #[command(flatten)]
+    moment: Moment,
+    /// The PNG file to write
+    #[arg(short, long, value_name = "OUT.png")]
+    output: PathBuf,
+    #[command(flatten)]
+    size: Size,
+    /// By default the GPU, or the CPU where the scene or the machine needs it
+    #[arg(long, ignore_case = true)]
+    renderer: Option<Renderer>,
+}
+
+impl Options {
+    pub fn run(self) -> Result<()> {
+        let (opened, spin) = self.moment.open()?;
+        let (assembly, size) = (Arc::new(opened.assembly()), self.size.size);
+        let on_gpu = || {
+            if let Some(key) = opened.scene.needs_cpu() {
+                return Err(Diagnostic::from(msg!("needs-cpu")).for_key(key));
+            }
+            let mut gpu = Offscreen::new()?;
+            scaling_note(&assembly, gpu.largest_texture()).iter().for_each(report);
+            gpu.picture(&assembly, spin, size)
+        };
+        let on_cpu = || {
+            if let Some(shader) = &opened.scene.lighting.shader {
+                report(&Diagnostic::new(shader, msg!("built-in-model")).warning());
+            }
+            Tracer::new(&assembly, spin, size).picture()
+        };
+        let picture = match self.renderer {
+            Some(Renderer::Gpu) => on_gpu()?,
+            Some(Renderer::Cpu) => on_cpu(),
+            None if opened.scene.needs_cpu().is_some() => on_cpu(),
+            None => on_gpu().unwrap_or_else(|problem| {
+                report(&Diagnostic::from(msg!("using-cpu", reason = problem.cause)).warning());
+                on_cpu()
+            }),
+        };
+        write_png(&self.output, &picture)
+    }
+}
