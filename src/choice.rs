@@ -9,6 +9,11 @@ pub trait Choice {
     fn name(&self) -> &'static str {
         self.names()[self.index()]
     }
+
+    /// Its name in the user's language.
+    fn label(&self) -> String {
+        crate::locale::tr(&format!("choice-{}", self.name()))
+    }
 }
 
 /// Declares an enum that implements [`Choice`]. The first variant is the default.

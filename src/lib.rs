@@ -41,14 +41,16 @@ mod scene;
 
 mod assembly;
 
-mod diagnose;
+
 mod export;
 mod stage;
 mod trace;
 
+mod diagnose;
 mod document;
-mod screen;
 mod settings;
+
+mod screen;
 
 mod ui;
 

@@ -38,7 +38,7 @@ impl Options {
         }
         if let Some(path) = &self.diff {
             let size = diagnose::within(picture.size(), MOST_DIFF_PIXELS);
-            write_png(path, &diagnose::difference(&Tracer::new(&assembly, spin, size).picture(), &picture.resized(size)))?;
+            write_png(path, &diagnose::difference(&Tracer::new(&assembly, spin, size).picture(), &diagnose::resized(&picture.pixels, size)))?;
         }
         let diagnosis = diagnose::diagnose(&assembly, spin, &picture);
         if self.json {

@@ -6,6 +6,8 @@ mod outlines;
 #[cfg(test)]
 mod tests;
 
+use std::{borrow::Cow, sync::Arc};
+
 use bevy::math::UVec2;
 use evidence::{Evidence, Prediction};
 use field::Field;
@@ -30,7 +32,7 @@ const MOST_UNEXPLAINED: f32 = 0.35;
 
 /// A picture from someone else's renderer.
 pub struct Picture {
-    pub pixels: RgbImage,
+    pub pixels: Arc<RgbImage>,
     pub lossy: bool,
 }
 
@@ -41,16 +43,20 @@ impl Picture {
         if pixels.width().min(pixels.height()) < 16 {
             return Err(Diagnostic::new(file, msg!("picture-too-small")));
         }
-        Ok(Self { pixels: DynamicImage::from(pixels).into_rgb8(), lossy: import::image::is_lossy(&bytes) })
+        Ok(Self { pixels: DynamicImage::from(pixels).into_rgb8().into(), lossy: import::image::is_lossy(&bytes) })
     }
 
     pub fn size(&self) -> UVec2 {
         self.pixels.dimensions().into()
     }
 
-    pub fn resized(&self, size: UVec2) -> RgbImage {
-        imageops::resize(&self.pixels, size.x, size.y, imageops::FilterType::Triangle)
     }
+
+pub fn resized(pixels: &RgbImage, size: UVec2) -> Cow<'_, RgbImage> {
+    if pixels.dimensions() == size.into() {
+        return Cow::Borrowed(pixels);
+    }
+    Cow::Owned(imageops::resize(pixels, size.x, size.y, imageops::FilterType::Triangle))
 }
 
 /// `size`, made smaller if need be to hold no more than `pixels`.
@@ -134,7 +140,7 @@ pub fn difference(one: &RgbImage, other: &RgbImage) -> RgbImage {
 
 pub fn diagnose(assembly: &Assembly, spin: f32, picture: &Picture) -> Diagnosis {
     let size = within(picture.size(), MOST_PIXELS);
-    let seen = Field::from(&picture.resized(size));
+    let seen = Field::from(&*resized(&picture.pixels, size));
     let mut tracer = Tracer::new(assembly, spin, size);
     tracer.antialias = false;
     let mut search = Search { tracer, own: assembly.scene.render.mistakes, evidence: Evidence::new(&seen, assembly.lights.len()) };

@@ -57,6 +57,10 @@ impl Document {
         }));
     }
 
+    pub fn is_loading(&self) -> bool {
+        self.opening.is_some() || self.refreshing.is_some()
+    }
+
     /// For how long some file has been loading.
     pub fn loading_time(&self) -> Option<Duration> {
         self.loading_since.map(|start| start.elapsed())
@@ -86,8 +90,7 @@ impl Document {
             let follows = self.follows_file();
             self.refreshing = Some(Job::start(&self.waker, move |_| Loaded::Refreshed(refresh(&file, follows, &scene, &known))));
         }
-        let busy = self.opening.is_some() || self.refreshing.is_some();
-        self.loading_since = busy.then(|| self.loading_since.unwrap_or_else(Instant::now));
+        self.loading_since = self.is_loading().then(|| self.loading_since.unwrap_or_else(Instant::now));
     }
 
     fn take_in(&mut self, Refresh { stamp, file, resources, awaited }: Refresh) {

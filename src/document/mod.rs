@@ -47,6 +47,7 @@ pub struct Document {
     /// Reads what has changed on disk, or what an edit has come to need.
     refreshing: Option<Job<Loaded>>,
     needs_refresh: bool,
+    lacks_resources: bool,
     loading_since: Option<Instant>,
     file_stamp: Stamp,
     watcher: Watcher,
@@ -72,6 +73,7 @@ impl Document {
             opening: None,
             refreshing: None,
             needs_refresh: false,
+ lacks_resources: false,
             loading_since: None,
             file_stamp: stamp,
             watcher: Watcher::new(waker.clone()),
@@ -87,6 +89,16 @@ impl Document {
 
     pub fn resources(&self) -> &Resources {
         &self.resources
+    }
+
+    /// The scene as its file has it.
+    pub fn saved(&self) -> &Scene {
+        &self.saved
+    }
+
+    /// Whether the scene uses something that has not loaded yet.
+    pub fn lacks_resources(&self) -> bool {
+        self.lacks_resources
     }
 
     pub fn revision(&self) -> u64 {
@@ -137,7 +149,8 @@ impl Document {
     fn scene_changed(&mut self) {
         self.revision += 1;
         self.selection = self.selection.filter(|id| self.scene.find(*id).is_some());
-        self.needs_refresh |= !self.resources.adapt_quickly(&self.scene);
+        self.lacks_resources = !self.resources.adapt_quickly(&self.scene);
+ self.needs_refresh |= self.lacks_resources;
     }
 
     /// Merely playing a scene that has no file of its own leaves nothing to save.

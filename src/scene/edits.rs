@@ -142,6 +142,15 @@ impl Scene {
         self.materials.iter().position(|material| material.name == object.material)
     }
 
+    /// The selected light, or the selected lamp's, or else the first.
+    pub fn light_of(&self, selection: Option<Id>) -> Option<usize> {
+        match selection.and_then(|id| self.find(id)) {
+            Some(Section::Light(index)) => Some(index),
+            Some(Section::Object(index)) if self.objects[index].shape == ShapeKind::Lamp => Some(self.objects[index].form.light as usize),
+            _ => (!self.lights.is_empty()).then_some(0),
+        }
+    }
+
     /// The object that a selection stands for; with none selected, the steered one.
     pub fn object_of(&self, selection: Option<Id>) -> Option<usize> {
         let selected = self.objects.iter().position(|object| Some(object.id()) == selection);

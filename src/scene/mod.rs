@@ -341,6 +341,33 @@ impl Scene {
             .or_else(|| index(&self.objects, id).map(Section::Object))
     }
 
+    pub fn id_of(&self, section: Section) -> Option<Id> {
+        match section {
+            Section::Light(index) => Some(self.lights[index].id()),
+            Section::Material(index) => Some(self.materials[index].id()),
+            Section::Object(index) => Some(self.objects[index].id()),
+            _ => None,
+        }
+    }
+
+    /// The keys and values of one table.
+    pub fn values(&self, section: Section) -> Vec<(&'static str, schema::Datum)> {
+        // Tables lend their fields only for editing.
+        let mut copy: Box<dyn Table> = match section {
+            Section::Camera => Box::new(self.camera),
+            Section::Render => Box::new(self.render.clone()),
+            Section::Lighting => Box::new(self.lighting.clone()),
+            Section::Shadows => Box::new(self.shadows.clone()),
+            Section::Motion => Box::new(self.motion.clone()),
+            Section::Lesson => Box::new(self.lesson.clone()),
+            Section::Chart => Box::new(self.chart.clone().unwrap_or_default()),
+            Section::Light(index) => Box::new(self.lights[index].clone()),
+            Section::Material(index) => Box::new(self.materials[index].clone()),
+            Section::Object(index) => Box::new(self.objects[index].clone()),
+        };
+        copy.values()
+    }
+
     /// A table as `--set` spells it.
     pub fn path(&self, section: Section) -> String {
         match section {

@@ -3,6 +3,7 @@
 use bevy::prelude::*;
 
 use super::{Pose, Staged, Step};
+use crate::assembly::Assembly;
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Spin>().add_systems(Update, (advance.in_set(Step::Play), place.in_set(Step::Place)));
@@ -29,8 +30,7 @@ impl Spin {
         *self = Self { degrees: (self.degrees + Self::STEP).rem_euclid(360.0), paused: true };
     }
 
-    pub fn is_turning(&self, staged: &Staged) -> bool {
-        !self.paused && staged.scene.motion.spin_speed != 0.0 && staged.bodies.iter().any(|body| body.spins)
+    pub fn is_turning(&self, assembly: &Assembly) -> bool { !self.paused && assembly.scene.motion.spin_speed != 0.0 && assembly.bodies.iter().any(|body| body.spins)
     }
 }
 

@@ -198,6 +198,11 @@ pub fn json_number(number: f32) -> Value {
 }
 
 impl Probe {
+    /// None where nothing is lit.
+    pub fn shininess(&self) -> Option<f32> {
+        Some(self.surface.as_ref()?.working.points.first()?.surface.material.shininess)
+    }
+
     pub fn to_json(&self) -> Value {
         let mut answer = json!({
             "color": self.color,

@@ -1,0 +1,60 @@
+//! Someone else's picture: kept up with its file, and diagnosed against the scene.
+
+use std::sync::Arc;
+
+use crate::{
+    assembly::Assembly,
+    diagnose::{Diagnosis, Picture, diagnose},
+    diagnostic::{Diagnostic, Result},
+    files::{Source, Stamp},
+    job::{Job, Waker},
+    watch::Watcher,
+};
+
+pub struct Reference {
+    file: Source,
+    /// The last good version.
+    pub picture: Option<Arc<Picture>>,
+    pub problem: Option<Diagnostic>,
+    /// None while it is being worked out.
+    pub diagnosis: Option<Diagnosis>,
+    /// The scene and spin that the diagnosis is, or will be, about.
+    subject: Option<(Arc<Assembly>, f32)>,
+    reading: Option<Job<(Stamp, Result<Picture>)>>,
+    diagnosing: Option<Job<Diagnosis>>,
+    watcher: Watcher,
+    waker: Waker,
+}
+
+impl Reference {
+    pub(super) fn new(file: Source, waker: Waker) -> Self {
+        let (reading, watcher) = (Some(read(&file, &waker)), Watcher::new(waker.clone()));
+        Self { file, picture: None, problem: None, diagnosis: None, subject: None, reading, diagnosing: None, watcher, waker }
+    }
+
+    pub(super) fn poll(&mut self, assembly: &Arc<Assembly>, spin: f32) {
+        if let Some((stamp, outcome)) = Job::finished(&mut self.reading) {
+            self.watcher.watch(vec![(self.file.clone(), stamp)]);
+            self.problem = outcome.map(|picture| (self.picture, self.subject) = (Some(picture.into()), None)).err();
+        }
+        if self.reading.is_none() && self.watcher.has_changed() {
+            self.reading = Some(read(&self.file, &self.waker));
+        }
+
+        self.diagnosis = Job::finished(&mut self.diagnosing).or(self.diagnosis.take());
+        if self.subject.as_ref().is_some_and(|(old, old_spin)| Arc::ptr_eq(old, assembly) && *old_spin == spin) {
+            return;
+        }
+        (self.subject, self.diagnosis) = (None, None);
+        // One at a time, or a dragged slider would start one in every frame.
+        if let (None, Some(picture)) = (&self.diagnosing, self.picture.clone()) {
+            let (assembly, _) = self.subject.insert((assembly.clone(), spin)).clone();
+            self.diagnosing = Some(Job::start(&self.waker, move |_| diagnose(&assembly, spin, &picture)));
+        }
+    }
+}
+
+fn read(file: &Source, waker: &Waker) -> Job<(Stamp, Result<Picture>)> {
+    let file = file.clone();
+    Job::start(waker, move |_| (file.stamp(), Picture::read(&file)))
+}

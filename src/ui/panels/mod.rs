@@ -1,0 +1,55 @@
+//! The side panel: a file for each tab.
+
+mod chart;
+mod compare;
+mod light;
+mod material;
+mod outline;
+mod plot;
+mod probe;
+mod scene;
+
+use bevy_egui::egui::{Frame, Margin, ScrollArea, Ui};
+
+use super::{Lab, widgets};
+use crate::locale::tr;
+
+const RIGHT_MARGIN: i8 = 10;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Tab {
+    #[default]
+    Material,
+    Light,
+    Outline,
+    Scene,
+    Probe,
+    Compare,
+}
+
+const TABS: [(Tab, &str, fn(&mut Ui, &mut Lab)); 6] = [
+    (Tab::Material, "tab-material", material::show),
+    (Tab::Light, "tab-light", light::show),
+    (Tab::Outline, "tab-outline", outline::show),
+    (Tab::Scene, "tab-scene", scene::show),
+    (Tab::Probe, "tab-probe", probe::show),
+    (Tab::Compare, "tab-compare", compare::show),
+];
+
+pub fn show(ui: &mut Ui, lab: &mut Lab) {
+    ui.horizontal(|ui| {
+        (ui.spacing_mut().item_spacing.x, ui.spacing_mut().button_padding.x) = (1.0, 2.0);
+        let width = widgets::share(ui, TABS.len()) - f32::from(RIGHT_MARGIN) / TABS.len() as f32;
+        for (tab, key, _) in TABS {
+            let button = bevy_egui::egui::Button::selectable(lab.desk.tab == tab, tr(key));
+            if ui.add_sized([width, 26.0], button).clicked() {
+                lab.desk.tab = tab;
+            }
+        }
+    });
+    ui.add_space(4.0);
+    let (tab, _, contents) = TABS[lab.desk.tab as usize];
+    ScrollArea::vertical().id_salt(tab).auto_shrink(false).show(ui, |ui| {
+        Frame::new().inner_margin(Margin { right: RIGHT_MARGIN, bottom: 10, ..Margin::ZERO }).show(ui, |ui| contents(ui, lab));
+    });
+}

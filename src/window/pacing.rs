@@ -1,0 +1,56 @@
+//! Frames are drawn only while something moves and the window can be seen.
+
+use std::time::Duration;
+
+use bevy::{
+    ecs::system::NonSendMarker,
+    prelude::*,
+    window::{PrimaryWindow, RequestRedraw, WindowOccluded},
+    winit::{UpdateMode, WINIT_WINDOWS, WinitSettings},
+};
+
+use crate::{
+    document::Document,
+    screen::Screen,
+    stage::{Spin, Staged, Steering},
+};
+
+/// egui lays new things out in one frame and shows them in the next, and a pipeline is ready the frame after it is asked for.
+const SETTLING_FRAMES: u8 = 3;
+
+pub fn plugin(app: &mut App) {
+    let asleep = UpdateMode::reactive_low_power(Duration::MAX);
+    app.insert_resource(WinitSettings { focused_mode: asleep, unfocused_mode: asleep });
+    app.add_systems(PreUpdate, notice_hiding).add_systems(Last, keep_awake);
+}
+
+fn notice_hiding(
+    _main_thread: NonSendMarker,
+    (window, mut camera): (Single<(Entity, &Window), With<PrimaryWindow>>, Single<&mut Camera>),
+    mut screen: ResMut<Screen>,
+    mut changes: MessageReader<WindowOccluded>,
+    mut occluded: Local<bool>,
+) {
+    let (entity, window) = *window;
+    *occluded = changes.read().last().map_or(*occluded, |change| change.occluded);
+    // X11 sends no event for it, and asking takes a round trip.
+    let minimised = !window.focused
+        && WINIT_WINDOWS.with_borrow(|windows| windows.get_window(entity).and_then(|window| window.is_minimized())) == Some(true);
+    screen.hidden = *occluded || minimised || window.physical_size().min_element() == 0;
+    camera.is_active = !screen.hidden;
+}
+
+fn keep_awake(
+    (document, screen, staged): (Res<Document>, Res<Screen>, Res<Staged>),
+    (spin, steering): (Res<Spin>, Res<Steering>),
+    mut redraw: MessageWriter<RequestRedraw>,
+    (mut seen, mut calm_frames): (Local<(u64, UVec2, f32)>, Local<u8>),
+) {
+    let state = (document.revision(), screen.size, spin.degrees);
+    let changed = std::mem::replace(&mut *seen, state) != state;
+    let busy = changed || spin.is_turning(&staged) || steering.is_active() || screen.wants_frame() || document.is_loading();
+    *calm_frames = if busy { 0 } else { calm_frames.saturating_add(1) };
+    if *calm_frames < SETTLING_FRAMES && !screen.hidden {
+        redraw.write(RequestRedraw);
+    }
+}
