@@ -26,13 +26,15 @@ fn color(call: &str, color: Vec3) -> String {
 }
 
 fn exponent(call: &str, value: f32) -> String {
-    let note = if value > MOST_EXPONENT { format!(" /* {value} in the scene; OpenGL allows 128 */") } else { String::new() };
+    let note =
+        if value > MOST_EXPONENT { format!(" /* {value} in the scene; OpenGL allows 128 */") } else { String::new() };
     format!("{call}, {});{note}", numbers(&[value.min(MOST_EXPONENT)]))
 }
 
 /// Users' names go into comments, which they must not be able to end.
 fn comment(text: &str) -> String {
-    let plain: String = text.chars().map(|c| if c.is_control() || matches!(c, '*' | '\\' | '?') { '_' } else { c }).collect();
+    let plain: String =
+        text.chars().map(|c| if c.is_control() || matches!(c, '*' | '\\' | '?') { '_' } else { c }).collect();
     format!("\n/* {plain} */")
 }
 
@@ -40,7 +42,11 @@ pub fn opengl_calls(scene: &Scene, material: Option<(&str, Material)>) -> String
     let mut lines = camera(&scene.camera);
     let switch = |on: bool, what: &str| format!("{}({what});", if on { "glEnable" } else { "glDisable" });
     lines.push(format!("glClearColor({});", numbers(scene.render.background.extend(1.0).as_ref())));
-    lines.extend([switch(scene.render.depth_test, "GL_DEPTH_TEST"), switch(scene.render.lighting, "GL_LIGHTING"), switch(true, "GL_NORMALIZE")]);
+    lines.extend([
+        switch(scene.render.depth_test, "GL_DEPTH_TEST"),
+        switch(scene.render.lighting, "GL_LIGHTING"),
+        switch(true, "GL_NORMALIZE"),
+    ]);
     lines.extend(model(&scene.lighting.model));
     for (index, item) in scene.lights.iter().enumerate() {
         let name = format!("GL_LIGHT{index}");
@@ -48,13 +54,24 @@ pub fn opengl_calls(scene: &Scene, material: Option<(&str, Material)>) -> String
         lines.extend(light(&item.optics, &name));
     }
     if let Some((name, material)) = material {
-        let terms = [("AMBIENT", material.ambient), ("DIFFUSE", material.diffuse), ("SPECULAR", material.specular), ("EMISSION", material.emission)];
+        let terms = [
+            ("AMBIENT", material.ambient),
+            ("DIFFUSE", material.diffuse),
+            ("SPECULAR", material.specular),
+            ("EMISSION", material.emission),
+        ];
         lines.push(comment(name));
         lines.extend(terms.map(|(term, value)| color(&format!("glMaterialfv(GL_FRONT_AND_BACK, GL_{term}"), value)));
         lines.push(exponent("glMaterialf(GL_FRONT_AND_BACK, GL_SHININESS", material.shininess));
     }
-    let body: String = lines.join("\n").lines().map(|line| if line.is_empty() { "\n".into() } else { format!("    {line}\n") }).collect();
-    format!("#include <GL/gl.h>\n#include <GL/glu.h>\n\n/* aspect is the window's width divided by its height. */\nvoid set_up_scene(double aspect) {{\n{body}}}\n")
+    let body: String = lines
+        .join("\n")
+        .lines()
+        .map(|line| if line.is_empty() { "\n".into() } else { format!("    {line}\n") })
+        .collect();
+    format!(
+        "#include <GL/gl.h>\n#include <GL/glu.h>\n\n/* aspect is the window's width divided by its height. */\nvoid set_up_scene(double aspect) {{\n{body}}}\n"
+    )
 }
 
 fn camera(camera: &Camera) -> Vec<String> {
@@ -69,11 +86,15 @@ fn camera(camera: &Camera) -> Vec<String> {
 }
 
 fn model(model: &Model) -> Vec<String> {
-    let control = if model.separate_specular { "0x81FA); /* GL_SEPARATE_SPECULAR_COLOR" } else { "0x81F9); /* GL_SINGLE_COLOR" };
+    let control =
+        if model.separate_specular { "0x81FA); /* GL_SEPARATE_SPECULAR_COLOR" } else { "0x81F9); /* GL_SINGLE_COLOR" };
     let mut lines = vec![
         format!("glShadeModel({});", if model.shading == Shading::Flat { "GL_FLAT" } else { "GL_SMOOTH" }),
         color("glLightModelfv(GL_LIGHT_MODEL_AMBIENT", model.ambient),
-        format!("glLightModeli(GL_LIGHT_MODEL_LOCAL_VIEWER, {});", if model.local_viewer { "GL_TRUE" } else { "GL_FALSE" }),
+        format!(
+            "glLightModeli(GL_LIGHT_MODEL_LOCAL_VIEWER, {});",
+            if model.local_viewer { "GL_TRUE" } else { "GL_FALSE" }
+        ),
         // By number, since the header that comes with Windows stops at OpenGL 1.1.
         format!("glLightModeli(0x81F8 /* GL_LIGHT_MODEL_COLOR_CONTROL */, {control} */"),
     ];
@@ -93,9 +114,14 @@ fn light(light: &Light, name: &str) -> Vec<String> {
     lines.extend(terms.map(|(term, value)| color(&format!("glLightfv({name}, GL_{term}"), value)));
     if light.kind != LightKind::Directional {
         let factors = ["CONSTANT", "LINEAR", "QUADRATIC"].into_iter().zip(light.attenuation.to_array());
-        lines.extend(factors.map(|(factor, value)| format!("glLightf({name}, GL_{factor}_ATTENUATION, {});", numbers(&[value]))));
+        lines.extend(
+            factors.map(|(factor, value)| format!("glLightf({name}, GL_{factor}_ATTENUATION, {});", numbers(&[value]))),
+        );
     }
-    lines.push(format!("glLightf({name}, GL_SPOT_CUTOFF, {});", numbers(&[if light.has_cone() { light.spot_cutoff } else { 180.0 }])));
+    lines.push(format!(
+        "glLightf({name}, GL_SPOT_CUTOFF, {});",
+        numbers(&[if light.has_cone() { light.spot_cutoff } else { 180.0 }])
+    ));
     if light.has_cone() {
         lines.push(with_array(&format!("glLightfv({name}, GL_SPOT_DIRECTION"), light.direction.as_ref()));
         lines.push(exponent(&format!("glLightf({name}, GL_SPOT_EXPONENT"), light.spot_exponent));

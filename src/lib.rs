@@ -41,7 +41,6 @@ mod scene;
 
 mod assembly;
 
-
 mod export;
 mod stage;
 mod trace;

@@ -19,4 +19,3 @@ pub const MAGNITUDE: f32 = 1e9;
 pub fn check_triangle_count(count: u64) -> Result<()> {
     if count > TRIANGLES { Err(msg!("too-many-triangles", limit = TRIANGLES).into()) } else { Ok(()) }
 }
-

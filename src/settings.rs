@@ -38,7 +38,8 @@ impl Settings {
     pub const UI_SCALES: [f32; 6] = [0.8, 1.0, 1.25, 1.5, 1.75, 2.0];
 
     pub fn of_user() -> Result<Self> {
-        dirs::config_dir().map_or_else(|| Ok(Self::default()), |folder| Self::read(&folder.join("phong-lab/settings.toml")))
+        dirs::config_dir()
+            .map_or_else(|| Ok(Self::default()), |folder| Self::read(&folder.join("phong-lab/settings.toml")))
     }
 
     fn read(path: &Path) -> Result<Self> {
@@ -46,8 +47,9 @@ impl Settings {
         if path.metadata().is_ok_and(|file| file.len() > 0) {
             let source = Source::disk(path);
             let text = source.read_text(limits::SCENE_FILE_BYTES)?;
-            settings = toml_edit::de::from_str(&text)
-                .map_err(|error| Diagnostic::new(&source, msg!("toml-syntax", detail = error.message())).at(&text, error.span()))?;
+            settings = toml_edit::de::from_str(&text).map_err(|error| {
+                Diagnostic::new(&source, msg!("toml-syntax", detail = error.message())).at(&text, error.span())
+            })?;
             if settings.format > FORMAT {
                 return Err(Diagnostic::new(source, msg!("format-newer", version = settings.format)));
             }
@@ -85,7 +87,8 @@ mod tests {
     #[test]
     fn format_1_opens_whole_and_is_saved_as_it_was() {
         let folder = Folder::new();
-        let file = folder.write("settings.toml", "format = 1\nlanguage = \"zh-CN\"\nui_scale = 1.5\nrecent = [\"/课/a.toml\"]\n");
+        let file = folder
+            .write("settings.toml", "format = 1\nlanguage = \"zh-CN\"\nui_scale = 1.5\nrecent = [\"/课/a.toml\"]\n");
         let settings = Settings::read(file.path()).unwrap();
         assert_eq!((settings.language, settings.ui_scale), (Some(Language::Chinese), 1.5));
         assert_eq!(settings.recent, [Path::new("/课/a.toml")]);
@@ -96,7 +99,9 @@ mod tests {
     #[test]
     fn bad_settings_are_refused_with_their_cause() {
         let folder = Folder::new();
-        for (text, key) in [("format = 2", "format-newer"), ("ui_scale = nan", "out-of-range"), ("language = 3", "toml-syntax")] {
+        for (text, key) in
+            [("format = 2", "format-newer"), ("ui_scale = nan", "out-of-range"), ("language = 3", "toml-syntax")]
+        {
             assert_eq!(Settings::read(folder.write("settings.toml", text).path()).unwrap_err().cause.key, key);
         }
     }

@@ -86,11 +86,14 @@ impl Assembly {
     /// Leaves out whatever `resources` lacks. `previous` only saves work.
     pub fn new(scene: Arc<Scene>, resources: &Resources, previous: Option<&Self>) -> Self {
         let view = scene.render.view;
-        let shown = |term: View| if matches!(view, View::Ambient | View::Diffuse | View::Specular) && view != term { 0.0 } else { 1.0 };
+        let shown = |term: View| {
+            if matches!(view, View::Ambient | View::Diffuse | View::Specular) && view != term { 0.0 } else { 1.0 }
+        };
         let finishes = scene.materials.iter().map(|material| (material.name(), finish(material, resources))).collect();
         let builder = Builder { scene: &scene, resources, previous, finishes };
         let objects = scene.objects.iter().filter(|object| object.visible).map(|object| builder.object(object));
-        let mut bodies: Vec<Body> = builder.chart().into_iter().chain(objects).filter(|body| !body.parts.is_empty()).collect();
+        let mut bodies: Vec<Body> =
+            builder.chart().into_iter().chain(objects).filter(|body| !body.parts.is_empty()).collect();
         for finish in bodies.iter_mut().flat_map(|body| &mut body.parts).map(|part| &mut part.finish) {
             finish.lit &= scene.render.lighting;
             // Emission goes with ambient, so that the three views add up to the picture.
@@ -105,7 +108,8 @@ impl Assembly {
                 light.ambient *= shown(View::Ambient);
                 light.diffuse *= shown(View::Diffuse);
                 light.specular *= shown(View::Specular);
-                light.casts_shadows &= scene.shadows.mode != ShadowMode::Off && !matches!(view, View::Normals | View::Wireframe);
+                light.casts_shadows &=
+                    scene.shadows.mode != ShadowMode::Off && !matches!(view, View::Normals | View::Wireframe);
                 (index, light)
             })
             .collect();
@@ -149,8 +153,11 @@ struct Builder<'a> {
 
 impl Builder<'_> {
     fn chart(&self) -> Vec<Body> {
-        let (Some(chart), Some(mesh)) = (&self.scene.chart, self.resources.shape(&Chart::SPHERE)) else { return Vec::new() };
-        let cells = (0..chart.shininess.len()).flat_map(|row| (0..chart.diffuse.len()).map(move |column| (row, column)));
+        let (Some(chart), Some(mesh)) = (&self.scene.chart, self.resources.shape(&Chart::SPHERE)) else {
+            return Vec::new();
+        };
+        let cells =
+            (0..chart.shininess.len()).flat_map(|row| (0..chart.diffuse.len()).map(move |column| (row, column)));
         let sphere = |(row, column): (usize, usize)| Body {
             origin: Origin::Chart { row, column },
             label: format!("chart ({}, {})", row + 1, column + 1),
@@ -198,9 +205,11 @@ impl Builder<'_> {
         if object.shape == ShapeKind::Lamp {
             body.position += self.scene.lights[object.form.light as usize].optics.position - Vec3::Y * LAMP_DROP;
         } else if object.steered && !body.parts.is_empty() {
-            let alike = self.previous.and_then(|previous| previous.body(object.id())).filter(|old| old.has_form_of(&body));
+            let alike =
+                self.previous.and_then(|previous| previous.body(object.id())).filter(|old| old.has_form_of(&body));
             let hull = alike.and_then(|old| old.hull.clone()).unwrap_or_else(|| {
-                let used = body.parts.iter().flat_map(|part| (0..part.mesh.indices.len()).flat_map(|i| part.mesh.corners(i)));
+                let used =
+                    body.parts.iter().flat_map(|part| (0..part.mesh.indices.len()).flat_map(|i| part.mesh.corners(i)));
                 Hull::around(used.map(|point| body.fit.transform_point3(point) * body.scale), body.spins).into()
             });
             body.position = hull.clamp(body.position, body.rotation, self.scene.motion.bounds);
@@ -213,7 +222,9 @@ impl Builder<'_> {
         let named = |name: &str| self.finishes.get(name).cloned().unwrap_or_default();
         let looks = match object.shape {
             ShapeKind::Quad => vec![(named(&object.material), Faces::Front)],
-            ShapeKind::Lamp => vec![(Finish::unlit(Vec3::ONE), Faces::Both), (Finish::unlit(BULB_COLOR), Faces::Closed)],
+            ShapeKind::Lamp => {
+                vec![(Finish::unlit(Vec3::ONE), Faces::Both), (Finish::unlit(BULB_COLOR), Faces::Closed)]
+            }
             _ => vec![(named(&object.material), Faces::Closed), (named(&object.form.axis_material), Faces::Closed)],
         };
         let part = |(shape, (finish, faces)): (_, (Finish, Faces))| {

@@ -41,4 +41,3 @@ impl Opened {
         advice.chain(self.resources.problems().cloned()).collect()
     }
 }
-

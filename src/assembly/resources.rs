@@ -52,7 +52,8 @@ pub fn shader_of(scene: &Scene) -> Source {
 }
 
 fn files_of(scene: &Scene) -> Vec<FileKey> {
-    let maps = scene.materials.iter().flat_map(|material| [&material.texture, &material.specular_map, &material.emission_map]);
+    let maps =
+        scene.materials.iter().flat_map(|material| [&material.texture, &material.specular_map, &material.emission_map]);
     let mut seen = HashSet::new();
     (scene.objects.iter().filter_map(|object| Some((object.model()?, FileKind::Model))))
         .chain(maps.flatten().map(|map| (map.clone(), FileKind::Image)))
@@ -169,7 +170,9 @@ fn load((file, kind): &FileKey, old: Option<&Loaded>) -> Loaded {
     let content = match kind {
         FileKind::Model => import.model().map(|model| Content::Model(model.into())),
         FileKind::Shader => shader::read(file).map(|text| Content::Shader(text.into())),
-        FileKind::Image | FileKind::Scene => image::read(file).map(|pixels| Content::Texture(Texture::new(pixels).into())),
+        FileKind::Image | FileKind::Scene => {
+            image::read(file).map(|pixels| Content::Texture(Texture::new(pixels).into()))
+        }
     };
     let (stamps, unusable) = (import.stamps.clone(), &import.unusable);
     // A model's MTL or texture that was good, and now is not, is most likely in the middle of being saved.

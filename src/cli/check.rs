@@ -59,7 +59,8 @@ impl Options {
         Ok(match kind {
             FileKind::Scene => {
                 let opened = Opened::new(&file, assignments, &Resources::default())?;
-                let (objects, lights, triangles) = (opened.scene.objects.len(), opened.scene.lights.len(), opened.assembly().triangle_count());
+                let (objects, lights, triangles) =
+                    (opened.scene.objects.len(), opened.scene.lights.len(), opened.assembly().triangle_count());
                 Findings {
                     facts: json!({ "kind": "scene", "objects": objects, "lights": lights, "triangles": triangles }),
                     summary: msg!("checked-scene", objects = objects, lights = lights, triangles = triangles),

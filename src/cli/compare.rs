@@ -38,7 +38,13 @@ impl Options {
         }
         if let Some(path) = &self.diff {
             let size = diagnose::within(picture.size(), MOST_DIFF_PIXELS);
-            write_png(path, &diagnose::difference(&Tracer::new(&assembly, spin, size).picture(), &diagnose::resized(&picture.pixels, size)))?;
+            write_png(
+                path,
+                &diagnose::difference(
+                    &Tracer::new(&assembly, spin, size).picture(),
+                    &diagnose::resized(&picture.pixels, size),
+                ),
+            )?;
         }
         let diagnosis = diagnose::diagnose(&assembly, spin, &picture);
         if self.json {
@@ -49,7 +55,12 @@ impl Options {
                 if index == diagnosis.causes.len() {
                     say(format!("\n{}", tr("diagnosis-alternatives")));
                 }
-                say(format!("\n{} [{}]\n  {}", cause.headline(), crate::choice::Choice::name(&cause.mistake), cause.mistake.advice()));
+                say(format!(
+                    "\n{} [{}]\n  {}",
+                    cause.headline(),
+                    crate::choice::Choice::name(&cause.mistake),
+                    cause.mistake.advice()
+                ));
             }
         }
         Ok(if diagnosis.verdict == Verdict::Matches { ExitCode::SUCCESS } else { DIFFERENT.into() })

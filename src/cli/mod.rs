@@ -85,12 +85,16 @@ struct Size {
 }
 
 fn seconds(text: &str) -> Result<f64, String> {
-    text.parse().ok().filter(|time: &f64| time.abs() <= limits::MAGNITUDE.into()).ok_or("expected a finite number of seconds".into())
+    text.parse()
+        .ok()
+        .filter(|time: &f64| time.abs() <= limits::MAGNITUDE.into())
+        .ok_or("expected a finite number of seconds".into())
 }
 
 fn size(text: &str) -> Result<UVec2, String> {
     let side = |text: &str| text.trim().parse().ok().filter(|side| (1..=limits::RENDER_SIDE).contains(side));
-    let size = text.split_once(['x', 'X', '×']).and_then(|(width, height)| Some(UVec2::new(side(width)?, side(height)?)));
+    let size =
+        text.split_once(['x', 'X', '×']).and_then(|(width, height)| Some(UVec2::new(side(width)?, side(height)?)));
     size.ok_or_else(|| format!("expected a size such as 800x600, with sides from 1 to {}", limits::RENDER_SIDE))
 }
 

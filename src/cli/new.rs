@@ -24,7 +24,8 @@ impl Options {
     pub fn run(self) -> Result<()> {
         let folders = ["textures", "shaders"].into_iter().filter_map(|folder| EMBEDDED.get_dir(folder));
         let plain = folders.flat_map(|folder| folder.files()).chain(EMBEDDED.get_file("CREDITS.md"));
-        let mut files: Vec<(PathBuf, Vec<u8>)> = plain.map(|file| (file.path().into(), file.contents().into())).collect();
+        let mut files: Vec<(PathBuf, Vec<u8>)> =
+            plain.map(|file| (file.path().into(), file.contents().into())).collect();
         for scene in builtin::names().map(builtin::source) {
             files.push((scene.path().into(), with_own_shader(&scene).into()));
         }
@@ -47,7 +48,8 @@ impl Options {
 fn with_own_shader(scene: &Source) -> String {
     let text = EMBEDDED.get_file(scene.path()).and_then(|file| file.contents_utf8()).unwrap_or_default();
     let mut document: toml_edit::DocumentMut = text.parse().unwrap_or_default();
-    document.entry("lighting").or_insert_with(toml_edit::table)["shader"] = toml_edit::value("../shaders/lighting.wgsl");
+    document.entry("lighting").or_insert_with(toml_edit::table)["shader"] =
+        toml_edit::value("../shaders/lighting.wgsl");
     document.to_string()
 }
 

@@ -57,19 +57,22 @@ impl Evidence {
             weight: 1.0 / (1.0 + (contrast.values[index].max_element() / HALF_WEIGHT_CONTRAST).powi(4)),
         };
         // Shifting each row keeps them from lining up in columns.
-        let chosen = (0..seen.values.len()).filter(|&index| (seen.pixel(index).dot(UVec2::new(1, 2)) as usize).is_multiple_of(step));
+        let chosen = (0..seen.values.len())
+            .filter(|&index| (seen.pixel(index).dot(UVec2::new(1, 2)) as usize).is_multiple_of(step));
         Self { samples: chosen.map(sample).collect() }
     }
 
     pub fn predict(&self, tracer: &Tracer) -> Prediction {
         let colors: Vec<[u8; 3]> = self.samples.par_iter().map(|sample| tracer.pixel(sample.pixel)).collect();
-        let losses = self.samples.iter().zip(&colors).map(|(sample, color)| sample.weight * loss(sample.color, levels(*color)));
+        let losses =
+            self.samples.iter().zip(&colors).map(|(sample, color)| sample.weight * loss(sample.color, levels(*color)));
         Prediction { loss: losses.map(f64::from).sum::<f64>() as f32, colors }
     }
 
     pub fn rough_loss(&self, tracer: &Tracer) -> f32 {
         let thinned = self.samples.par_iter().step_by(ROUGH_SHARE);
-        let losses: Vec<f32> = thinned.map(|sample| sample.weight * loss(sample.color, levels(tracer.pixel(sample.pixel)))).collect();
+        let losses: Vec<f32> =
+            thinned.map(|sample| sample.weight * loss(sample.color, levels(tracer.pixel(sample.pixel)))).collect();
         losses.into_iter().sum()
     }
 

@@ -12,7 +12,10 @@ pub struct Field {
 
 impl From<&RgbImage> for Field {
     fn from(image: &RgbImage) -> Self {
-        Self { size: image.dimensions().into(), values: image.pixels().map(|pixel| pixel.0.map(f32::from).into()).collect() }
+        Self {
+            size: image.dimensions().into(),
+            values: image.pixels().map(|pixel| pixel.0.map(f32::from).into()).collect(),
+        }
     }
 }
 
@@ -32,7 +35,8 @@ impl Field {
         let along = |field: &Self, axis: IVec2| {
             let joined = |index: usize| {
                 let pixel = field.pixel(index).as_ivec2();
-                (1 - radius..=radius).fold(field.at(pixel - axis * radius), |all, step| join(all, field.at(pixel + axis * step)))
+                (1 - radius..=radius)
+                    .fold(field.at(pixel - axis * radius), |all, step| join(all, field.at(pixel + axis * step)))
             };
             Self { size: field.size, values: (0..field.values.len()).into_par_iter().map(joined).collect() }
         };
@@ -63,7 +67,9 @@ pub fn agree(expected: &Field, seen: &Field, lossy: bool) -> bool {
     let (at_edges, near_edges) = (expected.contrast(2), expected.contrast(8));
     let (expected, seen) = (expected.blurred(), seen.blurred());
     let off = (0..seen.values.len()).filter(|&index| {
-        let allowed = anywhere + AT_EDGES * at_edges.values[index].max_element() + NEAR_EDGES * near_edges.values[index].max_element();
+        let allowed = anywhere
+            + AT_EDGES * at_edges.values[index].max_element()
+            + NEAR_EDGES * near_edges.values[index].max_element();
         (expected.values[index] - seen.values[index]).abs().max_element() > allowed
     });
     off.count() as f32 <= MOST_OFF_SHARE * seen.values.len() as f32

@@ -49,8 +49,7 @@ impl Picture {
     pub fn size(&self) -> UVec2 {
         self.pixels.dimensions().into()
     }
-
-    }
+}
 
 pub fn resized(pixels: &RgbImage, size: UVec2) -> Cow<'_, RgbImage> {
     if pixels.dimensions() == size.into() {
@@ -143,7 +142,8 @@ pub fn diagnose(assembly: &Assembly, spin: f32, picture: &Picture) -> Diagnosis 
     let seen = Field::from(&*resized(&picture.pixels, size));
     let mut tracer = Tracer::new(assembly, spin, size);
     tracer.antialias = false;
-    let mut search = Search { tracer, own: assembly.scene.render.mistakes, evidence: Evidence::new(&seen, assembly.lights.len()) };
+    let mut search =
+        Search { tracer, own: assembly.scene.render.mistakes, evidence: Evidence::new(&seen, assembly.lights.len()) };
     let plain = search.predict(Mistakes::default());
     let mut singles: Vec<(Mistake, Prediction)> =
         Mistake::ALL.iter().map(|&mistake| (mistake, search.predict([mistake].into_iter().collect()))).collect();
@@ -151,10 +151,12 @@ pub fn diagnose(assembly: &Assembly, spin: f32, picture: &Picture) -> Diagnosis 
     let single = |wanted: Mistake| singles.iter().find(|(mistake, _)| *mistake == wanted).map_or(&plain, |(_, it)| it);
 
     let supported = |(_, prediction): &&(Mistake, Prediction)| search.evidence.prefers(prediction, &plain);
-    let mut best = singles.iter().find(supported).map_or((vec![], plain.loss), |(mistake, it)| (vec![*mistake], it.loss));
+    let mut best =
+        singles.iter().find(supported).map_or((vec![], plain.loss), |(mistake, it)| (vec![*mistake], it.loss));
     for [first, second] in search.likely_pairs(&singles, &plain) {
         let both = search.predict([first, second].into_iter().collect());
-        let needs_both = [&plain, single(first), single(second)].iter().all(|fewer| search.evidence.prefers(&both, fewer));
+        let needs_both =
+            [&plain, single(first), single(second)].iter().all(|fewer| search.evidence.prefers(&both, fewer));
         // Two mistakes have more ways to fit by chance than one, so they must also beat the best so far clearly.
         let rival = if let [only] = best.0[..] { single(only) } else { &plain };
         if needs_both && both.loss < best.1 && search.evidence.prefers(&both, rival) {
@@ -185,10 +187,14 @@ pub fn diagnose(assembly: &Assembly, spin: f32, picture: &Picture) -> Diagnosis 
         (plain.loss - single(mistake).loss).max(0.0) + (without - loss).max(0.0)
     };
     let gains: f32 = found.iter().copied().map(gain).sum();
-    let mut causes: Vec<Cause> = found.iter().map(|&mistake| Cause { mistake, explains: explained * gain(mistake) / gains }).collect();
+    let mut causes: Vec<Cause> =
+        found.iter().map(|&mistake| Cause { mistake, explains: explained * gain(mistake) / gains }).collect();
     causes.sort_by(|a, b| b.explains.total_cmp(&a.explains));
     let alternatives = (singles.iter().filter(|(mistake, _)| found.len() == 1 && !found.contains(mistake)))
-        .map(|(mistake, prediction)| Cause { mistake: *mistake, explains: ((plain.loss - prediction.loss) / total).min(1.0) })
+        .map(|(mistake, prediction)| Cause {
+            mistake: *mistake,
+            explains: ((plain.loss - prediction.loss) / total).min(1.0),
+        })
         .filter(|cause| cause.explains >= 0.9 * explained)
         .collect();
     Diagnosis { verdict, causes, alternatives }

@@ -20,7 +20,9 @@ pub fn differ(tracer: &Tracer, expected: &Field, seen: &Field) -> bool {
         let pixel = pixel.clamp(IVec2::ZERO, seen.size.as_ivec2() - 1);
         instances[(pixel.y * seen.size.x as i32 + pixel.x) as usize]
     };
-    let step = |field: &Field, pixel: IVec2, axis: IVec2| (field.at(pixel + axis * REACH) - field.at(pixel - axis * REACH)).length();
+    let step = |field: &Field, pixel: IVec2, axis: IVec2| {
+        (field.at(pixel + axis * REACH) - field.at(pixel - axis * REACH)).length()
+    };
     let (mut outline, mut missing, mut foreign) = (0.0, 0.0, 0.0);
     for pixel in (0..instances.len()).map(|index| seen.pixel(index).as_ivec2()) {
         for axis in [IVec2::X, IVec2::Y] {
@@ -30,7 +32,9 @@ pub fn differ(tracer: &Tracer, expected: &Field, seen: &Field) -> bool {
                 let beside = [-3, 3].map(|away| step(seen, pixel + axis * away * REACH, axis));
                 outline += 1.0;
                 missing += f32::from(found < 4.0 + 1.5 * beside[0].min(beside[1]) && found < 0.5 * wanted);
-            } else if found >= 2.0 * VISIBLE && (-3 * REACH..=3 * REACH).all(|away| instance(pixel + axis * away).is_none()) {
+            } else if found >= 2.0 * VISIBLE
+                && (-3 * REACH..=3 * REACH).all(|away| instance(pixel + axis * away).is_none())
+            {
                 // An edge where the scene has only background.
                 foreign += 1.0 / (2 * REACH) as f32;
             }

@@ -50,7 +50,8 @@ impl Document {
         self.opening = Some(Job::start(&self.waker, move |_| {
             edit(&mut trial);
             let resources = known.loaded_for(&trial).and_then(|resources| {
-                let failure = resources.failures().find(|(failed, _)| **failed == file).map(|(_, problem)| problem.clone());
+                let failure =
+                    resources.failures().find(|(failed, _)| **failed == file).map(|(_, problem)| problem.clone());
                 failure.map_or(Ok(resources), Err)
             });
             Loaded::Attached(Box::new(edit), resources)
@@ -88,7 +89,8 @@ impl Document {
         if self.refreshing.is_none() && (std::mem::take(&mut self.needs_refresh) | self.watcher.has_changed()) {
             let (file, scene, known) = (self.file.clone(), self.scene.clone(), self.resources.clone());
             let follows = self.follows_file();
-            self.refreshing = Some(Job::start(&self.waker, move |_| Loaded::Refreshed(refresh(&file, follows, &scene, &known))));
+            self.refreshing =
+                Some(Job::start(&self.waker, move |_| Loaded::Refreshed(refresh(&file, follows, &scene, &known))));
         }
         self.loading_since = self.is_loading().then(|| self.loading_since.unwrap_or_else(Instant::now));
     }
@@ -135,7 +137,9 @@ fn refresh(old: &SceneFile, follows_file: bool, scene: &Arc<Scene>, known: &Reso
         file.scene.adopt_identities(&old.scene);
         let merged = scene.merged(&old.scene, &file.scene).scene;
         let resources = known.loaded_for(&merged).map_err(|problem| problem.in_file(&old.source))?;
-        if let Some((failed, problem)) = resources.failures().find(|(failed, _)| known.failures().all(|(old, _)| old != *failed)) {
+        if let Some((failed, problem)) =
+            resources.failures().find(|(failed, _)| known.failures().all(|(old, _)| old != *failed))
+        {
             awaited.extend(resources.stamps().cloned());
             return Err(file.blame(failed, problem.clone()));
         }

@@ -73,7 +73,7 @@ impl Document {
             opening: None,
             refreshing: None,
             needs_refresh: false,
- lacks_resources: false,
+            lacks_resources: false,
             loading_since: None,
             file_stamp: stamp,
             watcher: Watcher::new(waker.clone()),
@@ -150,7 +150,7 @@ impl Document {
         self.revision += 1;
         self.selection = self.selection.filter(|id| self.scene.find(*id).is_some());
         self.lacks_resources = !self.resources.adapt_quickly(&self.scene);
- self.needs_refresh |= self.lacks_resources;
+        self.needs_refresh |= self.lacks_resources;
     }
 
     /// Merely playing a scene that has no file of its own leaves nothing to save.

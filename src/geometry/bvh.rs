@@ -70,7 +70,10 @@ impl ShearedRay {
         let z = direction.abs().max_position();
         let (x, y) = if direction[z] < 0.0 { ((z + 2) % 3, (z + 1) % 3) } else { ((z + 1) % 3, (z + 2) % 3) };
         let along = Vec3::AXES[z] / direction[z];
-        Self { origin: ray.origin, rows: [Vec3::AXES[x] - along * direction[x], Vec3::AXES[y] - along * direction[y], along] }
+        Self {
+            origin: ray.origin,
+            rows: [Vec3::AXES[x] - along * direction[x], Vec3::AXES[y] - along * direction[y], along],
+        }
     }
 
     /// Twice the areas that the ray cuts the triangle into, negative where it passes outside, and its corners' depths.

@@ -45,7 +45,9 @@ fn generate(mesh: &Triangles) -> Triangles {
             let alike = neighbours.iter().filter(|(other, _)| other.dot(own) > smooth_above);
             let normal = alike.map(|(other, angle)| *other * *angle).sum::<Vec3>().normalize_or(own);
             let old = mesh.indices[triangle][corner] as usize;
-            let same = |other: usize| mesh.uvs.get(other) == mesh.uvs.get(old) && mesh.colors.get(other) == mesh.colors.get(old);
+            let same = |other: usize| {
+                mesh.uvs.get(other) == mesh.uvs.get(old) && mesh.colors.get(other) == mesh.colors.get(old)
+            };
             let known = made.iter().rev().take(MOST_NEIGHBOURS).find(|made| made.1 == normal && same(made.0));
             result.indices[triangle][corner] = known.map(|made| made.2).unwrap_or_else(|| {
                 let new = result.positions.len() as u32;

@@ -11,14 +11,37 @@ use super::{TriMesh, Triangles};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Shape {
-    Sphere { radius: f32, slices: u32, stacks: u32 },
-    Quad { corners: [Vec3; 4] },
-    Box { size: Vec3 },
+    Sphere {
+        radius: f32,
+        slices: u32,
+        stacks: u32,
+    },
+    Quad {
+        corners: [Vec3; 4],
+    },
+    Box {
+        size: Vec3,
+    },
     /// A cylinder, or with a top radius of 0 a cone.
-    Frustum { radius: f32, top_radius: f32, height: f32, slices: u32, stacks: u32 },
-    Torus { radius: f32, tube_radius: f32, slices: u32, stacks: u32 },
+    Frustum {
+        radius: f32,
+        top_radius: f32,
+        height: f32,
+        slices: u32,
+        stacks: u32,
+    },
+    Torus {
+        radius: f32,
+        tube_radius: f32,
+        slices: u32,
+        stacks: u32,
+    },
     /// A globe's two rods, each from `start` to `start + length` along y.
-    Axis { radius: f32, start: f32, length: f32 },
+    Axis {
+        radius: f32,
+        start: f32,
+        length: f32,
+    },
     LampShade,
 }
 
@@ -137,7 +160,9 @@ fn cuboid(size: Vec3) -> Triangles {
     let sides = [Vec3::X, Vec3::NEG_X, Vec3::Z, Vec3::NEG_Z].map(|normal| (normal, Vec3::Y));
     for (normal, up) in sides.into_iter().chain([(Vec3::Y, Vec3::NEG_Z), (Vec3::NEG_Y, Vec3::Z)]) {
         let right = up.cross(normal);
-        mesh.append(quad([-right - up, right - up, right + up, up - right].map(|corner| (normal + corner) * size / 2.0)));
+        mesh.append(quad(
+            [-right - up, right - up, right + up, up - right].map(|corner| (normal + corner) * size / 2.0),
+        ));
     }
     mesh
 }

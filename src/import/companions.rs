@@ -58,7 +58,11 @@ impl Import {
     }
 
     /// Reads a file that the model can do without.
-    pub(super) fn optional<T>(&mut self, file: &Source, decode: impl FnOnce(&[u8], &mut Self) -> Result<T>) -> Option<T> {
+    pub(super) fn optional<T>(
+        &mut self,
+        file: &Source,
+        decode: impl FnOnce(&[u8], &mut Self) -> Result<T>,
+    ) -> Option<T> {
         let outcome = self.read(file).and_then(|bytes| decode(&bytes, self));
         outcome.map_err(|problem| self.unusable.push((file.clone(), problem.in_file(file).warning()))).ok()
     }
@@ -82,7 +86,8 @@ pub(super) fn locate(named_by: &Source, written: &str) -> Source {
     let (Source::Disk(home), true) = (named_by, literal.stamp() == Stamp::default()) else { return literal };
     let parts: Vec<&str> = written.split('/').collect();
     let tails = (parts.len().saturating_sub(8)..parts.len()).map(|start| parts[start..].join("/"));
-    let usual_folders = ["textures", "images", "../textures"].map(|folder| format!("{folder}/{}", parts[parts.len() - 1]));
+    let usual_folders =
+        ["textures", "images", "../textures"].map(|folder| format!("{folder}/{}", parts[parts.len() - 1]));
     let found = tails.chain(usual_folders).find_map(|tail| in_any_case(home.parent()?, Path::new(&tail)));
     found.map_or(literal, |path| Source::disk(&path))
 }

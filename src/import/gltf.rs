@@ -79,7 +79,8 @@ fn placed_primitives(document: &Document) -> Result<Vec<(Primitive<'_>, Mat4)>> 
 }
 
 fn triangle_count(primitive: &Primitive) -> u64 {
-    let corners = primitive.indices().or_else(|| primitive.get(&Semantic::Positions)).map_or(0, |list| list.count() as u64);
+    let corners =
+        primitive.indices().or_else(|| primitive.get(&Semantic::Positions)).map_or(0, |list| list.count() as u64);
     let count = match primitive.mode() {
         Mode::Triangles => corners / 3,
         Mode::TriangleStrip | Mode::TriangleFan => corners.saturating_sub(2),
@@ -90,7 +91,8 @@ fn triangle_count(primitive: &Primitive) -> u64 {
 
 fn note_ignored(document: &Document, import: &mut Import) {
     let morphs = document.meshes().flat_map(|mesh| mesh.primitives()).any(|one| one.morph_targets().len() > 0);
-    let features = [("animations", document.animations().len() > 0), ("skins", document.skins().len() > 0), ("targets", morphs)];
+    let features =
+        [("animations", document.animations().len() > 0), ("skins", document.skins().len() > 0), ("targets", morphs)];
     let present = features.into_iter().filter(|(_, present)| *present).map(|(feature, _)| feature);
     let unread = document.extensions_used().filter(|name| !gltf_material::EXTENSIONS.contains(name));
     present.chain(unread).for_each(|feature| import.ignore(feature));
@@ -106,8 +108,18 @@ fn triangles(primitive: &Primitive, world_from_local: Mat4, buffers: &Buffers) -
     let (set, image_from_uv) = gltf_material::texture_coordinates(&primitive.material());
     let tint = gltf_material::base_color(&primitive.material());
     let mut mesh = Triangles {
-        positions: reader.read_positions().ok_or_else(outside)?.map(|p| world_from_local.transform_point3(p.into())).collect(),
-        normals: reader.read_normals().into_iter().flatten().take(count).map(|n| normal_from_local * Vec3::from(n)).collect(),
+        positions: reader
+            .read_positions()
+            .ok_or_else(outside)?
+            .map(|p| world_from_local.transform_point3(p.into()))
+            .collect(),
+        normals: reader
+            .read_normals()
+            .into_iter()
+            .flatten()
+            .take(count)
+            .map(|n| normal_from_local * Vec3::from(n))
+            .collect(),
         uvs: (reader.read_tex_coords(set).into_iter().flat_map(|uvs| uvs.into_f32()).take(count))
             .map(|uv| image_from_uv.transform_point2(uv.into()))
             .map(|uv| Vec2::new(uv.x, 1.0 - uv.y))

@@ -43,7 +43,9 @@ fn base_texture<'a>(material: &gltf::Material<'a>) -> Option<Info<'a>> {
 
 /// Which set of coordinates the base colour's texture uses, and their transform.
 pub fn texture_coordinates(material: &gltf::Material) -> (u32, Affine2) {
-    let Some(info) = base_texture(material).or_else(|| material.emissive_texture()) else { return (0, Affine2::IDENTITY) };
+    let Some(info) = base_texture(material).or_else(|| material.emissive_texture()) else {
+        return (0, Affine2::IDENTITY);
+    };
     info.texture_transform().map_or((info.tex_coord(), Affine2::IDENTITY), |it| {
         let transform = Affine2::from_scale_angle_translation(it.scale().into(), -it.rotation(), it.offset().into());
         (it.tex_coord().unwrap_or(info.tex_coord()), transform)
@@ -118,7 +120,8 @@ impl<'a> Materials<'a> {
     fn load(&mut self, image: &gltf::Image) -> crate::diagnostic::Result<Option<Arc<Texture>>> {
         let pixels = match image.source() {
             Source::View { view, .. } => {
-                let bytes = self.buffers[view.buffer().index()].get(view.offset()..view.offset().saturating_add(view.length()));
+                let bytes =
+                    self.buffers[view.buffer().index()].get(view.offset()..view.offset().saturating_add(view.length()));
                 decode(bytes.ok_or_else(|| damaged(msg!("accessor-outside")))?)?
             }
             Source::Uri { uri, .. } => match embedded(uri) {

@@ -64,7 +64,11 @@ fn damaged(detail: impl ToString) -> Diagnostic {
 }
 
 fn check_index(index: u32, vertices: usize) -> Result<()> {
-    if (index as usize) < vertices { Ok(()) } else { Err(msg!("index-out-of-range", index = index, count = vertices).into()) }
+    if (index as usize) < vertices {
+        Ok(())
+    } else {
+        Err(msg!("index-out-of-range", index = index, count = vertices).into())
+    }
 }
 
 fn finish(pieces: Pieces) -> Result<Model> {
@@ -73,16 +77,19 @@ fn finish(pieces: Pieces) -> Result<Model> {
         for &index in triangles.indices.as_flattened() {
             check_index(index, triangles.positions.len())?;
         }
-        let sane = triangles.positions.iter().all(|point| point.is_finite() && point.abs().max_element() <= limits::MAGNITUDE)
-            && triangles.uvs.iter().all(|uv| uv.is_finite())
-            && triangles.colors.iter().all(|color| color.is_finite());
+        let sane =
+            triangles.positions.iter().all(|point| point.is_finite() && point.abs().max_element() <= limits::MAGNITUDE)
+                && triangles.uvs.iter().all(|uv| uv.is_finite())
+                && triangles.colors.iter().all(|color| color.is_finite());
         if !sane {
             return Err(msg!("vertex-not-finite", limit = limits::MAGNITUDE).into());
         }
         parts.push((Arc::new(TriMesh::from(triangles)), finish));
     }
     let bounds = parts.iter().map(|(mesh, _)| mesh.bounds).reduce(Bounds::union).ok_or(msg!("model-without-faces"))?;
-    let used = parts.iter().flat_map(|(mesh, _)| mesh.indices.as_flattened().iter().map(|&index| mesh.positions[index as usize]));
+    let used = parts
+        .iter()
+        .flat_map(|(mesh, _)| mesh.indices.as_flattened().iter().map(|&index| mesh.positions[index as usize]));
     let radius = used.map(|point| point.distance_squared(bounds.center())).fold(0.0, f32::max).sqrt();
     Ok(Model { parts, bounds, radius })
 }

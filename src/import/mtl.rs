@@ -61,9 +61,13 @@ fn parse(bytes: &[u8]) -> Result<Vec<tobj::Material>> {
             ("Ka" | "Kd" | "Ks" | "Ke", Some(&[grey])) => format!("{keyword} {grey} {grey} {grey}\n"),
             ("Ka" | "Kd" | "Ks" | "Ke", Some(&[red, green, blue, ..])) => format!("{keyword} {red} {green} {blue}\n"),
             ("Ns" | "d" | "tr", Some(&[number, ..])) => format!("{keyword} {number}\n"),
-            ("Ka" | "Kd" | "Ks" | "Ke", _) if rest.starts_with("spectral") || rest.starts_with("xyz") => "spectral 1\n".into(),
+            ("Ka" | "Kd" | "Ks" | "Ke", _) if rest.starts_with("spectral") || rest.starts_with("xyz") => {
+                "spectral 1\n".into()
+            }
             ("Ka" | "Kd" | "Ks" | "Ke" | "Ns", _) => {
-                return Err(Diagnostic::from(msg!("line-unreadable", detail = msg!("expected-number"))).at_line(&text, line));
+                return Err(
+                    Diagnostic::from(msg!("line-unreadable", detail = msg!("expected-number"))).at_line(&text, line)
+                );
             }
             ("newmtl", _) if rest.is_empty() => "newmtl (null)\n".into(),
             ("d" | "illum", _) => continue,
@@ -81,7 +85,9 @@ fn finish(material: &tobj::Material, library: &Source, import: &mut Import) -> F
     let texture = load(material.diffuse_texture.as_ref());
     let (specular_map, emission_map) = (load(material.specular_texture.as_ref()), load(other("map_Ke")));
     // A map without its colour is meant to show as it is.
-    let color = |stated: Option<[f32; 3]>, mapped: bool, default: Vec3| stated.map_or(if mapped { Vec3::ONE } else { default }, Vec3::from);
+    let color = |stated: Option<[f32; 3]>, mapped: bool, default: Vec3| {
+        stated.map_or(if mapped { Vec3::ONE } else { default }, Vec3::from)
+    };
     let default = Material::default();
     let cut_out = texture.as_ref().is_some_and(|texture| texture.levels[0].pixels().any(|texel| texel[3] < 128));
     let cut_out = cut_out && material.dissolve_texture.is_some();

@@ -135,7 +135,8 @@ impl<'a, I: Iterator<Item = (usize, Cow<'a, str>)>> Feed<I> {
             "vt" => (2, " 0"),
             "vn" => (3, ""),
             "f" => {
-                let mut indices = words(rest).next().unwrap_or_default().split('/').skip(1).map(|index| !index.is_empty());
+                let mut indices =
+                    words(rest).next().unwrap_or_default().split('/').skip(1).map(|index| !index.is_empty());
                 let group = (self.material, indices.next() == Some(true), indices.next() == Some(true));
                 if self.group.replace(group) != Some(group) {
                     writeln!(self.pending.get_mut(), "g {}", self.material)?;

@@ -85,10 +85,11 @@ pub fn read(bytes: &[u8], import: &mut Import) -> Result<Pieces> {
     let mut faces: Vec<Element> = Vec::new();
     let mut finish = Finish::default();
     for definition in header.elements.values() {
-        let elements = parser.read_payload_for_element(&mut reader, definition, &header).map_err(|error| match error.kind() {
-            std::io::ErrorKind::UnexpectedEof => msg!("file-cut-off").into(),
-            _ => damaged(error),
-        })?;
+        let elements =
+            parser.read_payload_for_element(&mut reader, definition, &header).map_err(|error| match error.kind() {
+                std::io::ErrorKind::UnexpectedEof => msg!("file-cut-off").into(),
+                _ => damaged(error),
+            })?;
         match definition.name.as_str() {
             "vertex" if ["x", "y", "z"].iter().all(|axis| has(definition, &[axis])) => {
                 let all_if = |names: &[&str]| elements.iter().take(if has(definition, names) { usize::MAX } else { 0 });

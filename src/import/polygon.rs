@@ -30,7 +30,11 @@ fn triangulate(points: &[Vec3]) -> Vec<[usize; 3]> {
     };
     let (u, v) = normal.any_orthonormal_pair();
     let mut indices: Vec<usize> = Vec::new();
-    earcut::Earcut::new().earcut((0..points.len()).map(|index| [at(index).dot(u), at(index).dot(v)]), &[], &mut indices);
+    earcut::Earcut::new().earcut(
+        (0..points.len()).map(|index| [at(index).dot(u), at(index).dot(v)]),
+        &[],
+        &mut indices,
+    );
     let facing = |&[a, b, c]: &[usize; 3]| if area([a, b, c]).dot(normal) < 0.0 { [a, c, b] } else { [a, b, c] };
     let mut triangles: Vec<[usize; 3]> = indices.as_chunks().0.iter().map(facing).collect();
     // Ear clipping drops corners on a straight edge. Empty triangles keep the count that other tools report.

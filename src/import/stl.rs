@@ -18,7 +18,8 @@ pub fn read(bytes: &[u8], import: &mut Import) -> Result<Pieces> {
         let text = encoding_rs::UTF_8.decode(bytes).0.to_ascii_lowercase();
         check_triangle_count(text.matches("endfacet").count() as u64)?;
         // `stl_io` reads one solid, and only under a plain heading.
-        let facets = text.lines().map(str::trim).filter(|line| !line.starts_with("solid") && !line.starts_with("endsolid"));
+        let facets =
+            text.lines().map(str::trim).filter(|line| !line.starts_with("solid") && !line.starts_with("endsolid"));
         let plain: Vec<&str> = ["solid model"].into_iter().chain(facets).chain(["endsolid model"]).collect();
         if !text.contains("endsolid") {
             return Err(msg!("file-cut-off").into());

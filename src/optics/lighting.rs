@@ -270,8 +270,11 @@ mod tests {
 
     #[test]
     fn a_light_sixty_degrees_off_gives_the_textbook_terms() {
-        let light =
-            Light { position: Vec3::new(3f32.sqrt(), 1.0, 0.0), attenuation: Vec3::new(0.0, 0.0, 0.5), ..Light::default() };
+        let light = Light {
+            position: Vec3::new(3f32.sqrt(), 1.0, 0.0),
+            attenuation: Vec3::new(0.0, 0.0, 0.5),
+            ..Light::default()
+        };
         let blinn = light_terms(&light, &shiny(2.0), &Model::default());
         assert!((blinn.diffuse.x - 0.5 * 0.5 * 0.8).abs() < 1e-6);
         assert!((blinn.specular.x - 0.5 * 0.75).abs() < 1e-6);

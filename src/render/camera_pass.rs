@@ -48,5 +48,10 @@ fn draw(
         samples: msaa.samples(),
         mirrored: camera.invert_culling,
     };
-    painter.paint(context.command_encoder(), &view, target.get_color_attachment(), depth.get_attachment(wgpu::StoreOp::Store));
+    painter.paint(
+        context.command_encoder(),
+        &view,
+        target.get_color_attachment(),
+        depth.get_attachment(wgpu::StoreOp::Store),
+    );
 }

@@ -63,7 +63,8 @@ impl Canvas {
     pub fn request(&mut self, shot: Shot, images: &mut Assets<Image>) {
         if self.shot.is_none_or(|old| old.size != shot.size) {
             let wgpu::TextureDescriptor { size, dimension, .. } = pipelines::target(shot.size, FORMAT, 1);
-            self.image = images.add(Image::new_uninit(size, dimension, FORMAT.add_srgb_suffix(), RenderAssetUsages::default()));
+            self.image =
+                images.add(Image::new_uninit(size, dimension, FORMAT.add_srgb_suffix(), RenderAssetUsages::default()));
         }
         self.shot = Some(shot);
         self.requests += 1;
@@ -89,7 +90,11 @@ impl Canvas {
         });
         let mut encoder = device.create_command_encoder(&default());
         let layout = wgpu::TexelCopyBufferLayout { bytes_per_row: Some(row), ..default() };
-        encoder.copy_texture_to_buffer(texture.as_image_copy(), wgpu::TexelCopyBufferInfo { buffer: &buffer, layout }, texture.size());
+        encoder.copy_texture_to_buffer(
+            texture.as_image_copy(),
+            wgpu::TexelCopyBufferInfo { buffer: &buffer, layout },
+            texture.size(),
+        );
         queue.submit([encoder.finish()]);
         let (sender, mapped) = std::sync::mpsc::channel();
         buffer.slice(..).map_async(wgpu::MapMode::Read, move |outcome| _ = sender.send(outcome));
@@ -97,7 +102,11 @@ impl Canvas {
         mapped.recv().ok()?.ok()?;
         let bytes = buffer.slice(..).get_mapped_range();
         let pixels = bytes.chunks(row as usize).flat_map(|row| &row.as_chunks::<4>().0[..texture.width() as usize]);
-        RgbImage::from_raw(texture.width(), texture.height(), pixels.flat_map(|&[red, green, blue, _]| [red, green, blue]).collect())
+        RgbImage::from_raw(
+            texture.width(),
+            texture.height(),
+            pixels.flat_map(|&[red, green, blue, _]| [red, green, blue]).collect(),
+        )
     }
 }
 
@@ -113,10 +122,12 @@ fn draw(waiting: Res<Waiting>, mut painter: Painter, images: Res<RenderAssets<Gp
     for (canvas, shot, settings) in &waiting.0 {
         let Some(image) = images.get(&canvas.image) else { continue };
         let (camera, axes) = (&shot.camera, shot.camera.axes());
-        let view_from_world = DMat4::from_mat3(axes.as_dmat3().transpose()) * DMat4::from_translation(-camera.position.as_dvec3());
+        let view_from_world =
+            DMat4::from_mat3(axes.as_dmat3().transpose()) * DMat4::from_translation(-camera.position.as_dvec3());
         let view = View {
             settings: *settings,
-            clip_from_world: camera.clip_from_view(shot.size.x as f32 / shot.size.y as f32).as_dmat4() * view_from_world,
+            clip_from_world: camera.clip_from_view(shot.size.x as f32 / shot.size.y as f32).as_dmat4()
+                * view_from_world,
             eye: camera.position,
             back: axes.z_axis,
             viewport: URect::from_corners(UVec2::ZERO, shot.size),
@@ -126,9 +137,12 @@ fn draw(waiting: Res<Waiting>, mut painter: Painter, images: Res<RenderAssets<Gp
             mirrored: false,
         };
         let mut drawn = canvas.drawn();
-        drawn.targets.take_if(|(picture, samples, _)| picture.size() != image.texture.size() || samples.is_some() != shot.antialias);
+        drawn.targets.take_if(|(picture, samples, _)| {
+            picture.size() != image.texture.size() || samples.is_some() != shot.antialias
+        });
         let device = painter.device.wgpu_device();
-        let make = |format: TextureFormat, samples: u32| device.create_texture(&pipelines::target(shot.size, format, samples));
+        let make =
+            |format: TextureFormat, samples: u32| device.create_texture(&pipelines::target(shot.size, format, samples));
         let (picture, samples, depths) = &*drawn.targets.get_or_insert_with(|| {
             let samples = shot.antialias.then(|| make(FORMAT, view.samples).create_view(&default()));
             (make(FORMAT, 1), samples, make(DEPTH_FORMAT, view.samples).create_view(&default()))

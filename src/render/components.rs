@@ -116,14 +116,26 @@ impl PhongLight {
     }
 
     pub(crate) fn of(light: &Light) -> Self {
-        let Light { kind, ambient, diffuse, specular, attenuation, spot_cutoff, spot_exponent, casts_shadows, .. } = *light;
+        let Light { kind, ambient, diffuse, specular, attenuation, spot_cutoff, spot_exponent, casts_shadows, .. } =
+            *light;
         Self { kind, ambient, diffuse, specular, attenuation, spot_cutoff, spot_exponent, casts_shadows }
     }
 
     pub(super) fn placed(self, transform: &GlobalTransform) -> Light {
         let Self { kind, ambient, diffuse, specular, attenuation, spot_cutoff, spot_exponent, casts_shadows } = self;
         let (position, direction) = (transform.translation(), transform.affine().transform_vector3(Vec3::NEG_Z));
-        Light { kind, position, direction, ambient, diffuse, specular, attenuation, spot_cutoff, spot_exponent, casts_shadows }
+        Light {
+            kind,
+            position,
+            direction,
+            ambient,
+            diffuse,
+            specular,
+            attenuation,
+            spot_cutoff,
+            spot_exponent,
+            casts_shadows,
+        }
     }
 }
 

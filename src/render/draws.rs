@@ -122,14 +122,18 @@ impl<'a> DrawList<'a> {
             ..self.variant
         };
         let format = self.view.format;
-        let program = |mesh: &RenderMesh, maps: [MapVariant; 3], cutout: bool| {
-            Program::Surface(Variant { colors: mesh.layout.0.contains(Mesh::ATTRIBUTE_COLOR), maps, cutout, ..variant }, format)
+        let program = move |mesh: &RenderMesh, maps: [MapVariant; 3], cutout: bool| {
+            Program::Surface(
+                Variant { colors: mesh.layout.0.contains(Mesh::ATTRIBUTE_COLOR), maps, cutout, ..variant },
+                format,
+            )
         };
         self.draw(item, *copy.unwrap_or(&item.mesh), slot, cull, program)
     }
 
     pub fn receiver(&mut self, item: &Item, slot: Slot, stencil: u32) -> Option<Draw> {
-        let draw = self.draw(item, item.mesh, slot, self.culls_back(item), |_, _, cutout| Program::Receiver { cutout })?;
+        let draw =
+            self.draw(item, item.mesh, slot, self.culls_back(item), |_, _, cutout| Program::Receiver { cutout })?;
         Some(Draw { stencil, ..draw })
     }
 
@@ -161,11 +165,15 @@ impl<'a> DrawList<'a> {
         program: impl FnOnce(&RenderMesh, [MapVariant; 3], bool) -> Program,
     ) -> Option<Draw> {
         let (assets, maps) = (self.assets, self.maps(item));
-        let (Some(mesh), Some(vertices), Some((maps, kinds))) = (assets.meshes.get(id), assets.allocator.mesh_vertex_slice(&id), maps) else {
+        let (Some(mesh), Some(vertices), Some((maps, kinds))) =
+            (assets.meshes.get(id), assets.allocator.mesh_vertex_slice(&id), maps)
+        else {
             self.complete = false;
             return None;
         };
-        if mesh.primitive_topology() == PrimitiveTopology::PointList || !mesh.layout.0.contains(Mesh::ATTRIBUTE_POSITION) {
+        if mesh.primitive_topology() == PrimitiveTopology::PointList
+            || !mesh.layout.0.contains(Mesh::ATTRIBUTE_POSITION)
+        {
             return None;
         }
         let (indices, range) = match mesh.buffer_info {
@@ -202,12 +210,19 @@ impl<'a> DrawList<'a> {
             let (mut views, mut kinds) = ([&self.pipelines.blank; 3], [MapVariant::default(); 3]);
             for (index, id) in ids.iter().enumerate().filter_map(|(index, id)| Some((index, (*id)?))) {
                 let image = self.assets.images.get(id)?;
-                let filterable = image.view_format().sample_type(None, None) == Some(wgpu::TextureSampleType::Float { filterable: true });
+                let filterable = image.view_format().sample_type(None, None)
+                    == Some(wgpu::TextureSampleType::Float { filterable: true });
                 if filterable && image.texture_descriptor.size.depth_or_array_layers == 1 {
-                    (views[index], kinds[index]) = (&image.texture_view, MapVariant { present: true, srgb: image.view_format().is_srgb() });
+                    (views[index], kinds[index]) =
+                        (&image.texture_view, MapVariant { present: true, srgb: image.view_format().is_srgb() });
                 }
             }
-            let entries = BindGroupEntries::sequential((&self.pipelines.sampler, views[0], views[1], views[2]));
+            let entries = BindGroupEntries::sequential((
+                wgpu::BindingResource::Sampler(&self.pipelines.sampler),
+                views[0],
+                views[1],
+                views[2],
+            ));
             self.maps.insert(ids, (self.pipelines.bind_group(1, &entries), kinds));
         }
         self.maps.get(&ids).cloned()

@@ -12,7 +12,8 @@ use bevy::{
 use super::{PhongMaterial, PhongSettings};
 use crate::optics::lighting::Shading;
 
-pub const ATTRIBUTE_CENTER: MeshVertexAttribute = MeshVertexAttribute::new("Phong_Center", 0x7068_6f6e_67, VertexFormat::Float32x3);
+pub const ATTRIBUTE_CENTER: MeshVertexAttribute =
+    MeshVertexAttribute::new("Phong_Center", 0x7068_6f6e_67, VertexFormat::Float32x3);
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Facets>()
@@ -71,9 +72,12 @@ fn faceted(mesh: &Mesh, kind: Faceting) -> Option<Mesh> {
         return None;
     }
     if kind == Faceting::Flat {
-        let triangles = positions.as_chunks::<3>().0.iter().map(|corners| corners.map(|corner| Vec3::from(corner).as_dvec3()));
+        let triangles =
+            positions.as_chunks::<3>().0.iter().map(|corners| corners.map(|corner| Vec3::from(corner).as_dvec3()));
         let (normals, centers): (Vec<Vec3>, Vec<Vec3>) = triangles
-            .flat_map(|[a, b, c]| [((b - a).cross(c - a).normalize_or_zero().as_vec3(), ((a + b + c) / 3.0).as_vec3()); 3])
+            .flat_map(|[a, b, c]| {
+                [((b - a).cross(c - a).normalize_or_zero().as_vec3(), ((a + b + c) / 3.0).as_vec3()); 3]
+            })
             .unzip();
         copy.insert_attribute(Mesh::ATTRIBUTE_NORMAL, normals);
         copy.insert_attribute(ATTRIBUTE_CENTER, centers);

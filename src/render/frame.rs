@@ -89,8 +89,16 @@ impl View {
             return self.viewport;
         }
         let area = self.viewport.as_rect();
-        let pixel = |corner: &DVec4| area.center() + (corner.xy() / corner.w).as_vec2() * area.half_size() * Vec2::new(1.0, -1.0);
-        corners.iter().map(pixel).fold(Rect::EMPTY, |rect, pixel| rect.union_point(pixel)).inflate(2.0).intersect(area).as_urect()
+        let pixel = |corner: &DVec4| {
+            area.center() + (corner.xy() / corner.w).as_vec2() * area.half_size() * Vec2::new(1.0, -1.0)
+        };
+        corners
+            .iter()
+            .map(pixel)
+            .fold(Rect::EMPTY, |rect, pixel| rect.union_point(pixel))
+            .inflate(2.0)
+            .intersect(area)
+            .as_urect()
     }
 }
 
@@ -118,9 +126,10 @@ fn extract(
             mesh: mesh.id(),
             material: material.cloned(),
             world_from_local: transform.to_matrix().as_dmat4(),
-            bounds: aabb.map_or(Bounds { min: Vec3::splat(-limits::MAGNITUDE), max: Vec3::splat(limits::MAGNITUDE) }, |aabb| {
-                Bounds { min: aabb.min().into(), max: aabb.max().into() }.padded()
-            }),
+            bounds: aabb
+                .map_or(Bounds { min: Vec3::splat(-limits::MAGNITUDE), max: Vec3::splat(limits::MAGNITUDE) }, |aabb| {
+                    Bounds { min: aabb.min().into(), max: aabb.max().into() }.padded()
+                }),
             layers: layers.cloned().unwrap_or_default(),
             casts,
             plane: material.and(receiver).map(|plane| plane_in_world(transform.affine(), plane.point, plane.normal)),

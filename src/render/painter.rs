@@ -66,13 +66,16 @@ impl Painter<'_> {
         let plan = ShadowPlan::new(&items().filter(|item| item.casts).collect::<Vec<_>>(), &seen, &frame.lights, view);
 
         let mut list = DrawList::new(frame, view, &self.assets, &mut self.pipelines);
-        let masks: Vec<Option<MaskPasses>> = plan.masks.iter().map(|mask| mask_passes(mask, &plan.receivers, view, &mut list)).collect();
+        let masks: Vec<Option<MaskPasses>> =
+            plan.masks.iter().map(|mask| mask_passes(mask, &plan.receivers, view, &mut list)).collect();
         let shadowed: HashSet<*const Item> = plan.receivers.iter().map(|item| *item as _).collect();
-        let surfaces: Vec<Draw> = seen.iter().filter_map(|item| list.surface(item, shadowed.contains(&(*item as _)))).collect();
+        let surfaces: Vec<Draw> =
+            seen.iter().filter_map(|item| list.surface(item, shadowed.contains(&std::ptr::from_ref(*item)))).collect();
         let (slots, complete) = list.finish();
 
         let slots = self.uniform_buffer(bytemuck::cast_slice(&slots));
-        let slot = wgpu::BufferBinding { buffer: &slots, offset: 0, size: wgpu::BufferSize::new(size_of::<Slot>() as u64) };
+        let slot =
+            wgpu::BufferBinding { buffer: &slots, offset: 0, size: wgpu::BufferSize::new(size_of::<Slot>() as u64) };
         let slots = self.pipelines.bind_group(0, &BindGroupEntries::single(slot));
         let mut origins = [UVec2::ZERO; 3];
         let mut textures = [(); 3].map(|()| self.pipelines.blank.clone());
@@ -88,16 +91,28 @@ impl Painter<'_> {
         complete
     }
 
-    fn paint_mask(&mut self, encoder: &mut wgpu::CommandEncoder, view: &View, mask: &MaskPasses, slots: &wgpu::BindGroup) -> wgpu::TextureView {
+    fn paint_mask(
+        &mut self,
+        encoder: &mut wgpu::CommandEncoder,
+        view: &View,
+        mask: &MaskPasses,
+        slots: &wgpu::BindGroup,
+    ) -> wgpu::TextureView {
         let size = mask.area.size().map(|side| side.next_multiple_of(MASK_STEP)).min(view.viewport.size());
         let resolved = self.scratch(size, MASK_FORMAT, 1).default_view;
         let sampled = (view.samples > 1).then(|| self.scratch(size, MASK_FORMAT, view.samples).default_view);
         let depth = self.scratch(size, MASK_DEPTH_FORMAT, view.samples).default_view;
         // The view's own viewport, shifted by whole pixels, covers the same samples as it does in the picture.
-        let viewport = Rect::from_center_size(view.viewport.as_rect().center() - mask.area.min.as_vec2(), view.viewport.size().as_vec2());
+        let viewport = Rect::from_center_size(
+            view.viewport.as_rect().center() - mask.area.min.as_vec2(),
+            view.viewport.size().as_vec2(),
+        );
         for (index, draws) in mask.passes.iter().enumerate() {
             fn first<T: Default>(index: usize) -> Operations<T> {
-                Operations { load: if index == 0 { LoadOp::Clear(T::default()) } else { LoadOp::Load }, store: StoreOp::Store }
+                Operations {
+                    load: if index == 0 { LoadOp::Clear(T::default()) } else { LoadOp::Load },
+                    store: StoreOp::Store,
+                }
             }
             let color = wgpu::RenderPassColorAttachment {
                 view: sampled.as_deref().unwrap_or(&resolved),
@@ -105,7 +120,11 @@ impl Painter<'_> {
                 depth_slice: None,
                 ops: first(index),
             };
-            let depth = wgpu::RenderPassDepthStencilAttachment { view: &depth, depth_ops: Some(first(index)), stencil_ops: Some(first(0)) };
+            let depth = wgpu::RenderPassDepthStencilAttachment {
+                view: &depth,
+                depth_ops: Some(first(index)),
+                stencil_ops: Some(first(0)),
+            };
             let mut pass = begin(encoder, color, depth, viewport);
             draws.iter().for_each(|draw| draw.record(&mut pass, slots));
         }
@@ -113,7 +132,8 @@ impl Painter<'_> {
     }
 
     fn uniform_buffer(&self, contents: &[u8]) -> wgpu::Buffer {
-        let descriptor = wgpu::util::BufferInitDescriptor { label: Some("phong"), contents, usage: wgpu::BufferUsages::UNIFORM };
+        let descriptor =
+            wgpu::util::BufferInitDescriptor { label: Some("phong"), contents, usage: wgpu::BufferUsages::UNIFORM };
         self.device.wgpu_device().create_buffer_init(&descriptor)
     }
 }
@@ -136,7 +156,10 @@ fn mask_passes(mask: &MaskPlan, receivers: &[&Item], view: &View, list: &mut Dra
         }
         draws
     };
-    Some(MaskPasses { area: mask.area, passes: mask.shadows.chunks(RECEIVERS_PER_PASS).enumerate().map(pass).collect() })
+    Some(MaskPasses {
+        area: mask.area,
+        passes: mask.shadows.chunks(RECEIVERS_PER_PASS).enumerate().map(pass).collect(),
+    })
 }
 
 fn begin<'a>(

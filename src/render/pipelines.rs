@@ -24,9 +24,13 @@ pub const MASK_DEPTH_FORMAT: TextureFormat = TextureFormat::Depth24PlusStencil8;
 pub enum Program {
     Surface(Variant, TextureFormat),
     /// Writes a receiver's number into the mask's stencil.
-    Receiver { cutout: bool },
+    Receiver {
+        cutout: bool,
+    },
     /// Draws a flattened caster where the stencil has its receiver's number.
-    Shadow { cutout: bool },
+    Shadow {
+        cutout: bool,
+    },
 }
 
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -58,13 +62,17 @@ impl FromWorld for Pipelines {
         let layout = |entries: &[wgpu::BindGroupLayoutEntry]| {
             device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: Some("phong"), entries })
         };
-        let (stages, image) = (ShaderStages::VERTEX_FRAGMENT, texture_2d(wgpu::TextureSampleType::Float { filterable: true }));
+        let (stages, image) =
+            (ShaderStages::VERTEX_FRAGMENT, texture_2d(wgpu::TextureSampleType::Float { filterable: true }));
         let slot = uniform_buffer_sized(true, wgpu::BufferSize::new(size_of::<Slot>() as u64));
         let filtering = sampler(wgpu::SamplerBindingType::Filtering);
         let layouts = [
             layout(&BindGroupLayoutEntries::single(stages, slot)),
             layout(&BindGroupLayoutEntries::sequential(ShaderStages::FRAGMENT, (filtering, image, image, image))),
-            layout(&BindGroupLayoutEntries::sequential(stages, (uniform_buffer_sized(false, None), image, image, image))),
+            layout(&BindGroupLayoutEntries::sequential(
+                stages,
+                (uniform_buffer_sized(false, None), image, image, image),
+            )),
         ];
         let sampler = device.create_sampler(&wgpu::SamplerDescriptor {
             address_mode_u: wgpu::AddressMode::Repeat,
@@ -90,7 +98,8 @@ pub fn target(size: UVec2, format: TextureFormat, samples: u32) -> wgpu::Texture
         sample_count: samples,
         dimension: wgpu::TextureDimension::D2,
         format,
-        usage: Usage::RENDER_ATTACHMENT | if readable { Usage::TEXTURE_BINDING | Usage::COPY_SRC } else { Usage::empty() },
+        usage: Usage::RENDER_ATTACHMENT
+            | if readable { Usage::TEXTURE_BINDING | Usage::COPY_SRC } else { Usage::empty() },
         view_formats: &[],
     }
 }
@@ -106,7 +115,11 @@ impl Pipelines {
     }
 
     pub fn bind_group(&self, group: usize, entries: &[wgpu::BindGroupEntry]) -> wgpu::BindGroup {
-        self.device.create_bind_group(&wgpu::BindGroupDescriptor { label: Some("phong"), layout: &self.layouts[group], entries })
+        self.device.create_bind_group(&wgpu::BindGroupDescriptor {
+            label: Some("phong"),
+            layout: &self.layouts[group],
+            entries,
+        })
     }
 
     pub fn get(&mut self, key: &Key) -> wgpu::RenderPipeline {
@@ -123,15 +136,24 @@ impl Pipelines {
                 (source, ["host_vertex", "host_fragment"], 3, format.into())
             }
             Program::Receiver { cutout } | Program::Shadow { cutout } => {
-                let max = wgpu::BlendComponent { operation: wgpu::BlendOperation::Max, dst_factor: wgpu::BlendFactor::One, ..default() };
-                let target = wgpu::ColorTargetState { blend: Some(wgpu::BlendState { color: max, alpha: max }), ..MASK_FORMAT.into() };
+                let max = wgpu::BlendComponent {
+                    operation: wgpu::BlendOperation::Max,
+                    dst_factor: wgpu::BlendFactor::One,
+                    ..default()
+                };
+                let target = wgpu::ColorTargetState {
+                    blend: Some(wgpu::BlendState { color: max, alpha: max }),
+                    ..MASK_FORMAT.into()
+                };
                 (shader::MASK.to_owned(), ["vertex", if cutout { "cut_out" } else { "solid" }], 2, target)
             }
         };
         let source = wgpu::ShaderSource::Wgsl(source.into());
         let module = &self.device.create_shader_module(wgpu::ShaderModuleDescriptor { label: Some("phong"), source });
         let groups = &self.layouts.each_ref().map(Some)[..groups];
-        let layout = self.device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor { bind_group_layouts: groups, ..default() });
+        let layout = self
+            .device
+            .create_pipeline_layout(&wgpu::PipelineLayoutDescriptor { bind_group_layouts: groups, ..default() });
         let attributes = attributes(key);
         let array_stride = key.vertices.0.layout().array_stride;
         self.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
@@ -149,7 +171,12 @@ impl Pipelines {
                 compilation_options: default(),
                 targets: &[Some(target)],
             }),
-            primitive: wgpu::PrimitiveState { topology: key.topology, strip_index_format: key.strip_indices, cull_mode: key.cull, ..default() },
+            primitive: wgpu::PrimitiveState {
+                topology: key.topology,
+                strip_index_format: key.strip_indices,
+                cull_mode: key.cull,
+                ..default()
+            },
             depth_stencil: Some(depth_stencil(key)),
             multisample: wgpu::MultisampleState { count: key.samples, ..default() },
             multiview_mask: None,
@@ -160,11 +187,19 @@ impl Pipelines {
 
 /// An attribute that the mesh lacks reads its position instead, which keeps the shaders to one signature.
 fn attributes(key: &Key) -> Vec<wgpu::VertexAttribute> {
-    let all = [Mesh::ATTRIBUTE_POSITION, Mesh::ATTRIBUTE_UV_0, Mesh::ATTRIBUTE_NORMAL, Mesh::ATTRIBUTE_COLOR, ATTRIBUTE_CENTER];
+    let all = [
+        Mesh::ATTRIBUTE_POSITION,
+        Mesh::ATTRIBUTE_UV_0,
+        Mesh::ATTRIBUTE_NORMAL,
+        Mesh::ATTRIBUTE_COLOR,
+        ATTRIBUTE_CENTER,
+    ];
     let used = if matches!(key.program, Program::Surface(..)) { &all[..] } else { &all[..2] };
     let (ids, stored) = (key.vertices.0.attribute_ids(), &key.vertices.0.layout().attributes);
     let index = |wanted| ids.iter().position(|id| *id == wanted).unwrap_or(0);
-    (used.iter().zip(0..)).map(|(wanted, shader_location)| wgpu::VertexAttribute { shader_location, ..stored[index(wanted.id)] }).collect()
+    (used.iter().zip(0..))
+        .map(|(wanted, shader_location)| wgpu::VertexAttribute { shader_location, ..stored[index(wanted.id)] })
+        .collect()
 }
 
 fn depth_stencil(key: &Key) -> wgpu::DepthStencilState {
@@ -174,9 +209,11 @@ fn depth_stencil(key: &Key) -> wgpu::DepthStencilState {
     };
     let (format, nearer, stencil) = match key.program {
         Program::Surface(..) => (DEPTH_FORMAT, CompareFunction::Greater, default()),
-        Program::Receiver { .. } => {
-            (MASK_DEPTH_FORMAT, CompareFunction::GreaterEqual, stencil(CompareFunction::Always, wgpu::StencilOperation::Replace))
-        }
+        Program::Receiver { .. } => (
+            MASK_DEPTH_FORMAT,
+            CompareFunction::GreaterEqual,
+            stencil(CompareFunction::Always, wgpu::StencilOperation::Replace),
+        ),
         Program::Shadow { .. } => {
             (MASK_DEPTH_FORMAT, CompareFunction::Always, stencil(CompareFunction::Equal, wgpu::StencilOperation::Keep))
         }

@@ -106,7 +106,9 @@ impl<'a> Screen<'a> {
         let on_receiver = caster.corners(self.local_from_world * flat_from_local);
         let all = |outside: &dyn Fn(&DVec4) -> bool| on_receiver.iter().all(outside);
         let (min, max) = (self.receiver.bounds.min.as_dvec3(), self.receiver.bounds.max.as_dvec3());
-        let beside = |axis: usize| all(&|point| point[axis] < min[axis] * point.w) || all(&|point| point[axis] > max[axis] * point.w);
+        let beside = |axis: usize| {
+            all(&|point| point[axis] < min[axis] * point.w) || all(&|point| point[axis] > max[axis] * point.w)
+        };
         if all(&|point| point.w <= 0.0) || (0..3).any(beside) {
             return None;
         }

@@ -40,7 +40,10 @@ pub fn surface(item: &Item, material: &PhongMaterial, view: &View) -> Slot {
         material.specular.extend(material.shininess),
         material.emission.extend(0.0),
     ];
-    slot(view.clip_from_world * item.world_from_local, [&world[..], &normal, &uv_rows(Some(material)), &colors].concat())
+    slot(
+        view.clip_from_world * item.world_from_local,
+        [&world[..], &normal, &uv_rows(Some(material)), &colors].concat(),
+    )
 }
 
 /// The mask's `Draw`. Channels 0 to 2 are lights, and 3 is for receivers.

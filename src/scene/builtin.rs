@@ -52,7 +52,8 @@ impl FileKind {
     /// Images are known by their contents, so any other name is tried as one.
     pub fn of(file: &Source) -> Self {
         let extension = file.extension();
-        let by_name = [Self::Scene, Self::Model, Self::Shader].into_iter().find(|kind| kind.extensions().contains(&&*extension));
+        let by_name =
+            [Self::Scene, Self::Model, Self::Shader].into_iter().find(|kind| kind.extensions().contains(&&*extension));
         by_name.unwrap_or(Self::Image)
     }
 }

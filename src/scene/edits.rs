@@ -31,7 +31,8 @@ impl Scene {
     /// Puts it where the camera looks, beside whatever is there, with a material of its own.
     pub fn add_object(&mut self, shape: ShapeKind, file: Option<Source>) -> Id {
         let mut object = Object::new(shape);
-        let stem = file.as_ref().and_then(|file| file.path().file_stem()).map(|stem| stem.to_string_lossy().into_owned());
+        let stem =
+            file.as_ref().and_then(|file| file.path().file_stem()).map(|stem| stem.to_string_lossy().into_owned());
         match shape {
             ShapeKind::Lamp if self.lights.is_empty() => drop(self.add_light(LightKind::Point)),
             ShapeKind::Lamp => object.form.light = self.lights.len() as u32 - 1,
@@ -44,8 +45,10 @@ impl Scene {
         if shape != ShapeKind::Lamp {
             let (unit, right) = (self.unit(), self.camera.axes().x_axis);
             let places = [0.0, 1.0, -1.0, 2.0, -2.0].map(|step| self.camera.look_at + right * step * 3.5 * unit);
-            let solids = || self.objects.iter().filter(|other| !matches!(other.shape, ShapeKind::Quad | ShapeKind::Lamp));
-            let free = places.into_iter().find(|place| solids().all(|other| other.position.distance(*place) > 2.0 * unit));
+            let solids =
+                || self.objects.iter().filter(|other| !matches!(other.shape, ShapeKind::Quad | ShapeKind::Lamp));
+            let free =
+                places.into_iter().find(|place| solids().all(|other| other.position.distance(*place) > 2.0 * unit));
             object.position = (free.unwrap_or(places[0]) * 100.0).round() / 100.0;
             object.scale = Vec3::splat(unit);
             if shape == ShapeKind::Quad {
@@ -105,7 +108,9 @@ impl Scene {
             Some(Section::Light(index)) => {
                 self.lights.remove(index);
                 self.objects.retain(|object| object.shape != ShapeKind::Lamp || object.form.light != index as u32);
-                self.objects.iter_mut().for_each(|object| object.form.light -= u32::from(object.form.light > index as u32));
+                self.objects
+                    .iter_mut()
+                    .for_each(|object| object.form.light -= u32::from(object.form.light > index as u32));
             }
             Some(Section::Material(index)) => {
                 let material = self.materials.remove(index);
@@ -125,7 +130,8 @@ impl Scene {
     }
 
     fn redirect(&mut self, from: &str, to: &str) {
-        let references = self.objects.iter_mut().flat_map(|object| [&mut object.material, &mut object.form.axis_material]);
+        let references =
+            self.objects.iter_mut().flat_map(|object| [&mut object.material, &mut object.form.axis_material]);
         references.filter(|name| *name == from).for_each(|name| to.clone_into(name));
     }
 
@@ -146,7 +152,9 @@ impl Scene {
     pub fn light_of(&self, selection: Option<Id>) -> Option<usize> {
         match selection.and_then(|id| self.find(id)) {
             Some(Section::Light(index)) => Some(index),
-            Some(Section::Object(index)) if self.objects[index].shape == ShapeKind::Lamp => Some(self.objects[index].form.light as usize),
+            Some(Section::Object(index)) if self.objects[index].shape == ShapeKind::Lamp => {
+                Some(self.objects[index].form.light as usize)
+            }
             _ => (!self.lights.is_empty()).then_some(0),
         }
     }
@@ -168,7 +176,8 @@ impl Scene {
 
     /// Puts an image on the selected material, or else on the steered object. False if there is neither.
     pub fn paint(&mut self, selection: Option<Id>, image: Source) -> bool {
-        let target = self.material_of(selection).or_else(|| self.object_of(selection).map(|object| self.give_material(object)));
+        let target =
+            self.material_of(selection).or_else(|| self.object_of(selection).map(|object| self.give_material(object)));
         let Some(target) = target else { return false };
         let material = &mut self.materials[target];
         // The Earth's oceans would go on shining through the new picture.

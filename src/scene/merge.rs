@@ -47,7 +47,9 @@ fn adopt<T: Item>(new: &mut [T], old: &[T]) {
     let head = new.iter().zip(old).take_while(|(new, old)| new == old).count();
     let tail = new[head..].iter().rev().zip(old[head..].iter().rev()).take_while(|(new, old)| new == old).count();
     let mut partners: Vec<Option<usize>> = (0..new.len())
-        .map(|index| (index < head).then_some(index).or((index >= new.len() - tail).then(|| index + old.len() - new.len())))
+        .map(|index| {
+            (index < head).then_some(index).or((index >= new.len() - tail).then(|| index + old.len() - new.len()))
+        })
         .collect();
     let mut by_name: HashMap<&str, VecDeque<usize>> = HashMap::new();
     for (index, item) in old.iter().enumerate().take(old.len() - tail).skip(head) {

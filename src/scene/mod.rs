@@ -19,7 +19,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use bevy::math::{Vec2, Vec3};
 pub use mistake::{Mistake, Mistakes};
-pub use object::{Form, Object, ShapeKind};
+pub use object::{Object, ShapeKind};
 use schema::Table;
 
 use crate::{
@@ -180,7 +180,8 @@ impl Chart {
 
     pub fn center(&self, row: usize, column: usize) -> Vec3 {
         let from_middle = |index: usize, count: usize| index as f32 - (count as f32 - 1.0) / 2.0;
-        Vec3::new(from_middle(column, self.diffuse.len()), -from_middle(row, self.shininess.len()), 0.0) * self.spacing()
+        Vec3::new(from_middle(column, self.diffuse.len()), -from_middle(row, self.shininess.len()), 0.0)
+            * self.spacing()
     }
 
     pub fn material(&self, row: usize, column: usize) -> lighting::Material {

@@ -120,7 +120,8 @@ impl Object {
 
     /// The generated meshes that it is made of.
     pub fn shapes(&self) -> Vec<Shape> {
-        let Form { radius, tube_radius, height, slices, stacks, size, corners, axis_radius, axis_length, .. } = self.form;
+        let Form { radius, tube_radius, height, slices, stacks, size, corners, axis_radius, axis_length, .. } =
+            self.form;
         let sphere = Shape::Sphere { radius, slices, stacks };
         match self.shape {
             ShapeKind::Sphere => vec![sphere],

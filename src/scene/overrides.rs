@@ -21,7 +21,8 @@ impl Scene {
         for assignment in assignments {
             let (path, written) = (assignment.split_once('='))
                 .ok_or_else(|| Diagnostic::new("--set", msg!("set-syntax")).for_key(assignment))?;
-            self.assign(path.trim(), written.trim(), home).map_err(|cause| Diagnostic::new("--set", cause).for_key(path))?;
+            self.assign(path.trim(), written.trim(), home)
+                .map_err(|cause| Diagnostic::new("--set", cause).for_key(path))?;
         }
         self.validate().map_err(|fault| fault.describe(&self).in_file("--set"))?;
         Ok(self)
@@ -39,10 +40,14 @@ impl Scene {
                 let beside_scene = home.resolve(path);
                 let from_here = !path.starts_with("builtin:") && beside_scene.stamp() == Default::default();
                 let from_here = from_here && (matches!(home, Source::Builtin(_)) || Path::new(path).exists());
-                Datum::File((!path.is_empty()).then(|| if from_here { Source::disk(Path::new(path)) } else { beside_scene }))
+                Datum::File(
+                    (!path.is_empty()).then(|| if from_here { Source::disk(Path::new(path)) } else { beside_scene }),
+                )
             }
             (_, Some(Datum::Text(quoted))) => Datum::Text(quoted),
-            (Some(Slot::Line(_) | Slot::Prose(_) | Slot::MaterialName(_)), _) | (_, None) => Datum::Text(written.into()),
+            (Some(Slot::Line(_) | Slot::Prose(_) | Slot::MaterialName(_)), _) | (_, None) => {
+                Datum::Text(written.into())
+            }
             (_, Some(value)) => value,
         };
         table.set(key, &value, home)
@@ -52,9 +57,9 @@ impl Scene {
     fn section_at(&self, path: &str) -> Result<Section, Message> {
         fn index<T: Item>(items: &[T], name: &str, numbered: bool) -> Result<usize, Message> {
             let by_number = name.parse().ok().filter(|index| numbered && *index < items.len());
-            by_number.or_else(|| items.iter().position(|item| !name.is_empty() && item.name() == name)).ok_or_else(|| {
-                msg!("set-no-such-item", name = name, nearest = nearest(name, items.iter().map(Item::name)))
-            })
+            by_number.or_else(|| items.iter().position(|item| !name.is_empty() && item.name() == name)).ok_or_else(
+                || msg!("set-no-such-item", name = name, nearest = nearest(name, items.iter().map(Item::name))),
+            )
         }
         let (top, name) = path.split_once(['.', '[']).unwrap_or((path, ""));
         let name = name.trim_end_matches(']').trim_matches('"');

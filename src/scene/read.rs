@@ -130,7 +130,8 @@ impl<'a> Reader<'a> {
                 }
                 _ => {
                     let section = Section::SINGLE.into_iter().find(|section| section.key() == key);
-                    let section = section.ok_or_else(|| wrong(unknown_key(key, Section::all_keys().chain(["format"]).collect())))?;
+                    let section = section
+                        .ok_or_else(|| wrong(unknown_key(key, Section::all_keys().chain(["format"]).collect())))?;
                     let table = item.as_table_like().ok_or_else(|| wrong(msg!("expected-table", key = key)))?;
                     vec![(section, (table, item.span()))]
                 }
@@ -162,7 +163,8 @@ impl<'a> Reader<'a> {
         let mut entries: Vec<(&str, &Toml)> = written.iter().collect();
         entries.sort_by_key(|(key, _)| *key != "shape");
         if matches!(section, Section::Object(_)) && !written.contains_key("shape") {
-            let misspelt = entries.iter().position(|(key, _)| super::schema::nearest(key, ["shape", "name", "scale"]) == "shape");
+            let misspelt =
+                entries.iter().position(|(key, _)| super::schema::nearest(key, ["shape", "name", "scale"]) == "shape");
             let Some(misspelt) = misspelt else { return Err(error("shape", start, msg!("missing-key"))) };
             entries.swap(0, misspelt);
         }

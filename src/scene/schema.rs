@@ -239,13 +239,18 @@ fn choose(choice: &mut dyn Choice, written: &str) -> Result<(), Message> {
     let wanted = written.trim().to_lowercase().replace(['_', ' '], "-");
     let names = choice.names();
     let index = names.iter().position(|name| *name == wanted).ok_or_else(|| {
-        msg!("unknown-choice", value = written, nearest = nearest(&wanted, names.iter().copied()), all = names.join(", "))
+        msg!(
+            "unknown-choice",
+            value = written,
+            nearest = nearest(&wanted, names.iter().copied()),
+            all = names.join(", ")
+        )
     })?;
     choice.select(index);
     Ok(())
 }
 
-/// The candidate most like `written`, or `-` if none is close, which messages select on.
+/// The candidate most like `written`, or `none` if none is close, which messages select on.
 pub fn nearest<'a>(written: &str, candidates: impl IntoIterator<Item = &'a str>) -> &'a str {
     let written: String = written.to_lowercase().chars().take(64).collect();
     let scored = candidates.into_iter().map(|candidate| {
@@ -254,7 +259,10 @@ pub fn nearest<'a>(written: &str, candidates: impl IntoIterator<Item = &'a str>)
         let overlaps = written.len() > 2 && (known.contains(&written) || written.contains(&known));
         (edits + if overlaps { 0.25 } else { 0.0 }, candidate)
     });
-    scored.filter(|(score, _)| *score >= 0.45).max_by(|a, b| a.0.total_cmp(&b.0)).map_or("-", |(_, candidate)| candidate)
+    scored
+        .filter(|(score, _)| *score >= 0.45)
+        .max_by(|a, b| a.0.total_cmp(&b.0))
+        .map_or("none", |(_, candidate)| candidate)
 }
 
 pub fn unknown_key(key: &str, known: Vec<&str>) -> Message {

@@ -123,7 +123,8 @@ table!(Light, |item| {
         field("enabled", Slot::Flag(&mut item.enabled), "glEnable(GL_LIGHTi)"),
         field("kind", Slot::Choice(&mut light.kind), "GL_POSITION w, GL_SPOT_CUTOFF"),
         field("position", Slot::Vector(&mut light.position, 0.05), "GL_POSITION").required_if(placed),
-        field("direction", Slot::Vector(&mut light.direction, 0.01), "GL_SPOT_DIRECTION, -GL_POSITION").required_if(aimed),
+        field("direction", Slot::Vector(&mut light.direction, 0.01), "GL_SPOT_DIRECTION, -GL_POSITION")
+            .required_if(aimed),
         field("ambient", Slot::Color(&mut light.ambient), "GL_AMBIENT"),
         field("diffuse", Slot::Color(&mut light.diffuse), "GL_DIFFUSE"),
         field("specular", Slot::Color(&mut light.specular), "GL_SPECULAR"),
@@ -164,7 +165,10 @@ impl Table for Object {
             (&[Torus], field("tube_radius", length(&mut form.tube_radius), "glutSolidTorus")),
             (&[Cylinder, Cone], field("height", length(&mut form.height), "gluCylinder")),
             (ROUND, field("slices", Slot::Count(&mut form.slices, 3..=MOST_CUTS), "gluSphere, gluCylinder")),
-            (ROUND, field("stacks", Slot::Count(&mut form.stacks, fewest_stacks..=MOST_CUTS), "gluSphere, gluCylinder")),
+            (
+                ROUND,
+                field("stacks", Slot::Count(&mut form.stacks, fewest_stacks..=MOST_CUTS), "gluSphere, gluCylinder"),
+            ),
             (&[Box], field("size", Slot::Size(&mut form.size), "glutSolidCube")),
             (&[Quad], field("corners", Slot::Corners(&mut form.corners), "GL_QUADS").required_if(true)),
             (&[Globe], field("axis_radius", length(&mut form.axis_radius), "gluCylinder")),
@@ -200,7 +204,8 @@ impl Table for Object {
     fn settle(&mut self) {
         if self.form.of != self.shape {
             let fresh = Self::new(self.shape);
-            (self.form, self.casts_shadow, self.receives_shadow) = (fresh.form, fresh.casts_shadow, fresh.receives_shadow);
+            (self.form, self.casts_shadow, self.receives_shadow) =
+                (fresh.form, fresh.casts_shadow, fresh.receives_shadow);
         }
     }
 }

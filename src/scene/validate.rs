@@ -119,7 +119,9 @@ fn chart(chart: &Chart) -> Checked {
     for (key, count) in [("shininess", chart.shininess.len()), ("diffuse", chart.diffuse.len())] {
         require((1..=limits::CHART_SIDE).contains(&count), key, || msg!("chart-size", limit = limits::CHART_SIDE))?;
     }
-    require(chart.specular.len() == chart.diffuse.len(), "specular", || msg!("chart-columns", count = chart.diffuse.len()))
+    require(chart.specular.len() == chart.diffuse.len(), "specular", || {
+        msg!("chart-columns", count = chart.diffuse.len())
+    })
 }
 
 fn light(light: &Light, index: usize) -> Checked {

@@ -52,7 +52,8 @@ fn value(datum: &Datum, home: &Source) -> Value {
 
 fn update(written: &mut dyn TableLike, table: &mut dyn Table, home: &Source) {
     let keys = table.keys();
-    let stale: Vec<String> = written.iter().map(|(key, _)| key).filter(|key| !keys.contains(key)).map(Into::into).collect();
+    let stale: Vec<String> =
+        written.iter().map(|(key, _)| key).filter(|key| !keys.contains(key)).map(Into::into).collect();
     for key in stale {
         written.remove(&key);
     }
@@ -76,7 +77,12 @@ fn update(written: &mut dyn TableLike, table: &mut dyn Table, home: &Source) {
 }
 
 /// Gives each item the table that it was read from, or a new one. The tables of deleted items are dropped.
-fn carried_over<T: Item>(old: &[T], tables: impl IntoIterator<Item = TomlTable>, new: &mut [T], home: &Source) -> Vec<TomlTable> {
+fn carried_over<T: Item>(
+    old: &[T],
+    tables: impl IntoIterator<Item = TomlTable>,
+    new: &mut [T],
+    home: &Source,
+) -> Vec<TomlTable> {
     let mut by_id: HashMap<Id, TomlTable> = old.iter().map(Item::id).zip(tables).collect();
     let mut last_position = None;
     let carry = |item: &mut T| {

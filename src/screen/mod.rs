@@ -101,7 +101,8 @@ impl Screen {
     pub fn wants_frame(&self) -> bool {
         let versions = self.sides.each_ref().map(Side::version);
         let has_both = self.sides.iter().all(|side| side.image().is_some());
-        let stale = self.shows_difference && has_both && self.difference.as_ref().is_none_or(|(old, _)| *old != versions);
+        let stale =
+            self.shows_difference && has_both && self.difference.as_ref().is_none_or(|(old, _)| *old != versions);
         !self.is_refining() && (stale || self.screenshot.is_some())
     }
 
@@ -113,7 +114,8 @@ impl Screen {
             && let [Some(one), Some(other)] = self.sides.each_ref().map(|side| side.finished_pixels(easel))
         {
             let size = one.dimensions().into();
-            self.difference = Some((versions, easel.upload(&diagnose::difference(&one, &diagnose::resized(&other, size)))));
+            self.difference =
+                Some((versions, easel.upload(&diagnose::difference(&one, &diagnose::resized(&other, size)))));
         }
     }
 
@@ -127,7 +129,13 @@ impl Screen {
     }
 }
 
-fn show(mut screen: ResMut<Screen>, mut easel: Easel, mut document: ResMut<Document>, staged: Res<Staged>, spin: Res<Spin>) {
+fn show(
+    mut screen: ResMut<Screen>,
+    mut easel: Easel,
+    mut document: ResMut<Document>,
+    staged: Res<Staged>,
+    spin: Res<Spin>,
+) {
     let screen = &mut *screen;
     if screen.size.min_element() == 0 {
         return;

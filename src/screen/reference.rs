@@ -29,7 +29,17 @@ pub struct Reference {
 impl Reference {
     pub(super) fn new(file: Source, waker: Waker) -> Self {
         let (reading, watcher) = (Some(read(&file, &waker)), Watcher::new(waker.clone()));
-        Self { file, picture: None, problem: None, diagnosis: None, subject: None, reading, diagnosing: None, watcher, waker }
+        Self {
+            file,
+            picture: None,
+            problem: None,
+            diagnosis: None,
+            subject: None,
+            reading,
+            diagnosing: None,
+            watcher,
+            waker,
+        }
     }
 
     pub(super) fn poll(&mut self, assembly: &Arc<Assembly>, spin: f32) {

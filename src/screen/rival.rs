@@ -57,7 +57,8 @@ impl Rival {
             Self::Mistake(mistake) if scene.render.mistakes.has(*mistake) => mistake.title(),
             Self::Mistake(_) | Self::File(_) => tr("compare-correct"),
         };
-        let other = if let Self::File(file) = self { file.file_name() } else { caption(rival, self.renderer(renderer, own)) };
+        let other =
+            if let Self::File(file) = self { file.file_name() } else { caption(rival, self.renderer(renderer, own)) };
         [caption(own, renderer), other]
     }
 }

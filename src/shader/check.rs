@@ -24,7 +24,8 @@ type Fault = (Message, Option<Range<usize>>);
 pub fn read(file: &Source) -> Result<String> {
     let text = file.read_text(limits::SHADER_FILE_BYTES)?;
     if text != BUILT_IN {
-        let outcome = catch_panic(|| check(&text)).unwrap_or_else(|detail| Err((msg!("shader-invalid", detail = detail), None)));
+        let outcome =
+            catch_panic(|| check(&text)).unwrap_or_else(|detail| Err((msg!("shader-invalid", detail = detail), None)));
         outcome.map_err(|(cause, span)| Diagnostic::new(file, cause).at(&text, span))?;
     }
     Ok(text)
@@ -60,14 +61,17 @@ fn check(text: &str) -> Result<(), Fault> {
 
 /// A fault is placed at its most exact span within the first `own` bytes.
 fn compile(text: &str, own: usize) -> Result<Module, Fault> {
-    let place = |spans: Vec<Span>| spans.iter().filter_map(Span::to_range).find(|span| span.end <= own);
+    let place = |spans: Vec<Span>| spans.into_iter().filter_map(Span::to_range).find(|span| span.end <= own);
     let module = naga::front::wgsl::parse_str(text).map_err(|error| {
         (msg!("shader-invalid", detail = error.message()), place(error.labels().map(|(span, _)| span).collect()))
     })?;
     Validator::new(ValidationFlags::all(), Capabilities::empty()).validate(&module).map_err(|error| {
         let causes = std::iter::successors(Some(error.as_inner() as &dyn Error), |&cause| cause.source());
         let detail = causes.map(ToString::to_string).collect::<Vec<_>>().join(": ");
-        (msg!("shader-invalid", detail = detail), place(error.spans().rev().map(|(span, _)| *span).collect()))
+        (
+            msg!("shader-invalid", detail = detail),
+            place(error.spans().map(|(span, _)| *span).collect::<Vec<_>>().into_iter().rev().collect()),
+        )
     })?;
     Ok(module)
 }
@@ -79,7 +83,10 @@ struct Declaration {
     span: Span,
 }
 
-fn typed<'a>(module: &Module, items: impl Iterator<Item = (&'a Option<String>, Handle<Type>)>) -> (String, Vec<String>) {
+fn typed<'a>(
+    module: &Module,
+    items: impl Iterator<Item = (&'a Option<String>, Handle<Type>)>,
+) -> (String, Vec<String>) {
     let (named, types): (Vec<String>, Vec<String>) = items
         .map(|(name, ty)| (name.as_deref().unwrap_or_default(), module.to_ctx().type_to_string(ty)))
         .map(|(name, ty)| (format!("{name}: {ty}"), ty))
@@ -96,7 +103,8 @@ fn structure(module: &Module, name: &str) -> Option<Declaration> {
 
 fn signature(module: &Module, name: &str) -> Option<Declaration> {
     let (handle, function) = module.functions.iter().find(|(_, function)| function.name.as_deref() == Some(name))?;
-    let (parameters, mut types) = typed(module, function.arguments.iter().map(|argument| (&argument.name, argument.ty)));
+    let (parameters, mut types) =
+        typed(module, function.arguments.iter().map(|argument| (&argument.name, argument.ty)));
     let result = function.result.as_ref().map(|result| module.to_ctx().type_to_string(result.ty)).unwrap_or_default();
     let text = format!("fn {name}({parameters}) -> {result}");
     types.push(result);

@@ -6,6 +6,8 @@ use std::fmt::Write;
 
 pub use check::read;
 
+use crate::limits::LIGHTS;
+
 pub const BUILT_IN: &str = include_str!("../../assets/shaders/lighting.wgsl");
 pub const MASK: &str = include_str!("mask.wgsl");
 const SURFACE: &str = include_str!("surface.wgsl");
@@ -30,7 +32,7 @@ pub struct MapVariant {
 /// All that is compiled in as constants. A software renderer runs both sides of any other branch.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Variant {
-    pub lights: [Option<LightVariant>; crate::limits::LIGHTS],
+    pub lights: [Option<LightVariant>; LIGHTS],
     /// The texture, the specular map and the emission map.
     pub maps: [MapVariant; 3],
     pub lit: bool,

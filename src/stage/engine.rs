@@ -30,7 +30,12 @@ impl PluginGroup for Engine {
             .add(bevy::time::TimePlugin)
             .add(TransformPlugin)
             .add(bevy::input::InputPlugin)
-            .add(WindowPlugin { primary_window: self.0, exit_condition: ExitCondition::DontExit, close_when_requested: false, ..default() })
+            .add(WindowPlugin {
+                primary_window: self.0,
+                exit_condition: ExitCondition::DontExit,
+                close_when_requested: false,
+                ..default()
+            })
             .add(AssetPlugin::default())
             .add(RenderPlugin { render_creation: settings.into(), synchronous_pipeline_compilation: true, ..default() })
             .add(ImagePlugin::default())
@@ -44,7 +49,11 @@ impl PluginGroup for Engine {
 pub fn require_gpu() -> Result<()> {
     let backends = WgpuSettings::default().backends.unwrap_or_default();
     let found = catch_panic(|| {
-        let descriptor = wgpu::InstanceDescriptor { backends, flags: InstanceFlags::empty(), ..wgpu::InstanceDescriptor::new_without_display_handle() };
+        let descriptor = wgpu::InstanceDescriptor {
+            backends,
+            flags: InstanceFlags::empty(),
+            ..wgpu::InstanceDescriptor::new_without_display_handle()
+        };
         !bevy::tasks::block_on(wgpu::Instance::new(descriptor).enumerate_adapters(backends)).is_empty()
     });
     if found == Ok(true) { Ok(()) } else { Err(msg!("no-gpu").into()) }

@@ -26,7 +26,13 @@ pub struct Pose {
 }
 
 /// Has a canvas show the entities as `assembly` sees and lights them.
-pub fn aim(canvas: &mut Canvas, settings: &mut PhongSettings, assembly: &Assembly, size: UVec2, images: &mut Assets<Image>) {
+pub fn aim(
+    canvas: &mut Canvas,
+    settings: &mut PhongSettings,
+    assembly: &Assembly,
+    size: UVec2,
+    images: &mut Assets<Image>,
+) {
     let (render, shadows) = (&assembly.scene.render, &assembly.scene.shadows);
     *settings = PhongSettings {
         shadow_color: shadows.color,
@@ -36,7 +42,10 @@ pub fn aim(canvas: &mut Canvas, settings: &mut PhongSettings, assembly: &Assembl
         wireframe: render.view == View::Wireframe,
         ..PhongSettings::of(&assembly.model)
     };
-    canvas.request(Shot { camera: assembly.scene.camera, size, background: render.background, antialias: render.antialias }, images);
+    canvas.request(
+        Shot { camera: assembly.scene.camera, size, background: render.background, antialias: render.antialias },
+        images,
+    );
 }
 
 fn follow_bodies(
@@ -45,7 +54,8 @@ fn follow_bodies(
     mut uploader: Uploader,
     spawned: Query<(Entity, &Pose, Option<&Children>)>,
 ) {
-    let mut spawned: HashMap<Origin, _> = spawned.iter().map(|(entity, pose, parts)| (pose.origin, (entity, pose, parts))).collect();
+    let mut spawned: HashMap<Origin, _> =
+        spawned.iter().map(|(entity, pose, parts)| (pose.origin, (entity, pose, parts))).collect();
     let mut order = 0..;
     for body in &staged.bodies {
         let old = spawned.remove(&body.origin);
@@ -61,7 +71,8 @@ fn follow_bodies(
                 Mesh3d(uploader.mesh(&part.mesh)),
                 Aabb::from_min_max(part.mesh.bounds.min, part.mesh.bounds.max),
                 material(part, &mut uploader),
-                Transform::from_translation(body.fit.translation.into()).with_scale(Vec3::splat(body.fit.matrix3.x_axis.x)),
+                Transform::from_translation(body.fit.translation.into())
+                    .with_scale(Vec3::splat(body.fit.matrix3.x_axis.x)),
                 DrawOrder(order),
             ));
             set(&mut child, body.casts_shadow.then(PlanarShadowCaster::default));
@@ -79,9 +90,15 @@ fn place(mut entity: EntityCommands, body: &Body, old: Option<&Pose>) {
     const ROUNDING: f32 = 5e-5;
     let steered_here = |old: &&Pose| {
         let turned = (old.rotation.inverse() * body.rotation).xyz().length();
-        body.hull.is_some() && turned < ROUNDING && old.position.abs_diff_eq(body.position, ROUNDING * body.scale.abs().max_element())
+        body.hull.is_some()
+            && turned < ROUNDING
+            && old.position.abs_diff_eq(body.position, ROUNDING * body.scale.abs().max_element())
     };
-    let pose = old.filter(steered_here).copied().unwrap_or(Pose { origin: body.origin, position: body.position, rotation: body.rotation });
+    let pose = old.filter(steered_here).copied().unwrap_or(Pose {
+        origin: body.origin,
+        position: body.position,
+        rotation: body.rotation,
+    });
     entity.insert((pose, Transform::from_scale(body.scale)));
     set(&mut entity, body.spins.then_some(Spins));
     set(&mut entity, body.hull.clone().map(|hull| Steered { hull, moved: false }));

@@ -53,7 +53,9 @@ impl Offscreen {
         }
         world.insert_resource(Spin { degrees: spin, paused: true });
         world.resource_scope(|world, mut images: Mut<Assets<Image>>| {
-            if let Ok((mut canvas, mut settings)) = world.query::<(&mut Canvas, &mut PhongSettings)>().get_mut(world, self.canvas) {
+            if let Ok((mut canvas, mut settings)) =
+                world.query::<(&mut Canvas, &mut PhongSettings)>().get_mut(world, self.canvas)
+            {
                 aim(&mut canvas, &mut settings, assembly, size, &mut images);
             }
         });

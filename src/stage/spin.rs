@@ -30,7 +30,8 @@ impl Spin {
         *self = Self { degrees: (self.degrees + Self::STEP).rem_euclid(360.0), paused: true };
     }
 
-    pub fn is_turning(&self, assembly: &Assembly) -> bool { !self.paused && assembly.scene.motion.spin_speed != 0.0 && assembly.bodies.iter().any(|body| body.spins)
+    pub fn is_turning(&self, assembly: &Assembly) -> bool {
+        !self.paused && assembly.scene.motion.spin_speed != 0.0 && assembly.bodies.iter().any(|body| body.spins)
     }
 }
 

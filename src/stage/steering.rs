@@ -23,8 +23,14 @@ const KEYS: [(KeyCode, Vec3, Vec3); 10] = [
     (KeyCode::ArrowUp, Vec3::ZERO, Vec3::NEG_X),
     (KeyCode::ArrowDown, Vec3::ZERO, Vec3::X),
 ];
-const MODIFIERS: [KeyCode; 6] =
-    [KeyCode::ControlLeft, KeyCode::ControlRight, KeyCode::AltLeft, KeyCode::AltRight, KeyCode::SuperLeft, KeyCode::SuperRight];
+const MODIFIERS: [KeyCode; 6] = [
+    KeyCode::ControlLeft,
+    KeyCode::ControlRight,
+    KeyCode::AltLeft,
+    KeyCode::AltRight,
+    KeyCode::SuperLeft,
+    KeyCode::SuperRight,
+];
 
 pub(super) fn plugin(app: &mut App) {
     app.insert_resource(Time::<Fixed>::from_hz(STEPS_A_SECOND))

@@ -11,13 +11,7 @@ use bevy::{
     render::renderer::RenderDevice,
 };
 
-use crate::{
-    assembly::Assembly,
-    diagnostic::Diagnostic,
-    geometry::TriMesh,
-    locale::msg,
-    optics::texture::Texture,
-};
+use crate::{assembly::Assembly, diagnostic::Diagnostic, geometry::TriMesh, locale::msg, optics::texture::Texture};
 
 /// By address. Holding the source keeps its address from being used again.
 pub struct Sent<T, A: Asset>(HashMap<usize, (Arc<T>, Handle<A>, bool)>);
@@ -30,7 +24,8 @@ impl<T, A: Asset> Default for Sent<T, A> {
 
 impl<T, A: Asset> Sent<T, A> {
     fn get(&mut self, source: &Arc<T>, send: impl FnOnce() -> Handle<A>) -> Handle<A> {
-        let (_, handle, used) = self.0.entry(Arc::as_ptr(source).addr()).or_insert_with(|| (source.clone(), send(), true));
+        let (_, handle, used) =
+            self.0.entry(Arc::as_ptr(source).addr()).or_insert_with(|| (source.clone(), send(), true));
         *used = true;
         handle.clone()
     }
@@ -73,7 +68,10 @@ pub fn bevy_mesh(source: &TriMesh) -> Mesh {
         .with_inserted_attribute(Mesh::ATTRIBUTE_UV_0, source.uvs.clone())
         .with_inserted_indices(Indices::U32(source.indices.as_flattened().to_vec()));
     if !source.colors.is_empty() {
-        mesh.insert_attribute(Mesh::ATTRIBUTE_COLOR, source.colors.iter().map(|color| color.extend(1.0)).collect::<Vec<_>>());
+        mesh.insert_attribute(
+            Mesh::ATTRIBUTE_COLOR,
+            source.colors.iter().map(|color| color.extend(1.0)).collect::<Vec<_>>(),
+        );
     }
     mesh
 }
@@ -82,7 +80,12 @@ pub fn bevy_mesh(source: &TriMesh) -> Mesh {
 pub fn bevy_image(texture: &Texture, side: u32) -> Image {
     let levels = &texture.levels[texture.first_level_within(side)..];
     let size = wgpu::Extent3d { width: levels[0].width(), height: levels[0].height(), depth_or_array_layers: 1 };
-    let mut image = Image::new_uninit(size, wgpu::TextureDimension::D2, wgpu::TextureFormat::Rgba8Unorm, RenderAssetUsages::RENDER_WORLD);
+    let mut image = Image::new_uninit(
+        size,
+        wgpu::TextureDimension::D2,
+        wgpu::TextureFormat::Rgba8Unorm,
+        RenderAssetUsages::RENDER_WORLD,
+    );
     image.texture_descriptor.mip_level_count = levels.len() as u32;
     image.data = Some(levels.iter().map(|level| &level.as_raw()[..]).collect::<Vec<_>>().concat());
     image

@@ -57,7 +57,11 @@ fn sample(label: String, value: Vec3) -> Step {
 }
 
 fn derived(label: String, formula: impl Into<String>, numbers: String, result: Vec3) -> Step {
-    Step { numbers: vec![format!("= {numbers}"), format!("= {}", color(result))], swatch: Some(result), ..fact(label, formula) }
+    Step {
+        numbers: vec![format!("= {numbers}"), format!("= {}", color(result))],
+        swatch: Some(result),
+        ..fact(label, formula)
+    }
 }
 
 impl Probe {
@@ -88,7 +92,11 @@ impl Probe {
         for (corner, point) in surface.working.points.iter().enumerate() {
             for (light, terms) in surface.lights.iter().zip(&point.terms) {
                 let name = &light.name;
-                let title = if gouraud { msg!("probe-light-at", name = name, index = corner + 1) } else { msg!("probe-light", name = name) };
+                let title = if gouraud {
+                    msg!("probe-light-at", name = name, index = corner + 1)
+                } else {
+                    msg!("probe-light", name = name)
+                };
                 chapters.push(chapter(title.to_string(), self.light_steps(light, terms, point, surface), gouraud));
             }
         }
@@ -99,7 +107,10 @@ impl Probe {
                     format!("{} = {}", tr("probe-highlight"), color(point.highlight)),
                 ],
                 swatch: Some(saturate(point.primary + point.highlight)),
-                ..fact(msg!("probe-vertex", index = index), msg!("probe-weight", weight = number(point.weight)).to_string())
+                ..fact(
+                    msg!("probe-vertex", index = index),
+                    msg!("probe-weight", weight = number(point.weight)).to_string(),
+                )
             });
             chapters.insert(1, chapter(tr("probe-vertices"), vertices.collect(), false));
         }
@@ -110,7 +121,8 @@ impl Probe {
             chapters.push(chapter(title.to_string(), self.shadow_steps(shadow, surface, &mut before), false));
         }
         let [red, green, blue] = self.color;
-        let stored = Step { swatch: Some(from_bytes(self.color)), ..fact("× 255", format!("({red}, {green}, {blue})")) };
+        let stored =
+            Step { swatch: Some(from_bytes(self.color)), ..fact("× 255", format!("({red}, {green}, {blue})")) };
         chapters.push(chapter(tr("probe-final"), vec![stored], false));
         chapters
     }
@@ -120,7 +132,8 @@ impl Probe {
         if surface.working.maps.iter().any(Option::is_some) {
             steps.push(fact("uv", tuple(surface.uv.as_ref())));
         }
-        let maps = ["probe-texel", "material-specular_map", "material-emission_map"].into_iter().zip(surface.working.maps);
+        let maps =
+            ["probe-texel", "material-specular_map", "material-emission_map"].into_iter().zip(surface.working.maps);
         steps.extend(maps.filter_map(|(key, texel)| Some(sample(tr(key), texel?))));
         if let Some(light) = surface.lights.first().filter(|_| self.model.shading == Shading::Gouraud) {
             steps.extend([vector("L", light.l), vector("R", light.r), vector("H", light.h)]);
@@ -139,8 +152,12 @@ impl Probe {
         if light.kind != LightKind::Directional {
             let [constant, linear, quadratic] = light.attenuation.to_array().map(number);
             let d = number(light.position.distance(point.surface.position));
-            let numbers = format!("= 1 / ({constant} + {linear} × {d} + {quadratic} × {d}²) = {}", number(terms.attenuation));
-            steps.push(Step { numbers: vec![numbers], ..fact(tr("light-attenuation"), "att = 1 / (k0 + k1 d + k2 d²)") });
+            let numbers =
+                format!("= 1 / ({constant} + {linear} × {d} + {quadratic} × {d}²) = {}", number(terms.attenuation));
+            steps.push(Step {
+                numbers: vec![numbers],
+                ..fact(tr("light-attenuation"), "att = 1 / (k0 + k1 d + k2 d²)")
+            });
             (factors, values) = ("att × ".to_owned(), format!("{} × ", number(terms.attenuation)));
         }
         if light.has_cone() {
@@ -163,7 +180,8 @@ impl Probe {
         let facing = number(n.dot(l));
         let cosine = if self.model.specular == Specular::Blinn { "N·H" } else { "R·V" };
         let gate = if n.dot(l) <= 0.0 && !self.model.backlit_highlights { " × 0 (N·L ≤ 0)" } else { "" };
-        let power = format!("max({}, 0)^{}", number(highlight_cosine(n, l, v, &self.model)), number(material.shininess));
+        let power =
+            format!("max({}, 0)^{}", number(highlight_cosine(n, l, v, &self.model)), number(material.shininess));
         term("material-ambient", "ka × La".into(), product(material.ambient, light.ambient), terms.ambient);
         let numbers = format!("max({facing}, 0) × {}{visible}", product(material.diffuse, light.diffuse));
         term("material-diffuse", "max(N·L, 0) × kd × Ld".into(), numbers, terms.diffuse);
@@ -175,19 +193,27 @@ impl Probe {
     fn sum_steps(&self, surface: &ProbedSurface) -> Vec<Step> {
         let working = &surface.working;
         let [texel, specular_texel, emission_texel] = working.maps;
-        let (primary, highlight, texel) = (color(working.primary), color(working.highlight), color(texel.unwrap_or(Vec3::ONE)));
+        let (primary, highlight, texel) =
+            (color(working.primary), color(working.highlight), color(texel.unwrap_or(Vec3::ONE)));
         let Some(first) = working.points.first() else {
             return vec![derived(tr("probe-unlit"), "kd × texel", format!("{primary} × {texel}"), working.color)];
         };
-        let sum = |parts: &mut dyn Iterator<Item = String>| parts.reduce(|sum, part| format!("{sum} + {part}")).unwrap_or("0".into());
-        let mapped = |term: String, map: Option<Vec3>| map.map_or(term.clone(), |map| format!("{term} × {}", color(map)));
+        let sum = |parts: &mut dyn Iterator<Item = String>| {
+            parts.reduce(|sum, part| format!("{sum} + {part}")).unwrap_or("0".into())
+        };
+        let mapped =
+            |term: String, map: Option<Vec3>| map.map_or(term.clone(), |map| format!("{term} × {}", color(map)));
         let material = &first.surface.material;
         let emission = mapped(color(material.emission), emission_texel);
         let mut steps = if self.model.shading == Shading::Gouraud {
             let weighted = |part: fn(&LitPoint) -> Vec3| {
-                sum(&mut working.points.iter().map(|point| format!("{} × {}", number(point.weight), color(part(point)))))
+                sum(&mut working
+                    .points
+                    .iter()
+                    .map(|point| format!("{} × {}", number(point.weight), color(part(point)))))
             };
-            let primaries = weighted(|point| point.primary) + &emission_texel.map_or(String::new(), |_| format!(" + {emission}"));
+            let primaries =
+                weighted(|point| point.primary) + &emission_texel.map_or(String::new(), |_| format!(" + {emission}"));
             let highlights = mapped(format!("[{}]", weighted(|point| point.highlight)), specular_texel);
             vec![
                 derived(tr("probe-primary"), "Σ w × primary", primaries, working.primary),
@@ -197,14 +223,24 @@ impl Probe {
             let global = format!("{} × {}", color(material.ambient), color(self.model.ambient));
             let lights = first.terms.iter().flat_map(|terms| [terms.ambient, terms.diffuse]).map(color);
             let primaries = sum(&mut [emission, global].into_iter().chain(lights));
-            let highlights = mapped(format!("[{}]", sum(&mut first.terms.iter().map(|terms| color(terms.specular)))), specular_texel);
+            let highlights = mapped(
+                format!("[{}]", sum(&mut first.terms.iter().map(|terms| color(terms.specular)))),
+                specular_texel,
+            );
             vec![
                 derived(tr("probe-primary"), "ke + ka × Ga + Σ (ambient + diffuse)", primaries, working.primary),
                 derived(tr("probe-highlight"), "Σ specular", highlights, working.highlight),
             ]
         };
         let (formula, numbers) = match self.model.separate_specular {
-            true => ("clamp(clamp(primary) × texel + clamp(highlight))", format!("clamp({} × {texel} + {})", color(saturate(working.primary)), color(saturate(working.highlight)))),
+            true => (
+                "clamp(clamp(primary) × texel + clamp(highlight))",
+                format!(
+                    "clamp({} × {texel} + {})",
+                    color(saturate(working.primary)),
+                    color(saturate(working.highlight))
+                ),
+            ),
             false => ("clamp(primary + highlight) × texel", format!("clamp({primary} + {highlight}) × {texel}")),
         };
         steps.push(derived(tr("probe-clamped"), formula, numbers, working.color));
@@ -218,7 +254,10 @@ impl Probe {
             let numbers = format!("(1 − {opacity}) × {} + {opacity} × {tint}", color(std::mem::replace(before, after)));
             steps.extend([
                 fact(tr("probe-plane"), format!("N = {}", tuple(plane.as_ref()))),
-                fact(tr("tab-light"), format!("L = {}", tuple(surface.lights[shadow.light].light.homogeneous().as_ref()))),
+                fact(
+                    tr("tab-light"),
+                    format!("L = {}", tuple(surface.lights[shadow.light].light.homogeneous().as_ref())),
+                ),
                 Step { matrix: Some(matrix), ..fact(tr("probe-matrix"), "M = (N·L) I − L N^T") },
                 derived(tr("probe-blend"), "(1 − a) × colour + a × shadow", numbers, after),
             ]);

@@ -45,7 +45,11 @@ impl Mistakes {
     }
 
     pub(super) fn clamp_at_vertex(self, primary: Vec3, highlight: Vec3, model: &Model) -> (Vec3, Vec3) {
-        if self.has(Mistake::Wraparound) { (primary, highlight) } else { lighting::clamp_at_vertex(primary, highlight, model) }
+        if self.has(Mistake::Wraparound) {
+            (primary, highlight)
+        } else {
+            lighting::clamp_at_vertex(primary, highlight, model)
+        }
     }
 
     pub(super) fn combine(self, primary: Vec3, highlight: Vec3, texel: Vec3, model: &Model) -> Vec3 {

@@ -68,7 +68,8 @@ impl<'a> Tracer<'a> {
         let mut picture = RgbImage::new(size.x, size.y);
         picture.par_chunks_mut(3 * size.x as usize).enumerate().for_each(|(y, row)| {
             if !cancelled.load(Ordering::Relaxed) {
-                (row.as_chunks_mut().0.iter_mut().zip(0..)).for_each(|(pixel, x)| *pixel = self.pixel(UVec2::new(x, y as u32)));
+                (row.as_chunks_mut().0.iter_mut().zip(0..))
+                    .for_each(|(pixel, x)| *pixel = self.pixel(UVec2::new(x, y as u32)));
             }
         });
         picture
@@ -76,7 +77,11 @@ impl<'a> Tracer<'a> {
 
     /// Where in the view a position in the picture looks, and the reverse.
     pub fn upright(&self, position: Vec2) -> Vec2 {
-        if self.mistakes.has(Mistake::UpsideDown) { position.with_y(self.lens.size.y as f32 - position.y) } else { position }
+        if self.mistakes.has(Mistake::UpsideDown) {
+            position.with_y(self.lens.size.y as f32 - position.y)
+        } else {
+            position
+        }
     }
 
     pub fn pixel(&self, pixel: UVec2) -> [u8; 3] {

@@ -52,7 +52,13 @@ pub struct Working {
 
 impl Working {
     pub(super) fn start_point(&mut self, surface: Surface, weight: f32) -> &mut LitPoint {
-        self.points.push_mut(LitPoint { surface, weight, terms: Vec::new(), primary: Vec3::ZERO, highlight: Vec3::ZERO })
+        self.points.push_mut(LitPoint {
+            surface,
+            weight,
+            terms: Vec::new(),
+            primary: Vec3::ZERO,
+            highlight: Vec3::ZERO,
+        })
     }
 }
 
@@ -127,7 +133,8 @@ impl Tracer<'_> {
     pub fn follow(&self, anchor: &Anchor) -> Option<Probe> {
         let Anchor { origin, triangle, weights, .. } = *anchor;
         let mut instances = self.instances.all.iter();
-        let instance = instances.position(|it| it.body.origin == origin && Arc::as_ptr(&it.part.mesh) == anchor.mesh.as_ptr())?;
+        let instance =
+            instances.position(|it| it.body.origin == origin && Arc::as_ptr(&it.part.mesh) == anchor.mesh.as_ptr())?;
         let point = self.instances.all[instance].point(triangle, weights);
         Some(self.explain(Some(Hit { instance, triangle, weights, point }), self.lens.project(point)?))
     }
@@ -162,7 +169,8 @@ impl Tracer<'_> {
         let light = |(index, light): &(usize, Light)| {
             let wrong = self.mistakes.light(light, position);
             let l = toward_light(&wrong, position);
-            let (name, light) = (self.assembly.scene.lights[*index].label(*index), Light { ambient: wrong.ambient, ..*light });
+            let (name, light) =
+                (self.assembly.scene.lights[*index].label(*index), Light { ambient: wrong.ambient, ..*light });
             ProbedLight { name, light, l, r: mirror_direction(n, l), h: halfway(l, v) }
         };
         let shadow = |shadow: &Shadow| {
@@ -225,9 +233,11 @@ impl ProbedSurface {
     fn to_json(&self, model: &Model) -> Value {
         let vector = |vector: Vec3| json_numbers(vector.to_array());
         let points = &self.working.points;
-        let blend = |part: &dyn Fn(&LitPoint) -> Vec3| vector(points.iter().map(|point| part(point) * point.weight).sum());
+        let blend =
+            |part: &dyn Fn(&LitPoint) -> Vec3| vector(points.iter().map(|point| part(point) * point.weight).sum());
         let light = |(slot, light): (usize, &ProbedLight)| {
-            let factor = |part: fn(&Terms) -> f32| json_number(points.iter().map(|p| part(&p.terms[slot]) * p.weight).sum());
+            let factor =
+                |part: fn(&Terms) -> f32| json_number(points.iter().map(|p| part(&p.terms[slot]) * p.weight).sum());
             json!({
                 "name": light.name,
                 "L": vector(light.l),

@@ -22,7 +22,8 @@ impl Tracer<'_> {
         let [texel, specular_texel, emission_texel] = maps.map(|texel| texel.unwrap_or(Vec3::ONE));
         let (primary, highlight, color) = if finish.lit {
             let (primary, highlight) = self.light_surface(hit, working.as_deref_mut());
-            let mapped_emission = if finish.emission_map.is_some() { finish.material.emission * emission_texel } else { Vec3::ZERO };
+            let mapped_emission =
+                if finish.emission_map.is_some() { finish.material.emission * emission_texel } else { Vec3::ZERO };
             let (primary, highlight) = (primary + mapped_emission, highlight * specular_texel);
             (primary, highlight, self.mistakes.combine(primary, highlight, texel, &self.model))
         } else {
@@ -64,7 +65,9 @@ impl Tracer<'_> {
             (primary * share, highlight * share)
         };
         match self.model.shading {
-            Shading::PerPixel if self.mistakes.has(Mistake::UnnormalizedNormals) => light(hit.weights, self.blended_normal(hit), 1.0),
+            Shading::PerPixel if self.mistakes.has(Mistake::UnnormalizedNormals) => {
+                light(hit.weights, self.blended_normal(hit), 1.0)
+            }
             Shading::PerPixel => light(hit.weights, self.normal(hit), 1.0),
             Shading::Flat => light(Vec3::splat(1.0 / 3.0), self.normal(hit), 1.0),
             Shading::Gouraud => (0..3)
@@ -100,7 +103,11 @@ impl Tracer<'_> {
     }
 
     pub(super) fn toward_viewer(&self, position: Vec3) -> Vec3 {
-        if self.model.local_viewer { (self.lens.camera.position - position).normalize_or_zero() } else { self.lens.axes.z_axis }
+        if self.model.local_viewer {
+            (self.lens.camera.position - position).normalize_or_zero()
+        } else {
+            self.lens.axes.z_axis
+        }
     }
 
     fn in_world(&self, hit: &Hit, normal: Vec3) -> Vec3 {
@@ -124,7 +131,11 @@ impl Tracer<'_> {
     }
 
     pub(super) fn normal(&self, hit: &Hit) -> Vec3 {
-        if self.model.shading == Shading::Flat { self.face_normal(hit) } else { self.blended_normal(hit).normalize_or_zero() }
+        if self.model.shading == Shading::Flat {
+            self.face_normal(hit)
+        } else {
+            self.blended_normal(hit).normalize_or_zero()
+        }
     }
 
     /// How the barycentric weights change over a pixel to the right and one down.

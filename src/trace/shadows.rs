@@ -30,7 +30,13 @@ fn ray_to(light: &Light, origin: Vec3) -> (Ray, f32) {
 
 impl Tracer<'_> {
     /// Calls `found` with each caster that the ray crosses, and where, for as long as it returns true.
-    fn find_casters(&self, ray: Ray, range: Range<f32>, except: Option<usize>, mut found: impl FnMut(usize, Vec3) -> bool) {
+    fn find_casters(
+        &self,
+        ray: Ray,
+        range: Range<f32>,
+        except: Option<usize>,
+        mut found: impl FnMut(usize, Vec3) -> bool,
+    ) {
         self.instances.caster_tree.walk(ray, range.end, |slot, _| {
             let caster = self.instances.casters[slot];
             let mut crossed = None;
@@ -108,7 +114,9 @@ impl Tracer<'_> {
         let instance = self.instance(hit);
         let rise = |corner: usize| {
             let normal = self.vertex_normal(hit, corner);
-            normal * (instance.point(hit.triangle, Vec3::AXES[corner]) - hit.point).dot(normal).max(0.0) * hit.weights[corner]
+            normal
+                * (instance.point(hit.triangle, Vec3::AXES[corner]) - hit.point).dot(normal).max(0.0)
+                * hit.weights[corner]
         };
         let curve: Vec3 = if self.model.shading == Shading::Flat { Vec3::ZERO } else { (0..3).map(rise).sum() };
         let face = self.face_normal(hit);

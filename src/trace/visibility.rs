@@ -62,7 +62,8 @@ impl Instance<'_> {
         let finish = &self.part.finish;
         let holes = finish.texture.as_ref().filter(|_| finish.has_holes());
         self.part.mesh.crossings(self.local(ray), range, |crossing| {
-            let alpha = holes.map(|holes| holes.sample(self.uv(crossing.triangle, crossing.weights), [Vec2::ZERO; 2]).w);
+            let alpha =
+                holes.map(|holes| holes.sample(self.uv(crossing.triangle, crossing.weights), [Vec2::ZERO; 2]).w);
             if alpha.is_some_and(|alpha| alpha < finish.alpha_cutoff) { CONTINUE } else { visit(crossing) }
         })
     }
@@ -84,12 +85,22 @@ impl<'a> Instances<'a> {
             let world_from_mesh = body.world_from_mesh(spin);
             let mesh_from_world = world_from_mesh.as_daffine3().inverse().as_affine3a();
             for part in &body.parts {
-                let bounds = Bounds::around(part.mesh.bounds.corners().map(|corner| world_from_mesh.transform_point3(corner)));
+                let bounds =
+                    Bounds::around(part.mesh.bounds.corners().map(|corner| world_from_mesh.transform_point3(corner)));
                 let plane = plane_in_world(world_from_mesh, part.mesh.corners(0)[0], part.mesh.face_normal(0));
                 let margin = rounding_margin(plane, bounds.min.abs().max(bounds.max.abs()));
                 let normal_from_mesh = mesh_from_world.matrix3.transpose();
                 if world_from_mesh.is_finite() && mesh_from_world.is_finite() && bounds.size().length().is_finite() {
-                    all.push(Instance { body, part, world_from_mesh, mesh_from_world, normal_from_mesh, plane, margin, bounds });
+                    all.push(Instance {
+                        body,
+                        part,
+                        world_from_mesh,
+                        mesh_from_world,
+                        normal_from_mesh,
+                        plane,
+                        margin,
+                        bounds,
+                    });
                 }
             }
         }
@@ -144,8 +155,11 @@ impl<'a> Tracer<'a> {
                 if depth_test { crossing.t * (1.0 + TIE) } else { CONTINUE }
             })
         });
-        best.map(|(instance, Crossing { triangle, weights, .. })| {
-            Hit { instance, triangle, weights, point: self.instances.all[instance].point(triangle, weights) }
+        best.map(|(instance, Crossing { triangle, weights, .. })| Hit {
+            instance,
+            triangle,
+            weights,
+            point: self.instances.all[instance].point(triangle, weights),
         })
     }
 

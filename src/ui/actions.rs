@@ -66,7 +66,10 @@ static SHORTCUTS: [(Modifiers, Key, Action); 17] = [
 
 impl Action {
     pub(super) fn shortcut(&self) -> Option<KeyboardShortcut> {
-        SHORTCUTS.iter().find(|(.., action)| action == self).map(|(modifiers, key, _)| KeyboardShortcut::new(*modifiers, *key))
+        SHORTCUTS
+            .iter()
+            .find(|(.., action)| action == self)
+            .map(|(modifiers, key, _)| KeyboardShortcut::new(*modifiers, *key))
     }
 
     /// Whether it may be asked for while a text field has the keyboard.
@@ -91,7 +94,8 @@ pub fn read_shortcuts(context: &egui::Context, lab: &mut Lab) {
     let mut take = |event: &Event| {
         let Event::Key { key, pressed: true, repeat, modifiers, .. } = *event else { return false };
         let found = SHORTCUTS.iter().find(|(wanted, its_key, _)| *its_key == key && modifiers.matches_exact(*wanted));
-        let found = found.map(|(.., action)| action).filter(|action| !(typing || in_menu) || action.works_while_typing());
+        let found =
+            found.map(|(.., action)| action).filter(|action| !(typing || in_menu) || action.works_while_typing());
         let wanted = found.filter(|action| !repeat || matches!(action, Action::Step | Action::Undo | Action::Redo));
         lab.desk.actions.extend(wanted.cloned());
         found.is_some()
@@ -127,7 +131,8 @@ pub fn perform(action: Action, lab: &mut Lab) {
         Action::Export => {
             let scene = document.scene();
             let material = scene.material_of(selection).map(|index| &scene.materials[index]);
-            desk.dialog = Some(Dialog::Code(opengl_calls(scene, material.map(|material| (&*material.name, material.optics)))));
+            desk.dialog =
+                Some(Dialog::Code(opengl_calls(scene, material.map(|material| (&*material.name, material.optics)))));
         }
         Action::Quit => desk.quits = true,
         Action::Undo => document.undo(),

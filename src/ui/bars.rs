@@ -144,7 +144,8 @@ pub fn status(ui: &mut Ui, lab: &mut Lab) {
     ui.style_mut().override_text_style = Some(egui::TextStyle::Small);
     widgets::from_right(ui, |ui| {
         let readout = &lab.desk.readout;
-        let pace = readout.frame_seconds.map_or_else(|| tr("status-idle"), |seconds| format!("{:.1} ms", seconds * 1e3));
+        let pace =
+            readout.frame_seconds.map_or_else(|| tr("status-idle"), |seconds| format!("{:.1} ms", seconds * 1e3));
         let triangles = msg!("status-triangles", count = lab.assembly.triangle_count());
         ui.add(Label::new(RichText::new(format!("{pace}  ·  {triangles}  ·  {}", readout.adapter)).weak()).truncate());
 
@@ -156,7 +157,9 @@ pub fn status(ui: &mut Ui, lab: &mut Lab) {
                     ui.add(egui::Spinner::new().size(12.0));
                     msg!("status-loading", seconds = time.as_secs()).to_string().into()
                 }
-                _ if lab.screen.is_refining() => tr(if lab.spin.is_turning(lab.assembly) { "status-draft" } else { "status-refining" }).into(),
+                _ if lab.screen.is_refining() => {
+                    tr(if lab.spin.is_turning(lab.assembly) { "status-draft" } else { "status-refining" }).into()
+                }
                 _ if on_cpu && lab.scene.lighting.shader.is_some() => tr("built-in-model").into(),
                 _ => return,
             };

@@ -104,7 +104,8 @@ fn suggestion(purpose: &Purpose, lab: &Lab) -> (PathBuf, String) {
 pub fn choose(purpose: Purpose, lab: &mut Lab) {
     let (folder, name) = suggestion(&purpose, lab);
     let dialog = rfd::AsyncFileDialog::new().set_title(purpose.title().trim_end_matches('…'));
-    let dialog = dialog.set_directory(folder).set_file_name(name).add_filter(tr("supported-files"), &purpose.extensions());
+    let dialog =
+        dialog.set_directory(folder).set_file_name(name).add_filter(tr("supported-files"), &purpose.extensions());
     let writes = purpose.writes().is_some();
     let job = Job::start(lab.waker, move |_| {
         let start = Instant::now();
@@ -129,7 +130,9 @@ fn use_file(purpose: Purpose, path: PathBuf, lab: &mut Lab) {
             lab.screen.screenshot = Some(path);
         }
         Purpose::Reference => lab.act(Action::Compare(Some(Rival::File(file)))),
-        Purpose::NewModel => lab.document.attach(file.clone(), move |scene| Some(scene.add_object(ShapeKind::Mesh, Some(file.clone())))),
+        Purpose::NewModel => {
+            lab.document.attach(file.clone(), move |scene| Some(scene.add_object(ShapeKind::Mesh, Some(file.clone()))))
+        }
         Purpose::Key(owner, key, kind) => lab.document.attach(file.clone(), move |scene| {
             let table = scene.table(owner.map_or(Some(Section::Lighting), |id| scene.find(id))?);
             if kind == FileKind::Model {
@@ -157,7 +160,9 @@ pub fn show(context: &egui::Context, lab: &mut Lab) {
         return context.request_repaint();
     }
     let modal = Modal::new("dialog".into()).frame(theme::dialog()).show(context, |ui| {
-        ui.set_width(context.content_rect().width().min(if matches!(dialog, Dialog::Code(_)) { 800.0 } else { 480.0 }) - 48.0);
+        ui.set_width(
+            context.content_rect().width().min(if matches!(dialog, Dialog::Code(_)) { 800.0 } else { 480.0 }) - 48.0,
+        );
         match &mut dialog {
             Dialog::Unsaved(next) => unsaved(ui, next, lab),
             Dialog::System(..) => _ = ui.label(tr("dialog-waiting")),
@@ -186,7 +191,8 @@ fn unsaved(ui: &mut Ui, next: &Action, lab: &mut Lab) {
     ui.heading(msg!("unsaved-title", name = lab.scene_name()).to_string());
     ui.label(tr("unsaved-text"));
     buttons(ui, "cancel", |ui| {
-        let (save, discard) = (ui.add(theme::primary(tr("menu-save"))).clicked(), ui.button(tr("unsaved-discard")).clicked());
+        let (save, discard) =
+            (ui.add(theme::primary(tr("menu-save"))).clicked(), ui.button(tr("unsaved-discard")).clicked());
         if save {
             actions::save(Some(next.clone().into()), lab);
         } else if discard {
@@ -205,7 +211,8 @@ fn typed(ui: &mut Ui, purpose: &Purpose, text: &mut String, lab: &mut Lab) {
         field.request_focus();
     }
     let typed = Path::new(text.trim().trim_matches('"'));
-    let typed = typed.strip_prefix("~").ok().zip(dirs::home_dir()).map_or(typed.to_owned(), |(rest, home)| home.join(rest));
+    let typed =
+        typed.strip_prefix("~").ok().zip(dirs::home_dir()).map_or(typed.to_owned(), |(rest, home)| home.join(rest));
     let (named, path) = (typed.file_name().is_some() && !typed.is_dir(), purpose.completed(typed));
     let replaces = named && purpose.writes().is_some() && path.exists();
     if replaces {
@@ -226,5 +233,7 @@ fn code(ui: &mut Ui, text: &str) {
     ScrollArea::both().max_height(ui.ctx().content_rect().height() - 200.0).show(ui, |ui| {
         ui.add(egui::Label::new(egui::RichText::new(text).monospace()).selectable(true).extend());
     });
-    buttons(ui, "close", |ui| ui.add(theme::primary(tr("copy"))).clicked().then(|| ui.ctx().copy_text(text.to_owned())).is_some());
+    buttons(ui, "close", |ui| {
+        ui.add(theme::primary(tr("copy"))).clicked().then(|| ui.ctx().copy_text(text.to_owned())).is_some()
+    });
 }

@@ -1,7 +1,9 @@
 //! A row for any key of the scene format, made from the schema: label, tooltip, control and reset.
 
 use bevy::math::Vec3;
-use bevy_egui::egui::{self, Align, ComboBox, Label, Layout, Response, RichText, Sense, Slider, SliderClamping, TextEdit, Ui, vec2};
+use bevy_egui::egui::{
+    self, Align, ComboBox, Label, Layout, Response, RichText, Sense, Slider, SliderClamping, TextEdit, Ui, vec2,
+};
 
 use super::{Action, Lab, dialogs::Purpose, file_field, widgets};
 use crate::{
@@ -32,16 +34,20 @@ pub fn all_but(ui: &mut Ui, lab: &mut Lab, section: Section, keys: &[&str]) {
 fn some(ui: &mut Ui, lab: &mut Lab, section: Section, wanted: impl Fn(&str) -> bool) {
     let owner = lab.scene.id_of(section);
     let saved = lab.document.saved();
-    let saved = owner.map_or(Some(section), |id| saved.find(id)).map(|section| saved.values(section)).unwrap_or_default();
+    let saved =
+        owner.map_or(Some(section), |id| saved.find(id)).map(|section| saved.values(section)).unwrap_or_default();
     let materials: Vec<String> = lab.scene.materials.iter().map(|material| material.name.clone()).collect();
     let table = lab.scene.table(section);
     let defaults = table.defaults().values();
-    let value_in = |values: &[(&str, Datum)], key: &str| values.iter().find(|(known, _)| *known == key).map(|(_, value)| value.clone());
+    let value_in = |values: &[(&str, Datum)], key: &str| {
+        values.iter().find(|(known, _)| *known == key).map(|(_, value)| value.clone())
+    };
 
     for mut field in table.fields().into_iter().filter(|field| field.applies && wanted(field.key)) {
         let (key, before) = (field.key, field.slot.get());
         let default = value_in(&defaults, key).filter(|_| !field.required && key != "name");
-        let resets = [value_in(&saved, key).or(default.clone()), default].map(|value| value.filter(|value| *value != before));
+        let resets =
+            [value_in(&saved, key).or(default.clone()), default].map(|value| value.filter(|value| *value != before));
         let mut ask = None;
         ui.push_id((section.key(), owner, key), |ui| {
             row(ui, &format!("{}-{key}", section.key()), &mut field, resets, |ui, slot, label| match slot {
@@ -55,7 +61,10 @@ fn some(ui: &mut Ui, lab: &mut Lab, section: Section, wanted: impl Fn(&str) -> b
             });
         });
         // A mesh cannot be without its file, so that is asked for first.
-        if key == "shape" && field.slot.get() != before && field.slot.get() == Datum::Text(crate::choice::Choice::name(&ShapeKind::Mesh).into()) {
+        if key == "shape"
+            && field.slot.get() != before
+            && field.slot.get() == Datum::Text(crate::choice::Choice::name(&ShapeKind::Mesh).into())
+        {
             _ = field.slot.set(&before, &Source::builtin(""));
             ask = Some(("file", FileKind::Model));
         }
@@ -80,7 +89,13 @@ pub fn labelled(ui: &mut Ui, text: String, contents: impl FnOnce(&mut Ui, &Respo
 }
 
 /// `resets` are the file's value and the default, where they differ from the present one.
-fn row(ui: &mut Ui, key: &str, field: &mut Field, resets: [Option<Datum>; 2], contents: impl FnOnce(&mut Ui, &mut Slot, egui::Id)) {
+fn row(
+    ui: &mut Ui,
+    key: &str,
+    field: &mut Field,
+    resets: [Option<Datum>; 2],
+    contents: impl FnOnce(&mut Ui, &mut Slot, egui::Id),
+) {
     let corner = egui::pos2(ui.max_rect().right() - RESET_WIDTH, ui.cursor().top());
     let label = match &mut field.slot {
         Slot::Flag(flag) => ui.checkbox(flag, tr(key)),
@@ -99,7 +114,9 @@ fn row(ui: &mut Ui, key: &str, field: &mut Field, resets: [Option<Datum>; 2], co
     let [saved, default] = resets;
     let mut chosen = None;
     let place = egui::Rect::from_min_size(corner, vec2(RESET_WIDTH, ui.spacing().interact_size.y));
-    if saved.is_some() && widgets::icon(&mut ui.new_child(egui::UiBuilder::new().max_rect(place)), "↺", "reset").clicked() {
+    if saved.is_some()
+        && widgets::icon(&mut ui.new_child(egui::UiBuilder::new().max_rect(place)), "↺", "reset").clicked()
+    {
         chosen = saved;
     }
     label.context_menu(|ui| {
@@ -135,10 +152,17 @@ fn control(ui: &mut Ui, slot: &mut Slot, label: egui::Id) {
         Slot::Choice(choice) => widgets::choice(ui, *choice, ui.available_width()),
         Slot::Line(text) => _ = ui.add(TextEdit::singleline(*text).desired_width(f32::INFINITY)).labelled_by(label),
         Slot::Prose(text) => {
-            ui.vertical(|ui| ui.add(TextEdit::multiline(*text).desired_rows(3).desired_width(f32::INFINITY)).labelled_by(label));
+            ui.vertical(|ui| {
+                ui.add(TextEdit::multiline(*text).desired_rows(3).desired_width(f32::INFINITY)).labelled_by(label)
+            });
         }
         // Rows and the chart's panel have controls of their own for these.
-        Slot::Flag(_) | Slot::Mistakes(_) | Slot::MaterialName(_) | Slot::File(..) | Slot::Reals(_) | Slot::Colors(_) => {}
+        Slot::Flag(_)
+        | Slot::Mistakes(_)
+        | Slot::MaterialName(_)
+        | Slot::File(..)
+        | Slot::Reals(_)
+        | Slot::Colors(_) => {}
     }
 }
 
@@ -155,7 +179,9 @@ pub fn real(ui: &mut Ui, value: &mut f32, span: &Span, label: egui::Id) {
 fn size(ui: &mut Ui, size: &mut Vec3, label: egui::Id) {
     let id = ui.id().with("apart");
     let mut apart = ui.data(|data| data.get_temp(id)).unwrap_or(false) || *size != Vec3::splat(size.x);
-    if widgets::explained(ui.add_sized([30.0, 22.0], egui::Button::new("xyz").small().selected(apart)), "size-apart").clicked() {
+    if widgets::explained(ui.add_sized([30.0, 22.0], egui::Button::new("xyz").small().selected(apart)), "size-apart")
+        .clicked()
+    {
         (apart, *size) = (!apart, Vec3::splat(size.x));
         ui.data_mut(|data| data.insert_temp(id, apart));
     }
@@ -167,11 +193,14 @@ fn size(ui: &mut Ui, size: &mut Vec3, label: egui::Id) {
 
 fn material_name(ui: &mut Ui, name: &mut String, materials: &[String]) {
     let shown = |name: &str| if name.is_empty() { tr("material-own") } else { name.to_owned() };
-    ComboBox::from_id_salt("material").width(ui.available_width()).truncate().selected_text(shown(name)).show_ui(ui, |ui| {
-        for option in std::iter::once(&String::new()).chain(materials) {
-            ui.selectable_value(name, option.clone(), shown(option));
-        }
-    });
+    ComboBox::from_id_salt("material").width(ui.available_width()).truncate().selected_text(shown(name)).show_ui(
+        ui,
+        |ui| {
+            for option in std::iter::once(&String::new()).chain(materials) {
+                ui.selectable_value(name, option.clone(), shown(option));
+            }
+        },
+    );
 }
 
 fn mistakes(ui: &mut Ui, all: &mut Mistakes) {

@@ -18,7 +18,11 @@ impl Previews {
         let index = self.0.iter().position(|(known, ..)| known.as_ptr() == Arc::as_ptr(texture)).unwrap_or_else(|| {
             let level = &texture.levels[texture.first_level_within(PREVIEW_SIDE)];
             let image = ColorImage::from_rgba_unmultiplied([level.width() as usize, level.height() as usize], level);
-            self.0.push((Arc::downgrade(texture), context.load_texture("preview", image, TextureOptions::LINEAR), true));
+            self.0.push((
+                Arc::downgrade(texture),
+                context.load_texture("preview", image, TextureOptions::LINEAR),
+                true,
+            ));
             self.0.len() - 1
         });
         self.0[index].2 = true;
@@ -33,12 +37,14 @@ impl Previews {
 /// Returns whether the user wants to choose a file.
 pub fn show(ui: &mut Ui, file: &mut Option<Source>, kind: FileKind, preview: Option<SizedTexture>) -> bool {
     if let Some(preview) = preview {
-        let thumbnail = Image::new(preview).maintain_aspect_ratio(false).fit_to_exact_size(vec2(30.0, 22.0)).corner_radius(3);
+        let thumbnail =
+            Image::new(preview).maintain_aspect_ratio(false).fit_to_exact_size(vec2(30.0, 22.0)).corner_radius(3);
         ui.add(thumbnail).on_hover_ui(|ui| _ = ui.add(Image::new(preview).fit_to_exact_size(vec2(256.0, 256.0))));
     }
     let removable = file.is_some() && kind != FileKind::Model;
     let size = vec2(ui.available_width() - if removable { 24.0 } else { 0.0 }, 22.0);
-    let mut button = ui.add_sized(size, Button::new(file.as_ref().map_or_else(|| tr("choose-file"), Source::file_name)).truncate());
+    let mut button =
+        ui.add_sized(size, Button::new(file.as_ref().map_or_else(|| tr("choose-file"), Source::file_name)).truncate());
     if let Some(file) = file {
         button = button.on_hover_text(file.to_string());
     }

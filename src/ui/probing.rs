@@ -35,7 +35,9 @@ impl Prober {
     pub fn update(&mut self, assembly: &Arc<Assembly>, spin: f32, screen: &Screen, waker: &Waker) {
         let (size, rival) = (screen.size, screen.rival_assembly());
         let current = self.subject.as_ref().is_some_and(|(old, old_spin, old_size, old_rival)| {
-            Arc::ptr_eq(old, assembly) && (*old_spin, *old_size) == (spin, size) && old_rival.as_ref().map(Arc::as_ptr) == rival.map(Arc::as_ptr)
+            Arc::ptr_eq(old, assembly)
+                && (*old_spin, *old_size) == (spin, size)
+                && old_rival.as_ref().map(Arc::as_ptr) == rival.map(Arc::as_ptr)
         });
         let wanted = self.click.is_some() || (self.probe.is_some() && !current);
         if !wanted || size.min_element() == 0 || !self.is_warm(assembly, waker) {
@@ -44,7 +46,8 @@ impl Prober {
         let tracer = Tracer::new(assembly, spin, size);
         let pixel = |place: Vec2| (place * size.as_vec2()).as_uvec2().min(size - 1);
         let click = self.click.take();
-        self.picked = click.map(|(place, _)| tracer.hit(tracer.upright(pixel(place).as_vec2() + 0.5)).map(|hit| tracer.origin(&hit)));
+        self.picked = click
+            .map(|(place, _)| tracer.hit(tracer.upright(pixel(place).as_vec2() + 0.5)).map(|hit| tracer.origin(&hit)));
         match click {
             Some((place, true)) => (self.place, self.anchor) = (place, None),
             _ if self.probe.is_none() => return,

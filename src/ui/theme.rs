@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use bevy_egui::egui::{
-    self, Button, Color32, CornerRadius, FontData, FontDefinitions, FontFamily, FontId, Frame, Margin, RichText, Stroke,
-    TextStyle, Theme, vec2,
+    self, Button, Color32, CornerRadius, FontData, FontDefinitions, FontFamily, FontId, Frame, Margin, RichText,
+    Stroke, TextStyle, Theme, vec2,
 };
 
 use crate::files::EMBEDDED;
@@ -14,7 +14,8 @@ pub const WARNING: Color32 = Color32::from_rgb(255, 190, 90);
 pub const ERROR: Color32 = Color32::from_rgb(255, 125, 115);
 pub const GOOD: Color32 = Color32::from_rgb(125, 220, 140);
 /// For x, y and z.
-pub const AXES: [Color32; 3] = [Color32::from_rgb(255, 105, 100), Color32::from_rgb(120, 225, 110), Color32::from_rgb(110, 165, 255)];
+pub const AXES: [Color32; 3] =
+    [Color32::from_rgb(255, 105, 100), Color32::from_rgb(120, 225, 110), Color32::from_rgb(110, 165, 255)];
 pub const BACKDROP: Color32 = Color32::from_rgb(18, 19, 22);
 const PANEL: Color32 = Color32::from_rgb(31, 33, 38);
 const BAR: Color32 = Color32::from_rgb(25, 26, 30);
@@ -44,7 +45,8 @@ fn style(style: &mut egui::Style) {
     // Any animation keeps the window drawing.
     style.animation_time = 0.0;
     let spacing = &mut style.spacing;
-    (spacing.item_spacing, spacing.button_padding, spacing.interact_size) = (vec2(6.0, 5.0), vec2(7.0, 1.5), vec2(40.0, 22.0));
+    (spacing.item_spacing, spacing.button_padding, spacing.interact_size) =
+        (vec2(6.0, 5.0), vec2(7.0, 1.5), vec2(40.0, 22.0));
     (spacing.indent, spacing.tooltip_width, spacing.combo_height) = (16.0, 320.0, 420.0);
 
     let visuals = &mut style.visuals;
@@ -56,7 +58,11 @@ fn style(style: &mut egui::Style) {
     widgets.noninteractive.fg_stroke.color = Color32::from_gray(212);
     widgets.noninteractive.bg_stroke.color = Color32::from_gray(54);
     widgets.inactive.fg_stroke.color = Color32::from_gray(224);
-    for (state, fill) in [(&mut widgets.inactive, [52, 55, 63]), (&mut widgets.hovered, [70, 74, 85]), (&mut widgets.active, [84, 89, 102])] {
+    for (state, fill) in [
+        (&mut widgets.inactive, [52, 55, 63]),
+        (&mut widgets.hovered, [70, 74, 85]),
+        (&mut widgets.active, [84, 89, 102]),
+    ] {
         state.bg_fill = Color32::from_rgb(fill[0], fill[1], fill[2]);
         (state.weak_bg_fill, state.corner_radius, state.expansion) = (state.bg_fill, CornerRadius::same(4), 0.0);
     }
@@ -72,7 +78,10 @@ pub fn side() -> Frame {
 
 /// Over the picture.
 pub fn card() -> Frame {
-    Frame::new().fill(Color32::from_rgba_unmultiplied(16, 17, 20, 205)).corner_radius(6).inner_margin(Margin::symmetric(11, 8))
+    Frame::new()
+        .fill(Color32::from_rgba_unmultiplied(16, 17, 20, 205))
+        .corner_radius(6)
+        .inner_margin(Margin::symmetric(11, 8))
 }
 
 pub fn dialog() -> Frame {

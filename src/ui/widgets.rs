@@ -4,7 +4,8 @@ use std::ops::RangeInclusive;
 
 use bevy::math::Vec3;
 use bevy_egui::egui::{
-    self, Align, Button, CollapsingHeader, Color32, ComboBox, DragValue, Layout, Response, RichText, Sense, Stroke, Ui, vec2,
+    self, Align, Button, CollapsingHeader, Color32, ComboBox, DragValue, Layout, Response, RichText, Sense, Stroke, Ui,
+    vec2,
 };
 
 use crate::{
@@ -50,14 +51,19 @@ pub fn note(ui: &mut Ui, text: impl Into<String>) {
 /// A part of a panel that folds away.
 pub fn section(ui: &mut Ui, key: &str, open: bool, contents: impl FnOnce(&mut Ui)) {
     ui.separator();
-    CollapsingHeader::new(RichText::new(tr(key)).strong()).id_salt(key).default_open(open).show_unindented(ui, contents);
+    CollapsingHeader::new(RichText::new(tr(key)).strong())
+        .id_salt(key)
+        .default_open(open)
+        .show_unindented(ui, contents);
 }
 
 /// A number to drag or type. Only finite ones inside `range` are taken.
 pub fn number(ui: &mut Ui, value: &mut f32, range: RangeInclusive<f32>, step: f32, width: f32) -> Response {
     let mut edited = *value;
     let drag = DragValue::new(&mut edited).range(range).clamp_existing_to_range(false).speed(step).max_decimals(6);
-    let drag = drag.custom_parser(|text| text.trim().replace(['，', ',', '。'], ".").parse().ok().filter(|number: &f64| number.is_finite()));
+    let drag = drag.custom_parser(|text| {
+        text.trim().replace(['，', ',', '。'], ".").parse().ok().filter(|number: &f64| number.is_finite())
+    });
     let drag = drag.custom_formatter(|value, _| match value.abs() {
         size if size >= 1e6 || (size > 0.0 && size < 1e-3) => format!("{value:.1e}"),
         size if size >= 100.0 => explanation::number((value as f32 * 10.0).round() / 10.0),
@@ -68,7 +74,9 @@ pub fn number(ui: &mut Ui, value: &mut f32, range: RangeInclusive<f32>, step: f3
         ui.add_sized([width, ui.spacing().interact_size.y], drag)
     });
     // Leaving the field hands back the rounded text, which is no edit unless something was typed.
-    if !response.inner.lost_focus() || ui.input(|input| input.events.iter().any(|event| matches!(event, egui::Event::Text(_)))) {
+    if !response.inner.lost_focus()
+        || ui.input(|input| input.events.iter().any(|event| matches!(event, egui::Event::Text(_))))
+    {
         *value = edited;
     }
     response.inner
@@ -98,7 +106,12 @@ pub fn color(ui: &mut Ui, color: &mut Vec3, label: egui::Id) {
 }
 
 /// Buttons side by side, of which one is on. Returns the one that was clicked.
-pub fn segments(ui: &mut Ui, labels: impl IntoIterator<Item = String>, current: Option<usize>, width: f32) -> Option<usize> {
+pub fn segments(
+    ui: &mut Ui,
+    labels: impl IntoIterator<Item = String>,
+    current: Option<usize>,
+    width: f32,
+) -> Option<usize> {
     let labels: Vec<String> = labels.into_iter().collect();
     let row = ui.scope(|ui| {
         (ui.spacing_mut().item_spacing.x, ui.spacing_mut().button_padding.x) = (2.0, 2.0);
@@ -116,10 +129,13 @@ pub fn choice(ui: &mut Ui, choice: &mut dyn Choice, width: f32) {
     let clicked = if choice.names().len() <= 3 {
         segments(ui, keys().map(|key| tr(&key)), Some(choice.index()), width)
     } else {
-        let list = ComboBox::from_id_salt(choice.names()).width(width).selected_text(choice.label()).show_ui(ui, |ui| {
-            let clicks = keys().enumerate().filter(|(index, key)| ui.selectable_label(*index == choice.index(), tr(key)).clicked());
-            clicks.fold(None, |_, (index, _)| Some(index))
-        });
+        let list =
+            ComboBox::from_id_salt(choice.names()).width(width).selected_text(choice.label()).show_ui(ui, |ui| {
+                let clicks = keys()
+                    .enumerate()
+                    .filter(|(index, key)| ui.selectable_label(*index == choice.index(), tr(key)).clicked());
+                clicks.fold(None, |_, (index, _)| Some(index))
+            });
         list.inner.flatten()
     };
     if let Some(index) = clicked {

@@ -45,8 +45,18 @@ pub fn open(opened: Opened, target: Source, renderer: Renderer) -> Result<()> {
     let waker = Waker(Some(Arc::new(move || _ = proxy.send_event(WinitUserEvent::WakeUp))));
     let mut document = Document::new(target, opened, waker.clone());
     let settings = Settings::of_user().map_err(|problem| document.notify(problem.warning())).unwrap_or_default();
-    app.insert_resource(document).insert_resource(settings).insert_resource(waker).insert_resource(Screen::new(renderer));
-    app.add_plugins((engine::survive_gpu_errors, stage::plugin, staging::plugin, screen::plugin, panels::plugin, pacing::plugin));
+    app.insert_resource(document)
+        .insert_resource(settings)
+        .insert_resource(waker)
+        .insert_resource(Screen::new(renderer));
+    app.add_plugins((
+        engine::survive_gpu_errors,
+        stage::plugin,
+        staging::plugin,
+        screen::plugin,
+        panels::plugin,
+        pacing::plugin,
+    ));
     app.run();
     Ok(())
 }

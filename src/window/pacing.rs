@@ -35,7 +35,8 @@ fn notice_hiding(
     *occluded = changes.read().last().map_or(*occluded, |change| change.occluded);
     // X11 sends no event for it, and asking takes a round trip.
     let minimised = !window.focused
-        && WINIT_WINDOWS.with_borrow(|windows| windows.get_window(entity).and_then(|window| window.is_minimized())) == Some(true);
+        && WINIT_WINDOWS.with_borrow(|windows| windows.get_window(entity).and_then(|window| window.is_minimized()))
+            == Some(true);
     screen.hidden = *occluded || minimised || window.physical_size().min_element() == 0;
     camera.is_active = !screen.hidden;
 }
@@ -48,7 +49,8 @@ fn keep_awake(
 ) {
     let state = (document.revision(), screen.size, spin.degrees);
     let changed = std::mem::replace(&mut *seen, state) != state;
-    let busy = changed || spin.is_turning(&staged) || steering.is_active() || screen.wants_frame() || document.is_loading();
+    let busy =
+        changed || spin.is_turning(&staged) || steering.is_active() || screen.wants_frame() || document.is_loading();
     *calm_frames = if busy { 0 } else { calm_frames.saturating_add(1) };
     if *calm_frames < SETTLING_FRAMES && !screen.hidden {
         redraw.write(RequestRedraw);

@@ -21,7 +21,9 @@ use crate::{
 
 pub fn plugin(app: &mut App) {
     app.add_plugins(EguiPlugin { bindless_mode_array_size: None, ..default() }).init_resource::<Desk>();
-    app.add_systems(Startup, set_up).add_systems(PreUpdate, (take_requests, time_frames)).add_systems(EguiPrimaryContextPass, show);
+    app.add_systems(Startup, set_up)
+        .add_systems(PreUpdate, (take_requests, time_frames))
+        .add_systems(EguiPrimaryContextPass, show);
 }
 
 fn set_up(mut commands: Commands, mut desk: ResMut<Desk>, adapter: Res<RenderAdapterInfo>) {
@@ -29,7 +31,11 @@ fn set_up(mut commands: Commands, mut desk: ResMut<Desk>, adapter: Res<RenderAda
     desk.readout.adapter.clone_from(&adapter.name);
 }
 
-fn take_requests(mut desk: ResMut<Desk>, mut closes: MessageReader<WindowCloseRequested>, mut drops: MessageReader<FileDragAndDrop>) {
+fn take_requests(
+    mut desk: ResMut<Desk>,
+    mut closes: MessageReader<WindowCloseRequested>,
+    mut drops: MessageReader<FileDragAndDrop>,
+) {
     desk.actions.extend(closes.read().map(|_| Action::Quit));
     for drop in drops.read() {
         if let FileDragAndDrop::DroppedFile { path_buf, .. } = drop {
@@ -39,7 +45,11 @@ fn take_requests(mut desk: ResMut<Desk>, mut closes: MessageReader<WindowCloseRe
 }
 
 /// Only frames in a row count: the time after any other is mostly sleep.
-fn time_frames(mut desk: ResMut<Desk>, (spin, steering, staged): (Res<Spin>, Res<Steering>, Res<Staged>), mut last: Local<Option<Instant>>) {
+fn time_frames(
+    mut desk: ResMut<Desk>,
+    (spin, steering, staged): (Res<Spin>, Res<Steering>, Res<Staged>),
+    mut last: Local<Option<Instant>>,
+) {
     let now = (spin.is_turning(&staged) || steering.is_active()).then(Instant::now);
     let seconds = std::mem::replace(&mut *last, now).zip(now).map(|(last, now)| (now - last).as_secs_f32());
     desk.readout.frame_seconds = seconds.map(|new| desk.readout.frame_seconds.map_or(new, |old| old.lerp(new, 0.1)));
@@ -47,7 +57,12 @@ fn time_frames(mut desk: ResMut<Desk>, (spin, steering, staged): (Res<Spin>, Res
 
 fn show(
     mut contexts: EguiContexts,
-    (mut document, mut screen, mut settings, mut desk): (ResMut<Document>, ResMut<Screen>, ResMut<Settings>, ResMut<Desk>),
+    (mut document, mut screen, mut settings, mut desk): (
+        ResMut<Document>,
+        ResMut<Screen>,
+        ResMut<Settings>,
+        ResMut<Desk>,
+    ),
     (mut spin, mut steering, staged, waker): (ResMut<Spin>, ResMut<Steering>, Res<Staged>, Res<Waker>),
     mut window: Single<&mut Window, With<PrimaryWindow>>,
     mut exit: MessageWriter<AppExit>,

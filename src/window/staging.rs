@@ -25,7 +25,10 @@ pub fn plugin(app: &mut App) {
 }
 
 fn record_moves(mut document: ResMut<Document>, steering: Res<Steering>, mut bodies: Query<(&Pose, &mut Steered)>) {
-    let moved: Vec<Pose> = bodies.iter_mut().filter_map(|(pose, mut steered)| std::mem::take(&mut steered.moved).then_some(*pose)).collect();
+    let moved: Vec<Pose> = bodies
+        .iter_mut()
+        .filter_map(|(pose, mut steered)| std::mem::take(&mut steered.moved).then_some(*pose))
+        .collect();
     if !moved.is_empty() {
         document.edit(Some(Gesture::Keys), |scene| {
             for object in &mut scene.objects {

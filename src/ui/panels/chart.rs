@@ -40,7 +40,8 @@ fn heading(ui: &mut Ui, keys: [&str; 3], count: usize) -> (bevy_egui::egui::Id, 
     let row = ui.horizontal(|ui| {
         let label = widgets::explained(ui.label(RichText::new(tr(keys[0])).strong()), keys[0]);
         let [fewer, more] = widgets::from_right(ui, |ui| {
-            [(count > 1, keys[2]), (count < limits::CHART_SIDE, keys[1])].map(|(enabled, key)| ui.add_enabled(enabled, Button::new(tr(key))).clicked())
+            [(count > 1, keys[2]), (count < limits::CHART_SIDE, keys[1])]
+                .map(|(enabled, key)| ui.add_enabled(enabled, Button::new(tr(key))).clicked())
         });
         (label.id, count + usize::from(more) - usize::from(fewer))
     });
@@ -54,7 +55,9 @@ fn rows(ui: &mut Ui, chart: &mut Chart) {
     chart.shininess.resize(count, next);
     let width = widgets::share(ui, ACROSS);
     for line in chart.shininess.chunks_mut(ACROSS) {
-        ui.horizontal(|ui| line.iter_mut().for_each(|n| _ = widgets::number(ui, n, Span::NOT_NEGATIVE, 0.2, width).labelled_by(label)));
+        ui.horizontal(|ui| {
+            line.iter_mut().for_each(|n| _ = widgets::number(ui, n, Span::NOT_NEGATIVE, 0.2, width).labelled_by(label))
+        });
     }
 }
 
@@ -67,7 +70,9 @@ fn columns(ui: &mut Ui, chart: &mut Chart) {
         ui.push_id(index, |ui| {
             ui.horizontal(|ui| {
                 ui.weak("kd");
-                ui.allocate_ui([ui.available_width() - KS_WIDTH - 36.0, 22.0].into(), |ui| widgets::color(ui, diffuse, label));
+                ui.allocate_ui([ui.available_width() - KS_WIDTH - 36.0, 22.0].into(), |ui| {
+                    widgets::color(ui, diffuse, label)
+                });
                 widgets::from_right(ui, |ui| {
                     widgets::number(ui, specular, Span::NOT_NEGATIVE, 0.005, KS_WIDTH);
                     widgets::explained(ui.weak("ks"), "chart-specular");
@@ -81,7 +86,9 @@ fn columns(ui: &mut Ui, chart: &mut Chart) {
 fn intensity(ui: &mut Ui, key: &str, color: &mut Vec3) {
     let before = (color.max_element() * 255.0 * 1e2).round() / 1e2;
     let mut level = before;
-    fields::labelled(ui, tr(key), |ui, label| fields::real(ui, &mut level, &Span { allowed: 0.0..=2550.0, usual: 0.0..=255.0 }, label.id));
+    fields::labelled(ui, tr(key), |ui, label| {
+        fields::real(ui, &mut level, &Span { allowed: 0.0..=2550.0, usual: 0.0..=255.0 }, label.id)
+    });
     if level != before {
         *color = Vec3::splat(level / 255.0);
     }

@@ -35,7 +35,8 @@ pub fn show(ui: &mut Ui, lab: &mut Lab) {
     let Some(rival) = current else { return widgets::note(ui, tr("compare-hint")) };
 
     let labels = [tr("compare-split"), tr("compare-difference")];
-    let clicked = ui.horizontal(|ui| widgets::segments(ui, labels, Some(lab.screen.shows_difference.into()), ui.available_width()));
+    let clicked = ui
+        .horizontal(|ui| widgets::segments(ui, labels, Some(lab.screen.shows_difference.into()), ui.available_width()));
     lab.screen.shows_difference = clicked.inner.map_or(lab.screen.shows_difference, |index| index == 1);
     match (view::captions(lab), probe::both_colors(lab)) {
         (Some(captions), Some(colors)) => probe::readings(ui, &captions, colors),
@@ -53,13 +54,18 @@ pub fn show(ui: &mut Ui, lab: &mut Lab) {
 
 fn mistake_option(ui: &mut Ui, lab: &mut Lab, current: Option<Mistake>) {
     ui.horizontal(|ui| {
-        let mut chosen = ui.radio(current.is_some(), tr("rival-mistake")).clicked().then(|| current.unwrap_or_default());
+        let mut chosen =
+            ui.radio(current.is_some(), tr("rival-mistake")).clicked().then(|| current.unwrap_or_default());
         if let Some(current) = current {
-            ComboBox::from_id_salt("mistake").width(ui.available_width()).truncate().selected_text(current.title()).show_ui(ui, |ui| {
-                for &mistake in Mistake::ALL {
-                    ui.selectable_value(&mut chosen, Some(mistake), mistake.title());
-                }
-            });
+            ComboBox::from_id_salt("mistake")
+                .width(ui.available_width())
+                .truncate()
+                .selected_text(current.title())
+                .show_ui(ui, |ui| {
+                    for &mistake in Mistake::ALL {
+                        ui.selectable_value(&mut chosen, Some(mistake), mistake.title());
+                    }
+                });
         }
         lab.desk.actions.extend(chosen.map(|mistake| Action::Compare(Some(Rival::Mistake(mistake)))));
     });
@@ -67,13 +73,17 @@ fn mistake_option(ui: &mut Ui, lab: &mut Lab, current: Option<Mistake>) {
 
 fn diagnosis(ui: &mut Ui, reference: &Reference) {
     let Some(diagnosis) = &reference.diagnosis else {
-        return if reference.problem.is_none() { widgets::note(ui, tr("diagnosis-working")) };
+        return if reference.problem.is_none() {
+            widgets::note(ui, tr("diagnosis-working"))
+        };
     };
     let color = if diagnosis.verdict == Verdict::Matches { theme::GOOD } else { theme::WARNING };
     ui.label(RichText::new(diagnosis.summary().to_string()).color(color));
     diagnosis.causes.iter().for_each(|one| cause(ui, one));
     if !diagnosis.alternatives.is_empty() {
-        widgets::section(ui, "diagnosis-alternatives", false, |ui| diagnosis.alternatives.iter().for_each(|one| cause(ui, one)));
+        widgets::section(ui, "diagnosis-alternatives", false, |ui| {
+            diagnosis.alternatives.iter().for_each(|one| cause(ui, one))
+        });
     }
 }
 

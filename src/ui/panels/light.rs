@@ -15,13 +15,16 @@ pub fn show(ui: &mut Ui, lab: &mut Lab) {
     let current = lab.scene.light_of(lab.document.selection);
     fields::labelled(ui, tr("material-editing"), |ui, _| {
         let shown = current.map_or_else(|| "–".into(), |index| lab.scene.lights[index].label(index));
-        ComboBox::from_id_salt("light").width(ui.available_width() - 64.0).truncate().selected_text(shown).show_ui(ui, |ui| {
-            for (index, light) in lab.scene.lights.iter().enumerate() {
-                if ui.selectable_label(current == Some(index), light.label(index)).clicked() {
-                    lab.document.selection = Some(light.id());
+        ComboBox::from_id_salt("light").width(ui.available_width() - 64.0).truncate().selected_text(shown).show_ui(
+            ui,
+            |ui| {
+                for (index, light) in lab.scene.lights.iter().enumerate() {
+                    if ui.selectable_label(current == Some(index), light.label(index)).clicked() {
+                        lab.document.selection = Some(light.id());
+                    }
                 }
-            }
-        });
+            },
+        );
         ui.menu_button(tr("add"), |ui| outline::new_lights(ui, lab));
     });
     ui.separator();

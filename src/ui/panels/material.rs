@@ -37,13 +37,16 @@ fn chooser(ui: &mut Ui, lab: &mut Lab, current: Option<usize>) {
     let materials = &lab.scene.materials;
     fields::labelled(ui, tr("material-editing"), |ui, _| {
         let shown = current.map_or("–", |index| &materials[index].name);
-        ComboBox::from_id_salt("editing").width(ui.available_width()).truncate().selected_text(shown).show_ui(ui, |ui| {
-            for (index, material) in materials.iter().enumerate() {
-                if ui.selectable_label(current == Some(index), &material.name).clicked() {
-                    lab.document.selection = Some(material.id());
+        ComboBox::from_id_salt("editing").width(ui.available_width()).truncate().selected_text(shown).show_ui(
+            ui,
+            |ui| {
+                for (index, material) in materials.iter().enumerate() {
+                    if ui.selectable_label(current == Some(index), &material.name).clicked() {
+                        lab.document.selection = Some(material.id());
+                    }
                 }
-            }
-        });
+            },
+        );
     });
     ui.separator();
 }
@@ -67,7 +70,11 @@ fn presets(ui: &mut Ui, material: &mut Material) {
                 let (rect, response) = ui.allocate_exact_size(vec2(side, side), Sense::click());
                 let name = tr(&format!("preset-{name}"));
                 response.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Button, true, &name));
-                let fill = if material == preset { ui.visuals().selection.bg_fill } else { ui.style().interact(&response).bg_fill };
+                let fill = if material == preset {
+                    ui.visuals().selection.bg_fill
+                } else {
+                    ui.style().interact(&response).bg_fill
+                };
                 ui.painter().rect_filled(rect, 4, fill);
                 ui.painter().add(ball(rect.shrink(3.0), preset));
                 if response.on_hover_text(name).clicked() {
@@ -82,7 +89,12 @@ fn presets(ui: &mut Ui, material: &mut Material) {
 fn ball(rect: egui::Rect, material: &Material) -> Mesh {
     const RINGS: u32 = 10;
     const SPOKES: u32 = 28;
-    let light = Light { kind: LightKind::Directional, direction: Vec3::new(0.5, 0.6, -0.8), ambient: Vec3::ONE, ..Light::default() };
+    let light = Light {
+        kind: LightKind::Directional,
+        direction: Vec3::new(0.5, 0.6, -0.8),
+        ambient: Vec3::ONE,
+        ..Light::default()
+    };
     let shade = |normal: Vec3| -> Color32 {
         let surface = Surface { position: normal, normal, toward_viewer: Vec3::Z, material: *material };
         let terms = light_terms(&light, &surface, &Model::default());
@@ -91,7 +103,10 @@ fn ball(rect: egui::Rect, material: &Material) -> Mesh {
     let mut mesh = Mesh::default();
     for (ring, spoke) in (0..=RINGS).flat_map(|ring| (0..SPOKES).map(move |spoke| (ring, spoke))) {
         let out = egui::Vec2::angled(std::f32::consts::TAU * spoke as f32 / SPOKES as f32) * ring as f32 / RINGS as f32;
-        mesh.colored_vertex(rect.center() + out * rect.width() / 2.0, shade(Vec3::new(out.x, out.y, (1.0 - out.length_sq()).max(0.0).sqrt())));
+        mesh.colored_vertex(
+            rect.center() + out * rect.width() / 2.0,
+            shade(Vec3::new(out.x, out.y, (1.0 - out.length_sq()).max(0.0).sqrt())),
+        );
         if ring < RINGS {
             let (here, next) = (ring * SPOKES + spoke, ring * SPOKES + (spoke + 1) % SPOKES);
             mesh.indices.extend([here, next, next + SPOKES, here, next + SPOKES, here + SPOKES]);

@@ -50,6 +50,8 @@ pub fn show(ui: &mut Ui, lab: &mut Lab) {
     ui.add_space(4.0);
     let (tab, _, contents) = TABS[lab.desk.tab as usize];
     ScrollArea::vertical().id_salt(tab).auto_shrink(false).show(ui, |ui| {
-        Frame::new().inner_margin(Margin { right: RIGHT_MARGIN, bottom: 10, ..Margin::ZERO }).show(ui, |ui| contents(ui, lab));
+        Frame::new()
+            .inner_margin(Margin { right: RIGHT_MARGIN, bottom: 10, ..Margin::ZERO })
+            .show(ui, |ui| contents(ui, lab));
     });
 }

@@ -57,7 +57,10 @@ fn new_items(ui: &mut Ui, lab: &mut Lab) {
 
 pub fn new_lights(ui: &mut Ui, lab: &mut Lab) {
     for &kind in LightKind::ALL {
-        if ui.add_enabled(lab.scene.lights.len() < limits::LIGHTS, Button::new(tr(&format!("add-{}", kind.name())))).clicked() {
+        if ui
+            .add_enabled(lab.scene.lights.len() < limits::LIGHTS, Button::new(tr(&format!("add-{}", kind.name()))))
+            .clicked()
+        {
             lab.document.selection = Some(lab.scene.add_light(kind));
         }
     }
@@ -73,12 +76,17 @@ fn list(ui: &mut Ui, lab: &mut Lab) {
     ui.spacing_mut().item_spacing.y = 0.0;
     ui.spacing_mut().scroll = egui::style::ScrollStyle::solid();
     let row_height = ui.spacing().interact_size.y;
-    let mut area = ScrollArea::vertical().id_salt("outline").max_height(LIST_HEIGHT).min_scrolled_height(LIST_HEIGHT).auto_shrink(false);
+    let mut area = ScrollArea::vertical()
+        .id_salt("outline")
+        .max_height(LIST_HEIGHT)
+        .min_scrolled_height(LIST_HEIGHT)
+        .auto_shrink(false);
 
     // Something selected elsewhere is scrolled into sight.
     let (id, selection) = (ui.id().with("followed"), lab.document.selection);
     if ui.data(|data| data.get_temp(id)) != Some(selection)
-        && let Some(row) = sections.iter().position(|section| selection.is_some() && lab.scene.id_of(*section) == selection)
+        && let Some(row) =
+            sections.iter().position(|section| selection.is_some() && lab.scene.id_of(*section) == selection)
     {
         area = area.vertical_scroll_offset(((row as f32 + 1.5) * row_height - LIST_HEIGHT).max(0.0));
     }
@@ -98,14 +106,20 @@ fn row(ui: &mut Ui, lab: &mut Lab, section: Section) {
             let object = &mut lab.scene.objects[index];
             (object.label(), object.shape.label(), Some(&mut object.visible))
         }
-        Section::Light(index) => (lab.scene.lights[index].label(index), tr("tab-light"), Some(&mut lab.scene.lights[index].enabled)),
+        Section::Light(index) => {
+            (lab.scene.lights[index].label(index), tr("tab-light"), Some(&mut lab.scene.lights[index].enabled))
+        }
         Section::Material(index) => (lab.scene.materials[index].name.clone(), tr("tab-material"), None),
         _ => (tr("scene-sphere-chart"), String::new(), None),
     };
     let hidden = shown.as_ref().is_some_and(|shown| !**shown);
     match shown {
-        Some(shown) => *shown ^= widgets::icon(ui, if hidden { "○" } else { "●" }, if hidden { "show" } else { "hide" }).clicked(),
-        None if section == Section::Chart => _ = lab.scene.chart.take_if(|_| widgets::icon(ui, "×", "remove").clicked()),
+        Some(shown) => {
+            *shown ^= widgets::icon(ui, if hidden { "○" } else { "●" }, if hidden { "show" } else { "hide" }).clicked()
+        }
+        None if section == Section::Chart => {
+            _ = lab.scene.chart.take_if(|_| widgets::icon(ui, "×", "remove").clicked())
+        }
         None => ui.add_space(24.0),
     }
     let text = if hidden { RichText::new(&name).weak() } else { RichText::new(&name) };

@@ -23,7 +23,10 @@ pub fn show(ui: &mut Ui, lab: &mut Lab) {
         let id = ui.id().with("side");
         let mut side: usize = ui.data(|data| data.get_temp(id)).unwrap_or(0);
         if let Some(rival) = &lab.desk.prober.rival {
-            side = ui.horizontal(|ui| widgets::segments(ui, captions.clone(), Some(side), ui.available_width())).inner.unwrap_or(side);
+            side = ui
+                .horizontal(|ui| widgets::segments(ui, captions.clone(), Some(side), ui.available_width()))
+                .inner
+                .unwrap_or(side);
             ui.data_mut(|data| data.insert_temp(id, side));
             probe = [own, rival][side];
         }
@@ -89,7 +92,8 @@ fn step(ui: &mut Ui, step: &Step) {
         ui.vertical(|ui| {
             let last = step.numbers.len();
             for (index, line) in std::iter::once(&step.formula).chain(&step.numbers).enumerate() {
-                let text = if index == 0 || index == last { RichText::new(line) } else { RichText::new(line).small().weak() };
+                let text =
+                    if index == 0 || index == last { RichText::new(line) } else { RichText::new(line).small().weak() };
                 text_line(ui, text, step.swatch.filter(|_| index == last));
             }
             if let Some(entries) = step.matrix {
@@ -109,6 +113,8 @@ fn text_line(ui: &mut Ui, text: RichText, swatch: Option<Vec3>) {
 
 fn matrix(ui: &mut Ui, matrix: Mat4) {
     for row in matrix.transpose().to_cols_array_2d() {
-        ui.add(Label::new(RichText::new(row.map(|entry| format!("{:>8}", number(entry))).concat()).monospace()).truncate());
+        ui.add(
+            Label::new(RichText::new(row.map(|entry| format!("{:>8}", number(entry))).concat()).monospace()).truncate(),
+        );
     }
 }

@@ -11,7 +11,8 @@ use crate::{
 
 const GAP: f32 = 10.0;
 const STEERING_HELP: [&str; 5] = ["help-x", "help-y", "help-z", "help-turn", "help-tip"];
-const GENERAL_HELP: [&str; 7] = ["help-pause", "help-step", "help-reset", "help-orbit", "help-pan", "help-zoom", "help-hide"];
+const GENERAL_HELP: [&str; 7] =
+    ["help-pause", "help-step", "help-reset", "help-orbit", "help-pan", "help-zoom", "help-hide"];
 
 pub fn show(ui: &Ui, lab: &mut Lab, room: Rect) {
     let room = room.shrink(GAP);
@@ -23,14 +24,16 @@ pub fn show(ui: &Ui, lab: &mut Lab, room: Rect) {
     if lab.scene.lesson != Default::default() {
         card(ui, "lesson", room, Align2::LEFT_BOTTOM, |ui| lesson(ui, lab, room.width()));
     }
-    let lasting: Vec<Diagnostic> = lab.document.problems().into_iter().chain(lab.screen.reference().and_then(|it| it.problem.clone())).collect();
+    let lasting: Vec<Diagnostic> =
+        lab.document.problems().into_iter().chain(lab.screen.reference().and_then(|it| it.problem.clone())).collect();
     if !(lasting.is_empty() && lab.document.notices.is_empty()) {
         card(ui, "problems", room, Align2::LEFT_TOP, |ui| problems(ui, lab, &lasting, room));
     }
 }
 
 fn card(ui: &Ui, name: &str, room: Rect, corner: Align2, contents: impl FnOnce(&mut Ui)) {
-    let area = Area::new(name.to_owned().into()).order(Order::Middle).pivot(corner).fixed_pos(corner.pos_in_rect(&room));
+    let area =
+        Area::new(name.to_owned().into()).order(Order::Middle).pivot(corner).fixed_pos(corner.pos_in_rect(&room));
     area.fade_in(false).interactable(name != "help").show(ui.ctx(), |ui| theme::card().show(ui, contents));
 }
 
@@ -48,17 +51,28 @@ fn help(ui: &mut Ui, lab: &Lab) {
 
 fn lesson(ui: &mut Ui, lab: &mut Lab, width: f32) {
     let lesson = &lab.scene.lesson;
-    let [first, second] = if Language::current() == Language::Chinese { [&lesson.chinese, &lesson.card] } else { [&lesson.card, &lesson.chinese] };
-    let part = |get: fn(&Card) -> &str| [first, second].map(get).into_iter().find(|text| !text.is_empty()).unwrap_or_default().trim().to_owned();
+    let [first, second] = if Language::current() == Language::Chinese {
+        [&lesson.chinese, &lesson.card]
+    } else {
+        [&lesson.card, &lesson.chinese]
+    };
+    let part = |get: fn(&Card) -> &str| {
+        [first, second].map(get).into_iter().find(|text| !text.is_empty()).unwrap_or_default().trim().to_owned()
+    };
     let [title, text, task] = [part(|card| &card.title), part(|card| &card.text), part(|card| &card.task)];
-    let next = builtin::LESSONS.map(builtin::source).into_iter().skip_while(|lesson| *lesson != lab.document.target).nth(1);
+    let next =
+        builtin::LESSONS.map(builtin::source).into_iter().skip_while(|lesson| *lesson != lab.document.target).nth(1);
 
     ui.set_width((width - 22.0).clamp(0.0, if lab.desk.folds_lesson { 300.0 } else { 900.0 }));
     widgets::from_right(ui, |ui| {
         let (symbol, key) = if lab.desk.folds_lesson { ("+", "show") } else { ("−", "hide") };
         lab.desk.folds_lesson ^= widgets::icon(ui, symbol, key).clicked();
-        lab.desk.actions.extend(next.filter(|_| !lab.desk.folds_lesson && ui.button(tr("lesson-next")).clicked()).map(Action::Open));
-        ui.with_layout(egui::Layout::left_to_right(egui::Align::Center), |ui| ui.add(Label::new(RichText::new(title).heading().strong()).truncate()));
+        lab.desk.actions.extend(
+            next.filter(|_| !lab.desk.folds_lesson && ui.button(tr("lesson-next")).clicked()).map(Action::Open),
+        );
+        ui.with_layout(egui::Layout::left_to_right(egui::Align::Center), |ui| {
+            ui.add(Label::new(RichText::new(title).heading().strong()).truncate())
+        });
     });
     if !lab.desk.folds_lesson {
         ScrollArea::vertical().max_height(220.0).min_scrolled_height(220.0).show(ui, |ui| {
@@ -81,7 +95,10 @@ fn problems(ui: &mut Ui, lab: &mut Lab, lasting: &[Diagnostic], room: Rect) {
     ui.set_max_width((room.width() - 22.0).clamp(0.0, 540.0));
     header.show_unindented(ui, |ui| {
         let height = room.height() * 0.4;
-        ScrollArea::vertical().max_height(height).min_scrolled_height(height).show(ui, |ui| all().take(MOST_SHOWN).for_each(|one| problem(ui, one)));
+        ScrollArea::vertical()
+            .max_height(height)
+            .min_scrolled_height(height)
+            .show(ui, |ui| all().take(MOST_SHOWN).for_each(|one| problem(ui, one)));
         dismissed = !lab.document.notices.is_empty() && ui.button(tr("dismiss")).clicked();
     });
     if dismissed {
@@ -97,7 +114,10 @@ fn problem(ui: &mut Ui, problem: &Diagnostic) {
         ui.add(Label::new(RichText::new(location).small().weak()).selectable(true));
     }
     if let Some(place) = &problem.place {
-        ui.add(Label::new(RichText::new(place.line_text.trim().chars().take(200).collect::<String>()).monospace()).truncate());
+        ui.add(
+            Label::new(RichText::new(place.line_text.trim().chars().take(200).collect::<String>()).monospace())
+                .truncate(),
+        );
     }
     problem.cause.help().map(|help| ui.label(help));
     ui.add_space(6.0);

@@ -39,7 +39,12 @@ fn object(ui: &Ui, lab: &mut Lab, overlay: &Overlay, index: usize) {
     let id = ui.id().with(object.id());
     let along_axes = arms(ui, overlay, id, middle, at);
     let grip = grip(ui, id, at);
-    overlay.painter.circle(at, if grip.hovered() { 6.5 } else { 5.0 }, Color32::WHITE, Stroke::new(1.5, Color32::from_black_alpha(170)));
+    overlay.painter.circle(
+        at,
+        if grip.hovered() { 6.5 } else { 5.0 },
+        Color32::WHITE,
+        Stroke::new(1.5, Color32::from_black_alpha(170)),
+    );
     let shift = along_axes + across_view(overlay, &grip, middle);
     if shift == Vec3::ZERO {
         return;
@@ -56,7 +61,11 @@ fn object(ui: &Ui, lab: &mut Lab, overlay: &Overlay, index: usize) {
 /// A directional light has no place, so its marker stands off from what the camera looks at.
 fn marker(light: &Light, camera: &Camera) -> Vec3 {
     let distance = 0.4 * camera.height_at(camera.position.distance(camera.look_at));
-    if light.kind == LightKind::Directional { camera.look_at - light.direction.normalize_or_zero() * distance } else { light.position }
+    if light.kind == LightKind::Directional {
+        camera.look_at - light.direction.normalize_or_zero() * distance
+    } else {
+        light.position
+    }
 }
 
 fn light(ui: &Ui, lab: &mut Lab, overlay: &Overlay, index: usize, selected: bool) {
@@ -71,9 +80,17 @@ fn light(ui: &Ui, lab: &mut Lab, overlay: &Overlay, index: usize, selected: bool
     if let Some(tip) = aim.filter(|_| light.kind != LightKind::Point) {
         overlay.arrow(at, at + (tip - true_place), theme::ACCENT);
     }
-    let along_axes = if selected && light.kind != LightKind::Directional { arms(ui, overlay, ui.id().with(id), point, at) } else { Vec3::ZERO };
+    let along_axes = if selected && light.kind != LightKind::Directional {
+        arms(ui, overlay, ui.id().with(id), point, at)
+    } else {
+        Vec3::ZERO
+    };
     let grip = grip(ui, ui.id().with(id), at).on_hover_text(name);
-    let color = if item.enabled { widgets::color32(light.diffuse / light.diffuse.max_element().max(0.01)) } else { Color32::GRAY };
+    let color = if item.enabled {
+        widgets::color32(light.diffuse / light.diffuse.max_element().max(0.01))
+    } else {
+        Color32::GRAY
+    };
     sun(overlay, at, color, selected || grip.hovered());
 
     if grip.clicked() || grip.drag_started() {
@@ -81,13 +98,20 @@ fn light(ui: &Ui, lab: &mut Lab, overlay: &Overlay, index: usize, selected: bool
     }
     match along_axes + across_view(overlay, &grip, point) {
         Vec3::ZERO => {}
-        shift if light.kind == LightKind::Directional => light.direction = (camera.look_at - point - shift).normalize_or(light.direction),
+        shift if light.kind == LightKind::Directional => {
+            light.direction = (camera.look_at - point - shift).normalize_or(light.direction)
+        }
         shift => nudge(&mut light.position, shift),
     }
 }
 
 fn sun(overlay: &Overlay, at: Pos2, color: Color32, lit: bool) {
-    overlay.painter.circle(at, 11.0, Color32::from_black_alpha(170), Stroke::new(1.5, if lit { theme::ACCENT } else { Color32::TRANSPARENT }));
+    overlay.painter.circle(
+        at,
+        11.0,
+        Color32::from_black_alpha(170),
+        Stroke::new(1.5, if lit { theme::ACCENT } else { Color32::TRANSPARENT }),
+    );
     overlay.painter.circle_filled(at, 3.5, color);
     for ray in (0..8).map(|step| egui::Vec2::angled(step as f32 * std::f32::consts::FRAC_PI_4)) {
         overlay.painter.line_segment([at + ray * 5.5, at + ray * 8.5], Stroke::new(1.3, color));
@@ -102,7 +126,8 @@ fn nudge(position: &mut Vec3, shift: Vec3) {
 }
 
 fn grip(ui: &Ui, id: egui::Id, at: Pos2) -> Response {
-    ui.interact(Rect::from_center_size(at, vec2(GRIP, GRIP)), id, Sense::CLICK | Sense::DRAG).on_hover_cursor(CursorIcon::Grab)
+    ui.interact(Rect::from_center_size(at, vec2(GRIP, GRIP)), id, Sense::CLICK | Sense::DRAG)
+        .on_hover_cursor(CursorIcon::Grab)
 }
 
 /// With the way that the pointer went before it counted as a drag, so that the grip stays under it.

@@ -7,7 +7,9 @@ mod split;
 mod vectors;
 
 use bevy::math::{UVec2, Vec2, Vec3};
-use bevy_egui::egui::{self, Align2, Color32, FontId, Painter, PointerButton, Pos2, Rect, Response, Sense, Stroke, Ui, emath::GuiRounding};
+use bevy_egui::egui::{
+    self, Align2, Color32, FontId, Painter, PointerButton, Pos2, Rect, Response, Sense, Stroke, Ui, emath::GuiRounding,
+};
 pub use split::captions;
 pub use vectors::vector_color;
 
@@ -133,7 +135,8 @@ fn steer_camera(ui: &Ui, response: &Response, camera: &mut Camera) {
         camera.zoom(factor);
     }
     // A scene file could not hold more.
-    let reach = camera.position.abs().max(camera.look_at.abs()).max_element().max(camera.height).max(camera.height.recip());
+    let reach =
+        camera.position.abs().max(camera.look_at.abs()).max_element().max(camera.height).max(camera.height.recip());
     if reach > crate::limits::MAGNITUDE {
         *camera = before;
     }

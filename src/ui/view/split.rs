@@ -16,7 +16,9 @@ pub fn show(ui: &Ui, lab: &mut Lab, overlay: &Overlay) {
     let rect = overlay.rect;
     let paint = |picture: Option<TextureId>, from: f32| {
         let painter = overlay.painter.with_clip_rect(rect.with_min_x(from));
-        picture.map(|picture| painter.image(picture, rect, Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0)), Color32::WHITE));
+        picture.map(|picture| {
+            painter.image(picture, rect, Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0)), Color32::WHITE)
+        });
     };
     let [own, rival, difference] = lab.pictures;
     paint(own, rect.left());
@@ -30,7 +32,8 @@ pub fn show(ui: &Ui, lab: &mut Lab, overlay: &Overlay) {
 
     let x = (rect.center().x + lab.desk.split * rect.width()).round();
     paint(rival, x);
-    let grip = ui.interact(Rect::from_x_y_ranges(x - 7.0..=x + 7.0, rect.y_range()), ui.id().with("divider"), Sense::DRAG);
+    let grip =
+        ui.interact(Rect::from_x_y_ranges(x - 7.0..=x + 7.0, rect.y_range()), ui.id().with("divider"), Sense::DRAG);
     if let Some(at) = grip.on_hover_and_drag_cursor(CursorIcon::ResizeHorizontal).interact_pointer_pos() {
         lab.desk.split = ((at.x - rect.center().x) / rect.width()).clamp(-0.49, 0.49);
     }

@@ -14,7 +14,8 @@ const LENGTH: f32 = 110.0;
 
 pub fn vector_color(name: &str) -> Option<Color32> {
     let pink = Color32::from_rgb(240, 140, 235);
-    let colors = [("N", theme::AXES[1]), ("L", theme::ACCENT), ("V", theme::AXES[2]), ("R", theme::AXES[0]), ("H", pink)];
+    let colors =
+        [("N", theme::AXES[1]), ("L", theme::ACCENT), ("V", theme::AXES[2]), ("R", theme::AXES[0]), ("H", pink)];
     colors.into_iter().find(|(known, _)| *known == name).map(|(_, color)| color)
 }
 
@@ -35,12 +36,16 @@ fn arrows(surface: &ProbedSurface, at: Pos2, overlay: &Overlay) {
     let mut vectors = vec![("N", 0, surface.n), ("V", 0, surface.v)];
     vectors.extend(surface.lights.first().into_iter().flat_map(|light| [("R", 0, light.r), ("H", 0, light.h)]));
     let numbered = surface.lights.len() > 1;
-    vectors.extend(surface.lights.iter().zip(1..).map(|(light, number)| ("L", if numbered { number } else { 0 }, light.l)));
+    vectors.extend(
+        surface.lights.iter().zip(1..).map(|(light, number)| ("L", if numbered { number } else { 0 }, light.l)),
+    );
 
     let length = overlay.length_at(surface.point, LENGTH);
     let mut taken: Vec<Pos2> = vec![at];
     for (name, number, vector) in vectors {
-        let (Some(tip), Some(color)) = (overlay.place(surface.point + vector * length), vector_color(name)) else { continue };
+        let (Some(tip), Some(color)) = (overlay.place(surface.point + vector * length), vector_color(name)) else {
+            continue;
+        };
         // V points at the eye, and so has no length in the picture.
         let seen = tip.distance(at) > 8.0;
         let outward = if seen { (tip - at).normalized() } else { vec2(-0.7, 0.7) };
@@ -50,7 +55,11 @@ fn arrows(surface: &ProbedSurface, at: Pos2, overlay: &Overlay) {
         let mut spots = (0..12).map(|step| tip + outward * (13.0 + 7.0 * step as f32));
         let spot = spots.find(|spot| taken.iter().all(|other| other.distance(*spot) > 21.0)).unwrap_or(tip);
         taken.push(spot);
-        let text = format!("{name}{}{}", if number > 0 { number.to_string() } else { String::new() }, if seen { "" } else { " ⊙" });
+        let text = format!(
+            "{name}{}{}",
+            if number > 0 { number.to_string() } else { String::new() },
+            if seen { "" } else { " ⊙" }
+        );
         overlay.tag(spot, Align2::CENTER_CENTER, text, color);
     }
 }
@@ -60,7 +69,8 @@ fn shadow_rays(surface: &ProbedSurface, at: Pos2, overlay: &Overlay) {
         let Some(blocked) = overlay.place(shadow.point) else { continue };
         let light = &surface.lights[shadow.light];
         let beyond = shadow.point + light.l * overlay.length_at(shadow.point, 2.0 * LENGTH);
-        let source = overlay.place(if light.light.kind == LightKind::Directional { beyond } else { light.light.position });
+        let source =
+            overlay.place(if light.light.kind == LightKind::Directional { beyond } else { light.light.position });
         overlay.painter.extend(Shape::dashed_line(&[at, blocked], Stroke::new(1.5, Color32::WHITE), 5.0, 4.0));
         source.map(|source| overlay.painter.line_segment([blocked, source], Stroke::new(1.5, theme::ACCENT)));
         overlay.painter.circle(blocked, 3.5, theme::ERROR, Stroke::new(1.0, Color32::BLACK));

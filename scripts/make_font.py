@@ -1,0 +1,34 @@
+#!/usr/bin/env python3
+"""Cut assets/fonts/PhongLabSans.otf from Noto Sans CJK SC. Needs fonttools, and Debian's fonts-noto-cjk.
+
+Run it when a locale or the source comes to use a character that the font lacks.
+"""
+
+from pathlib import Path
+
+from fontTools import subset
+from fontTools.ttLib import TTFont
+
+ROOT = Path(__file__).parent.parent
+COLLECTION = "/usr/share/fonts/opentype/noto/NotoSansCJK-Regular.ttc"
+SIMPLIFIED_CHINESE = 2
+
+
+def gb2312() -> str:
+    """The 6,763 characters of everyday Chinese, with its punctuation, Greek and common symbols."""
+    pairs = (bytes([high, low]) for high in range(0xA1, 0xF8) for low in range(0xA1, 0xFF))
+    return "".join(pair.decode("gb2312", "ignore") for pair in pairs)
+
+
+def used() -> str:
+    files = [file for pattern in ("assets/*/*.ftl", "assets/*/*.toml", "src/**/*.rs") for file in ROOT.glob(pattern)]
+    return "".join(file.read_text(encoding="utf-8") for file in files)
+
+
+font = TTFont(COLLECTION, fontNumber=SIMPLIFIED_CHINESE, recalcTimestamp=False)
+cutter = subset.Subsetter(subset.Options(layout_features=["kern"], hinting=False, name_IDs=[0, 13, 14]))
+cutter.populate(text=gb2312() + used(), unicodes=range(0x20, 0x100))
+cutter.subset(font)
+for name_id, name in ((1, "Phong Lab Sans"), (2, "Regular"), (4, "Phong Lab Sans"), (6, "PhongLabSans")):
+    font["name"].setName(name, name_id, 3, 1, 0x409)
+font.save(ROOT / "assets" / "fonts" / "PhongLabSans.otf")

@@ -1,0 +1,54 @@
+#!/usr/bin/env python3
+"""Draw the room's tiling floor and wall textures into assets/textures. Needs numpy and pillow."""
+
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image
+
+Field = NDArray[np.float64]
+SIDE = 1024
+FOLDER = Path(__file__).parent.parent / "assets" / "textures"
+RANDOM = np.random.default_rng(4)
+ROWS, COLUMNS = np.mgrid[:SIDE, :SIDE]
+
+
+def noise(across: float, down: float) -> Field:
+    """Noise blurred by so many pixels each way. Blurring its spectrum makes it tile."""
+    frequency = np.fft.fftfreq(SIDE) * 2 * np.pi
+    blur = np.exp(-((frequency[None] * across) ** 2 + (frequency[:, None] * down) ** 2) / 2)
+    field = np.fft.ifft2(np.fft.fft2(RANDOM.normal(size=(SIDE, SIDE))) * blur).real
+    return field / field.std()
+
+
+def joint(position: Field, period: int, width: float) -> Field:
+    """1 on lines `period` apart, and 0 between them."""
+    return np.exp(-((((position + period / 2) % period - period / 2) / width) ** 2))
+
+
+def floor() -> Field:
+    """Eight oak boards, with their ends staggered."""
+    width = SIDE // 8
+    board = COLUMNS // width
+    along = (ROWS + np.array([0, 5, 2, 7, 3, 6, 1, 4])[board] * SIDE // 8) % SIDE
+    rings = np.sin(COLUMNS * 0.33 + 7 * noise(26, 170)[along, COLUMNS] + board * 2)
+    grain = 0.028 * rings + 0.03 * noise(0.8, 30)[along, COLUMNS] + 0.025 * noise(14, 90)[along, COLUMNS]
+    tone = 1 + RANDOM.uniform(-0.09, 0.09, 8)[board] + grain
+    tone *= 1 - 0.5 * np.maximum(joint(COLUMNS, width, 1.8), joint(along, SIDE, 1.8))
+    return np.array([214, 170, 122]) * tone[..., None] ** np.array([0.85, 1.05, 1.3])
+
+
+def wall() -> Field:
+    """Pale stone blocks in running bond."""
+    height, length = SIDE // 8, SIDE // 4
+    course = ROWS // height
+    along = (COLUMNS + course % 2 * length // 2) % SIDE
+    tone = 1 + RANDOM.uniform(-0.035, 0.035, (8, 4))[course, along // length]
+    tone += 0.012 * noise(22, 12) + 0.01 * noise(4, 3) + 0.012 * noise(0.8, 0.8)
+    tone *= 1 - 0.24 * np.maximum(joint(ROWS, height, 2.6), joint(along, length, 2.6))
+    return np.array([228, 222, 211]) * tone[..., None]
+
+
+for name, pixels in (("floor", floor()), ("wall", wall())):
+    Image.fromarray(pixels.clip(0, 255).astype(np.uint8)).save(FOLDER / f"{name}.jpg", quality=90)
