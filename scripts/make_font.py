@@ -12,6 +12,8 @@ from fontTools.ttLib import TTFont
 ROOT = Path(__file__).parent.parent
 COLLECTION = "/usr/share/fonts/opentype/noto/NotoSansCJK-Regular.ttc"
 SIMPLIFIED_CHINESE = 2
+# Noto gives these a whole square each; egui's own font has narrow ones.
+TOO_WIDE = set("·×…‘’“”")
 
 
 def gb2312() -> str:
@@ -27,7 +29,7 @@ def used() -> str:
 
 font = TTFont(COLLECTION, fontNumber=SIMPLIFIED_CHINESE, recalcTimestamp=False)
 cutter = subset.Subsetter(subset.Options(layout_features=["kern"], hinting=False, name_IDs=[0, 13, 14]))
-cutter.populate(text=gb2312() + used(), unicodes=range(0x20, 0x100))
+cutter.populate(text="".join(set(gb2312() + used()).union(map(chr, range(0x20, 0x100))) - TOO_WIDE))
 cutter.subset(font)
 for name_id, name in ((1, "Phong Lab Sans"), (2, "Regular"), (4, "Phong Lab Sans"), (6, "PhongLabSans")):
     font["name"].setName(name, name_id, 3, 1, 0x409)

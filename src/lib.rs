@@ -57,6 +57,9 @@ mod window;
 
 mod cli;
 
+#[cfg(feature = "__bench")]
+#[doc(hidden)]
+pub mod bench;
 #[cfg(test)]
 mod testing;
 

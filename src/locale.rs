@@ -104,3 +104,52 @@ macro_rules! msg {
     };
 }
 pub(crate) use msg;
+
+#[cfg(test)]
+mod tests {
+    use std::collections::{BTreeMap, BTreeSet};
+
+    use super::*;
+    use crate::{choice::Choice, scene};
+
+    /// Each key's arguments, and whether it has help.
+    fn entries(language: Language) -> BTreeMap<&'static str, (BTreeSet<&'static str>, bool)> {
+        let (mut entries, mut key) = (BTreeMap::<_, (BTreeSet<_>, _)>::new(), "");
+        for line in language.catalogue().lines().filter(|line| !line.is_empty() && !line.starts_with('#')) {
+            key = line.split(' ').next().filter(|word| !word.is_empty()).unwrap_or(key);
+            let (arguments, help) = entries.entry(key).or_default();
+            arguments.extend(line.split('$').skip(1).filter_map(|rest| rest.split(' ').next()));
+            *help |= line.contains(".help =");
+        }
+        entries
+    }
+
+    #[test]
+    fn both_languages_have_the_same_keys_and_arguments() {
+        assert_eq!(entries(Language::English), entries(Language::Chinese));
+        assert!(entries(Language::English).keys().all(|key| Language::Chinese.bundle().has_message(key)));
+    }
+
+    #[test]
+    fn every_key_in_the_source_has_its_text_and_is_given_its_arguments() {
+        let known = entries(Language::English);
+        let source: String = crate::testing::sources("src").concat().split_whitespace().collect();
+        for (start, call) in ["msg!(\"", "(tr(\"", "section(ui,\"", "item(ui,lab,\""]
+            .into_iter()
+            .flat_map(|call| source.match_indices(call))
+        {
+            let (key, rest) = source[start + call.len()..].split_once('"').unwrap();
+            let (arguments, _) = known.get(key).unwrap_or_else(|| panic!("no text for {key}"));
+            let statement = rest.split(';').next().unwrap();
+            assert!(arguments.iter().all(|name| statement.contains(&format!(",{name}="))), "{key}");
+        }
+    }
+
+    #[test]
+    fn every_mistake_preset_and_built_in_scene_has_a_name() {
+        let known = entries(Language::English);
+        assert!(scene::Mistake::ALL.iter().all(|mistake| known[&*format!("mistake-{}", mistake.name())].1));
+        assert!(scene::presets::PRESETS.iter().all(|(name, _)| known.contains_key(&*format!("preset-{name}"))));
+        assert!(scene::builtin::names().all(|name| known.contains_key(&*format!("scene-{name}"))));
+    }
+}

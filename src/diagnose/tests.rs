@@ -1,1 +1,78 @@
+use std::path::Path;
 
+use image::ImageFormat;
+
+use super::*;
+use crate::{
+    assembly::{Opened, Resources},
+    testing::{assemble, encoded, room},
+};
+
+const SIZE: UVec2 = UVec2::new(320, 240);
+
+fn case(name: &str) -> (Arc<Assembly>, RgbImage) {
+    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/opengl/cases").join(name);
+    let opened = Opened::new(&Source::disk(&path.with_extension("toml")), &[], &Resources::default()).unwrap();
+    (opened.assembly().into(), image::open(path.with_extension("png")).unwrap().into_rgb8())
+}
+
+fn drawn(assembly: &Assembly, settings: &[&str]) -> RgbImage {
+    Tracer::new(&assemble((*assembly.scene).clone(), &[&["render.antialias=true"], settings].concat()), 0.0, SIZE)
+        .picture()
+}
+
+/// The picture goes through JPEG first.
+fn findings(assembly: &Assembly, pixels: &RgbImage) -> (Verdict, Vec<Mistake>) {
+    let pixels =
+        image::load_from_memory(&encoded(resized(pixels, SIZE).into_owned(), ImageFormat::Jpeg)).unwrap().into_rgb8();
+    let diagnosis = diagnose(assembly, 0.0, &Picture { pixels: pixels.into(), lossy: true });
+    (diagnosis.verdict, diagnosis.causes.iter().map(|cause| cause.mistake).collect())
+}
+
+#[test]
+fn each_mistake_is_found_in_a_scene_that_shows_it() {
+    for &mistake in Mistake::ALL {
+        let (assembly, _) = case(match mistake {
+            Mistake::UnnormalizedNormals | Mistake::PerVertex => "per-pixel-coarse-mesh",
+            Mistake::BacklitHighlights => "shininess-zero",
+            Mistake::Wraparound => "gouraud-overbright",
+            Mistake::UntransformedNormals => "stretched-normals",
+            Mistake::DoubleShadow => "shadow-overlap",
+            Mistake::FalseShadow => "shadow-above-light",
+            _ => "eight-lights",
+        });
+        let picture = drawn(&assembly, &[&format!("render.mistakes={}", mistake.name())]);
+        assert_eq!(findings(&assembly, &picture), (Verdict::Mistakes, vec![mistake]));
+    }
+}
+
+#[test]
+fn opengls_pictures_match_when_smaller_and_lossy() {
+    for name in ["shadow-corner", "texture-quads", "spot-attenuated", "gouraud-room", "sphere-chart"] {
+        let (assembly, picture) = case(name);
+        assert_eq!(findings(&assembly, &picture), (Verdict::Matches, vec![]), "{name}");
+    }
+}
+
+#[test]
+fn mistakes_are_found_in_opengls_pictures_two_at_once_too() {
+    let (assembly, mut picture) = case("gouraud-room");
+    let per_pixel = assemble((*assembly.scene).clone(), &["lighting.shading=per-pixel"]);
+    assert_eq!(findings(&per_pixel, &picture).1, [Mistake::PerVertex]);
+    picture.iter_mut().for_each(|level| *level = ((f32::from(*level) / 255.0).powf(1.0 / 2.2) * 255.0).round() as u8);
+    let (_, mut causes) = findings(&assembly, &imageops::flip_vertical(&picture));
+    causes.sort();
+    assert_eq!(causes, [Mistake::Gamma, Mistake::UpsideDown]);
+}
+
+#[test]
+fn what_is_no_classic_mistake_is_not_blamed_on_one() {
+    let assembly = room(&[]);
+    for (setting, verdict) in [
+        ("camera.fov=50", Verdict::Geometry),
+        ("object.globe.position=[2,3,0]", Verdict::Geometry),
+        ("light.0.diffuse=[1,2,1]", Verdict::Unexplained),
+    ] {
+        assert_eq!(findings(&assembly, &drawn(&assembly, &[setting])), (verdict, vec![]), "{setting}");
+    }
+}

@@ -138,10 +138,10 @@ fn triangles(primitive: &Primitive, world_from_local: Mat4, buffers: &Buffers) -
         None => (0..count as u32).collect(),
     };
     corners.iter().try_for_each(|&corner| check_index(corner, count))?;
-    let runs = corners.windows(3).enumerate();
+    let runs = corners.windows(3);
     mesh.indices = match primitive.mode() {
-        Mode::TriangleStrip => runs.map(|(i, run)| [run[0], run[1 + i % 2], run[2 - i % 2]]).collect(),
-        Mode::TriangleFan => runs.map(|(_, run)| [corners[0], run[1], run[2]]).collect(),
+        Mode::TriangleStrip => runs.enumerate().map(|(i, run)| [run[0], run[1 + i % 2], run[2 - i % 2]]).collect(),
+        Mode::TriangleFan => runs.map(|run| [corners[0], run[1], run[2]]).collect(),
         _ => corners.as_chunks().0.to_vec(),
     };
     if world_from_local.determinant() < 0.0 {

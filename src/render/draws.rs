@@ -123,10 +123,11 @@ impl<'a> DrawList<'a> {
         };
         let format = self.view.format;
         let program = move |mesh: &RenderMesh, maps: [MapVariant; 3], cutout: bool| {
-            Program::Surface(
-                Variant { colors: mesh.layout.0.contains(Mesh::ATTRIBUTE_COLOR), maps, cutout, ..variant },
-                format,
-            )
+            // Rust 1.95 crashes on `..variant` inside this closure.
+            let mut variant = variant;
+            (variant.colors, variant.maps, variant.cutout) =
+                (mesh.layout.0.contains(Mesh::ATTRIBUTE_COLOR), maps, cutout);
+            Program::Surface(variant, format)
         };
         self.draw(item, *copy.unwrap_or(&item.mesh), slot, cull, program)
     }

@@ -13,7 +13,7 @@ use super::{PhongMaterial, PhongSettings};
 use crate::optics::lighting::Shading;
 
 pub const ATTRIBUTE_CENTER: MeshVertexAttribute =
-    MeshVertexAttribute::new("Phong_Center", 0x7068_6f6e_67, VertexFormat::Float32x3);
+    MeshVertexAttribute::new("Phong_Center", 0x0070_686f_6e67, VertexFormat::Float32x3);
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Facets>()

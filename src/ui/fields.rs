@@ -15,7 +15,7 @@ use crate::{
     },
 };
 
-const LABEL_WIDTH: f32 = 92.0;
+const LABEL_WIDTH: f32 = 96.0;
 const RESET_WIDTH: f32 = 18.0;
 const NUMBER_WIDTH: f32 = 58.0;
 

@@ -1,1 +1,315 @@
+use bevy::math::Vec3;
+use bevy_egui::egui::{Key, Modifiers, accesskit::Role, pos2};
+use egui_kittest::{
+    Harness,
+    kittest::{NodeT, Queryable},
+};
 
+use super::*;
+use crate::{
+    files::Source,
+    optics::lighting::Shading,
+    scene::{Section, ShapeKind, presets::PRESETS},
+    screen::{Renderer, Rival},
+    testing::{Folder, document, eventually, plain_png},
+};
+
+/// What the window's plugins would hold.
+struct State {
+    document: Document,
+    assembly: Arc<Assembly>,
+    screen: Screen,
+    spin: Spin,
+    settings: Settings,
+    desk: Desk,
+    title: String,
+}
+
+struct Window(Harness<'static, State>);
+
+impl Window {
+    fn open(target: &Source) -> Self {
+        let document = document(target);
+        let assembly = Assembly::new(document.scene().clone(), document.resources(), None).into();
+        let mut settings = Settings::default();
+        settings.language = Some(Language::English);
+        let state = State {
+            document,
+            assembly,
+            screen: Screen::new(Renderer::Gpu),
+            spin: Spin::default(),
+            settings,
+            desk: Desk::default(),
+            title: String::new(),
+        };
+        let frame = |ui: &mut Ui, State { document, assembly, screen, spin, settings, desk, title }: &mut State| {
+            document.poll();
+            *assembly = Assembly::new(document.scene().clone(), document.resources(), Some(assembly)).into();
+            let scene = (**document.scene()).clone();
+            let mut lab = Lab {
+                scene,
+                document,
+                assembly,
+                screen,
+                spin,
+                settings,
+                desk,
+                waker: &Waker::default(),
+                pictures: [None; 3],
+            };
+            show(ui, &mut lab);
+            *title = lab.title();
+        };
+        // Tall, so that nothing needs scrolling to.
+        let mut window = Self(Harness::builder().with_size([WINDOW_SIZE.x, 1400.0]).build_ui_state(frame, state));
+        window.settle();
+        window
+    }
+
+    fn room() -> Self {
+        Self::open(&builtin::source(builtin::DEFAULT))
+    }
+
+    fn settle(&mut self) {
+        self.0.run_steps(4);
+    }
+
+    #[track_caller]
+    fn until(&mut self, holds: impl Fn(&Self) -> bool) {
+        eventually(|| {
+            self.settle();
+            holds(self)
+        });
+    }
+
+    /// The last of its name, which is the one in an open menu.
+    #[track_caller]
+    fn click(&mut self, labels: &[&str]) {
+        for label in labels {
+            let named =
+                |text: String| text == *label || text.strip_prefix(label).is_some_and(|rest| rest.starts_with(' '));
+            let found =
+                self.0.query_all_by(|node| node.role() != Role::Label && node.label().is_some_and(named)).last();
+            found.unwrap_or_else(|| panic!("no {label}")).click();
+            self.settle();
+        }
+    }
+
+    fn press(&mut self, modifiers: Modifiers, key: Key) {
+        self.0.key_press_modifiers(modifiers, key);
+        self.settle();
+    }
+
+    fn type_into(&mut self, role: Role, label: &str, text: &str) {
+        self.0.get_all_by_role_and_label(role, label).next().unwrap().focus();
+        self.settle();
+        self.press(Modifiers::COMMAND, Key::A);
+        self.0.event(egui::Event::Text(text.into()));
+        self.settle();
+        self.press(Modifiers::NONE, Key::Enter);
+    }
+
+    fn drag(&mut self, from: egui::Pos2, by: Vec2) {
+        self.0.hover_at(from);
+        self.settle();
+        self.0.drag_at(from);
+        (1..=4).for_each(|step| self.0.hover_at(from + by * step as f32 / 4.0));
+        self.0.drop_at(from + by);
+        self.settle();
+    }
+
+    fn shows(&self, text: &str) -> bool {
+        self.0.query_all_by_label_contains(text).next().is_some()
+    }
+
+    fn scene(&self) -> &Scene {
+        self.0.state().document.scene()
+    }
+
+    fn middle(&self) -> egui::Pos2 {
+        self.0.get_by_label("Picture").rect().center()
+    }
+}
+
+#[test]
+fn a_typed_value_is_one_edit_that_can_be_reset_and_undone() {
+    let mut window = Window::room();
+    let shininess = |window: &Window| window.scene().materials[0].optics.shininess;
+    let before = shininess(&window);
+    window.type_into(Role::SpinButton, "Shininess", "500");
+    assert_eq!((shininess(&window), &*window.0.state().title), (500.0, "● Globe room – Phong Lab"));
+    window.type_into(Role::SpinButton, "Shininess", "nan");
+    window.click(&["Reset"]);
+    assert_eq!(shininess(&window), before);
+    window.press(Modifiers::COMMAND, Key::Z);
+    assert_eq!(shininess(&window), 500.0);
+    window.press(Modifiers::COMMAND, Key::Z);
+    assert!(!window.0.state().document.history.can_undo());
+}
+
+#[test]
+fn presets_and_switches_change_the_scene() {
+    let mut window = Window::room();
+    window.click(&["Presets", "Gold", "Gouraud", "Scene", "Depth test"]);
+    assert_eq!(window.scene().materials[0].optics, PRESETS[10].1);
+    assert_eq!((window.scene().lighting.model.shading, window.scene().render.depth_test), (Shading::Gouraud, false));
+}
+
+#[test]
+fn the_outline_adds_renames_duplicates_hides_and_deletes() {
+    let mut window = Window::open(&builtin::source("blank"));
+    window.click(&["Outline", "Add…", "Torus"]);
+    window.type_into(Role::TextInput, "Name", "圆 ring");
+    assert!(!window.0.state().spin.paused, "the space was typed, not obeyed");
+    window.click(&["Duplicate"]);
+    let names = |window: &Window| window.scene().objects.iter().map(|object| object.name.clone()).collect::<Vec<_>>();
+    assert_eq!(names(&window), ["floor", "圆 ring", "圆 ring 2"]);
+    window.click(&["Delete", "Hide"]);
+    assert_eq!((names(&window).len(), window.scene().lights[0].enabled), (2, false));
+}
+
+#[test]
+fn every_key_of_an_item_is_in_the_outline_and_every_other_in_some_panel() {
+    let mut window = Window::room();
+    let assert_shown = |window: &Window, section: Section, tabs: &[Vec<String>]| {
+        for field in window.scene().clone().table(section).fields().iter().filter(|field| field.applies) {
+            let key = format!("{}-{}", section.key(), field.key);
+            assert!(
+                tabs.iter().flatten().any(|label| *label == tr(&key)) && crate::locale::tr_help(&key).is_some(),
+                "{key}"
+            );
+        }
+    };
+    let labels = |window: &Window| -> Vec<String> {
+        window
+            .0
+            .query_all_by(|_| true)
+            .flat_map(|node| [node.accesskit_node().label(), node.accesskit_node().value()])
+            .flatten()
+            .collect()
+    };
+    window.click(&["Light"]);
+    let light_tab = labels(&window);
+    window.click(&["Scene", "Lesson card", "Keys and bounds", "Camera", "Light model"]);
+    let tabs = [light_tab, labels(&window)];
+    Section::SINGLE[..6].iter().for_each(|section| assert_shown(&window, *section, &tabs));
+
+    window.click(&["Outline"]);
+    let document = &mut window.0.state_mut().document;
+    let teapot = Some(Source::builtin("models/teapot.obj"));
+    let mut ids = document.edit(None, |scene| {
+        ShapeKind::ALL.iter().map(|shape| scene.add_object(*shape, teapot.clone())).collect::<Vec<_>>()
+    });
+    ids.extend(document.edit(None, |scene| [scene.add_light(crate::LightKind::Spot), scene.add_material("new")]));
+    for id in ids {
+        window.0.state_mut().document.selection = Some(id);
+        window.settle();
+        assert_shown(&window, window.scene().find(id).unwrap(), &[labels(&window)]);
+    }
+}
+
+#[test]
+fn merely_looking_at_every_panel_of_every_scene_edits_nothing() {
+    for name in builtin::names() {
+        let mut window = Window::open(&builtin::source(name));
+        window.click(&["Light", "Outline", "Scene", "Probe", "Compare"]);
+        assert!(!window.0.state().document.history.can_undo(), "{name}");
+    }
+}
+
+#[test]
+fn the_chart_is_a_click_away_and_its_tables_grow_and_shrink() {
+    let mut window = Window::room();
+    window.click(&["Sphere chart"]);
+    window.until(|window| window.shows("+ Row"));
+    window.click(&["+ Row", "− Column"]);
+    window.type_into(Role::SpinButton, "Ambient Ia", "51");
+    assert_eq!((window.0.state().assembly.bodies.len(), window.scene().lighting.model.ambient), (30, Vec3::splat(0.2)));
+    assert_eq!(window.scene().chart.as_ref().unwrap().shininess[5], 80.0);
+}
+
+#[test]
+fn edits_are_dropped_only_when_the_user_says_so() {
+    let mut window = Window::room();
+    window.click(&["Flat", "Teapots", "Cancel"]);
+    assert_eq!(window.scene().lighting.model.shading, Shading::Flat);
+    window.click(&["Teapots", "Don't save"]);
+    window.until(|window| window.scene().objects.len() == 24);
+
+    let folder = Folder::new();
+    window.click(&["Flat"]);
+    window.press(Modifiers::COMMAND, Key::Q);
+    window.click(&["Save"]);
+    window.until(|window| window.shows("The file's path"));
+    assert!(!window.0.state().desk.quits);
+    window.type_into(Role::TextInput, "The file's path:", folder.file("mine").path().to_str().unwrap());
+    assert!(window.0.state().desk.quits);
+    assert_eq!(**document(&folder.file("mine.toml")).scene(), *window.scene());
+}
+
+#[test]
+fn a_click_selects_its_handle_moves_and_a_drag_elsewhere_orbits() {
+    let mut window = Window::room();
+    let (middle, camera) = (window.middle(), window.scene().camera);
+    window.drag(middle, Vec2::ZERO);
+    assert_eq!(window.0.state().document.selection, window.scene().id_of(Section::Object(0)));
+    window.drag(middle, Vec2::new(155.0, 0.0));
+    assert!(
+        window.scene().objects[0].position.abs_diff_eq(Vec3::new(2.0, 2.0, 0.0), 0.05)
+            && window.scene().camera == camera
+    );
+    window.drag(pos2(100.0, 900.0), Vec2::new(200.0, 0.0));
+    assert!(window.scene().camera.position.x < -3.0);
+    window.press(Modifiers::COMMAND, Key::Z);
+    assert!(window.scene().camera == camera && window.scene().objects[0].position.x > 1.9);
+}
+
+#[test]
+fn the_probe_explains_a_click_and_follows_edits() {
+    let mut window = Window::room();
+    window.click(&["Probe"]);
+    window.drag(window.middle() + Vec2::new(20.0, 330.0), Vec2::ZERO);
+    assert!(window.shows("Shadow of globe, from bulb") && window.shows("max(N·L, 0) × kd × Ld"));
+    window.0.state_mut().document.edit(None, |scene| scene.objects[0].visible = false);
+    window.settle();
+    assert!(!window.shows("Shadow of") && window.shows("floor"));
+}
+
+#[test]
+fn a_dropped_file_goes_where_its_kind_belongs() {
+    let (mut window, folder) = (Window::room(), Folder::new());
+    let drop = |window: &mut Window, file: &Source| {
+        window.0.state_mut().desk.actions.push(Action::Receive(file.path().into()))
+    };
+    drop(&mut window, &folder.write("broken.png", "no picture"));
+    window.until(|window| window.shows("Problems (1)") && window.shows("broken.png"));
+    drop(&mut window, &folder.write("a.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3"));
+    window.until(|window| window.scene().objects[0].name == "a.obj");
+    let image = folder.write("a.png", plain_png(32, [9; 3]));
+    drop(&mut window, &image);
+    window.until(|window| window.scene().materials.last().unwrap().texture.as_ref() == Some(&image));
+    window.click(&["Compare"]);
+    drop(&mut window, &image);
+    window.settle();
+    assert_eq!(window.0.state().screen.rival(), Some(&Rival::File(image)));
+}
+
+#[test]
+fn the_language_changes_at_once_lessons_too() {
+    let mut window = Window::open(&builtin::source(builtin::LESSONS[0]));
+    assert!(window.shows("Try it:"));
+    window.click(&["View", "Language / 语言", "简体中文"]);
+    assert!(window.shows("材质") && window.shows("环境光处处相同") && !window.shows("Try it:"));
+}
+
+#[test]
+fn the_fonts_have_every_character_that_we_show_and_everyday_chinese() {
+    let window = Window::room();
+    let scenes = builtin::names().map(|name| builtin::source(name).read_text(u64::MAX).unwrap());
+    let catalogues = Language::ALL.map(|language| language.catalogue().to_owned());
+    let code = ["src/ui", "src/trace"].into_iter().flat_map(crate::testing::sources);
+    let text: String = scenes.chain(catalogues).chain(code).chain(["张伟的期末作业龙猫鼎瓷".into()]).collect();
+    let mut missing: Vec<char> = text.chars().filter(|c| !c.is_ascii()).collect();
+    window.0.ctx.fonts_mut(|fonts| missing.retain(|c| !fonts.has_glyph(&egui::FontId::proportional(13.0), *c)));
+    assert_eq!(missing, []);
+}

@@ -46,7 +46,7 @@ fn style(style: &mut egui::Style) {
     style.animation_time = 0.0;
     let spacing = &mut style.spacing;
     (spacing.item_spacing, spacing.button_padding, spacing.interact_size) =
-        (vec2(6.0, 5.0), vec2(7.0, 1.5), vec2(40.0, 22.0));
+        (vec2(6.0, 5.0), vec2(7.0, 0.5), vec2(40.0, 22.0));
     (spacing.indent, spacing.tooltip_width, spacing.combo_height) = (16.0, 320.0, 420.0);
 
     let visuals = &mut style.visuals;

@@ -20,7 +20,7 @@ use crate::{
 };
 
 pub fn plugin(app: &mut App) {
-    app.add_plugins(EguiPlugin { bindless_mode_array_size: None, ..default() }).init_resource::<Desk>();
+    app.add_plugins(EguiPlugin { bindless_mode_array_size: None }).init_resource::<Desk>();
     app.add_systems(Startup, set_up)
         .add_systems(PreUpdate, (take_requests, time_frames))
         .add_systems(EguiPrimaryContextPass, show);

@@ -28,7 +28,7 @@ pub fn show(ui: &mut Ui, lab: &mut Lab) {
             fields::only(ui, lab, Section::Light(0), &[key]);
         }
     });
-    widgets::section(ui, "section-highlight", false, |ui| {
+    widgets::section(ui, "lighting-specular", false, |ui| {
         fields::only(ui, lab, Section::Lighting, &["shading", "specular"]);
         let probe = lab.desk.prober.probe.as_ref();
         plot::show(ui, probe.and_then(|probe| probe.shininess()).unwrap_or(first_shininess), probe);

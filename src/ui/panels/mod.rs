@@ -9,9 +9,9 @@ mod plot;
 mod probe;
 mod scene;
 
-use bevy_egui::egui::{Frame, Margin, ScrollArea, Ui};
+use bevy_egui::egui::{Button, Color32, Frame, Margin, ScrollArea, TextStyle, Ui};
 
-use super::{Lab, widgets};
+use super::Lab;
 use crate::locale::tr;
 
 const RIGHT_MARGIN: i8 = 10;
@@ -38,10 +38,16 @@ const TABS: [(Tab, &str, fn(&mut Ui, &mut Lab)); 6] = [
 
 pub fn show(ui: &mut Ui, lab: &mut Lab) {
     ui.horizontal(|ui| {
-        (ui.spacing_mut().item_spacing.x, ui.spacing_mut().button_padding.x) = (1.0, 2.0);
-        let width = widgets::share(ui, TABS.len()) - f32::from(RIGHT_MARGIN) / TABS.len() as f32;
+        (ui.spacing_mut().item_spacing.x, ui.spacing_mut().button_padding.x) = (0.0, 2.0);
+        let font = TextStyle::Button.resolve(ui.style());
+        let text_width =
+            |ui: &Ui, key: &str| ui.painter().layout_no_wrap(tr(key), font.clone(), Color32::WHITE).size().x;
+        let spare = ui.available_width()
+            - f32::from(RIGHT_MARGIN)
+            - TABS.iter().map(|(_, key, _)| text_width(ui, key)).sum::<f32>();
         for (tab, key, _) in TABS {
-            let button = bevy_egui::egui::Button::selectable(lab.desk.tab == tab, tr(key));
+            let width = text_width(ui, key) + spare / TABS.len() as f32;
+            let button = Button::selectable(lab.desk.tab == tab, tr(key));
             if ui.add_sized([width, 26.0], button).clicked() {
                 lab.desk.tab = tab;
             }

@@ -38,7 +38,10 @@ pub fn show(ui: &mut Ui, shininess: f32, probe: Option<&Probe>) {
         .allow_scroll(false)
         .allow_boxed_zoom(false)
         .allow_axis_zoom_drag(false);
-    let plot = plot.x_axis_formatter(|mark, _| format!("{}°", mark.value)).grid_spacing(20.0..=300.0);
+    let plot = plot
+        .x_axis_formatter(|mark, _| format!("{}°", mark.value))
+        .y_axis_formatter(|mark, _| mark.value.to_string())
+        .grid_spacing(20.0..=300.0);
     let plot = plot
         .x_grid_spacer(egui_plot::uniform_grid_spacer(|_| [15.0, 30.0, 90.0]))
         .y_grid_spacer(egui_plot::uniform_grid_spacer(|_| [0.25, 0.5, 1.0]));

@@ -1,0 +1,53 @@
+//! Every figure in `docs/performance.md`. `cargo bench` runs all but `soak`; `cargo bench -- NAME…` runs some.
+
+mod cpu;
+#[cfg(target_os = "linux")]
+#[path = "../../tests/product/desktop.rs"]
+mod desktop;
+mod frames;
+#[path = "../../tests/product/headless.rs"]
+mod headless;
+mod scaling;
+#[cfg(target_os = "linux")]
+mod window;
+
+use std::time::Instant;
+
+fn main() {
+    let groups: &[(&str, fn())] = &[
+        ("frames", frames::run),
+        ("scaling", scaling::run),
+        ("cpu", cpu::run),
+        #[cfg(target_os = "linux")]
+        ("idle", window::idle),
+        #[cfg(target_os = "linux")]
+        ("reload", window::reload),
+        #[cfg(target_os = "linux")]
+        ("import", window::import),
+        #[cfg(target_os = "linux")]
+        ("soak", window::soak),
+    ];
+    let wanted: Vec<String> = std::env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();
+    for (name, run) in groups {
+        if if wanted.is_empty() { *name != "soak" } else { wanted.iter().any(|wanted| wanted == name) } {
+            println!("\n{name}");
+            run();
+        }
+    }
+}
+
+fn milliseconds<T>(work: impl FnOnce() -> T) -> f64 {
+    let start = Instant::now();
+    std::hint::black_box(work());
+    start.elapsed().as_secs_f64() * 1e3
+}
+
+fn median(samples: impl IntoIterator<Item = f64>) -> f64 {
+    let mut samples: Vec<f64> = samples.into_iter().collect();
+    samples.sort_by(f64::total_cmp);
+    samples[samples.len() / 2]
+}
+
+fn report(what: &str, value: f64, unit: &str) {
+    println!("  {what:<52}{value:>9.*} {unit}", if value < 10.0 { 2 } else { 0 });
+}

@@ -1,0 +1,42 @@
+//! Both renderers against the pictures that OpenGL drew.
+
+use std::{fs, path::Path};
+
+use crate::{folder, measure::agreement, program};
+
+fn assert_all_cases_agree(renderer: &str) {
+    let files = fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/opengl/cases")).unwrap();
+    let scenes: Vec<_> =
+        files.map(|file| file.unwrap().path()).filter(|path| path.extension().is_some_and(|it| it == "toml")).collect();
+    assert_eq!(scenes.len(), 22);
+    let folder = folder();
+    for scene in scenes {
+        let output = program(folder.path())
+            .arg("render")
+            .arg(&scene)
+            .args(["-o", "out.png", "--renderer", renderer])
+            .output()
+            .unwrap();
+        assert_eq!((output.status.code(), &*String::from_utf8_lossy(&output.stderr)), (Some(0), ""), "{scene:?}");
+        let [reference, picture] = [scene.with_extension("png"), folder.path().join("out.png")]
+            .map(|path| image::open(path).unwrap().into_rgb8());
+        assert_eq!(agreement(&reference, &picture), Ok(()), "{scene:?}");
+    }
+}
+
+#[test]
+fn the_gpu_draws_what_opengl_does() {
+    assert_all_cases_agree("gpu");
+}
+
+#[test]
+fn the_cpu_draws_what_opengl_does() {
+    assert_all_cases_agree("cpu");
+}
+
+#[test]
+fn the_measure_notices_three_levels() {
+    let grey =
+        |level| image::RgbImage::from_fn(40, 40, |x, y| image::Rgb([if x < 5 && y < 5 { level } else { 100 }; 3]));
+    assert!(agreement(&grey(100), &grey(102)).is_ok() && agreement(&grey(100), &grey(103)).is_err());
+}

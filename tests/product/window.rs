@@ -1,0 +1,97 @@
+//! The real window, with real key presses and real saves.
+
+use std::{fs, path::Path, thread::sleep, time::Duration};
+
+use image::RgbImage;
+
+use crate::{
+    desktop::{Desktop, eventually},
+    folder, program,
+};
+
+fn rendered(folder: &Path, arguments: &[&str]) -> RgbImage {
+    assert!(program(folder).arg("render").args(arguments).args(["-o", "wanted.png"]).status().unwrap().success());
+    image::open(folder.join("wanted.png")).unwrap().into_rgb8()
+}
+
+#[test]
+fn keys_play_the_room_and_the_view_is_what_render_draws() {
+    let folder = folder();
+    let room = |options: &[&str]| {
+        rendered(folder.path(), &[&["globe-room", "--set", "motion.spin_speed=4"], options].concat())
+    };
+    let (mut desktop, _) = Desktop::open(folder.path(), &["--set", "object.globe.rotation=[0,0,0]"]);
+    let upright = ["--set", "object.globe.rotation=[0,0,0]"];
+    let until_shown = |desktop: &Desktop, options: &[&str]| {
+        let wanted = room(&[&upright, options].concat());
+        eventually(|| desktop.view() == wanted);
+    };
+    eventually(|| desktop.pixel(400, 550)[0] > 100);
+    desktop.act("key space key r key h");
+    until_shown(&desktop, &[]);
+    desktop.act("key n");
+    until_shown(&desktop, &["--time", "1"]);
+
+    // Into the corner, where the bounds put it whatever the timing.
+    desktop.act("key r keydown a keydown w keydown q");
+    let cornered = room(&[&upright[..], &["--set", "object.globe.position=[-99,-99,-99]"]].concat());
+    eventually(|| desktop.view() == cornered);
+    desktop.act("keyup a keyup w keyup q sleep 1 key ctrl+z");
+    until_shown(&desktop, &[]);
+
+    desktop.act("windowsize WINDOW 40 30 sleep 1 windowsize WINDOW 1300 300 sleep 1 windowunmap WINDOW sleep 1 windowmap WINDOW");
+    desktop.act("windowsize WINDOW 1172 656 sleep 1 windowfocus WINDOW");
+    until_shown(&desktop, &[]);
+    desktop.act("mousemove 1140 16 click 1");
+    until_shown(&desktop, &["--renderer", "cpu"]);
+
+    desktop.act("key ctrl+q");
+    eventually(|| desktop.program.try_wait().unwrap().is_some());
+    assert!(desktop.program.wait().unwrap().success());
+}
+
+#[test]
+fn every_way_of_saving_reaches_the_picture() {
+    let folder = folder();
+    let path = |name: &str| folder.path().join(name);
+    let write =
+        |name: &str, level: u8| fs::write(path(name), format!("render.background = '#{level:02x}0000'")).unwrap();
+    let (link, pause) = (
+        |to: &str, name: &str| std::os::unix::fs::symlink(to, path(name)).unwrap(),
+        || sleep(Duration::from_millis(400)),
+    );
+    let rename = |from: &str, to: &str| fs::rename(path(from), path(to)).unwrap();
+    write("场景.toml", 5);
+    let (desktop, _) = Desktop::open(folder.path(), &["场景.toml"]);
+    let shown = || desktop.pixel(400, 500);
+    let until_shown = |level: u8| eventually(|| shown() == [level, 0, 0]);
+    until_shown(5);
+
+    write("场景.toml", 10);
+    until_shown(10);
+    write("new", 20);
+    rename("new", "场景.toml");
+    until_shown(20);
+
+    rename("场景.toml", "backup");
+    write("new", 30);
+    pause();
+    assert_eq!(shown(), [20, 0, 0]);
+    rename("new", "场景.toml");
+    until_shown(30);
+
+    for (spoil, level) in [(Some(""), 40), (Some("[render"), 50), (None, 60)] {
+        spoil.map_or_else(|| fs::remove_file(path("场景.toml")), |text| fs::write(path("场景.toml"), text)).unwrap();
+        eventually(|| desktop.pixel(30, 20) != [level - 10, 0, 0]);
+        assert_eq!(shown(), [level - 10, 0, 0], "the problem shows over the last good picture");
+        write("场景.toml", level);
+        until_shown(level);
+    }
+
+    write("real", 70);
+    link("real", "new");
+    rename("new", "场景.toml");
+    until_shown(70);
+    write("real", 80);
+    until_shown(80);
+}
