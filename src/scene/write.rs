@@ -15,9 +15,8 @@ impl SceneFile {
     /// This file as it becomes when `scene` is saved at `destination`.
     pub fn rewritten(&self, scene: &Scene, destination: Source) -> Self {
         let mut scene = scene.clone();
-        let mut document: DocumentMut = self.text.parse().unwrap_or_default();
+        let mut document = with_format(&self.text);
         let root = document.as_table_mut();
-        root.entry("format").or_insert(toml_edit::value(FORMAT));
         for section in Section::SINGLE {
             if section == Section::Chart && scene.chart.is_none() {
                 root.remove(section.key());
@@ -36,6 +35,17 @@ impl SceneFile {
         update_list(root, "object", &self.scene.objects, &mut scene.objects, &destination);
         Self { source: destination, text: document.to_string(), scene }
     }
+}
+
+/// A missing `format` goes below the comments that the file starts with.
+fn with_format(text: &str) -> DocumentMut {
+    let document: DocumentMut = text.parse().unwrap_or_default();
+    if document.contains_key("format") {
+        return document;
+    }
+    let (heading, rest) =
+        text.split_at(text.split_inclusive('\n').take_while(|line| line.starts_with('#')).map(str::len).sum());
+    format!("{heading}format = {FORMAT}\n\n{}", rest.trim_start()).parse().unwrap_or(document)
 }
 
 fn value(datum: &Datum, home: &Source) -> Value {

@@ -64,8 +64,7 @@ pub struct Steered {
 
 /// Bevy releases every key when the window loses focus.
 fn read_keys(mut steering: ResMut<Steering>, keys: Res<ButtonInput<KeyCode>>) {
-    // A shortcut can be pressed and released whole within one slow frame.
-    let free = !steering.blocked && !keys.any_pressed(MODIFIERS) && !keys.any_just_released(MODIFIERS);
+    let free = !steering.blocked && !keys.any_pressed(MODIFIERS);
     for (held, (key, ..)) in steering.held.iter_mut().zip(KEYS) {
         // A key that went down for a shortcut stays out until it is pressed anew; a tap counts for one frame.
         *held = free && (keys.just_pressed(key) || (*held && keys.pressed(key)));

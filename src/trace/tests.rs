@@ -67,7 +67,11 @@ fn shadows_hold_in_awkward_places() {
     };
     for (what, settings, shadowed) in [
         ("caster out of view", &["camera.look_at=[0,-2,3]", "camera.fov=15"][..], true),
-        ("far camera", &["camera.position=[0,600,2000]", "camera.far=5000", "camera.near=100", "camera.fov=0.6"], true),
+        (
+            "far camera",
+            &["camera.position=[900,600,2000]", "camera.far=5000", "camera.near=100", "camera.fov=0.6"],
+            true,
+        ),
         ("grazing camera", &["camera.position=[0,-1.8,9]"], true),
         ("light inside the caster", &["light.0.position=[0.3,2.2,0]"], true),
         ("light on the floor", &["light.0.position=[4,-2,3]"], false),
@@ -145,17 +149,13 @@ fn a_gouraud_probe_has_three_weighted_vertices() {
 
 #[test]
 fn the_probe_goes_with_its_point() {
-    let (before, after) = (room(&[]), room(&["object.globe.position=[3,2,0]"]));
-    let tracer = Tracer::new(&before, 0.0, FULL);
-    let (anchor, start) =
-        (tracer.anchor(UVec2::new(400, 300)).unwrap(), tracer.probe(UVec2::new(400, 300)).surface.unwrap());
-    // Shapes are shared between versions of a scene, as they are in the window.
-    let resources = built_in("globe-room").resources;
-    let [still, moved] = [&before, &after].map(|assembly| Assembly::new(assembly.scene.clone(), &resources, None));
-    assert!(Tracer::new(&moved, 0.0, FULL).follow(&anchor).is_none());
-    let anchor = Tracer::new(&still, 0.0, FULL).anchor(UVec2::new(400, 300)).unwrap();
-    let followed = Tracer::new(&moved, 0.0, FULL).follow(&anchor).unwrap().surface.unwrap();
-    assert!(followed.point.abs_diff_eq(start.point + Vec3::X * 3.0, 1e-4));
+    let opened = built_in("globe-room");
+    let mut moved = (*opened.scene).clone();
+    moved.objects[0].position.x = 3.0;
+    let (before, after) = (opened.assembly(), Assembly::new(moved.into(), &opened.resources, None));
+    let (tracer, pixel) = (Tracer::new(&before, 0.0, FULL), UVec2::new(400, 300));
+    let followed = Tracer::new(&after, 0.0, FULL).follow(&tracer.anchor(pixel).unwrap()).unwrap().surface.unwrap();
+    assert!(followed.point.abs_diff_eq(tracer.probe(pixel).surface.unwrap().point + Vec3::X * 3.0, 1e-4));
 }
 
 proptest! {

@@ -18,6 +18,7 @@ use std::sync::Arc;
 pub use actions::Action;
 use bevy_egui::egui::{self, CentralPanel, Panel, TextureId, Ui, Vec2};
 use panels::Tab;
+pub use theme::BACKDROP;
 
 use crate::{
     assembly::Assembly,

@@ -61,7 +61,8 @@ impl Window {
             *title = lab.title();
         };
         // Tall, so that nothing needs scrolling to.
-        let mut window = Self(Harness::builder().with_size([WINDOW_SIZE.x, 1400.0]).build_ui_state(frame, state));
+        let mut window =
+            Self(Harness::builder().with_step_dt(0.05).with_size([WINDOW_SIZE.x, 1400.0]).build_ui_state(frame, state));
         window.settle();
         window
     }

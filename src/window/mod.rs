@@ -1,8 +1,9 @@
 //! The application: a window in which the stage, the document, the screen and the panels meet.
 
+mod keyboard;
 mod pacing;
 mod panels;
-pub mod staging;
+mod staging;
 
 use std::sync::Arc;
 
@@ -30,6 +31,7 @@ pub fn open(opened: Opened, target: Source, renderer: Renderer) -> Result<()> {
     let window = Window {
         title: "Phong Lab".into(),
         name: Some("phong-lab".into()),
+        visible: false,
         resolution: WindowResolution::new(ui::WINDOW_SIZE.x as u32, ui::WINDOW_SIZE.y as u32),
         resize_constraints: WindowResizeConstraints { min_width: 320.0, min_height: 240.0, ..default() },
         ..default()
@@ -55,6 +57,7 @@ pub fn open(opened: Opened, target: Source, renderer: Renderer) -> Result<()> {
         staging::plugin,
         screen::plugin,
         panels::plugin,
+        keyboard::plugin,
         pacing::plugin,
     ));
     app.run();

@@ -3,11 +3,14 @@
 use std::time::Duration;
 
 use bevy::{
+    diagnostic::FrameCount,
     ecs::system::NonSendMarker,
     prelude::*,
     window::{PrimaryWindow, RequestRedraw, WindowOccluded},
     winit::{UpdateMode, WINIT_WINDOWS, WinitSettings},
 };
+
+use bevy_egui::{EguiInput, EguiPreUpdateSet, egui};
 
 use crate::{
     document::Document,
@@ -19,9 +22,31 @@ use crate::{
 const SETTLING_FRAMES: u8 = 3;
 
 pub fn plugin(app: &mut App) {
-    let asleep = UpdateMode::reactive_low_power(Duration::MAX);
+    // With no end to its wait, Bevy takes every wake for the end of one, and never sleeps.
+    let asleep = UpdateMode::reactive_low_power(Duration::from_hours(24));
     app.insert_resource(WinitSettings { focused_mode: asleep, unfocused_mode: asleep });
-    app.add_systems(PreUpdate, notice_hiding).add_systems(Last, keep_awake);
+    app.add_systems(PreUpdate, notice_hiding).add_systems(Last, (reveal, keep_awake));
+    app.add_systems(
+        PreUpdate,
+        drop_idle_events.after(EguiPreUpdateSet::ProcessInput).before(EguiPreUpdateSet::BeginPass),
+    );
+}
+
+/// Until Bevy's own shaders have loaded, it presents whatever its memory holds.
+fn reveal(mut window: Single<&mut Window>, frames: Res<FrameCount>, mut redraw: MessageWriter<RequestRedraw>) {
+    if frames.0 == u32::from(SETTLING_FRAMES) {
+        window.visible = true;
+    }
+    if frames.0 <= 2 * u32::from(SETTLING_FRAMES) {
+        redraw.write(RequestRedraw);
+    }
+}
+
+/// bevy_egui reports the modifiers as changed in every frame, and egui answers any event with another frame.
+fn drop_idle_events(mut input: Single<&mut EguiInput>, mut held: Local<egui::Modifiers>) {
+    input.events.retain(
+        |event| !matches!(event, egui::Event::ModifiersChanged(now) if std::mem::replace(&mut *held, *now) == *now),
+    );
 }
 
 fn notice_hiding(

@@ -27,6 +27,8 @@ pub fn plugin(app: &mut App) {
 }
 
 fn set_up(mut commands: Commands, mut desk: ResMut<Desk>, adapter: Res<RenderAdapterInfo>) {
+    let [red, green, blue, _] = ui::BACKDROP.to_array();
+    commands.insert_resource(ClearColor(Color::srgb_u8(red, green, blue)));
     commands.spawn((Camera2d, Msaa::Off, Tonemapping::None, DebandDither::Disabled));
     desk.readout.adapter.clone_from(&adapter.name);
 }

@@ -70,7 +70,6 @@ impl Overlay {
 
 pub fn show(ui: &mut Ui, lab: &mut Lab) {
     let room = ui.available_rect_before_wrap();
-    ui.painter().rect_filled(room, 0, theme::BACKDROP);
     let rect = picture_rect(room, lab).round_to_pixels(ui.pixels_per_point());
     let size = (rect.size() * ui.pixels_per_point()).round();
     lab.screen.size = UVec2::new(size.x as u32, size.y as u32);
