@@ -208,8 +208,7 @@ impl Builder<'_> {
             let alike =
                 self.previous.and_then(|previous| previous.body(object.id())).filter(|old| old.has_form_of(&body));
             let hull = alike.and_then(|old| old.hull.clone()).unwrap_or_else(|| {
-                let used =
-                    body.parts.iter().flat_map(|part| (0..part.mesh.indices.len()).flat_map(|i| part.mesh.corners(i)));
+                let used = body.parts.iter().flat_map(|part| part.mesh.used_positions());
                 Hull::around(used.map(|point| body.fit.transform_point3(point) * body.scale), body.spins).into()
             });
             body.position = hull.clamp(body.position, body.rotation, self.scene.motion.bounds);

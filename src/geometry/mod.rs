@@ -37,6 +37,13 @@ impl Triangles {
         self.colors.extend(other.colors);
     }
 
+    /// A file may hold vertices that no face has.
+    pub fn used_positions(&self) -> impl Iterator<Item = Vec3> + Clone {
+        let mut used = vec![false; self.positions.len()];
+        self.indices.as_flattened().iter().for_each(|&index| used[index as usize] = true);
+        self.positions.iter().zip(used).filter(|(_, used)| *used).map(|(position, _)| *position)
+    }
+
     pub fn corners(&self, triangle: usize) -> [Vec3; 3] {
         self.indices[triangle].map(|index| self.positions[index as usize])
     }
@@ -61,7 +68,7 @@ impl From<Triangles> for TriMesh {
     fn from(triangles: Triangles) -> Self {
         let mut triangles = normals::complete(triangles);
         triangles.uvs.resize(triangles.positions.len(), Vec2::ZERO);
-        let bounds = Bounds::around((0..triangles.indices.len()).flat_map(|triangle| triangles.corners(triangle)));
+        let bounds = Bounds::around(triangles.used_positions());
         Self { triangles, bounds, bvh: OnceLock::new() }
     }
 }

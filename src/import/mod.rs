@@ -87,9 +87,7 @@ fn finish(pieces: Pieces) -> Result<Model> {
         parts.push((Arc::new(TriMesh::from(triangles)), finish));
     }
     let bounds = parts.iter().map(|(mesh, _)| mesh.bounds).reduce(Bounds::union).ok_or(msg!("model-without-faces"))?;
-    let used = parts
-        .iter()
-        .flat_map(|(mesh, _)| mesh.indices.as_flattened().iter().map(|&index| mesh.positions[index as usize]));
+    let used = parts.iter().flat_map(|(mesh, _)| mesh.used_positions());
     let radius = used.map(|point| point.distance_squared(bounds.center())).fold(0.0, f32::max).sqrt();
     Ok(Model { parts, bounds, radius })
 }

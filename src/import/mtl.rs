@@ -7,7 +7,7 @@ use bevy::math::{Affine2, Vec2, Vec3};
 use super::{
     Import,
     companions::locate,
-    obj::{keyword_and_rest, statements, words},
+    obj::{keyword_and_rest, statements, text_of, words},
 };
 use crate::{
     diagnostic::{Diagnostic, Result},
@@ -49,7 +49,7 @@ fn library_files(model: &Source, written: &str) -> Vec<Source> {
 }
 
 fn parse(bytes: &[u8]) -> Result<Vec<tobj::Material>> {
-    let (text, ..) = encoding_rs::UTF_8.decode(bytes);
+    let text = text_of(bytes);
     let mut plain = String::new();
     for (line, statement) in statements(&text) {
         let (keyword, rest) = keyword_and_rest(&statement);

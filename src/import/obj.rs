@@ -17,11 +17,11 @@ use crate::{
 };
 
 pub fn read(bytes: &[u8], import: &mut Import) -> Result<Pieces> {
-    let (text, ..) = encoding_rs::UTF_8.decode(bytes);
-    check_size(&text)?;
+    let text = text_of(bytes);
+ check_size(&text)?;
     let mut feed = Feed::new(statements(&text));
     let options = tobj::LoadOptions { single_index: true, ..Default::default() };
-    // A one-byte buffer would be slow; `Feed` gives a line for each read, so it knows which one failed.
+    // `Feed` gives a line for each read, so it knows which one failed.
     let loaded = tobj::load_obj_buf(&mut BufReader::new(&mut feed), &options, |_| Err(LoadError::OpenFileFailed));
     let (groups, _) = loaded.map_err(|error| explain(error, &text, feed.line))?;
     if let Some(line) = feed.short_face {
@@ -40,9 +40,16 @@ pub fn read(bytes: &[u8], import: &mut Import) -> Result<Pieces> {
     Ok(pieces.into_iter().map(|((material, _), triangles)| (triangles, finishes[material].clone())).collect())
 }
 
+/// Old Macs ended their lines with a bare carriage return.
+pub(super) fn text_of(bytes: &[u8]) -> Cow<'_, str> {
+    let (text, ..) = encoding_rs::UTF_8.decode(bytes);
+    if text.split('\r').skip(1).all(|rest| rest.starts_with('\n')) { text } else { text.replace("\r\n", "\n").replace('\r', "\n").into() }
+}
+
 /// Statements with their line numbers: continued lines joined, and comment lines left out.
 pub(super) fn statements(text: &str) -> impl Iterator<Item = (usize, Cow<'_, str>)> {
-    let mut lines = (1..).zip(text.lines().flat_map(|line| line.split('\r')).map(str::trim));
+    
+    let mut lines = (1..).zip(text.split('\n').map(str::trim_ascii));
     std::iter::from_fn(move || {
         let (number, first) = lines.find(|(_, line)| !line.is_empty() && !line.starts_with('#'))?;
         let mut statement = Cow::Borrowed(first);
@@ -57,18 +64,27 @@ pub(super) fn statements(text: &str) -> impl Iterator<Item = (usize, Cow<'_, str
 }
 
 pub(super) fn keyword_and_rest(statement: &str) -> (&str, &str) {
-    statement.split_once([' ', '\t']).map_or((statement, ""), |(keyword, rest)| (keyword, rest.trim()))
+    let (keyword, rest) =
+        statement.split_at(statement.bytes().position(|byte| byte.is_ascii_whitespace()).unwrap_or(statement.len()));
+    (keyword, rest.trim_ascii())
 }
 
-/// The words before a trailing comment.
+fn before_comment(rest: &str) -> &str {
+    &rest[..rest.bytes().position(|byte| byte == b'#').unwrap_or(rest.len())]
+}
+
 pub(super) fn words(rest: &str) -> impl Iterator<Item = &str> + Clone {
-    rest.split_once('#').map_or(rest, |(before, _)| before).split_ascii_whitespace()
+    before_comment(rest).split_ascii_whitespace()
 }
 
 /// Refuses too many triangles before any is stored.
 fn check_size(text: &str) -> Result<()> {
-    // A triangle takes at least two bytes, so most files need no count.
-    if check_triangle_count(text.len() as u64 / 2).is_ok() {
+    // A face has fewer triangles than spaces, and counting those is far quicker.
+    let spaces = text
+        .as_bytes()
+        .chunks(255)
+        .map(|chunk| u64::from(chunk.iter().map(|byte| u8::from(matches!(byte, b' ' | b'\t' | b'\\'))).sum::<u8>()));
+    if check_triangle_count(spaces.sum()).is_ok() {
         return Ok(());
     }
     let mut count = 0;
@@ -118,46 +134,45 @@ impl<'a, I: Iterator<Item = (usize, Cow<'a, str>)>> Feed<I> {
     }
 
     fn translate(&mut self, statement: &str) -> io::Result<()> {
-        let (keyword, rest) = keyword_and_rest(statement);
-        let (count, padding) = match keyword {
+        let (keyword, whole) = keyword_and_rest(statement);
+        let mut rest = before_comment(whole);
+        let mut words = rest.split_ascii_whitespace();
+        let padding = match keyword {
             "v" => {
-                let given = words(rest).count();
-                match (*self.has_colors.get_or_insert(given >= 6), given >= 6) {
-                    (true, true) => (6, ""),
-                    (true, false) => (3, " 0.8 0.8 0.8"),
-                    (false, true) => {
-                        self.ignore("v … r g b");
-                        (3, "")
-                    }
-                    (false, false) => (3, ""),
+                let (third, colored) = (words.nth(2), words.nth(2).is_some());
+                let has_colors = *self.has_colors.get_or_insert(colored);
+                if colored && !has_colors {
+                    self.ignore("v … r g b");
                 }
+                // `tobj` would take a fourth number for the start of a colour.
+                if let Some(third) = third.filter(|_| !(colored && has_colors)) {
+                    rest = &rest[..third.as_ptr().addr() - rest.as_ptr().addr() + third.len()];
+                }
+                if has_colors && !colored { " 0.8 0.8 0.8\n" } else { "\n" }
             }
-            "vt" => (2, " 0"),
-            "vn" => (3, ""),
+            "vt" => " 0\n",
+            "vn" => "\n",
             "f" => {
-                let mut indices =
-                    words(rest).next().unwrap_or_default().split('/').skip(1).map(|index| !index.is_empty());
+                let first = words.next().unwrap_or_default().as_bytes();
+                let mut indices = first.split(|byte| *byte == b'/').skip(1).map(|index| !index.is_empty());
                 let group = (self.material, indices.next() == Some(true), indices.next() == Some(true));
                 if self.group.replace(group) != Some(group) {
                     writeln!(self.pending.get_mut(), "g {}", self.material)?;
                 }
-                if words(rest).nth(2).is_none() {
+                if words.nth(1).is_none() {
                     self.short_face.get_or_insert(self.line);
                 }
-                (usize::MAX, "")
+                "\n"
             }
             _ => {
-                self.note(keyword, rest);
+                self.note(keyword, whole);
                 return Ok(());
             }
         };
-        let out = self.pending.get_mut();
-        out.extend(keyword.as_bytes());
-        for word in words(rest).take(count) {
-            out.push(b' ');
-            out.extend(word.as_bytes());
-        }
-        writeln!(out, "{padding}")
+        [keyword, " ", rest, padding]
+            .into_iter()
+            .for_each(|piece| self.pending.get_mut().extend_from_slice(piece.as_bytes()));
+        Ok(())
     }
 
     fn note(&mut self, keyword: &str, rest: &str) {

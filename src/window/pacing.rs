@@ -37,7 +37,7 @@ fn reveal(mut window: Single<&mut Window>, frames: Res<FrameCount>, mut redraw: 
     if frames.0 == u32::from(SETTLING_FRAMES) {
         window.visible = true;
     }
-    if frames.0 <= 2 * u32::from(SETTLING_FRAMES) {
+    if frames.0 <= u32::from(SETTLING_FRAMES) + 1 {
         redraw.write(RequestRedraw);
     }
 }
@@ -64,6 +64,7 @@ fn notice_hiding(
             == Some(true);
     screen.hidden = *occluded || minimised || window.physical_size().min_element() == 0;
     camera.is_active = !screen.hidden;
+    screen.hidden |= !window.visible;
 }
 
 fn keep_awake(
