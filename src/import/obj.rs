@@ -18,7 +18,7 @@ use crate::{
 
 pub fn read(bytes: &[u8], import: &mut Import) -> Result<Pieces> {
     let text = text_of(bytes);
- check_size(&text)?;
+    check_size(&text)?;
     let mut feed = Feed::new(statements(&text));
     let options = tobj::LoadOptions { single_index: true, ..Default::default() };
     // `Feed` gives a line for each read, so it knows which one failed.
@@ -43,12 +43,15 @@ pub fn read(bytes: &[u8], import: &mut Import) -> Result<Pieces> {
 /// Old Macs ended their lines with a bare carriage return.
 pub(super) fn text_of(bytes: &[u8]) -> Cow<'_, str> {
     let (text, ..) = encoding_rs::UTF_8.decode(bytes);
-    if text.split('\r').skip(1).all(|rest| rest.starts_with('\n')) { text } else { text.replace("\r\n", "\n").replace('\r', "\n").into() }
+    if text.split('\r').skip(1).all(|rest| rest.starts_with('\n')) {
+        text
+    } else {
+        text.replace("\r\n", "\n").replace('\r', "\n").into()
+    }
 }
 
 /// Statements with their line numbers: continued lines joined, and comment lines left out.
 pub(super) fn statements(text: &str) -> impl Iterator<Item = (usize, Cow<'_, str>)> {
-    
     let mut lines = (1..).zip(text.split('\n').map(str::trim_ascii));
     std::iter::from_fn(move || {
         let (number, first) = lines.find(|(_, line)| !line.is_empty() && !line.starts_with('#'))?;

@@ -47,6 +47,7 @@ fn draw(
         format: camera.target_format,
         samples: msaa.samples(),
         mirrored: camera.invert_culling,
+        shares_depth: true,
     };
     painter.paint(
         context.command_encoder(),

@@ -135,6 +135,7 @@ fn draw(waiting: Res<Waiting>, mut painter: Painter, images: Res<RenderAssets<Gp
             format: FORMAT,
             samples: if shot.antialias { 4 } else { 1 },
             mirrored: false,
+            shares_depth: false,
         };
         let mut drawn = canvas.drawn();
         drawn.targets.take_if(|(picture, samples, _)| {

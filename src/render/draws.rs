@@ -65,6 +65,11 @@ impl Draw {
     }
 }
 
+struct Tests {
+    cull_back: bool,
+    depth_test: bool,
+}
+
 type Maps = (wgpu::BindGroup, [MapVariant; 3]);
 
 pub struct DrawList<'a> {
@@ -86,7 +91,12 @@ impl<'a> DrawList<'a> {
         let light = |index: usize| {
             let light = frame.lights.get(index)?;
             let placed = light.kind != LightKind::Directional;
-            Some(LightVariant { placed, has_cone: light.has_cone(), casts_shadows: light.casts_shadows })
+            Some(LightVariant {
+                placed,
+                has_cone: light.has_cone(),
+                fades: light.attenuation != Vec3::X,
+                casts_shadows: light.casts_shadows,
+            })
         };
         let variant = Variant {
             lights: std::array::from_fn(light),
@@ -111,13 +121,14 @@ impl<'a> DrawList<'a> {
         (self.slots, self.complete)
     }
 
-    pub fn surface(&mut self, item: &Item, shadowed: bool) -> Option<Draw> {
+    pub fn surface(&mut self, item: &Item, shadowed: bool, depth_test: bool) -> Option<Draw> {
         let material = item.material.as_ref()?;
         let copy = Faceting::needed_by(&self.view.settings).and_then(|kind| self.frame.facets.get(&(item.mesh, kind)));
-        let (slot, cull) = (uniforms::surface(item, material, self.view), self.culls_back(item));
+        let (slot, cull_back) = (uniforms::surface(item, material, self.view), self.culls_back(item));
         let variant = Variant {
             lit: material.lit && !self.variant.normals,
             shiny: material.specular != Vec3::ZERO || self.own_shader,
+            glows: material.emission != Vec3::ZERO,
             shadowed,
             ..self.variant
         };
@@ -129,19 +140,20 @@ impl<'a> DrawList<'a> {
                 (mesh.layout.0.contains(Mesh::ATTRIBUTE_COLOR), maps, cutout);
             Program::Surface(variant, format)
         };
-        self.draw(item, *copy.unwrap_or(&item.mesh), slot, cull, program)
+        self.draw(item, *copy.unwrap_or(&item.mesh), slot, Tests { cull_back, depth_test }, program)
     }
 
     pub fn receiver(&mut self, item: &Item, slot: Slot, stencil: u32) -> Option<Draw> {
-        let draw =
-            self.draw(item, item.mesh, slot, self.culls_back(item), |_, _, cutout| Program::Receiver { cutout })?;
+        let tests = Tests { cull_back: self.culls_back(item), depth_test: self.view.settings.depth_test };
+        let draw = self.draw(item, item.mesh, slot, tests, |_, _, cutout| Program::Receiver { cutout })?;
         Some(Draw { stencil, ..draw })
     }
 
     pub fn shadow(&mut self, shadow: &Flattening, stencil: u32) -> Option<Draw> {
         let Flattening { caster, channel, clip_from_local, height_from_local, lit_side_only } = *shadow;
         let slot = uniforms::mask(caster, clip_from_local, height_from_local, channel);
-        let draw = self.draw(caster, caster.mesh, slot, lit_side_only, |_, _, cutout| Program::Shadow { cutout })?;
+        let tests = Tests { cull_back: lit_side_only, depth_test: false };
+        let draw = self.draw(caster, caster.mesh, slot, tests, |_, _, cutout| Program::Shadow { cutout })?;
         Some(Draw { stencil, ..draw })
     }
 
@@ -162,7 +174,7 @@ impl<'a> DrawList<'a> {
         item: &Item,
         id: AssetId<Mesh>,
         slot: Slot,
-        cull_back: bool,
+        Tests { cull_back, depth_test }: Tests,
         program: impl FnOnce(&RenderMesh, [MapVariant; 3], bool) -> Program,
     ) -> Option<Draw> {
         let (assets, maps) = (self.assets, self.maps(item));
@@ -193,7 +205,7 @@ impl<'a> DrawList<'a> {
             topology: mesh.primitive_topology(),
             strip_indices: indices.as_ref().map(|(_, format)| *format).filter(|_| mesh.primitive_topology().is_strip()),
             cull: cull_back.then_some(back),
-            depth_test: self.view.settings.depth_test && !matches!(program, Program::Shadow { .. }),
+            depth_test,
             samples: self.view.samples,
         });
         self.slots.push(slot);

@@ -74,6 +74,8 @@ pub struct View {
     pub samples: u32,
     /// For a mirror's camera.
     pub mirrored: bool,
+    /// Other passes use its depth buffer too.
+    pub shares_depth: bool,
 }
 
 impl View {

@@ -2,6 +2,7 @@
 //!
 //! A `Material` can use neither a stencil buffer nor display-space blending, so this is a pass of its own.
 
+mod backdrops;
 mod camera_pass;
 pub mod canvas;
 mod components;

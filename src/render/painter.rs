@@ -14,6 +14,7 @@ use bevy::{
 use wgpu::{LoadOp, Operations, StoreOp, util::DeviceExt};
 
 use super::{
+    backdrops,
     draws::{Draw, DrawList, GpuAssets},
     frame::{Frame, Item, View},
     pipelines::{self, MASK_DEPTH_FORMAT, MASK_FORMAT, Pipelines},
@@ -69,8 +70,15 @@ impl Painter<'_> {
         let masks: Vec<Option<MaskPasses>> =
             plan.masks.iter().map(|mask| mask_passes(mask, &plan.receivers, view, &mut list)).collect();
         let shadowed: HashSet<*const Item> = plan.receivers.iter().map(|item| *item as _).collect();
-        let surfaces: Vec<Draw> =
-            seen.iter().filter_map(|item| list.surface(item, shadowed.contains(&std::ptr::from_ref(*item)))).collect();
+        let (backdrops, rest) = backdrops::split(&seen, view);
+        let ordered = backdrops
+            .iter()
+            .map(|item| (*item, false))
+            .chain(rest.iter().map(|item| (*item, view.settings.depth_test)));
+        let surface = |(item, depth_test): (&Item, bool)| {
+            list.surface(item, shadowed.contains(&std::ptr::from_ref(item)), depth_test)
+        };
+        let surfaces: Vec<Draw> = ordered.filter_map(surface).collect();
         let (slots, complete) = list.finish();
 
         let slots = self.uniform_buffer(bytemuck::cast_slice(&slots));

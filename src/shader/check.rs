@@ -54,7 +54,7 @@ fn check(text: &str) -> Result<(), Fault> {
         }
     }
     // Every variant holds the same calls, so one of them shows clashing names and functions that a stage lacks.
-    let light = Some(LightVariant { placed: true, has_cone: true, casts_shadows: true });
+    let light = Some(LightVariant { placed: true, has_cone: true, fades: true, casts_shadows: true });
     let variant = Variant { lights: [light; limits::LIGHTS], lit: true, shadowed: true, ..Variant::default() };
     compile(&variant.source(text), text.len()).map(drop)
 }

@@ -19,6 +19,7 @@ pub const LIGHTS_PER_MASK: usize = 3;
 pub struct LightVariant {
     pub placed: bool,
     pub has_cone: bool,
+    pub fades: bool,
     pub casts_shadows: bool,
 }
 
@@ -37,6 +38,7 @@ pub struct Variant {
     pub maps: [MapVariant; 3],
     pub lit: bool,
     pub shiny: bool,
+    pub glows: bool,
     pub at_vertices: bool,
     pub phong: bool,
     pub local_viewer: bool,
@@ -63,6 +65,7 @@ impl Variant {
             ("EMISSION_MAP_SRGB", emission_map.srgb),
             ("LIT", self.lit),
             ("SHINY", self.shiny),
+            ("GLOWS", self.glows),
             ("AT_VERTICES", self.at_vertices),
             ("PHONG", self.phong),
             ("LOCAL_VIEWER", self.local_viewer),
@@ -77,7 +80,8 @@ impl Variant {
         let constants = constants.map(|(name, value)| format!("const HOST_{name} = {value};\n")).concat();
         let (mut lights, mut shadows, mut slot) = (String::new(), String::new(), 0);
         for (index, light) in self.lights.iter().flatten().enumerate() {
-            let call = format!("host_light({index}u, {}.0, {})", u8::from(light.placed), light.has_cone);
+            let call =
+                format!("host_light({index}u, {}.0, {}, {})", u8::from(light.placed), light.has_cone, light.fades);
             _ = writeln!(lights, "sum = host_add(sum, {call}, surface);");
             if light.casts_shadows && self.shadowed {
                 let (mask, channel) = (slot / LIGHTS_PER_MASK, slot % LIGHTS_PER_MASK);

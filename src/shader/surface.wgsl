@@ -69,12 +69,12 @@ fn host_model() -> Model {
     return Model(HOST_PHONG, HOST_SEPARATE_SPECULAR, HOST_BACKLIT_HIGHLIGHTS);
 }
 
-// `w` and `has_cone` arrive as constants, which lets the driver drop the code for other kinds of light.
-fn host_light(index: u32, w: f32, has_cone: bool) -> Light {
+// The last three arrive as constants, which lets the driver drop the code for other kinds of light.
+fn host_light(index: u32, w: f32, has_cone: bool, fades: bool) -> Light {
     let it = &host_view.lights[index];
     return Light(
         vec4f(it.position.xyz, w), it.direction_and_cutoff.xyz, has_cone, it.direction_and_cutoff.w,
-        it.attenuation_and_exponent.w, it.ambient.rgb, it.diffuse.rgb, it.specular.rgb, it.attenuation_and_exponent.xyz,
+        it.attenuation_and_exponent.w, it.ambient.rgb, it.diffuse.rgb, it.specular.rgb, select(vec3f(1.0, 0.0, 0.0), it.attenuation_and_exponent.xyz, fades),
     );
 }
 
@@ -95,7 +95,7 @@ fn host_lit(position: vec3f, normal: vec3f, color: vec3f) -> array<vec3f, 2> {
         host_draw.specular_and_shininess.w,
     );
     // A mapped emission is added later, at the pixel.
-    let emission = select(host_draw.emission.rgb, vec3f(), HOST_EMISSION_MAP);
+    let emission = select(vec3f(), host_draw.emission.rgb, HOST_GLOWS && !HOST_EMISSION_MAP);
     return host_all_lights(array(emission + surface.ambient * host_view.ambient.rgb, vec3f()), surface);
 }
 
