@@ -89,8 +89,12 @@ fn finish(material: &tobj::Material, library: &Source, import: &mut Import) -> F
         stated.map_or(if mapped { Vec3::ONE } else { default }, Vec3::from)
     };
     let default = Material::default();
-    let cut_out = texture.as_ref().is_some_and(|texture| texture.levels[0].pixels().any(|texel| texel[3] < 128));
-    let cut_out = cut_out && material.dissolve_texture.is_some();
+    // Exporters often leave map_d out, so wholly clear texels beside solid ones count as holes too.
+    let has_alpha = |wanted: &dyn Fn(u8) -> bool| {
+        texture.as_ref().is_some_and(|texture| texture.levels[0].pixels().any(|texel| wanted(texel[3])))
+    };
+    let clear = if material.dissolve_texture.is_some() { 127 } else { 0 };
+    let cut_out = has_alpha(&|alpha| alpha <= clear) && has_alpha(&|alpha| alpha > 250);
 
     let see_through = material.dissolve.is_some_and(|opacity| opacity < 1.0)
         || other("tr").is_some_and(|transparency| !["0", "1"].contains(&transparency.as_str()));

@@ -4,7 +4,7 @@ use std::io::{Cursor, Read, Seek};
 
 use bevy::math::Vec3;
 
-use super::{Import, Pieces, check_triangle_count, damaged};
+use super::{Import, Pieces, check_triangle_count, damaged, obj::text_of};
 use crate::{diagnostic::Result, geometry::Triangles, locale::msg, optics::finish::Finish};
 
 const HEADER: usize = 80;
@@ -15,7 +15,7 @@ pub fn read(bytes: &[u8], import: &mut Import) -> Result<Pieces> {
     let (start, ..) = encoding_rs::UTF_8.decode(&bytes[..bytes.len().min(512)]);
     // Binary files may start with "solid" too, but the count that follows their header has a zero byte.
     if start.trim_start().to_lowercase().starts_with("solid") && !start.contains('\0') {
-        let text = encoding_rs::UTF_8.decode(bytes).0.to_ascii_lowercase();
+        let text = text_of(bytes).to_ascii_lowercase();
         check_triangle_count(text.matches("endfacet").count() as u64)?;
         // `stl_io` reads one solid, and only under a plain heading.
         let facets =

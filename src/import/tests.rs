@@ -159,6 +159,19 @@ fn mtl_becomes_our_materials_and_what_is_missing_or_ignored_is_said() {
 }
 
 #[test]
+fn clear_texels_are_holes_unless_all_are_clear() {
+    for (second_alpha, cutoff) in [(255, 0.5), (0, 0.0)] {
+        let folder = Folder::new();
+        let leaf = ::image::RgbaImage::from_raw(2, 1, vec![0, 0, 0, 0, 0, 99, 0, second_alpha]).unwrap();
+        folder.write("leaf.png", encoded(leaf, ImageFormat::Png));
+        folder.write("a.mtl", "newmtl a\rmap_Kd leaf.png");
+        let model =
+            load(&folder, "a.obj", "mtllib a.mtl\rv 0 0 0 1\rv 1 0 0 1\rv 0 1 0 1 # w\rusemtl a\rf 1 2 3\n").0.unwrap();
+        assert_eq!((model.parts[0].1.alpha_cutoff, model.bounds.max), (cutoff, Vec3::new(1.0, 1.0, 0.0)));
+    }
+}
+
+#[test]
 fn bad_models_get_their_cause() {
     let huge_stl = [&[0; 80][..], &20_000_000u32.to_le_bytes(), &[0; 50]].concat();
     for (name, bytes, cause) in [

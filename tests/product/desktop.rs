@@ -109,7 +109,7 @@ impl Drop for Desktop {
         _ = self.program.kill();
         _ = self.program.wait();
         // Asked to end, it removes its socket.
-        _ = Command::new("kill").arg(self.server.id().to_string()).status();
+        _ = Command::new("sh").args(["-c", &format!("kill {}", self.server.id())]).status();
         _ = self.server.wait();
     }
 }
