@@ -122,6 +122,10 @@ impl Assembly {
         self.bodies.iter().find(|body| body.origin == Origin::Object(id))
     }
 
+    pub fn has_steered(&self) -> bool {
+        self.bodies.iter().any(|body| body.hull.is_some())
+    }
+
     pub fn parts(&self) -> impl Iterator<Item = &Part> {
         self.bodies.iter().flat_map(|body| &body.parts)
     }

@@ -11,6 +11,8 @@ use crate::trace::Tracer;
 
 /// Contrast, in levels within two pixels, at which a pixel counts half.
 const HALF_WEIGHT_CONTRAST: f32 = 24.0;
+/// A mistake may make edges of its own, as values that wrap round do.
+const LEAST_WEIGHT: f32 = 0.02;
 /// Explanations must differ by this many levels at a pixel for it to tell them apart.
 const TELLING_LEVELS: f32 = 3.0;
 /// And they must do so at this many full-weight samples.
@@ -54,7 +56,9 @@ impl Evidence {
         let sample = |index: usize| Sample {
             pixel: seen.pixel(index),
             color: seen.values[index],
-            weight: 1.0 / (1.0 + (contrast.values[index].max_element() / HALF_WEIGHT_CONTRAST).powi(4)),
+            weight: (1.0 + (contrast.values[index].max_element() / HALF_WEIGHT_CONTRAST).powi(4))
+                .recip()
+                .max(LEAST_WEIGHT),
         };
         // Shifting each row keeps them from lining up in columns.
         let chosen = (0..seen.values.len())

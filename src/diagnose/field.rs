@@ -61,16 +61,19 @@ pub fn agree(expected: &Field, seen: &Field, lossy: bool) -> bool {
     const MOST_OFF_SHARE: f32 = 0.0005;
     /// An edge may lie a pixel away, which moves a third of its contrast in a 3×3 blur.
     const AT_EDGES: f32 = 0.4;
-    /// JPEG rings, and bleeds colour, across a block.
-    const NEAR_EDGES: f32 = 0.08;
-    let anywhere = if lossy { 5.0 } else { 3.0 };
-    let (at_edges, near_edges) = (expected.contrast(2), expected.contrast(8));
+    /// JPEG rings across a block of 8 pixels, and bleeds colour much more strongly, across 16.
+    const RINGING: f32 = 0.08;
+    const BLEEDING: f32 = 0.18;
+    const LUMA: Vec3 = Vec3::new(0.299, 0.587, 0.114);
+    let (any_brightness, any_hue) = if lossy { (4.0, 8.0) } else { (2.5, 2.5) };
+    let contrasts = [2, 8, 16].map(|radius| expected.contrast(radius));
     let (expected, seen) = (expected.blurred(), seen.blurred());
     let off = (0..seen.values.len()).filter(|&index| {
-        let allowed = anywhere
-            + AT_EDGES * at_edges.values[index].max_element()
-            + NEAR_EDGES * near_edges.values[index].max_element();
-        (expected.values[index] - seen.values[index]).abs().max_element() > allowed
+        let [edge, block, wide] = contrasts.each_ref().map(|contrast| contrast.values[index].max_element());
+        let difference = expected.values[index] - seen.values[index];
+        let brightness = difference.dot(LUMA);
+        brightness.abs() > any_brightness + AT_EDGES * edge + RINGING * block
+            || (difference - brightness).abs().max_element() > any_hue + AT_EDGES * edge + BLEEDING * wide
     });
     off.count() as f32 <= MOST_OFF_SHARE * seen.values.len() as f32
 }

@@ -55,6 +55,18 @@ fn opengls_pictures_match_when_smaller_and_lossy() {
 }
 
 #[test]
+fn jpegs_bleeding_colour_is_no_difference() {
+    // As most encoders do, keep the hue at half the resolution, and coarsely.
+    let (assembly, mut picture) = case("gouraud-overbright");
+    let blurred = imageops::blur(&picture, 2.0);
+    let luma = |pixel: [u8; 3]| bevy::math::Vec3::from(pixel.map(f32::from)).dot([0.299, 0.587, 0.114].into());
+    for (sharp, soft) in picture.pixels_mut().zip(blurred.pixels()) {
+        sharp.0 = soft.0.map(|level| (f32::from(level) - luma(soft.0) + luma(sharp.0)) as u8);
+    }
+    assert_eq!(findings(&assembly, &picture), (Verdict::Matches, vec![]));
+}
+
+#[test]
 fn mistakes_are_found_in_opengls_pictures_two_at_once_too() {
     let (assembly, mut picture) = case("gouraud-room");
     let per_pixel = assemble((*assembly.scene).clone(), &["lighting.shading=per-pixel"]);

@@ -149,7 +149,7 @@ pub fn perform(action: Action, lab: &mut Lab) {
             document.reset_places();
             lab.spin.degrees = 0.0;
         }
-        Action::ToggleHelp => desk.toggled_help ^= true,
+        Action::ToggleHelp => lab.desk.wants_help = Some(!lab.shows_help()),
         Action::TogglePanels => desk.hides_panels ^= true,
         Action::Compare(rival) => {
             match rival {

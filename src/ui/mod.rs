@@ -65,7 +65,8 @@ pub struct Desk {
     pub quits: bool,
     tab: Tab,
     hides_panels: bool,
-    toggled_help: bool,
+    /// None until the user has said.
+    wants_help: Option<bool>,
     folds_lesson: bool,
     /// How far the divider is from the view's middle, in widths of the view.
     split: f32,
@@ -88,6 +89,12 @@ impl Lab<'_> {
         built_in.map_or_else(|| self.document.target.file_name(), |name| tr(&format!("scene-{name}")))
     }
 
+    /// Unasked, the card shows only where there is something to steer, and no lesson or comparison to hide.
+    fn shows_help(&self) -> bool {
+        let plain = self.assembly.scene.lesson == Default::default() && self.screen.rival().is_none();
+        self.desk.wants_help.unwrap_or(plain && self.assembly.has_steered())
+    }
+
     fn act(&mut self, action: Action) {
         self.desk.actions.push(action);
     }
@@ -95,6 +102,7 @@ impl Lab<'_> {
     /// Leaves behind what belonged to the last scene.
     fn greet_scene(&mut self) {
         (self.desk.prober, self.desk.folds_lesson) = Default::default();
+        self.desk.wants_help.take_if(|wanted| *wanted);
         *self.spin = Spin::default();
         self.screen.compare_with(None);
         self.remember_file();

@@ -6,7 +6,7 @@ use bevy::{
     diagnostic::FrameCount,
     ecs::system::NonSendMarker,
     prelude::*,
-    window::{PrimaryWindow, RequestRedraw, WindowOccluded},
+    window::{Monitor, PrimaryWindow, RequestRedraw, WindowOccluded},
     winit::{UpdateMode, WINIT_WINDOWS, WinitSettings},
 };
 
@@ -33,9 +33,18 @@ pub fn plugin(app: &mut App) {
 }
 
 /// Until Bevy's own shaders have loaded, it presents whatever its memory holds.
-fn reveal(mut window: Single<&mut Window>, frames: Res<FrameCount>, mut redraw: MessageWriter<RequestRedraw>) {
+fn reveal(
+    mut window: Single<&mut Window>,
+    frames: Res<FrameCount>,
+    monitors: Query<&Monitor>,
+    mut redraw: MessageWriter<RequestRedraw>,
+) {
     if frames.0 == u32::from(SETTLING_FRAMES) {
         window.visible = true;
+        let too_small = |monitor: &Monitor| monitor.physical_size().cmplt(window.physical_size()).any();
+        if !monitors.is_empty() && monitors.iter().all(too_small) {
+            window.set_maximized(true);
+        }
     }
     if frames.0 <= u32::from(SETTLING_FRAMES) + 1 {
         redraw.write(RequestRedraw);

@@ -16,9 +16,7 @@ const GENERAL_HELP: [&str; 7] =
 
 pub fn show(ui: &Ui, lab: &mut Lab, room: Rect) {
     let room = room.shrink(GAP);
-    // In other scenes the card would hide what there is to see, so there H brings it up.
-    let expected = lab.assembly.bodies.iter().any(|body| body.hull.is_some()) && lab.scene.lesson == Default::default();
-    if lab.desk.toggled_help != expected && lab.screen.rival().is_none() {
+    if lab.shows_help() {
         card(ui, "help", room, Align2::RIGHT_TOP, |ui| help(ui, lab));
     }
     if lab.scene.lesson != Default::default() {
@@ -38,7 +36,7 @@ fn card(ui: &Ui, name: &str, room: Rect, corner: Align2, contents: impl FnOnce(&
 }
 
 fn help(ui: &mut Ui, lab: &Lab) {
-    let steered = lab.assembly.bodies.iter().any(|body| body.hull.is_some());
+    let steered = lab.assembly.has_steered();
     ui.style_mut().override_text_style = Some(egui::TextStyle::Small);
     Grid::new("keys").min_row_height(0.0).spacing([10.0, 1.0]).show(ui, |ui| {
         for key in STEERING_HELP.iter().filter(|_| steered).chain(&GENERAL_HELP) {
