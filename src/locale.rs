@@ -134,7 +134,7 @@ mod tests {
     fn every_key_in_the_source_has_its_text_and_is_given_its_arguments() {
         let known = entries(Language::English);
         let source: String = crate::testing::sources("src").concat().split_whitespace().collect();
-        for (start, call) in ["msg!(\"", "(tr(\"", "section(ui,\"", "item(ui,lab,\""]
+        for (start, call) in ["msg!(\"", "(tr(\"", "section(ui,\"", "menu(ui,\"", "item(ui,lab,\""]
             .into_iter()
             .flat_map(|call| source.match_indices(call))
         {

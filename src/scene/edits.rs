@@ -74,7 +74,10 @@ impl Scene {
     pub fn add_material(&mut self, stem: &str) -> Id {
         let mut material = Material::default();
         (material.optics.specular, material.optics.shininess) = (Vec3::splat(0.4), 32.0);
-        material.optics.diffuse = Vec3::splat(0.5);
+        // In turn, so that new objects can be told apart.
+        let colors = [[0.2, 0.45, 0.8], [0.8, 0.3, 0.2], [0.3, 0.65, 0.3], [0.8, 0.65, 0.2], [0.55, 0.35, 0.75]];
+        material.optics.diffuse = colors[self.materials.len() % colors.len()].into();
+        material.optics.ambient = material.optics.diffuse;
         push(&mut self.materials, material, stem)
     }
 
@@ -170,6 +173,9 @@ impl Scene {
         let stem = self.objects[object].label();
         self.add_material(&stem);
         let index = self.materials.len() - 1;
+        // Neutral, as it may be about to take a texture.
+        let optics = &mut self.materials[index].optics;
+        (optics.ambient, optics.diffuse) = (Vec3::splat(0.5), Vec3::splat(0.8));
         self.objects[object].material = self.materials[index].name.clone();
         index
     }

@@ -28,10 +28,10 @@ pub fn menus(ui: &mut Ui, lab: &mut Lab) {
     MenuBar::new().ui(ui, |ui| {
         ui.spacing_mut().button_padding.x = 7.0;
         ui.spacing_mut().item_spacing.x = 2.0;
-        ui.menu_button(tr("menu-file"), |ui| file_menu(ui, lab));
-        ui.menu_button(tr("menu-edit"), |ui| edit_menu(ui, lab));
-        ui.menu_button(tr("menu-view"), |ui| view_menu(ui, lab));
-        ui.menu_button(tr("menu-lessons"), |ui| scenes(ui, lab, &builtin::LESSONS));
+        widgets::menu(ui, "menu-file", |ui| file_menu(ui, lab));
+        widgets::menu(ui, "menu-edit", |ui| edit_menu(ui, lab));
+        widgets::menu(ui, "menu-view", |ui| view_menu(ui, lab));
+        widgets::menu(ui, "menu-lessons", |ui| scenes(ui, lab, &builtin::LESSONS));
         ui.add(egui::Separator::default().spacing(16.0));
         scenes(ui, lab, &builtin::SCENES);
         if ui.available_width() > 340.0 {
@@ -64,7 +64,7 @@ fn file_menu(ui: &mut Ui, lab: &mut Lab) {
     item(ui, lab, "menu-new", Action::New, true);
     item(ui, lab, "menu-open", Action::Choose(Purpose::Open), true);
     ui.add_enabled_ui(!lab.settings.recent.is_empty(), |ui| {
-        ui.menu_button(tr("menu-recent"), |ui| {
+        widgets::menu(ui, "menu-recent", |ui| {
             for file in lab.settings.recent.clone().into_iter().map(Source::Disk) {
                 if ui.button(file.file_name()).on_hover_text(file.path().display().to_string()).clicked() {
                     lab.act(Action::Open(file));
@@ -101,12 +101,12 @@ fn view_menu(ui: &mut Ui, lab: &mut Lab) {
     item(ui, lab, "menu-help", Action::ToggleHelp, true);
     item(ui, lab, "menu-panels", Action::TogglePanels, true);
     ui.separator();
-    ui.menu_button(tr("menu-renderer"), |ui| {
+    widgets::menu(ui, "menu-renderer", |ui| {
         for renderer in [Renderer::Gpu, Renderer::Cpu] {
             ui.radio_value(&mut lab.screen.renderer, renderer, renderer.label());
         }
     });
-    ui.menu_button(tr("menu-language"), |ui| {
+    widgets::menu(ui, "menu-language", |ui| {
         for language in std::iter::once(None).chain(Language::ALL.map(Some)) {
             let name = language.map_or_else(|| tr("language-system"), |language| language.own_name().to_owned());
             if ui.radio(lab.settings.language == language, name).clicked() {
@@ -114,7 +114,7 @@ fn view_menu(ui: &mut Ui, lab: &mut Lab) {
             }
         }
     });
-    ui.menu_button(tr("menu-scale"), |ui| {
+    widgets::menu(ui, "menu-scale", |ui| {
         for scale in Settings::UI_SCALES {
             if ui.radio(lab.settings.ui_scale == scale, format!("{:.0}%", scale * 100.0)).clicked() {
                 lab.change_settings(|settings| settings.ui_scale = scale);

@@ -230,7 +230,8 @@ fn typed(ui: &mut Ui, purpose: &Purpose, text: &mut String, lab: &mut Lab) {
 
 fn code(ui: &mut Ui, text: &str) {
     ui.heading(tr("menu-export").trim_end_matches('…'));
-    ScrollArea::both().max_height(ui.ctx().content_rect().height() - 200.0).show(ui, |ui| {
+    let height = (ui.ctx().content_rect().height() - 200.0).max(40.0);
+    ScrollArea::both().max_height(height).min_scrolled_height(height).show(ui, |ui| {
         ui.add(egui::Label::new(egui::RichText::new(text).monospace()).selectable(true).extend());
     });
     buttons(ui, "close", |ui| {

@@ -48,6 +48,16 @@ pub fn note(ui: &mut Ui, text: impl Into<String>) {
     ui.add(egui::Label::new(RichText::new(text).weak()).wrap());
 }
 
+/// Its items touch, so that no click falls between two.
+pub fn menu(ui: &mut Ui, key: &str, contents: impl FnOnce(&mut Ui)) {
+    ui.menu_button(tr(key), |ui| {
+        let spacing = ui.spacing_mut();
+        (spacing.item_spacing, spacing.interact_size.y, spacing.button_padding.x) = (vec2(6.0, 0.0), 26.0, 8.0);
+        ui.set_min_width(150.0);
+        contents(ui);
+    });
+}
+
 /// A part of a panel that folds away.
 pub fn section(ui: &mut Ui, key: &str, open: bool, contents: impl FnOnce(&mut Ui)) {
     ui.separator();
@@ -145,7 +155,12 @@ pub fn choice(ui: &mut Ui, choice: &mut dyn Choice, width: f32) {
 
 /// A small button without a frame, which screen readers and tests know by `key`'s text.
 pub fn icon(ui: &mut Ui, symbol: &str, key: &str) -> Response {
-    let response = ui.add_sized([18.0, 20.0], Button::new(symbol).frame(false)).on_hover_text(tr(key));
+    let response = ui
+        .add_sized(
+            [18.0, 20.0],
+            Button::new(RichText::new(symbol).size(if symbol == "×" { 20.0 } else { 13.0 })).frame(false),
+        )
+        .on_hover_text(tr(key));
     response.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Button, ui.is_enabled(), tr(key)));
     response
 }

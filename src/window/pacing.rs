@@ -87,7 +87,8 @@ fn keep_awake(
     let busy =
         changed || spin.is_turning(&staged) || steering.is_active() || screen.wants_frame() || document.is_loading();
     *calm_frames = if busy { 0 } else { calm_frames.saturating_add(1) };
-    if *calm_frames < SETTLING_FRAMES && !screen.hidden {
+    // Keys that were down when the window was hidden are released a frame later.
+if (*calm_frames < SETTLING_FRAMES && !screen.hidden) || steering.is_active() {
         redraw.write(RequestRedraw);
     }
 }

@@ -25,7 +25,7 @@ pub fn show(ui: &mut Ui, lab: &mut Lab) {
                 }
             },
         );
-        ui.menu_button(tr("add"), |ui| outline::new_lights(ui, lab));
+        widgets::menu(ui, "add", |ui| outline::new_lights(ui, lab));
     });
     ui.separator();
     if let Some(index) = current {

@@ -15,7 +15,7 @@ const LIST_HEIGHT: f32 = 190.0;
 
 pub fn show(ui: &mut Ui, lab: &mut Lab) {
     ui.horizontal(|ui| {
-        ui.menu_button(tr("add"), |ui| new_items(ui, lab));
+        widgets::menu(ui, "add", |ui| new_items(ui, lab));
         for (key, action) in [("menu-duplicate", Action::Duplicate), ("menu-delete", Action::Delete)] {
             if ui.add_enabled(lab.document.selection.is_some(), Button::new(tr(key))).clicked() {
                 lab.act(action);
@@ -124,7 +124,8 @@ fn row(ui: &mut Ui, lab: &mut Lab, section: Section) {
     }
     let text = if hidden { RichText::new(&name).weak() } else { RichText::new(&name) };
     let selected = id.is_some() && lab.document.selection == id;
-    let button = Button::selectable(selected, text).right_text(RichText::new(kind).small().weak()).truncate();
+    let kind = if selected { RichText::new(kind) } else { RichText::new(kind).weak() };
+    let button = Button::selectable(selected, text).right_text(kind.small()).truncate();
     if ui.add_sized(ui.available_size(), button).clicked() {
         lab.document.selection = id;
         if section == Section::Chart {

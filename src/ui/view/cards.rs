@@ -32,7 +32,8 @@ pub fn show(ui: &Ui, lab: &mut Lab, room: Rect) {
 fn card(ui: &Ui, name: &str, room: Rect, corner: Align2, contents: impl FnOnce(&mut Ui)) {
     let area =
         Area::new(name.to_owned().into()).order(Order::Middle).pivot(corner).fixed_pos(corner.pos_in_rect(&room));
-    area.fade_in(false).interactable(name != "help").show(ui.ctx(), |ui| theme::card().show(ui, contents));
+    let frame = if name == "help" { theme::card() } else { theme::card().fill(theme::BACKDROP) };
+    area.fade_in(false).interactable(name != "help").show(ui.ctx(), |ui| frame.show(ui, contents));
 }
 
 fn help(ui: &mut Ui, lab: &Lab) {
