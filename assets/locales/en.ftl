@@ -593,7 +593,7 @@ shader-not-plain = a lighting shader may hold no bindings, overrides or entry po
 
 ## The machine and the command line
 
-no-display = the window cannot open, because there is no display ({ $detail })
+no-display = the window cannot open, because there is no display
     .help = run it on a desktop (X11 or XWayland, with libxkbcommon-x11), or draw a picture without one: phong-lab render globe-room -o room.png
 no-gpu = no graphics driver was found
     .help = install your GPU's driver (on Debian or Ubuntu: apt install mesa-vulkan-drivers libvulkan1), or use: phong-lab render --renderer cpu

@@ -593,7 +593,7 @@ shader-not-plain = 光照着色器不能包含绑定、override 或入口函数
 
 ## The machine and the command line
 
-no-display = 没有显示设备，无法打开窗口（{ $detail }）
+no-display = 没有显示设备，无法打开窗口
     .help = 请在桌面环境（X11 或 XWayland，需要 libxkbcommon-x11）中运行，或者直接输出图片：phong-lab render globe-room -o room.png
 no-gpu = 没有找到图形驱动
     .help = 请安装显卡驱动（Debian 或 Ubuntu：apt install mesa-vulkan-drivers libvulkan1），或使用：phong-lab render --renderer cpu

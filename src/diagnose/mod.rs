@@ -101,7 +101,9 @@ impl Mistake {
 
 impl Cause {
     pub fn headline(&self) -> Message {
-        msg!("diagnosis-cause", title = self.mistake.title(), percent = (self.explains * 100.0).round())
+        let percent =
+            if self.explains < 0.01 { "<1".to_owned() } else { (self.explains * 100.0 + 1e-3).floor().to_string() };
+        msg!("diagnosis-cause", title = self.mistake.title(), percent = percent)
     }
 }
 

@@ -20,7 +20,8 @@ use crate::{
 type Attachment = Box<dyn Fn(&mut Scene) -> Option<Id> + Send + Sync>;
 
 pub(super) enum Loaded {
-    Opened(Source, Result<Opened>),
+    /// With the scene that was open when it was asked for.
+    Opened(Source, Arc<Scene>, Result<Opened>),
     Attached(Attachment, Result<Resources>),
     Refreshed(Refresh),
 }
@@ -37,10 +38,10 @@ pub(super) struct Refresh {
 impl Document {
     /// Replaces the scene, and all its history, if `target` can be opened.
     pub fn open(&mut self, target: Source) {
-        let known = self.resources.clone();
+        let (before, known) = (self.scene.clone(), self.resources.clone());
         self.opening = Some(Job::start(&self.waker, move |_| {
             let opened = Opened::new(&target, &[], &known);
-            Loaded::Opened(target, opened)
+            Loaded::Opened(target, before, opened)
         }));
     }
 
@@ -71,7 +72,10 @@ impl Document {
     pub fn poll(&mut self) {
         for loaded in [Job::finished(&mut self.refreshing), Job::finished(&mut self.opening)].into_iter().flatten() {
             match loaded {
-                Loaded::Opened(target, Ok(opened)) => {
+                Loaded::Opened(target, before, Ok(_)) if self.is_dirty() && self.scene.differs_beyond_play(&before) => {
+                    self.interrupted = Some(target)
+                }
+                Loaded::Opened(target, _, Ok(opened)) => {
                     let (revision, openings) = (self.revision + 1, self.openings + 1);
                     *self = Self { revision, openings, ..Self::new(target, opened, self.waker.clone()) };
                 }
@@ -82,7 +86,7 @@ impl Document {
                     // For the new file to be watched, with nothing that was under way forgotten.
                     (self.refreshing, self.needs_refresh) = (None, true);
                 }
-                Loaded::Opened(_, Err(problem)) | Loaded::Attached(_, Err(problem)) => self.notify(problem),
+                Loaded::Opened(.., Err(problem)) | Loaded::Attached(_, Err(problem)) => self.notify(problem),
                 Loaded::Refreshed(refresh) => self.take_in(refresh),
             }
         }

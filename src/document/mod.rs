@@ -42,6 +42,8 @@ pub struct Document {
     pub notices: Vec<Diagnostic>,
     /// Why the last edit was not taken.
     pub refusal: Option<Diagnostic>,
+    /// A file that was not opened after all, because the scene was edited while it loaded.
+    pub interrupted: Option<Source>,
     /// Reads what the user has asked for.
     opening: Option<Job<Loaded>>,
     /// Reads what has changed on disk, or what an edit has come to need.
@@ -70,6 +72,7 @@ impl Document {
             file_problem: None,
             notices: Vec::new(),
             refusal: None,
+            interrupted: None,
             opening: None,
             refreshing: None,
             needs_refresh: false,
@@ -155,12 +158,7 @@ impl Document {
 
     /// Merely playing a scene that has no file of its own leaves nothing to save.
     pub fn is_dirty(&self) -> bool {
-        if self.scene == self.saved || self.path().is_some() {
-            return self.scene != self.saved;
-        }
-        let mut unplayed = Scene::clone(&self.scene);
-        unplayed.copy_places_from(&self.saved);
-        unplayed != *self.saved
+        self.scene != self.saved && (self.path().is_some() || self.scene.differs_beyond_play(&self.saved))
     }
 
     /// Whether the scene comes from a scene file, and was not set up to show something.

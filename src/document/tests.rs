@@ -54,6 +54,15 @@ fn an_edit_that_breaks_the_scene_is_refused() {
 }
 
 #[test]
+fn an_edit_made_while_another_scene_loads_is_not_lost() {
+    let (mut document, next) = (document(&builtin::source("blank")), builtin::source("sphere-chart"));
+    document.open(next.clone());
+    document.edit(None, |scene| scene.materials[0].optics.shininess = 9.0);
+    until(&mut document, |_| true);
+    assert_eq!((shininess(&document), document.interrupted), (9.0, Some(next)));
+}
+
+#[test]
 fn a_bad_save_keeps_the_scene_until_it_is_mended() {
     let folder = Folder::new();
     let mut document = document(&folder.write("a.toml", scene_text(1)));

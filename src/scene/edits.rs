@@ -192,6 +192,12 @@ impl Scene {
         true
     }
 
+    pub fn differs_beyond_play(&self, other: &Self) -> bool {
+        let mut unplayed = self.clone();
+        unplayed.copy_places_from(other);
+        unplayed != *other
+    }
+
     /// Takes over what playing changes: the camera's place and those of the steered objects.
     pub fn copy_places_from(&mut self, other: &Self) {
         let (camera, from) = (&mut self.camera, &other.camera);

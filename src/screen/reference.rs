@@ -68,3 +68,30 @@ fn read(file: &Source, waker: &Waker) -> Job<(Stamp, Result<Picture>)> {
     let file = file.clone();
     Job::start(waker, move |_| (file.stamp(), Picture::read(&file)))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{
+        diagnose::Verdict,
+        testing::{Folder, assemble, eventually, parse, plain_png},
+    };
+
+    #[test]
+    fn a_rewritten_picture_is_diagnosed_again_and_a_half_written_one_is_waited_out() {
+        let (folder, red) = (Folder::new(), assemble(parse("render.background = '#f00'"), &[]));
+        let mut reference = Reference::new(folder.file("out.png"), Waker::default());
+        for (bytes, verdict, has_problem) in [
+            (plain_png(32, [0, 0, 255]), Verdict::Mistakes, false),
+            (plain_png(32, [255, 0, 0])[..40].to_vec(), Verdict::Mistakes, true),
+            (plain_png(48, [255, 0, 0]), Verdict::Matches, false),
+        ] {
+            folder.write("out.png", bytes);
+            eventually(|| {
+                reference.poll(&red, 0.0);
+                reference.problem.is_some() == has_problem
+                    && reference.diagnosis.as_ref().is_some_and(|it| it.verdict == verdict)
+            });
+        }
+    }
+}

@@ -104,6 +104,7 @@ pub fn read_shortcuts(context: &egui::Context, lab: &mut Lab) {
 }
 
 pub fn perform_all(context: &egui::Context, lab: &mut Lab) {
+    lab.desk.actions.extend(lab.document.interrupted.take().map(Action::Open));
     for action in std::mem::take(&mut lab.desk.actions) {
         if action.drops_edits() && lab.document.is_dirty() {
             lab.desk.dialog = Some(Dialog::Unsaved(action));

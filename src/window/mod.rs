@@ -38,7 +38,7 @@ pub fn open(opened: Opened, target: Source, renderer: Renderer) -> Result<()> {
     };
     let mut app = App::new();
     catch_panic(|| _ = app.add_plugins((bevy::a11y::AccessibilityPlugin, WinitPlugin::default())))
-        .map_err(|detail| msg!("no-display", detail = detail))?;
+        .map_err(|_| msg!("no-display"))?;
     engine::require_gpu()?;
     catch_panic(|| _ = app.add_plugins((engine::Engine(Some(window)), bevy::core_pipeline::CorePipelinePlugin)))
         .map_err(|detail| msg!("gpu-failed", detail = detail))?;

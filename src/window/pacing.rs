@@ -84,11 +84,12 @@ fn keep_awake(
 ) {
     let state = (document.revision(), screen.size, spin.degrees);
     let changed = std::mem::replace(&mut *seen, state) != state;
-    let busy =
-        changed || spin.is_turning(&staged) || steering.is_active() || screen.wants_frame() || document.is_loading();
+    // The CPU renderer wakes the window when it has a picture, and frames until then would only slow it.
+    let moves = (changed || spin.is_turning(&staged)) && !screen.is_refining();
+    let busy = moves || steering.is_active() || screen.wants_frame() || document.is_loading();
     *calm_frames = if busy { 0 } else { calm_frames.saturating_add(1) };
     // Keys that were down when the window was hidden are released a frame later.
-if (*calm_frames < SETTLING_FRAMES && !screen.hidden) || steering.is_active() {
+    if (*calm_frames < SETTLING_FRAMES && !screen.hidden) || steering.is_active() {
         redraw.write(RequestRedraw);
     }
 }

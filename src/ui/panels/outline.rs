@@ -44,9 +44,7 @@ fn new_items(ui: &mut Ui, lab: &mut Lab) {
     if ui.button(tr("add-model")).clicked() {
         lab.act(Action::Choose(Purpose::NewModel));
     }
-    if ui.add_enabled(lab.scene.chart.is_none(), Button::new(tr("scene-sphere-chart"))).clicked() {
-        lab.scene.chart = Some(Default::default());
-    }
+
     ui.separator();
     new_lights(ui, lab);
     ui.separator();

@@ -29,6 +29,7 @@ fn probed_angle(probe: &Probe) -> Option<f32> {
 }
 
 pub fn show(ui: &mut Ui, shininess: f32, probe: Option<&Probe>) {
+    let probe = probe.filter(|probe| probe.shininess() == Some(shininess));
     let marked = probe.and_then(|probe| Some((probe.model.specular, probed_angle(probe)?.min(180.0))));
     let widest = if marked.is_some_and(|(_, angle)| angle > 90.0) { 180.0 } else { 90.0 };
     let plot = Plot::new("highlight").height(150.0).legend(Legend::default().follow_insertion_order(true));

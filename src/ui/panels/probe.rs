@@ -14,7 +14,7 @@ use crate::{
     ui::{Lab, theme, view, widgets},
 };
 
-const LABEL_WIDTH: f32 = 82.0;
+const LABEL_WIDTH: f32 = 86.0;
 
 pub fn show(ui: &mut Ui, lab: &mut Lab) {
     let Some(own) = &lab.desk.prober.probe else { return widgets::note(ui, tr("probe-hint")) };

@@ -63,7 +63,7 @@ impl Overlay {
     fn tag(&self, at: Pos2, anchor: Align2, text: String, color: Color32) {
         let galley = self.painter.layout_no_wrap(text, FontId::proportional(13.0), color);
         let rect = anchor.anchor_size(at, galley.size() + egui::vec2(10.0, 2.0));
-        self.painter.rect_filled(rect, 4, theme::card().fill);
+        self.painter.rect_filled(rect, 4, theme::BACKDROP);
         self.painter.galley(rect.center() - galley.size() / 2.0, galley, color);
     }
 }

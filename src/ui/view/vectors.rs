@@ -1,6 +1,8 @@
 //! The probe in the scene: its point, its vectors, and the ray to a light that is hidden.
 
-use bevy_egui::egui::{Align2, Color32, Pos2, Shape, Stroke, vec2};
+use std::f32::consts::FRAC_PI_4;
+
+use bevy_egui::egui::{Align2, Color32, Pos2, Shape, Stroke, Vec2, vec2};
 
 use super::Overlay;
 use crate::{
@@ -33,22 +35,29 @@ pub fn show(lab: &Lab, overlay: &Overlay) {
 
 /// R and H are drawn for the first light only, or several lights would make a thicket.
 fn arrows(surface: &ProbedSurface, at: Pos2, overlay: &Overlay) {
-    let mut vectors = vec![("N", 0, surface.n), ("V", 0, surface.v)];
+    let mut vectors = vec![("N", 0, surface.n)];
     vectors.extend(surface.lights.first().into_iter().flat_map(|light| [("R", 0, light.r), ("H", 0, light.h)]));
     let numbered = surface.lights.len() > 1;
     vectors.extend(
         surface.lights.iter().zip(1..).map(|(light, number)| ("L", if numbered { number } else { 0 }, light.l)),
     );
 
+    vectors.push(("V", 0, surface.v));
+
     let length = overlay.length_at(surface.point, LENGTH);
-    let mut taken: Vec<Pos2> = vec![at];
+    let (mut taken, mut tags): (Vec<Pos2>, Vec<_>) = (vec![at], Vec::new());
     for (name, number, vector) in vectors {
         let (Some(tip), Some(color)) = (overlay.place(surface.point + vector * length), vector_color(name)) else {
             continue;
         };
         // V points at the eye, and so has no length in the picture.
         let seen = tip.distance(at) > 8.0;
-        let outward = if seen { (tip - at).normalized() } else { vec2(-0.7, 0.7) };
+        let clearance =
+            |way: &Vec2| taken[1..].iter().map(|other| -(*other - at).normalized().dot(*way)).fold(1.0, f32::min);
+        let freest = (0..8)
+            .map(|step| Vec2::angled(step as f32 * FRAC_PI_4))
+            .max_by(|a, b| clearance(a).total_cmp(&clearance(b)));
+        let outward = if seen { (tip - at).normalized() } else { freest.unwrap_or(Vec2::DOWN) * 1.3 };
         if seen {
             overlay.arrow(at + outward * 6.0, tip, color);
         }
@@ -60,8 +69,9 @@ fn arrows(surface: &ProbedSurface, at: Pos2, overlay: &Overlay) {
             if number > 0 { number.to_string() } else { String::new() },
             if seen { "" } else { " ⊙" }
         );
-        overlay.tag(spot, Align2::CENTER_CENTER, text, color);
+        tags.push((spot, text, color));
     }
+    tags.into_iter().for_each(|(spot, text, color)| overlay.tag(spot, Align2::CENTER_CENTER, text, color));
 }
 
 fn shadow_rays(surface: &ProbedSurface, at: Pos2, overlay: &Overlay) {
@@ -74,6 +84,9 @@ fn shadow_rays(surface: &ProbedSurface, at: Pos2, overlay: &Overlay) {
         overlay.painter.extend(Shape::dashed_line(&[at, blocked], Stroke::new(1.5, Color32::WHITE), 5.0, 4.0));
         source.map(|source| overlay.painter.line_segment([blocked, source], Stroke::new(1.5, theme::ACCENT)));
         overlay.painter.circle(blocked, 3.5, theme::ERROR, Stroke::new(1.0, Color32::BLACK));
-        overlay.tag(blocked + vec2(8.0, 0.0), Align2::LEFT_CENTER, shadow.caster.clone(), Color32::WHITE);
+        // On the side away from the vectors, which lean from L toward R.
+        let (away, anchor) =
+            if blocked.x <= at.x { (-24.0, Align2::RIGHT_CENTER) } else { (24.0, Align2::LEFT_CENTER) };
+        overlay.tag(blocked + vec2(away, 0.0), anchor, shadow.caster.clone(), Color32::WHITE);
     }
 }
