@@ -45,7 +45,11 @@ pub fn read(bytes: &[u8], import: &mut Import) -> Result<Pieces> {
         piece.or_insert_with(|| (Triangles::default(), primitive.material())).0.append(triangles);
     }
     let mut materials = gltf_material::Materials::new(&buffers, import);
-    Ok(pieces.into_values().map(|(triangles, material)| (triangles, materials.finish(&material))).collect())
+    let dress = |(triangles, material): (Triangles, gltf::Material)| {
+        let finish = materials.finish(&material, &triangles.uvs);
+        (triangles, finish)
+    };
+    Ok(pieces.into_values().map(dress).collect())
 }
 
 /// The bytes of a `data:` URI.

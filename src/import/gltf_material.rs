@@ -4,9 +4,13 @@ use std::{collections::HashMap, sync::Arc};
 
 use bevy::{
     color::Srgba,
-    math::{Affine2, Vec3, Vec4},
+    math::{Affine2, Vec2, Vec3, Vec4},
 };
-use gltf::{image::Source, material::AlphaMode, texture::Info};
+use gltf::{
+    image::Source,
+    material::AlphaMode,
+    texture::{Info, MagFilter, WrappingMode},
+};
 
 use super::{
     Import, damaged,
@@ -63,7 +67,7 @@ impl<'a> Materials<'a> {
         Self { buffers, import, images: HashMap::new() }
     }
 
-    pub fn finish(&mut self, material: &gltf::Material) -> Finish {
+    pub fn finish(&mut self, material: &gltf::Material, uvs: &[Vec2]) -> Finish {
         if material.index().is_none() {
             return Finish::default();
         }
@@ -74,7 +78,18 @@ impl<'a> Materials<'a> {
             None => (Vec3::splat(0.5).lerp(color, pbr.metallic_factor()), pbr.roughness_factor()),
         };
         let roughness = roughness.clamp(0.0, 1.0);
+        let sampler = base_texture(material).map(|info| info.texture().sampler());
+        // Our textures always repeat, which shows only where the coordinates leave the image.
+        let wraps_otherwise = sampler.as_ref().is_some_and(|sampler| {
+            let leaves = |axis: usize| uvs.iter().any(|uv| !(-0.01..=1.01).contains(&uv[axis]));
+            [sampler.wrap_s(), sampler.wrap_t()]
+                .into_iter()
+                .enumerate()
+                .any(|(axis, mode)| mode != WrappingMode::Repeat && leaves(axis))
+        });
         for (feature, present) in [
+            ("wrapS, wrapT", wraps_otherwise),
+            ("magFilter NEAREST", sampler.and_then(|sampler| sampler.mag_filter()) == Some(MagFilter::Nearest)),
             ("normalTexture", material.normal_texture().is_some()),
             ("occlusionTexture", material.occlusion_texture().is_some()),
             ("metallicRoughnessTexture", pbr.metallic_roughness_texture().is_some()),

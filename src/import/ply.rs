@@ -6,7 +6,7 @@ use ply_rs_bw::{
     ply::{ElementDef, Property, PropertyAccess, PropertyAccessResult},
 };
 
-use super::{Import, Pieces, check_triangle_count, damaged};
+use super::{Import, Pieces, check_index, check_triangle_count, damaged};
 use crate::{diagnostic::Result, geometry::Triangles, locale::msg, optics::finish::Finish};
 
 /// A vertex or a face: whichever properties it turns out to have.
@@ -17,6 +17,8 @@ struct Element {
     uv: Vec2,
     color: Vec3,
     corners: Vec<u32>,
+    /// A face's, two for each corner, as MeshLab writes them.
+    corner_uvs: Vec<f32>,
 }
 
 impl PropertyAccess for Element {
@@ -37,6 +39,10 @@ impl PropertyAccess for Element {
             Property::UInt(value) => (value as f32, 255.0),
             Property::Float(value) => (value, 1.0),
             Property::Double(value) => (value as f32, 1.0),
+            Property::ListFloat(list) if name == "texcoord" => {
+                self.corner_uvs = list;
+                return PropertyAccessResult::Set;
+            }
             list if name.starts_with("vertex_ind") => {
                 self.corners = match list {
                     Property::ListChar(list) => indices(list),
@@ -82,7 +88,7 @@ pub fn read(bytes: &[u8], import: &mut Import) -> Result<Pieces> {
         return Err(msg!("file-cut-off").into());
     }
     let mut mesh = Triangles::default();
-    let mut faces: Vec<Element> = Vec::new();
+    let (mut faces, mut has_face_colors) = (Vec::<Element>::new(), false);
     let mut finish = Finish::default();
     for definition in header.elements.values() {
         let elements =
@@ -99,21 +105,41 @@ pub fn read(bytes: &[u8], import: &mut Import) -> Result<Pieces> {
                 mesh.colors = all_if(&["red", "r", "diffuse_red"]).map(|vertex| vertex.color).collect();
             }
             "face" => {
-                for property in ["red", "texcoord"].into_iter().filter(|property| has(definition, &[property])) {
-                    import.ignore(&format!("face {property}"));
-                }
                 faces = elements;
+                has_face_colors = has(definition, &["red"]);
             }
             other if !elements.is_empty() => import.ignore(&format!("element {other}")),
             _ => {}
         }
     }
     check_triangle_count(faces.iter().map(|face| face.corners.len().saturating_sub(2) as u64).sum())?;
+    let has_face_colors = has_face_colors && mesh.colors.is_empty();
+    if has_face_colors || faces.iter().any(|face| !face.corner_uvs.is_empty()) {
+        mesh = unshared(&mesh, &mut faces, has_face_colors)?;
+    }
     faces.iter().try_for_each(|face| mesh.add_polygon(&face.corners))?;
     // MeshLab's way of naming a texture.
-    let texture_file = header.comments.iter().find_map(|comment| comment.trim().strip_prefix("TextureFile "));
-    if let Some(written) = texture_file.filter(|_| !mesh.uvs.is_empty()) {
+    let mut textures = header.comments.iter().filter_map(|comment| comment.trim().strip_prefix("TextureFile "));
+    if let Some(written) = textures.next().filter(|_| !mesh.uvs.is_empty()) {
         finish.texture = import.texture(&import.file.clone(), written);
+        textures.for_each(|other| import.ignore(&format!("TextureFile {other}")));
     }
     Ok(vec![(mesh, finish)])
+}
+
+/// Gives each face vertices of its own, to hold its colour and its corners' texture coordinates.
+fn unshared(shared: &Triangles, faces: &mut [Element], has_face_colors: bool) -> Result<Triangles> {
+    let mut mesh = Triangles::default();
+    for face in faces {
+        let mut uvs = face.corner_uvs.as_chunks().0.iter().copied().map(Vec2::from);
+        for corner in &mut face.corners {
+            check_index(*corner, shared.positions.len())?;
+            let old = std::mem::replace(corner, mesh.positions.len() as u32) as usize;
+            mesh.positions.push(shared.positions[old]);
+            mesh.normals.extend(shared.normals.get(old));
+            mesh.uvs.push(uvs.next().or(shared.uvs.get(old).copied()).unwrap_or_default());
+            mesh.colors.extend(if has_face_colors { Some(&face.color) } else { shared.colors.get(old) });
+        }
+    }
+    Ok(mesh)
 }

@@ -138,6 +138,50 @@ fn gltf_strips_nodes_and_materials_are_read() {
 }
 
 #[test]
+fn a_gltf_sampler_is_reported_only_where_it_would_show() {
+    // The positions serve as texture coordinates too.
+    for (reach, sampler, expected) in
+        [(2.0, r#""wrapS":33071"#, 1), (1.0, r#""wrapS":33071"#, 0), (2.0, "", 0), (1.0, r#""magFilter":9728"#, 1)]
+    {
+        let folder = Folder::new();
+        folder.write("a.png", plain_png(2, [9, 9, 9]));
+        let corners = floats([[reach, 0., 0.], [0., 1., 0.], [0., 0., 0.]], f32::to_le_bytes);
+        let textures = format!(
+            r#""images":[{{"uri":"a.png"}}],"samplers":[{{{sampler}}}],"textures":[{{"source":0,"sampler":0}}]"#
+        );
+        let text = gltf_json(&data_uri(&corners), 4, 3, "")
+            .replace(r#""POSITION":0"#, r#""POSITION":0,"TEXCOORD_0":1"#)
+            .replace(r#""roughnessFactor":0.5"#, r#""baseColorTexture":{"index":0}"#)
+            .replace(
+                "[2,2,0]}]",
+                &format!(r#"[2,2,0]}},{{"bufferView":0,"componentType":5126,"count":3,"type":"VEC2"}}],{textures}"#),
+            );
+        let (model, warnings) = load(&folder, "a.gltf", text);
+        assert_eq!(
+            (model.unwrap().parts[0].1.texture.is_some(), warnings.len()),
+            (true, expected),
+            "{reach} {sampler}"
+        );
+    }
+}
+
+#[test]
+fn a_ply_face_keeps_its_own_colour_and_texture_coordinates() {
+    let folder = Folder::new();
+    folder.write("scan.png", plain_png(2, [9, 9, 9]));
+    let text = "ply\nformat ascii 1.0\ncomment TextureFile scan.png\nelement vertex 4\nproperty float x\nproperty float y\n\
+        property float z\nelement face 2\nproperty list uchar int vertex_indices\nproperty list uchar float texcoord\n\
+        property uchar red\nproperty uchar green\nproperty uchar blue\nend_header\n0 0 0\n1 0 0\n1 1 0\n0 1 0\n\
+        3 0 1 2 6 0 0 1 0 1 1 255 0 0\n3 0 2 3 6 0.5 0.25 1 1 0 1 0 0 255\n";
+    let (model, warnings) = load(&folder, "a.ply", text);
+    let (mesh, finish) = &model.unwrap().parts[0];
+    let shared_corner =
+        [0, 1].map(|face| mesh.indices[face][0] as usize).map(|at| (mesh.uvs[at].to_array(), mesh.colors[at]));
+    assert_eq!(shared_corner, [([0.0, 0.0], Vec3::X), ([0.5, 0.25], Vec3::Z)]);
+    assert_eq!((finish.texture.is_some(), warnings), (true, vec![]));
+}
+
+#[test]
 fn mtl_becomes_our_materials_and_what_is_missing_or_ignored_is_said() {
     let folder = Folder::new();
     folder.write("textures/Wood.PNG", plain_png(4, [1, 2, 3]));
