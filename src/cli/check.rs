@@ -12,7 +12,7 @@ use crate::{
     locale::{Message, msg},
     scene::{builtin, schema::FileKind},
     shader,
-    trace::probe::json_numbers,
+    trace::json::json_numbers,
 };
 
 #[derive(clap::Args)]

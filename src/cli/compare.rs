@@ -4,6 +4,7 @@ use std::{path::PathBuf, process::ExitCode};
 
 use super::{Moment, report, say};
 use crate::{
+    choice::Choice,
     diagnose::{self, Picture, Verdict},
     diagnostic::{Diagnostic, Result},
     files::{Source, write_png},
@@ -55,12 +56,7 @@ impl Options {
                 if index == diagnosis.causes.len() {
                     say(format!("\n{}", tr("diagnosis-alternatives")));
                 }
-                say(format!(
-                    "\n{} [{}]\n  {}",
-                    cause.headline(),
-                    crate::choice::Choice::name(&cause.mistake),
-                    cause.mistake.advice()
-                ));
+                say(format!("\n{} [{}]\n  {}", cause.headline(), cause.mistake.name(), cause.mistake.advice()));
             }
         }
         Ok(if diagnosis.verdict == Verdict::Matches { ExitCode::SUCCESS } else { DIFFERENT.into() })

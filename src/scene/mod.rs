@@ -1,6 +1,7 @@
 //! A scene as plain data, and its file: reading, checking, merging and writing. No ECS.
 
 pub mod builtin;
+mod chart;
 pub mod edits;
 pub mod merge;
 mod mistake;
@@ -9,6 +10,7 @@ pub mod overrides;
 pub mod presets;
 pub mod read;
 pub mod schema;
+mod section;
 mod tables;
 #[cfg(test)]
 pub mod tests;
@@ -18,9 +20,11 @@ pub mod write;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use bevy::math::{Vec2, Vec3};
+pub use chart::Chart;
 pub use mistake::{Mistake, Mistakes};
 pub use object::{Object, ShapeKind};
 use schema::Table;
+pub use section::Section;
 
 use crate::{
     choice::choices,
@@ -43,6 +47,15 @@ pub struct Scene {
     pub lights: Vec<Light>,
     pub materials: Vec<Material>,
     pub objects: Vec<Object>,
+}
+
+impl Scene {
+    /// Ray-traced shadows and the classic mistakes exist only in the CPU renderer. Returns the key that asks for one.
+    pub fn needs_cpu(&self) -> Option<&'static str> {
+        (self.shadows.mode == ShadowMode::RayTraced)
+            .then_some("shadows.mode")
+            .or((!self.render.mistakes.is_empty()).then_some("render.mistakes"))
+    }
 }
 
 /// Follows a light, material or object through edits and reloads.
@@ -154,47 +167,6 @@ pub struct Lesson {
     pub chinese: Card,
 }
 
-/// A grid of spheres: a row for each shininess, and a column for each pair of diffuse and specular.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Chart {
-    pub shininess: Vec<f32>,
-    pub diffuse: Vec<Vec3>,
-    pub specular: Vec<f32>,
-}
-
-impl Default for Chart {
-    fn default() -> Self {
-        Self { shininess: vec![10.0], diffuse: vec![Vec3::ONE], specular: vec![0.5] }
-    }
-}
-
-impl Chart {
-    /// The distance between centres: 120, or less where that keeps the grid inside 720×600.
-    pub fn spacing(&self) -> f32 {
-        (720.0 / self.diffuse.len() as f32).min(600.0 / self.shininess.len() as f32).min(120.0)
-    }
-
-    pub fn radius(&self) -> f32 {
-        self.spacing() * 50.0 / 120.0
-    }
-
-    pub fn center(&self, row: usize, column: usize) -> Vec3 {
-        let from_middle = |index: usize, count: usize| index as f32 - (count as f32 - 1.0) / 2.0;
-        Vec3::new(from_middle(column, self.diffuse.len()), -from_middle(row, self.shininess.len()), 0.0)
-            * self.spacing()
-    }
-
-    pub fn material(&self, row: usize, column: usize) -> lighting::Material {
-        lighting::Material {
-            ambient: Vec3::ONE,
-            diffuse: self.diffuse[column],
-            specular: Vec3::splat(self.specular[column]),
-            emission: Vec3::ZERO,
-            shininess: self.shininess[row],
-        }
-    }
-}
-
 #[derive(Clone, Debug, PartialEq)]
 pub struct Light {
     pub tag: Tag,
@@ -265,123 +237,3 @@ macro_rules! items {
     )+};
 }
 items!(Light, Material, Object);
-
-/// Names one table of a scene.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Section {
-    Camera,
-    Render,
-    Lighting,
-    Shadows,
-    Motion,
-    Lesson,
-    Chart,
-    Light(usize),
-    Material(usize),
-    Object(usize),
-}
-
-impl Section {
-    /// The tables of which a scene has at most one.
-    pub const SINGLE: [Self; 7] =
-        [Self::Camera, Self::Render, Self::Lighting, Self::Shadows, Self::Motion, Self::Lesson, Self::Chart];
-
-    /// Its key at the top of the file.
-    pub fn key(self) -> &'static str {
-        match self {
-            Self::Camera => "camera",
-            Self::Render => "render",
-            Self::Lighting => "lighting",
-            Self::Shadows => "shadows",
-            Self::Motion => "motion",
-            Self::Lesson => "lesson",
-            Self::Chart => "chart",
-            Self::Light(_) => "light",
-            Self::Material(_) => "material",
-            Self::Object(_) => "object",
-        }
-    }
-
-    pub fn all_keys() -> impl Iterator<Item = &'static str> + Clone {
-        Self::SINGLE.into_iter().chain([Self::Light(0), Self::Material(0), Self::Object(0)]).map(Self::key)
-    }
-}
-
-impl Scene {
-    /// Asking for the chart creates it.
-    pub fn table(&mut self, section: Section) -> &mut dyn Table {
-        match section {
-            Section::Camera => &mut self.camera,
-            Section::Render => &mut self.render,
-            Section::Lighting => &mut self.lighting,
-            Section::Shadows => &mut self.shadows,
-            Section::Motion => &mut self.motion,
-            Section::Lesson => &mut self.lesson,
-            Section::Chart => self.chart.get_or_insert_default(),
-            Section::Light(index) => &mut self.lights[index],
-            Section::Material(index) => &mut self.materials[index],
-            Section::Object(index) => &mut self.objects[index],
-        }
-    }
-
-    /// The tables that this scene has.
-    pub fn sections(&self) -> impl Iterator<Item = Section> + use<> {
-        let has_chart = self.chart.is_some();
-        (Section::SINGLE.into_iter().filter(move |section| has_chart || *section != Section::Chart))
-            .chain((0..self.lights.len()).map(Section::Light))
-            .chain((0..self.materials.len()).map(Section::Material))
-            .chain((0..self.objects.len()).map(Section::Object))
-    }
-
-    pub fn find(&self, id: Id) -> Option<Section> {
-        fn index<T: Item>(items: &[T], id: Id) -> Option<usize> {
-            items.iter().position(|item| item.id() == id)
-        }
-        (index(&self.lights, id).map(Section::Light))
-            .or_else(|| index(&self.materials, id).map(Section::Material))
-            .or_else(|| index(&self.objects, id).map(Section::Object))
-    }
-
-    pub fn id_of(&self, section: Section) -> Option<Id> {
-        match section {
-            Section::Light(index) => Some(self.lights[index].id()),
-            Section::Material(index) => Some(self.materials[index].id()),
-            Section::Object(index) => Some(self.objects[index].id()),
-            _ => None,
-        }
-    }
-
-    /// The keys and values of one table.
-    pub fn values(&self, section: Section) -> Vec<(&'static str, schema::Datum)> {
-        // Tables lend their fields only for editing.
-        let mut copy: Box<dyn Table> = match section {
-            Section::Camera => Box::new(self.camera),
-            Section::Render => Box::new(self.render.clone()),
-            Section::Lighting => Box::new(self.lighting.clone()),
-            Section::Shadows => Box::new(self.shadows.clone()),
-            Section::Motion => Box::new(self.motion.clone()),
-            Section::Lesson => Box::new(self.lesson.clone()),
-            Section::Chart => Box::new(self.chart.clone().unwrap_or_default()),
-            Section::Light(index) => Box::new(self.lights[index].clone()),
-            Section::Material(index) => Box::new(self.materials[index].clone()),
-            Section::Object(index) => Box::new(self.objects[index].clone()),
-        };
-        copy.values()
-    }
-
-    /// A table as `--set` spells it.
-    pub fn path(&self, section: Section) -> String {
-        match section {
-            Section::Light(index) | Section::Object(index) => format!("{}.{index}", section.key()),
-            Section::Material(index) => format!("material.{}", self.materials[index].name),
-            _ => section.key().to_owned(),
-        }
-    }
-
-    /// Ray-traced shadows and the classic mistakes exist only in the CPU renderer. Returns the key that asks for one.
-    pub fn needs_cpu(&self) -> Option<&'static str> {
-        (self.shadows.mode == ShadowMode::RayTraced)
-            .then_some("shadows.mode")
-            .or((!self.render.mistakes.is_empty()).then_some("render.mistakes"))
-    }
-}

@@ -35,14 +35,6 @@ fn require(holds: bool, key: &'static str, cause: impl FnOnce() -> Message) -> C
     if holds { Ok(()) } else { Err((key, cause())) }
 }
 
-impl Chart {
-    pub const SPHERE: Shape = Shape::Sphere { radius: 1.0, slices: 100, stacks: 100 };
-
-    pub fn triangle_count(&self) -> u64 {
-        (self.shininess.len() * self.diffuse.len()) as u64 * Self::SPHERE.triangle_count()
-    }
-}
-
 impl Scene {
     pub fn validate(&self) -> Result<(), Fault> {
         let materials: HashSet<&str> = self.materials.iter().map(|material| material.name.as_str()).collect();

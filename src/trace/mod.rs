@@ -1,6 +1,7 @@
 //! The CPU renderer: a ray caster that gives the GPU's picture, and can explain any pixel of it.
 
 pub mod explanation;
+pub mod json;
 mod mistakes;
 pub mod probe;
 mod shade;

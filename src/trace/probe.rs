@@ -3,15 +3,13 @@
 use std::sync::{Arc, Weak};
 
 use bevy::math::{Mat4, UVec2, Vec2, Vec3, Vec4};
-use serde_json::{Value, json};
 
 use super::{Hit, Tracer};
 use crate::{
     assembly::Origin,
-    choice::Choice,
     geometry::TriMesh,
     optics::{
-        lighting::{Light, Model, Shading, Surface, Terms, halfway, mirror_direction, toward_light},
+        lighting::{Light, Model, Surface, Terms, halfway, mirror_direction, toward_light},
         shadow::shadow_matrix,
     },
     scene::{Mistakes, Shadows},
@@ -105,6 +103,13 @@ pub struct Probe {
     pub surface: Option<ProbedSurface>,
 }
 
+impl Probe {
+    /// None where nothing is lit.
+    pub fn shininess(&self) -> Option<f32> {
+        Some(self.surface.as_ref()?.working.points.first()?.surface.material.shininess)
+    }
+}
+
 /// A point of a body's surface, which goes wherever the body goes.
 #[derive(Clone, Debug)]
 pub struct Anchor {
@@ -193,101 +198,5 @@ impl Tracer<'_> {
             shadows: working.shadows.iter().map(shadow).collect(),
             working,
         }
-    }
-}
-
-/// Numbers as their shortest decimals, not as the `f64` nearest to each `f32`.
-pub fn json_numbers(numbers: impl AsRef<[f32]>) -> Value {
-    numbers.as_ref().iter().copied().map(json_number).collect()
-}
-
-pub fn json_number(number: f32) -> Value {
-    (number + 0.0).to_string().parse::<f64>().ok().into()
-}
-
-impl Probe {
-    /// None where nothing is lit.
-    pub fn shininess(&self) -> Option<f32> {
-        Some(self.surface.as_ref()?.working.points.first()?.surface.material.shininess)
-    }
-
-    pub fn to_json(&self) -> Value {
-        let mut answer = json!({
-            "color": self.color,
-            "pixel": self.pixel.to_array(),
-            "background": self.surface.is_none(),
-            "on_edge": self.on_edge,
-            "built_in_model_instead_of_shader": self.own_shader,
-            "object": null,
-        });
-        if let (Some(surface), Some(answer)) = (&self.surface, answer.as_object_mut())
-            && let Value::Object(details) = surface.to_json(&self.model)
-        {
-            answer.extend(details);
-        }
-        answer
-    }
-}
-
-impl ProbedSurface {
-    fn to_json(&self, model: &Model) -> Value {
-        let vector = |vector: Vec3| json_numbers(vector.to_array());
-        let points = &self.working.points;
-        let blend =
-            |part: &dyn Fn(&LitPoint) -> Vec3| vector(points.iter().map(|point| part(point) * point.weight).sum());
-        let light = |(slot, light): (usize, &ProbedLight)| {
-            let factor =
-                |part: fn(&Terms) -> f32| json_number(points.iter().map(|p| part(&p.terms[slot]) * p.weight).sum());
-            json!({
-                "name": light.name,
-                "L": vector(light.l),
-                "R": vector(light.r),
-                "H": vector(light.h),
-                "attenuation": factor(|terms| terms.attenuation),
-                "spot": factor(|terms| terms.spot),
-                "ambient": blend(&|point| point.terms[slot].ambient),
-                "diffuse": blend(&|point| point.terms[slot].diffuse),
-                "specular": blend(&|point| point.terms[slot].specular),
-            })
-        };
-        let vertex = |point: &LitPoint| {
-            json!({
-                "position": vector(point.surface.position),
-                "N": vector(point.surface.normal),
-                "weight": json_number(point.weight),
-                "primary": vector(point.primary),
-                "highlight": vector(point.highlight),
-            })
-        };
-        let shadow = |shadow: &ProbedShadow| {
-            json!({
-                "light": self.lights[shadow.light].name,
-                "caster": shadow.caster,
-                "point": vector(shadow.point),
-                "plane": shadow.planar.map(|(plane, ..)| json_numbers(plane.to_array())),
-                "matrix": shadow.planar.map(|(_, matrix, _)| matrix.transpose().to_cols_array_2d().map(json_numbers)),
-            })
-        };
-        let [texel, specular_texel, emission_texel] = self.working.maps.map(|texel| texel.map(vector));
-        json!({
-            "object": self.object,
-            "point": vector(self.point),
-            "uv": json_numbers(self.uv.to_array()),
-            "texel": texel,
-            "specular_texel": specular_texel,
-            "emission_texel": emission_texel,
-            "N": vector(self.n),
-            "V": vector(self.v),
-            "lit": !points.is_empty(),
-            "shading": model.shading.name(),
-            "emission": blend(&|point| point.surface.material.emission),
-            "global_ambient": blend(&|point| point.surface.material.ambient * model.ambient),
-            "lights": self.lights.iter().enumerate().map(light).collect::<Value>(),
-            "vertices": points.iter().filter(|_| model.shading == Shading::Gouraud).map(vertex).collect::<Value>(),
-            "primary": vector(self.working.primary),
-            "highlight": vector(self.working.highlight),
-            "before_shadows": vector(self.working.color),
-            "shadows": self.shadows.iter().map(shadow).collect::<Value>(),
-        })
     }
 }

@@ -7,6 +7,7 @@ use bevy_egui::egui::{
 
 use super::{Action, Lab, dialogs::Purpose, file_field, widgets};
 use crate::{
+    choice::Choice,
     files::Source,
     locale::{tr, tr_help},
     scene::{
@@ -63,7 +64,7 @@ fn some(ui: &mut Ui, lab: &mut Lab, section: Section, wanted: impl Fn(&str) -> b
         // A mesh cannot be without its file, so that is asked for first.
         if key == "shape"
             && field.slot.get() != before
-            && field.slot.get() == Datum::Text(crate::choice::Choice::name(&ShapeKind::Mesh).into())
+            && field.slot.get() == Datum::Text(ShapeKind::Mesh.name().into())
         {
             _ = field.slot.set(&before, &Source::builtin(""));
             ask = Some(("file", FileKind::Model));

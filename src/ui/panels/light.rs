@@ -9,8 +9,6 @@ use crate::{
     ui::{Lab, fields, widgets},
 };
 
-const RARE: [&str; 4] = ["name", "enabled", "attenuation", "casts_shadows"];
-
 pub fn show(ui: &mut Ui, lab: &mut Lab) {
     let current = lab.scene.light_of(lab.document.selection);
     fields::labelled(ui, tr("material-editing"), |ui, _| {
@@ -29,9 +27,8 @@ pub fn show(ui: &mut Ui, lab: &mut Lab) {
     });
     ui.separator();
     if let Some(index) = current {
-        fields::all_but(ui, lab, Section::Light(index), &RARE);
-        fields::only(ui, lab, Section::Light(index), &RARE[2..3]);
-        fields::only(ui, lab, Section::Light(index), &[RARE[1], RARE[3]]);
+        fields::all_but(ui, lab, Section::Light(index), &["name", "enabled", "casts_shadows"]);
+        fields::only(ui, lab, Section::Light(index), &["enabled", "casts_shadows"]);
         widgets::note(ui, tr("light-hint"));
     } else {
         widgets::note(ui, tr("light-none"));

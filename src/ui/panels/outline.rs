@@ -44,7 +44,6 @@ fn new_items(ui: &mut Ui, lab: &mut Lab) {
     if ui.button(tr("add-model")).clicked() {
         lab.act(Action::Choose(Purpose::NewModel));
     }
-
     ui.separator();
     new_lights(ui, lab);
     ui.separator();
