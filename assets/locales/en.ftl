@@ -470,7 +470,7 @@ mistake-swapped-channels = Red and blue swapped
 mistake-upside-down = Upside down
     .help = The picture is mirrored from top to bottom. OpenGL's rows start at the bottom and most image files' at the top, so flip them when saving.
 mistake-double-shadow = Shadows darken twice
-    .help = Where two objects' shadows from one light overlap, the floor is darker. Mark shadowed pixels in the stencil buffer, so that each is blended once.
+    .help = Where two objects' shadows from one light overlap, the floor is darker; with no face culling, every shadow is. Mark shadowed pixels in the stencil buffer, so that each is blended once.
 mistake-false-shadow = False shadows
     .help = A shadow comes from something beyond the light or behind the plane. The matrix flattens everything, so clip casters to the space between the plane and the light.
 

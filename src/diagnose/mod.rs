@@ -176,7 +176,8 @@ pub fn diagnose(assembly: &Assembly, spin: f32, picture: &Picture) -> Diagnosis 
         (true, true) => Verdict::Matches,
         (true, false) => Verdict::Mistakes,
         _ if outlines::differ(&search.tracer, &expected, &seen) => Verdict::Geometry,
-        (false, false) if loss <= MOST_UNEXPLAINED * total => Verdict::Mistakes,
+        // Any darker shadow looks somewhat like every face darkening, so that must fit exactly.
+        (false, false) if loss <= MOST_UNEXPLAINED * total && !search.tracer.every_face_darkens => Verdict::Mistakes,
         _ => Verdict::Unexplained,
     };
     if verdict != Verdict::Mistakes {
@@ -210,8 +211,14 @@ struct Search<'a> {
 }
 
 impl Search<'_> {
+    /// Of the two forms of `double-shadow`, takes the one that fits better.
     fn assume(&mut self, mistakes: Mistakes) {
         self.tracer.make_mistakes(self.own.iter().chain(mistakes.iter()).collect());
+        let mut loss = |every_face: bool| {
+            self.tracer.every_face_darkens = every_face;
+            self.evidence.rough_loss(&self.tracer)
+        };
+        self.tracer.every_face_darkens = mistakes.has(Mistake::DoubleShadow) && loss(true) < loss(false);
     }
 
     fn predict(&mut self, mistakes: Mistakes) -> Prediction {

@@ -47,6 +47,15 @@ fn each_mistake_is_found_in_a_scene_that_shows_it() {
 }
 
 #[test]
+fn a_shadow_blended_for_both_sides_of_a_ball_is_double_and_a_merely_darker_one_is_not() {
+    let (assembly, _) = case("shadow-corner");
+    // Blending by a half twice is blending by three quarters.
+    let twice = drawn(&assembly, &["shadows.opacity=0.75"]);
+    assert_eq!(findings(&assembly, &twice), (Verdict::Mistakes, vec![Mistake::DoubleShadow]));
+    assert_eq!(findings(&assembly, &drawn(&assembly, &["shadows.opacity=0.9"])), (Verdict::Unexplained, vec![]));
+}
+
+#[test]
 fn opengls_pictures_match_when_smaller_and_lossy() {
     for name in ["shadow-corner", "texture-quads", "spot-attenuated", "gouraud-room", "sphere-chart"] {
         let (assembly, picture) = case(name);

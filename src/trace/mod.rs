@@ -32,6 +32,8 @@ pub struct Tracer<'a> {
     assembly: &'a Assembly,
     pub lens: Lens,
     pub antialias: bool,
+    /// The form that `double-shadow` takes in a program that culls no faces: a caster's far side darkens too.
+    pub every_face_darkens: bool,
     instances: Instances<'a>,
     mistakes: Mistakes,
     /// The scene's, as the mistakes change it.
@@ -46,6 +48,7 @@ impl<'a> Tracer<'a> {
             assembly,
             lens: Lens::new(scene.camera, size),
             antialias: scene.render.antialias,
+            every_face_darkens: false,
             instances: Instances::new(assembly, spin),
             mistakes: Mistakes::default(),
             model: assembly.model,

@@ -29,7 +29,7 @@ fn ray_to(light: &Light, origin: Vec3) -> (Ray, f32) {
 }
 
 impl Tracer<'_> {
-    /// Calls `found` with each caster that the ray crosses, and where, for as long as it returns true.
+    /// Calls `found` with the caster and point of each face that the ray crosses, for as long as it returns true.
     fn find_casters(
         &self,
         ray: Ray,
@@ -39,14 +39,14 @@ impl Tracer<'_> {
     ) {
         self.instances.caster_tree.walk(ray, range.end, |slot, _| {
             let caster = self.instances.casters[slot];
-            let mut crossed = None;
+            let mut wants_more = true;
             if Some(caster) != except {
                 self.instances.all[caster].crossings(ray, range.clone(), |crossing| {
-                    crossed = Some(crossing.t);
-                    STOP
+                    wants_more = wants_more && found(caster, ray.at(crossing.t));
+                    if wants_more { CONTINUE } else { STOP }
                 });
             }
-            if crossed.is_some_and(|t| !found(caster, ray.at(t))) { STOP } else { CONTINUE }
+            if wants_more { CONTINUE } else { STOP }
         });
     }
 
@@ -71,7 +71,8 @@ impl Tracer<'_> {
             let start = receiver.margin / receiver.plane.truncate().dot(ray.direction);
             let mut casters: Vec<(usize, Vec3)> = Vec::new();
             let mut note = |caster: usize, point: Vec3| {
-                if casters.is_empty() || (every_caster && casters.iter().all(|(known, _)| *known != caster)) {
+                let is_new = self.every_face_darkens || casters.iter().all(|(known, _)| *known != caster);
+                if casters.is_empty() || (every_caster && is_new) {
                     casters.push((caster, point));
                 }
                 every_caster
