@@ -11,5 +11,12 @@ fn main() -> ExitCode {
             env::set_var("NODEVICE_SELECT", "1");
         }
     }
+    // Left to choose, glibc keeps freed blocks of up to 32 MB, and a software driver's textures are such blocks.
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    #[expect(unsafe_code, reason = "the allocator has no safe interface")]
+    // SAFETY: it takes no pointers, and no other thread exists yet.
+    unsafe {
+        libc::mallopt(libc::M_MMAP_THRESHOLD, 2 << 20);
+    }
     phong_lab::run()
 }

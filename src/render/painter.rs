@@ -24,8 +24,8 @@ use super::{
 
 /// The stencil has 8 bits, and 0 means no receiver.
 const RECEIVERS_PER_PASS: usize = 255;
-/// A mask's size is a multiple of this, so that a moving shadow reuses its textures.
-const MASK_STEP: u32 = 32;
+/// A mask's size is a multiple of this, so that a moving shadow reuses its textures: old ones linger for three frames.
+const MASK_STEP: u32 = 128;
 
 #[derive(SystemParam)]
 pub struct Painter<'w> {

@@ -17,13 +17,20 @@ use crate::{
     render::PhongPlugin,
 };
 
+/// In bytes. A block is given back only when empty, so large ones keep the memory of old uploads and shadow masks.
+const GPU_BLOCK: u64 = 8 << 20;
+
 /// Named one by one, since `DefaultPlugins` grows with whatever features another crate turns on.
 pub struct Engine(pub Option<Window>);
 
 impl PluginGroup for Engine {
     fn build(self) -> PluginGroupBuilder {
-        // Debug builds would ask for validation layers, and say so where there are none.
-        let settings = WgpuSettings { instance_flags: InstanceFlags::empty().with_env(), ..default() };
+        let settings = WgpuSettings {
+            // Debug builds would ask for validation layers, and say so where there are none.
+            instance_flags: InstanceFlags::empty().with_env(),
+            memory_hints: wgpu::MemoryHints::Manual { suballocated_device_memory_block_size: GPU_BLOCK..GPU_BLOCK },
+            ..default()
+        };
         PluginGroupBuilder::start::<Self>()
             .add(TaskPoolPlugin::default())
             .add(bevy::diagnostic::FrameCountPlugin)
