@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Draw the room's tiling floor and wall textures into assets/textures. Needs numpy and pillow."""
+"""Draw the room's tiling floor and wall, and its globe, into assets/textures. Needs numpy and pillow."""
 
 from pathlib import Path
 
@@ -50,5 +50,14 @@ def wall() -> Field:
     return np.array([228, 222, 211]) * tone[..., None]
 
 
-for name, pixels in (("floor", floor()), ("wall", wall())):
+def globe() -> Field:
+    """NASA's Earth with the bright seas and lifted land of a classroom globe."""
+    day = np.asarray(Image.open(FOLDER / "earth_day.jpg"), np.float64) / 255
+    water = np.asarray(Image.open(FOLDER / "earth_ocean_mask.png"), np.float64)[..., None] / 255
+    sea = np.array([0.13, 0.42, 0.74]) + day[..., 1:2] * np.array([0.7, 0.9, 0.5])
+    land = day ** np.array([0.66, 0.6, 0.8])
+    return 255 * (water * sea + (1 - water) * land)
+
+
+for name, pixels in (("floor", floor()), ("wall", wall()), ("earth_globe", globe())):
     Image.fromarray(pixels.clip(0, 255).astype(np.uint8)).save(FOLDER / f"{name}.jpg", quality=90)

@@ -3,8 +3,8 @@
 
 # A linker, Vulkan with Mesa's drivers, and what a window needs from X11.
 export RUN_PACKAGES="gcc libc6-dev libvulkan1 mesa-vulkan-drivers libx11-xcb1 libxkbcommon-x11-0 libxcursor1 libxi6 libxrandr2"
-# A display and keys to press, and what the exported OpenGL calls are compiled with.
-export TEST_PACKAGES="$RUN_PACKAGES xvfb xdotool g++ libgl-dev libglu1-mesa-dev"
+# A display and keys to press, fonts to fall back on, and what the exported OpenGL calls are compiled with.
+export TEST_PACKAGES="$RUN_PACKAGES xvfb xdotool fonts-dejavu-core fonts-wqy-microhei g++ libgl-dev libglu1-mesa-dev"
 
 # Takes one list, separated by spaces.
 install_missing() {

@@ -11,6 +11,22 @@ use crate::{
 };
 
 const MOST_EXPONENT: f32 = 128.0;
+/// Windows' `gl.h` uses macros from `windows.h`, and macOS keeps its headers in a framework.
+const HEADERS: &str = "\
+#if defined(__APPLE__)
+#ifndef GL_SILENCE_DEPRECATION
+#define GL_SILENCE_DEPRECATION
+#endif
+#include <OpenGL/gl.h>
+#include <OpenGL/glu.h>
+#else
+#if defined(_WIN32)
+#include <windows.h>
+#endif
+#include <GL/gl.h>
+#include <GL/glu.h>
+#endif
+";
 
 fn numbers(values: &[f32]) -> String {
     values.iter().map(|value| format!("{:?}f", value + 0.0)).collect::<Vec<_>>().join(", ")
@@ -70,7 +86,7 @@ pub fn opengl_calls(scene: &Scene, material: Option<(&str, Material)>) -> String
         .map(|line| if line.is_empty() { "\n".into() } else { format!("    {line}\n") })
         .collect();
     format!(
-        "#include <GL/gl.h>\n#include <GL/glu.h>\n\n/* aspect is the window's width divided by its height. */\nvoid set_up_scene(double aspect) {{\n{body}}}\n"
+        "{HEADERS}\n/* aspect is the window's width divided by its height. */\nvoid set_up_scene(double aspect) {{\n{body}}}\n"
     )
 }
 
@@ -135,6 +151,31 @@ mod tests {
 
     use super::*;
     use crate::{scene::builtin, testing};
+
+    #[test]
+    fn it_finds_the_headers_of_windows_and_of_macos() {
+        let text = opengl_calls(&testing::built_in("blank").scene, None);
+        let called = text.split(|c: char| !c.is_alphanumeric() && c != '_');
+        let names: std::collections::BTreeSet<&str> = called.filter(|word| !word.contains("SILENCE")).collect();
+        let declare = |name: &str| match name {
+            "gl" | "glu" | "GL" | "GLfloat" => String::new(),
+            _ if name.starts_with("gl") => format!("API void {name}(...);\n"),
+            _ if name.starts_with("GL_") => format!("#define {name} 1\n"),
+            _ => String::new(),
+        };
+        let api = "typedef float GLfloat;\n".to_owned() + &names.into_iter().map(declare).collect::<String>();
+        for (system, headers) in [
+            ("-D_WIN32", [("windows.h", "#define API"), ("GL/gl.h", &api), ("GL/glu.h", "")]),
+            ("-D__APPLE__", [("none.h", ""), ("OpenGL/gl.h", &format!("#define API\n{api}")), ("OpenGL/glu.h", "")]),
+        ] {
+            let folder = testing::Folder::new();
+            headers.into_iter().for_each(|(name, contents)| drop(folder.write(name, contents)));
+            let file = folder.write("scene.cpp", &text);
+            let flags = [system, "-nostdinc", "-I.", "-fsyntax-only", "-x", "c++", "scene.cpp"];
+            let output = Command::new("cc").args(flags).current_dir(file.path().parent().unwrap()).output().unwrap();
+            assert!(output.status.success(), "{system}: {}", String::from_utf8_lossy(&output.stderr));
+        }
+    }
 
     #[test]
     fn every_built_in_scene_compiles_as_c_and_as_cpp_whatever_its_names() {

@@ -158,7 +158,7 @@ impl fmt::Display for Source {
 /// Replaces a file whole or not at all, through links and keeping its permissions.
 pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<()> {
     let write = || -> io::Result<()> {
-        let target = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
+        let target = behind_links(path)?;
         let old = fs::metadata(&target).ok();
         if old.as_ref().is_some_and(|old| !old.is_file()) {
             // Such as /dev/null, which a rename would destroy.
@@ -171,13 +171,35 @@ pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<()> {
         let mut file = tempfile::Builder::new().make_in(folder, |path| fs::File::create_new(path))?;
         file.write_all(bytes)?;
         if let Some(old) = old {
-            file.as_file().set_permissions(old.permissions())?;
+            unless_refused(file.as_file().set_permissions(old.permissions()))?;
         }
-        file.as_file().sync_all()?;
+        unless_refused(file.as_file().sync_all())?;
         file.persist(target)?;
         Ok(())
     };
     write().map_err(|error| Diagnostic::new(path.display(), msg!("file-unwritable", detail = error)))
+}
+
+/// Unlike `canonicalize`, it also follows a link to a file that is not there yet.
+fn behind_links(path: &Path) -> io::Result<PathBuf> {
+    const MOST_LINKS: usize = 40;
+    let mut path = std::path::absolute(path)?;
+    for _ in 0..MOST_LINKS {
+        let Ok(next) = fs::read_link(&path) else { return Ok(path) };
+        path.pop();
+        path.push(next);
+    }
+    fs::canonicalize(path)
+}
+
+/// Network shares refuse `fsync` and `chmod`, each with an error of its own. Only lost data is a failure.
+fn unless_refused(outcome: io::Result<()>) -> io::Result<()> {
+    const EIO: i32 = 5;
+    let loses_data = |error: &io::Error| {
+        matches!(error.kind(), io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded)
+            || (cfg!(unix) && error.raw_os_error() == Some(EIO))
+    };
+    outcome.or_else(|error| if loses_data(&error) { Err(error) } else { Ok(()) })
 }
 
 pub fn write_png(path: &Path, picture: &RgbImage) -> Result<()> {

@@ -134,10 +134,9 @@ mod tests {
     fn every_key_in_the_source_has_its_text_and_is_given_its_arguments() {
         let known = entries(Language::English);
         let source: String = crate::testing::sources("src").concat().split_whitespace().collect();
-        for (start, call) in ["msg!(\"", "(tr(\"", "section(ui,\"", "menu(ui,\"", "item(ui,lab,\""]
-            .into_iter()
-            .flat_map(|call| source.match_indices(call))
-        {
+        let calls = ["msg!(\"", "tr(\"", "section(ui,\"", "menu(ui,\"", "item(ui,lab,\""];
+        assert!(calls.iter().all(|call| source.matches(call).count() > 5), "the source no longer looks like this");
+        for (start, call) in calls.into_iter().flat_map(|call| source.match_indices(call)) {
             let (key, rest) = source[start + call.len()..].split_once('"').unwrap();
             let (arguments, _) = known.get(key).unwrap_or_else(|| panic!("no text for {key}"));
             let statement = rest.split(';').next().unwrap();

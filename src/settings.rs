@@ -37,9 +37,12 @@ impl Default for Settings {
 impl Settings {
     pub const UI_SCALES: [f32; 6] = [0.8, 1.0, 1.25, 1.5, 1.75, 2.0];
 
+    pub fn folder() -> Option<PathBuf> {
+        Some(dirs::config_dir()?.join("phong-lab"))
+    }
+
     pub fn of_user() -> Result<Self> {
-        dirs::config_dir()
-            .map_or_else(|| Ok(Self::default()), |folder| Self::read(&folder.join("phong-lab/settings.toml")))
+        Self::folder().map_or_else(|| Ok(Self::default()), |folder| Self::read(&folder.join("settings.toml")))
     }
 
     fn read(path: &Path) -> Result<Self> {

@@ -226,7 +226,8 @@ impl Builder<'_> {
         let looks = match object.shape {
             ShapeKind::Quad => vec![(named(&object.material), Faces::Front)],
             ShapeKind::Lamp => {
-                vec![(Finish::unlit(Vec3::ONE), Faces::Both), (Finish::unlit(BULB_COLOR), Faces::Closed)]
+                let painted = (Finish::unlit(Vec3::ONE), Faces::Both);
+                vec![painted.clone(), (Finish::unlit(BULB_COLOR), Faces::Closed), painted]
             }
             _ => vec![(named(&object.material), Faces::Closed), (named(&object.form.axis_material), Faces::Closed)],
         };

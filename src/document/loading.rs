@@ -13,7 +13,7 @@ use crate::{
     job::Job,
     limits,
     locale::msg,
-    scene::{Id, Scene, read::SceneFile},
+    scene::{Id, Scene, builtin, read::SceneFile},
 };
 
 /// An edit that names a new file. It returns what to select.
@@ -23,6 +23,8 @@ pub(super) enum Loaded {
     /// With the scene that was open when it was asked for.
     Opened(Source, Arc<Scene>, Result<Opened>),
     Attached(Attachment, Result<Resources>),
+    /// What was open in a window that ended, and the edits that it left.
+    Restored(Source, Arc<Scene>, Result<Opened>, Box<Scene>),
     Refreshed(Refresh),
 }
 
@@ -43,6 +45,29 @@ impl Document {
             let opened = Opened::new(&target, &[], &known);
             Loaded::Opened(target, before, opened)
         }));
+    }
+
+    /// Opens `target`, or a blank scene if that is gone, and makes `edited` its first edit.
+    pub(super) fn restore(&mut self, target: Source, edited: Scene) {
+        let before = self.scene.clone();
+        self.restored = false;
+        self.opening = Some(Job::start(&self.waker, move |_| {
+            let open = |target: Source| (target.clone(), Opened::new(&target, &[], &Resources::default()));
+            let (target, opened) = match open(target) {
+                (_, Err(_)) => open(builtin::source(builtin::BLANK)),
+                opened => opened,
+            };
+            Loaded::Restored(target, before, opened, edited.into())
+        }));
+    }
+
+    pub(super) fn has_restored(&self) -> bool {
+        self.restored
+    }
+
+    fn replace(&mut self, target: Source, opened: Opened) {
+        let (revision, openings) = (self.revision + 1, self.openings + 1);
+        *self = Self { revision, openings, ..Self::new(target, opened, self.waker.clone()) };
     }
 
     /// Makes an edit that brings in `file`, if that can be read.
@@ -71,14 +96,23 @@ impl Document {
     /// Takes in what has finished loading, and starts on what has changed. Call it every frame.
     pub fn poll(&mut self) {
         for loaded in [Job::finished(&mut self.refreshing), Job::finished(&mut self.opening)].into_iter().flatten() {
+            let Ok(loaded) = loaded.map_err(|problem| self.notify(problem)) else {
+                // Or the same file would be read again, for ever.
+                self.watcher.watch(Vec::new());
+                continue;
+            };
             match loaded {
+                Loaded::Restored(_, before, ..) if self.scene.differs_beyond_play(&before) => {}
+                Loaded::Restored(target, _, Ok(opened), mut edited) => {
+                    edited.adopt_identities(&opened.scene);
+                    self.replace(target, opened);
+                    self.commit(*edited, None);
+                    self.restored = self.refusal.is_none();
+                }
                 Loaded::Opened(target, before, Ok(_)) if self.is_dirty() && self.scene.differs_beyond_play(&before) => {
                     self.interrupted = Some(target)
                 }
-                Loaded::Opened(target, _, Ok(opened)) => {
-                    let (revision, openings) = (self.revision + 1, self.openings + 1);
-                    *self = Self { revision, openings, ..Self::new(target, opened, self.waker.clone()) };
-                }
+                Loaded::Opened(target, _, Ok(opened)) => self.replace(target, opened),
                 Loaded::Attached(edit, Ok(resources)) => {
                     self.resources = resources;
                     self.selection = self.edit(None, edit).or(self.selection);
@@ -86,7 +120,9 @@ impl Document {
                     // For the new file to be watched, with nothing that was under way forgotten.
                     (self.refreshing, self.needs_refresh) = (None, true);
                 }
-                Loaded::Opened(.., Err(problem)) | Loaded::Attached(_, Err(problem)) => self.notify(problem),
+                Loaded::Opened(.., Err(problem))
+                | Loaded::Restored(_, _, Err(problem), _)
+                | Loaded::Attached(_, Err(problem)) => self.notify(problem),
                 Loaded::Refreshed(refresh) => self.take_in(refresh),
             }
         }
@@ -100,7 +136,9 @@ impl Document {
     }
 
     fn take_in(&mut self, Refresh { stamp, file, resources, awaited }: Refresh) {
-        self.file_stamp = stamp;
+        if std::mem::replace(&mut self.file_stamp, stamp) != stamp {
+            self.saving = None;
+        }
         self.file_problem = file.as_ref().err().or(resources.as_ref().err()).cloned();
         if let Ok(Some(file)) = file {
             // Merged anew, because the scene may have been edited or steered in the meantime.

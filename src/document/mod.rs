@@ -2,6 +2,7 @@
 
 mod history;
 mod loading;
+mod recovery;
 mod saving;
 #[cfg(test)]
 mod tests;
@@ -10,6 +11,8 @@ use std::{sync::Arc, time::Instant};
 
 pub use history::{Gesture, History};
 use loading::Loaded;
+pub use recovery::Recovery;
+pub use saving::Saving;
 
 use crate::{
     assembly::{Opened, Resources},
@@ -40,6 +43,9 @@ pub struct Document {
     file_problem: Option<Diagnostic>,
     /// Events to tell of, until they are dismissed.
     pub notices: Vec<Diagnostic>,
+    /// How the last save went, until that is out of date.
+    pub saving: Option<Saving>,
+    restored: bool,
     /// Why the last edit was not taken.
     pub refusal: Option<Diagnostic>,
     /// A file that was not opened after all, because the scene was edited while it loaded.
@@ -71,6 +77,8 @@ impl Document {
             selection: None,
             file_problem: None,
             notices: Vec::new(),
+            saving: None,
+            restored: false,
             refusal: None,
             interrupted: None,
             opening: None,
@@ -151,6 +159,8 @@ impl Document {
 
     fn scene_changed(&mut self) {
         self.revision += 1;
+        let dirty = self.is_dirty();
+        self.saving.take_if(|saving| matches!(saving, Saving::Done) == dirty);
         self.selection = self.selection.filter(|id| self.scene.find(*id).is_some());
         self.lacks_resources = !self.resources.adapt_quickly(&self.scene);
         self.needs_refresh |= self.lacks_resources;
@@ -168,7 +178,14 @@ impl Document {
 
     /// What is wrong now, and stays so until it is mended.
     pub fn problems(&self) -> Vec<Diagnostic> {
-        self.file_problem.iter().chain(self.resources.problems()).cloned().chain(self.scene.advice()).collect()
+        let unsaved = if let Some(Saving::Failed(problem)) = &self.saving { Some(problem) } else { None };
+        unsaved
+            .into_iter()
+            .chain(&self.file_problem)
+            .chain(self.resources.problems())
+            .cloned()
+            .chain(self.scene.advice())
+            .collect()
     }
 
     pub fn notify(&mut self, notice: Diagnostic) {

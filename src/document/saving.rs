@@ -10,6 +10,12 @@ use crate::{
     locale::msg,
 };
 
+#[derive(Clone, Debug, PartialEq)]
+pub enum Saving {
+    Done,
+    Failed(Diagnostic),
+}
+
 impl Document {
     /// Where Save writes. None for a built-in scene, and for a model on show.
     pub fn path(&self) -> Option<&Path> {
@@ -17,17 +23,22 @@ impl Document {
         Some(path)
     }
 
-    /// Returns whether it worked; a notice says why not.
+    /// Whether the scene's file holds what was never taken in, such as a version with a typo or in another encoding.
+    /// That is someone's work all the same.
+    pub fn save_would_overwrite(&self) -> bool {
+        match self.file.source.read_text(limits::SCENE_FILE_BYTES) {
+            Ok(text) => text != self.file.text && !text.trim().is_empty(),
+            Err(problem) => !matches!(problem.cause.key, "file-missing" | "file-empty"),
+        }
+    }
+
+    /// Replaces whatever is there. Returns whether it worked.
     pub fn save_as(&mut self, path: &Path) -> bool {
-        self.write(Source::disk(path)).map_err(|problem| self.notify(problem)).is_ok()
+        self.saving = Some(self.write(Source::disk(path)).map_or_else(Saving::Failed, |()| Saving::Done));
+        self.saving == Some(Saving::Done)
     }
 
     fn write(&mut self, destination: Source) -> Result<()> {
-        // Such as a version with a typo, which has not been taken in and is someone's work all the same.
-        let on_disk = (destination == self.file.source).then(|| destination.read_text(limits::SCENE_FILE_BYTES));
-        if on_disk.and_then(Result::ok).is_some_and(|text| text != self.file.text && !text.trim().is_empty()) {
-            return Err(Diagnostic::new(&destination, msg!("save-would-overwrite")));
-        }
         let file = self.file.rewritten(&self.scene, destination.clone());
         if file.text.len() as u64 > limits::SCENE_FILE_BYTES {
             return Err(Diagnostic::new(&destination, msg!("file-too-large", limit = limits::SCENE_FILE_BYTES >> 20)));

@@ -111,19 +111,91 @@ fn our_own_save_reloads_nothing() {
 }
 
 #[test]
-fn a_failed_save_leaves_the_file_and_the_edits() {
+fn a_failed_save_is_told_of_until_its_cause_goes() {
     let folder = Folder::new();
     let file = folder.write("a.toml", scene_text(1));
     let mut document = document(&file);
     document.edit(None, |scene| scene.materials[0].optics.shininess = 2.0);
-    assert!(!document.save_as(&file.path().join("inside a file.toml")));
-    folder.write("a.toml", "half typed [");
+    let writable = fs::metadata(file.path()).unwrap().permissions();
+    let mut locked = writable.clone();
+    locked.set_readonly(true);
+    fs::set_permissions(file.path(), locked).unwrap();
+    until(&mut document, |it| it.file_stamp == file.stamp());
     assert!(!document.save_as(file.path()) && document.is_dirty());
-    assert_eq!(
-        document.notices.iter().map(|it| it.cause.key).collect::<Vec<_>>(),
-        ["file-unwritable", "save-would-overwrite"]
-    );
-    assert_eq!(fs::read_to_string(file.path()).unwrap(), "half typed [");
+    assert_eq!(document.problems()[0].cause.key, "file-unwritable");
+    sleep(Duration::from_millis(20));
+    fs::set_permissions(file.path(), writable).unwrap();
+    until(&mut document, |it| it.problems().is_empty());
+}
+
+#[test]
+fn only_a_missing_or_empty_file_may_be_replaced_unasked() {
+    let folder = Folder::new();
+    let file = folder.write("a.toml", scene_text(1));
+    let document = document(&file);
+    assert!(!document.save_would_overwrite());
+    let commented = |comment: &[u8]| [scene_text(1).as_bytes(), b"# ", comment].concat();
+    for (bytes, asks) in [
+        (commented(b"\xd6\xd0\xce\xc4"), true),
+        (commented(b"caf\xe9"), true),
+        (commented(&vec![b'x'; 5 << 20]), true),
+        (b"half typed [".to_vec(), true),
+        (b" \n".to_vec(), false),
+        (Vec::new(), false),
+    ] {
+        folder.write("a.toml", bytes);
+        assert_eq!(document.save_would_overwrite(), asks);
+    }
+    fs::remove_file(file.path()).unwrap();
+    assert!(!document.save_would_overwrite());
+}
+
+#[test]
+#[cfg(unix)]
+fn saving_through_a_dangling_link_keeps_the_link() {
+    let folder = Folder::new();
+    let (link, real) = (folder.file("link.toml"), folder.file("work/real.toml"));
+    std::os::unix::fs::symlink("work/real.toml", link.path()).unwrap();
+    assert!(document(&builtin::source("blank")).save_as(link.path()));
+    assert!(link.path().is_symlink() && real.path().is_file());
+}
+
+#[test]
+fn each_window_keeps_its_own_edits_and_they_come_back_once() {
+    let folder = Folder::new();
+    let (file, root) = (folder.write("a.toml", scene_text(1)), Some(folder.file("recovery").path().to_owned()));
+    let windows = [2.0, 3.0].map(|value| {
+        let (mut document, mut recovery) = (document(&file), Recovery::new(root.clone()));
+        assert!(recovery.offer.is_none(), "a running window's copy is its own");
+        document.edit(None, |scene| scene.materials[0].optics.shininess = value);
+        recovery.follow(&mut document, &Waker::default());
+        assert_eq!(recovery.copy.write(), Ok(true));
+        recovery
+    });
+    drop(windows);
+    let mut found = [(); 2].map(|()| {
+        let (mut document, mut recovery) = (document(&builtin::source("blank")), Recovery::new(None));
+        eventually(|| {
+            recovery = Recovery::new(root.clone());
+            recovery.offer.is_some()
+        });
+        let count = || fs::read_dir(root.as_ref().unwrap()).unwrap().count();
+        let before = count();
+        recovery.restore(&mut document);
+        until(&mut document, |it| it.target == file);
+        recovery.follow(&mut document, &Waker::default());
+        assert_eq!(recovery.copy.write(), Ok(true));
+        eventually(|| {
+            recovery.follow(&mut document, &Waker::default());
+            count() == before
+        });
+        assert!(document.is_dirty());
+        recovery.forget();
+        shininess(&document)
+    });
+    found.sort_by(f32::total_cmp);
+    assert_eq!(found, [2.0, 3.0]);
+    assert!(Recovery::new(root).offer.is_none());
 }
 
 #[test]

@@ -5,7 +5,7 @@ use std::{
     hash::{Hash, Hasher},
 };
 
-use bevy::math::{DVec2, DVec3, Vec2, Vec3};
+use bevy::math::{DVec2, DVec3, Quat, Vec2, Vec3};
 
 use super::{TriMesh, Triangles};
 
@@ -43,6 +43,8 @@ pub enum Shape {
         length: f32,
     },
     LampShade,
+    /// A shade's lining, ribs and cord.
+    LampFrame,
 }
 
 // Scenes hold no NaN, so equality is total.
@@ -57,7 +59,7 @@ impl Hash for Shape {
             Self::Frustum { radius, height, slices, .. } => Vec3::new(radius, height, slices as f32),
             Self::Torus { radius, tube_radius, slices, .. } => Vec3::new(radius, tube_radius, slices as f32),
             Self::Axis { radius, start, length } => Vec3::new(radius, start, length),
-            Self::LampShade => Vec3::ZERO,
+            Self::LampShade | Self::LampFrame => Vec3::ZERO,
         };
         // Adding zero turns -0 into 0, which it equals.
         (numbers + 0.0).to_array().map(f32::to_bits).hash(state);
@@ -65,6 +67,7 @@ impl Hash for Shape {
 }
 
 const AXIS_SLICES: u32 = 50;
+const ROD_SLICES: u32 = 6;
 
 impl Shape {
     /// Known without building it.
@@ -77,6 +80,7 @@ impl Shape {
             Self::Quad { .. } => 2,
             Self::Box { .. } => 12,
             Self::LampShade => 4,
+            Self::LampFrame => 4 + 9 * grid(ROD_SLICES, 3),
         }
     }
 
@@ -102,6 +106,7 @@ impl Shape {
             Self::Quad { corners } => quad(corners),
             Self::Box { size } => cuboid(size),
             Self::LampShade => lamp_shade(),
+            Self::LampFrame => lamp_frame(),
         })
     }
 }
@@ -176,6 +181,33 @@ fn lamp_shade() -> Triangles {
         indices: vec![[0, 1, 2], [0, 2, 3], [0, 3, 4], [0, 4, 1]],
         ..Triangles::default()
     }
+}
+
+/// An unlit shade has the same colours inside and out, and nothing to show its edges.
+fn lamp_frame() -> Triangles {
+    const METAL: Vec3 = Vec3::new(0.24, 0.15, 0.07);
+    let corners = [Vec3::Z, Vec3::X, Vec3::NEG_Z, Vec3::NEG_X];
+    let mut mesh = Triangles::default();
+    let rod = |from: Vec3, to: Vec3| {
+        let mut rod = frustum(Vec2::new(0.022, 0.0), Vec2::new(0.022, from.distance(to)), ROD_SLICES, 1);
+        let turn = Quat::from_rotation_arc(Vec3::Y, (to - from).normalize());
+        rod.positions.iter_mut().for_each(|point| *point = from + turn * *point);
+        Triangles { colors: vec![METAL; rod.positions.len()], normals: Vec::new(), uvs: Vec::new(), ..rod }
+    };
+    mesh.append(rod(Vec3::Y, Vec3::Y * 10.4));
+    for (side, (corner, next)) in corners.into_iter().zip(corners.into_iter().cycle().skip(1)).enumerate() {
+        let rim = Vec3::new(0.62, 0.36, 0.1) * if side % 2 == 0 { 1.0 } else { 0.72 };
+        let positions = vec![Vec3::Y * 0.98, next * 0.98, corner * 0.98];
+        mesh.append(Triangles {
+            positions,
+            colors: vec![rim * 0.5, rim, rim],
+            indices: vec![[0, 1, 2]],
+            ..Triangles::default()
+        });
+        mesh.append(rod(corner, next));
+        mesh.append(rod(corner, Vec3::Y));
+    }
+    mesh
 }
 
 #[cfg(test)]

@@ -25,7 +25,7 @@ use super::{
 use crate::{
     optics::{
         finish::Faces,
-        lighting::{LightKind, Shading, Specular},
+        lighting::{Light, LightKind, Shading, Specular},
     },
     shader::{self, LightVariant, MapVariant, Variant},
 };
@@ -86,10 +86,16 @@ pub struct DrawList<'a> {
 }
 
 impl<'a> DrawList<'a> {
-    pub fn new(frame: &'a Frame, view: &'a View, assets: &'a GpuAssets<'a>, pipelines: &'a mut Pipelines) -> Self {
+    pub fn new(
+        frame: &'a Frame,
+        lights: &[Light],
+        view: &'a View,
+        assets: &'a GpuAssets<'a>,
+        pipelines: &'a mut Pipelines,
+    ) -> Self {
         let settings = &view.settings;
         let light = |index: usize| {
-            let light = frame.lights.get(index)?;
+            let light = lights.get(index)?;
             let placed = light.kind != LightKind::Directional;
             Some(LightVariant {
                 placed,

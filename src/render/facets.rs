@@ -4,6 +4,7 @@
 
 use bevy::{
     asset::{AssetEventSystems, RenderAssetUsages},
+    ecs::message::MessageCursor,
     mesh::{MeshVertexAttribute, PrimitiveTopology, VertexAttributeValues, VertexFormat},
     platform::collections::{HashMap, HashSet},
     prelude::*,
@@ -17,7 +18,7 @@ pub const ATTRIBUTE_CENTER: MeshVertexAttribute =
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Facets>()
-        .add_systems(PostUpdate, (make_copies.before(AssetEventSystems), drop_stale.after(AssetEventSystems)));
+        .add_systems(PostUpdate, (make_copies.before(AssetEventSystems), refresh_copies.after(AssetEventSystems)));
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -55,12 +56,25 @@ fn make_copies(
     }
 }
 
-fn drop_stale(mut facets: ResMut<Facets>, mut events: MessageReader<AssetEvent<Mesh>>) {
-    for event in events.read() {
-        if let AssetEvent::Modified { id } = event {
-            facets.0.retain(|(mesh, _), _| mesh != id);
+/// A change is announced only after the frame's last chance to add an asset, so its copy is announced by hand.
+fn refresh_copies(
+    mut facets: ResMut<Facets>,
+    mut meshes: ResMut<Assets<Mesh>>,
+    mut events: ResMut<Messages<AssetEvent<Mesh>>>,
+    mut cursor: Local<MessageCursor<AssetEvent<Mesh>>>,
+) {
+    let modified = |event: &AssetEvent<Mesh>| if let AssetEvent::Modified { id } = event { Some(*id) } else { None };
+    let changed: HashSet<AssetId<Mesh>> = cursor.read(&events).filter_map(modified).collect();
+    facets.0.retain(|(mesh, kind), copy| {
+        if !changed.contains(mesh) {
+            return true;
         }
-    }
+        let fresh = meshes.get(*mesh).and_then(|mesh| faceted(mesh, *kind));
+        let Some((fresh, stale)) = fresh.zip(meshes.get_mut_untracked(copy.id())) else { return false };
+        *stale = fresh;
+        events.write(AssetEvent::Modified { id: copy.id() });
+        true
+    });
 }
 
 /// None if the mesh is not a list of triangles, or its data has left for the GPU.

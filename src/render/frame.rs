@@ -26,9 +26,19 @@ pub(super) fn add_to(render_app: &mut SubApp) {
 #[derive(Resource, Default)]
 pub struct Frame {
     pub items: Vec<Item>,
-    pub lights: Vec<Light>,
+    /// One without layers is in every view.
+    lights: Vec<(Light, Option<RenderLayers>)>,
     pub facets: HashMap<(AssetId<Mesh>, Faceting), AssetId<Mesh>>,
     pub shader: Option<Arc<str>>,
+}
+
+impl Frame {
+    /// As with Bevy's own lights, layers choose the cameras for which a light shines.
+    pub fn lights_in(&self, view: &View) -> Vec<Light> {
+        let shining =
+            self.lights.iter().filter(|(_, layers)| layers.as_ref().is_none_or(|it| it.intersects(&view.layers)));
+        shining.take(limits::LIGHTS).map(|(light, _)| *light).collect()
+    }
 }
 
 pub struct Item {
@@ -116,7 +126,14 @@ fn extract(
             Or<(With<PhongMaterial>, With<PlanarShadowCaster>)>,
         >,
     >,
-    lights: Extract<Query<((Entity, Option<&DrawOrder>, &InheritedVisibility), &PhongLight, &GlobalTransform)>>,
+    lights: Extract<
+        Query<(
+            (Entity, Option<&DrawOrder>, &InheritedVisibility),
+            &PhongLight,
+            &GlobalTransform,
+            Option<&RenderLayers>,
+        )>,
+    >,
     facets: Extract<Res<Facets>>,
     shader: Extract<Option<Res<LightingShader>>>,
 ) {
@@ -139,7 +156,7 @@ fn extract(
         .collect();
     let mut lights: Vec<_> = lights.iter().filter(|((.., visible), ..)| visible.get()).collect();
     lights.sort_by_key(|((entity, order, _), ..)| (*order, entity.index()));
-    frame.lights = lights.iter().take(limits::LIGHTS).map(|(_, light, transform)| light.placed(transform)).collect();
+    frame.lights = lights.iter().map(|(_, light, place, layers)| (light.placed(place), layers.cloned())).collect();
     frame.facets = facets.0.iter().map(|(key, copy)| (*key, copy.id())).collect();
     frame.shader = shader.as_ref().and_then(|shader| shader.0.clone());
 }

@@ -11,12 +11,13 @@ mod facets;
 mod frame;
 mod painter;
 mod pipelines;
+mod recent;
 mod shadows;
 mod uniforms;
 
 use bevy::{
     prelude::*,
-    render::{GpuResourceAppExt, RenderApp},
+    render::{GpuResourceAppExt, Render, RenderApp, RenderSystems},
 };
 pub use components::*;
 
@@ -43,6 +44,7 @@ impl Plugin for PhongPlugin {
     fn finish(&self, app: &mut App) {
         if let Some(render_app) = app.get_sub_app_mut(RenderApp) {
             render_app.init_gpu_resource::<pipelines::Pipelines>();
+            render_app.add_systems(Render, pipelines::end_frame.in_set(RenderSystems::Cleanup));
             frame::add_to(render_app);
             camera_pass::add_to(render_app);
             canvas::add_to(render_app);

@@ -61,12 +61,13 @@ impl Painter<'_> {
     ) -> bool {
         let frame = &*self.frame;
         self.pipelines.use_lighting(&frame.shader);
+        let lights = frame.lights_in(view);
         let items = || frame.items.iter().filter(|item| item.layers.intersects(&view.layers));
         let in_view = |item: &&Item| !View::misses(&item.corners(view.clip_from_world * item.world_from_local));
         let seen: Vec<&Item> = items().filter(|item| item.material.is_some()).filter(in_view).collect();
-        let plan = ShadowPlan::new(&items().filter(|item| item.casts).collect::<Vec<_>>(), &seen, &frame.lights, view);
+        let plan = ShadowPlan::new(&items().filter(|item| item.casts).collect::<Vec<_>>(), &seen, &lights, view);
 
-        let mut list = DrawList::new(frame, view, &self.assets, &mut self.pipelines);
+        let mut list = DrawList::new(frame, &lights, view, &self.assets, &mut self.pipelines);
         let masks: Vec<Option<MaskPasses>> =
             plan.masks.iter().map(|mask| mask_passes(mask, &plan.receivers, view, &mut list)).collect();
         let shadowed: HashSet<*const Item> = plan.receivers.iter().map(|item| *item as _).collect();
@@ -90,7 +91,7 @@ impl Painter<'_> {
         for (index, mask) in masks.iter().enumerate().filter_map(|(index, mask)| Some((index, mask.as_ref()?))) {
             (origins[index], textures[index]) = (mask.area.min, self.paint_mask(encoder, view, mask, &slots));
         }
-        let numbers = self.uniform_buffer(bytemuck::cast_slice(&uniforms::view(view, &self.frame.lights, origins)));
+        let numbers = self.uniform_buffer(bytemuck::cast_slice(&uniforms::view(view, &lights, origins)));
         let entries = (numbers.as_entire_binding(), &textures[0], &textures[1], &textures[2]);
         let view_group = self.pipelines.bind_group(2, &BindGroupEntries::sequential(entries));
         let mut pass = begin(encoder, color, depth, view.viewport.as_rect());

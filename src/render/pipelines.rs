@@ -4,7 +4,6 @@ use std::sync::Arc;
 
 use bevy::{
     mesh::{MeshVertexBufferLayoutRef, PrimitiveTopology},
-    platform::collections::HashMap,
     prelude::*,
     render::{
         render_resource::{BindGroupLayoutEntries, binding_types::*},
@@ -13,7 +12,7 @@ use bevy::{
 };
 use wgpu::{CompareFunction, ShaderStages, TextureFormat};
 
-use super::{facets::ATTRIBUTE_CENTER, uniforms::Slot};
+use super::{facets::ATTRIBUTE_CENTER, recent::Recent, uniforms::Slot};
 use crate::shader::{self, Variant};
 
 pub const DEPTH_FORMAT: TextureFormat = bevy::core_pipeline::core_3d::CORE_3D_DEPTH_FORMAT;
@@ -53,7 +52,7 @@ pub struct Pipelines {
     /// Stands for an absent map or an empty mask.
     pub blank: wgpu::TextureView,
     lighting: Option<Arc<str>>,
-    made: HashMap<Key, wgpu::RenderPipeline>,
+    made: Recent<Key, wgpu::RenderPipeline>,
 }
 
 impl FromWorld for Pipelines {
@@ -83,7 +82,7 @@ impl FromWorld for Pipelines {
             ..default()
         });
         let blank = device.create_texture(&target(UVec2::ONE, MASK_FORMAT, 1)).create_view(&default());
-        Self { device, layouts, sampler, blank, lighting: None, made: HashMap::new() }
+        Self { device, layouts, sampler, blank, lighting: None, made: default() }
     }
 }
 
@@ -104,13 +103,16 @@ pub fn target(size: UVec2, format: TextureFormat, samples: u32) -> wgpu::Texture
     }
 }
 
+/// Every change of the lights' kinds makes new pipelines, and the old ones would pile up.
+pub fn end_frame(mut pipelines: ResMut<Pipelines>) {
+    pipelines.made.end_frame();
+}
+
 impl Pipelines {
     pub fn use_lighting(&mut self, lighting: &Option<Arc<str>>) {
-        /// Every change of the lights' kinds makes new pipelines, and the old ones would pile up.
-        const MOST_KEPT: usize = 128;
-        if self.lighting != *lighting || self.made.len() > MOST_KEPT {
+        if self.lighting != *lighting {
             self.lighting.clone_from(lighting);
-            self.made.retain(|key, _| !matches!(key.program, Program::Surface(..)));
+            self.made.retain(|key| !matches!(key.program, Program::Surface(..)));
         }
     }
 
@@ -123,10 +125,7 @@ impl Pipelines {
     }
 
     pub fn get(&mut self, key: &Key) -> wgpu::RenderPipeline {
-        if !self.made.contains_key(key) {
-            self.made.insert(key.clone(), self.make(key));
-        }
-        self.made[key].clone()
+        self.made.get(key).unwrap_or_else(|| self.made.insert(key.clone(), self.make(key)))
     }
 
     fn make(&self, key: &Key) -> wgpu::RenderPipeline {

@@ -42,6 +42,7 @@ impl Scene {
                 object.material = self.materials.last().map(|material| material.name.clone()).unwrap_or_default();
             }
         }
+        object.form.frame = shape == ShapeKind::Lamp;
         if shape != ShapeKind::Lamp {
             let (unit, right) = (self.unit(), self.camera.axes().x_axis);
             let places = [0.0, 1.0, -1.0, 2.0, -2.0].map(|step| self.camera.look_at + right * step * 3.5 * unit);

@@ -37,6 +37,8 @@ pub struct Form {
     pub axis_material: String,
     /// The light that a lamp hangs from.
     pub light: u32,
+    /// Whether a lamp has a lining, ribs and a cord.
+    pub frame: bool,
     pub file: Option<Source>,
     /// Above 0, a model is centred and scaled to fill a sphere of this diameter.
     pub fit: f32,
@@ -88,6 +90,7 @@ impl Object {
             axis_length: 1.0,
             axis_material: String::new(),
             light: 0,
+            frame: false,
             file: None,
             fit: 0.0,
         };
@@ -131,7 +134,10 @@ impl Object {
             ShapeKind::Cone => vec![Shape::Frustum { radius, top_radius: 0.0, height, slices, stacks }],
             ShapeKind::Torus => vec![Shape::Torus { radius, tube_radius, slices, stacks }],
             ShapeKind::Globe => vec![sphere, Shape::Axis { radius: axis_radius, start: radius, length: axis_length }],
-            ShapeKind::Lamp => vec![Shape::LampShade, Shape::Sphere { radius: 0.4, slices: 32, stacks: 16 }],
+            ShapeKind::Lamp => {
+                let parts = [Shape::LampShade, Shape::Sphere { radius: 0.4, slices: 32, stacks: 16 }];
+                parts.into_iter().chain(self.form.frame.then_some(Shape::LampFrame)).collect()
+            }
             ShapeKind::Teapot | ShapeKind::Mesh => Vec::new(),
         }
     }

@@ -160,7 +160,7 @@ impl Table for Object {
         const MOST_CUTS: u32 = limits::TRIANGLES as u32;
         let (shape, form) = (self.shape, &mut self.form);
         let fewest_stacks = if matches!(shape, Cylinder | Cone) { 1 } else { 2 };
-        let by_shape: [(&[ShapeKind], Field); 13] = [
+        let by_shape: [(&[ShapeKind], Field); _] = [
             (ROUND, field("radius", length(&mut form.radius), "gluSphere, gluCylinder")),
             (&[Torus], field("tube_radius", length(&mut form.tube_radius), "glutSolidTorus")),
             (&[Cylinder, Cone], field("height", length(&mut form.height), "gluCylinder")),
@@ -175,6 +175,7 @@ impl Table for Object {
             (&[Globe], field("axis_length", length(&mut form.axis_length), "gluCylinder")),
             (&[Globe], field("axis_material", Slot::MaterialName(&mut form.axis_material), "glMaterial")),
             (&[Lamp], field("light", Slot::Count(&mut form.light, 0..=limits::LIGHTS as u32 - 1), "GL_LIGHTi")),
+            (&[Lamp], field("frame", Slot::Flag(&mut form.frame), "")),
             (&[Mesh], field("file", Slot::File(&mut form.file, FileKind::Model), "").required_if(true)),
             (&[Mesh], field("fit", real(&mut form.fit, Span::NOT_NEGATIVE, 0.0..=20.0), "")),
         ];

@@ -165,4 +165,5 @@ fn show(
         }
     }
     screen.sides[0].show(wish, &mut easel);
+    screen.sides.iter_mut().filter_map(|side| side.problem.take()).for_each(|problem| document.notify(problem));
 }

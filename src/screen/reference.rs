@@ -43,7 +43,8 @@ impl Reference {
     }
 
     pub(super) fn poll(&mut self, assembly: &Arc<Assembly>, spin: f32) {
-        if let Some((stamp, outcome)) = Job::finished(&mut self.reading) {
+        if let Some(read) = Job::finished(&mut self.reading) {
+            let (stamp, outcome) = read.unwrap_or_else(|problem| (self.file.stamp(), Err(problem)));
             self.watcher.watch(vec![(self.file.clone(), stamp)]);
             self.problem = outcome.map(|picture| (self.picture, self.subject) = (Some(picture.into()), None)).err();
         }
@@ -51,7 +52,11 @@ impl Reference {
             self.reading = Some(read(&self.file, &self.waker));
         }
 
-        self.diagnosis = Job::finished(&mut self.diagnosing).or(self.diagnosis.take());
+        match Job::finished(&mut self.diagnosing) {
+            Some(Ok(diagnosis)) => self.diagnosis = Some(diagnosis),
+            Some(Err(problem)) => self.problem = Some(problem),
+            None => {}
+        }
         if self.subject.as_ref().is_some_and(|(old, old_spin)| Arc::ptr_eq(old, assembly) && *old_spin == spin) {
             return;
         }

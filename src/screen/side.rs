@@ -86,6 +86,7 @@ pub struct Side {
     /// Gives a picture, and the seconds that it took.
     tracing: Option<Job<(RgbImage, f32)>>,
     draft_pixels: f32,
+    pub problem: Option<crate::diagnostic::Diagnostic>,
 }
 
 impl Side {
@@ -149,7 +150,9 @@ impl Side {
     /// A quick draft follows each change, and the full picture comes once the scene is at rest.
     fn trace(&mut self, wish: Wish, easel: &mut Easel) {
         self.drop_canvas(easel);
-        if let Some((pixels, seconds)) = Job::finished(&mut self.tracing) {
+        let finished = Job::finished(&mut self.tracing);
+        self.problem = finished.as_ref().and_then(|outcome| outcome.as_ref().err()).cloned();
+        if let Some(Ok((pixels, seconds))) = finished {
             if self.quality == Quality::Draft {
                 self.draft_pixels = (pixels.width() * pixels.height()) as f32 * DRAFT_SECONDS / seconds.max(1e-3);
             }

@@ -1,6 +1,6 @@
 //! Refuses a lighting shader that would not compile, before the engine sees it: there a bad one ends the program.
 
-use std::{error::Error, ops::Range, sync::LazyLock};
+use std::{error::Error, sync::LazyLock};
 
 use naga::{
     Handle, Module, Span, Type, TypeInner,
@@ -8,18 +8,19 @@ use naga::{
     valid::{Capabilities, ValidationFlags, Validator},
 };
 
-use super::{BUILT_IN, LightVariant, Variant};
+use super::{
+    BUILT_IN, LightVariant, Variant,
+    size::{self, Fault},
+};
 use crate::{
     diagnostic::{Diagnostic, Result, catch_panic},
     files::Source,
     limits,
-    locale::{Message, msg},
+    locale::msg,
 };
 
 const FUNCTIONS: [&str; 5] = ["toward_light", "reaches", "light_terms", "combine", "clamp_at_vertex"];
 const STRUCTS: [&str; 4] = ["Light", "Surface", "Model", "Terms"];
-
-type Fault = (Message, Option<Range<usize>>);
 
 pub fn read(file: &Source) -> Result<String> {
     let text = file.read_text(limits::SHADER_FILE_BYTES)?;
@@ -34,7 +35,9 @@ pub fn read(file: &Source) -> Result<String> {
 fn check(text: &str) -> Result<(), Fault> {
     static REFERENCE: LazyLock<Module> =
         LazyLock::new(|| compile(BUILT_IN, BUILT_IN.len()).expect("the built-in shader compiles"));
+    size::check_text(text)?;
     let module = compile(text, text.len())?;
+    size::check_module(&module)?;
     let bound = module.global_variables.iter().find(|(_, variable)| variable.binding.is_some());
     if bound.is_some() || !module.entry_points.is_empty() || !module.overrides.is_empty() {
         let span = bound.and_then(|(handle, _)| module.global_variables.get_span(handle).to_range());
@@ -119,6 +122,7 @@ mod tests {
     fn each_kind_of_fault_is_named_and_placed() {
         let line_of = |needle: &str| BUILT_IN.lines().position(|line| line.contains(needle)).map(|line| line + 1);
         let mirror = "return 2.0 * dot(n, l) * n - l;";
+        let chain = |count, link: fn(u32) -> String| (0..count).map(link).collect::<String>() + "fn f40() {} //";
         for (from, to, key, placed) in [
             (mirror, "return 2.0 * ;", "shader-invalid", true),
             (mirror, "return dot(n, l);", "shader-invalid", true),
@@ -128,6 +132,15 @@ mod tests {
             ("fn combine(", "fn combine(extra: f32, ", "shader-signature", true),
             ("// R = 2", "@group(0) @binding(0) var<uniform> time: f32; //", "shader-not-plain", true),
             ("// R = 2", "fn host_unit() {} //", "shader-invalid", true),
+            (mirror, &format!("return {}n{};", "(".repeat(5000), ")".repeat(5000)), "shader-too-deep", true),
+            (mirror, &format!("return n{};", " + l".repeat(20_000)), "shader-too-deep", true),
+            (mirror, &format!("return {}n;", "- ".repeat(20_000)), "shader-too-deep", true),
+            (mirror, &format!("return n{};", ".xyz".repeat(20_000)), "shader-too-deep", true),
+            (mirror, &format!("{}{{}} return n;", "if n.x > 0 {} /**/ else ".repeat(5000)), "shader-too-deep", true),
+            (mirror, "var big: array<f32, 9000000>; big[u32(n.x)] = 1.0; return n;", "shader-too-large", true),
+            (mirror, "return n * array<f32, 9000000>()[u32(n.x)];", "shader-too-large", true),
+            ("// R = 2", &chain(9000, |n| format!("const c{n} = c{};", n + 1)), "shader-too-many", true),
+            ("// R = 2", &chain(40, |n| format!("fn f{n}() {{ f{0}(); f{0}(); }}", n + 1)), "shader-too-long", true),
             ("// R = 2", "#import bevy_pbr::lighting\n//", "shader-invalid", true),
         ] {
             let text = BUILT_IN.replace(from, to);
@@ -135,6 +148,17 @@ mod tests {
             assert_eq!(cause.key, key, "{to}");
             let line = Diagnostic::from(cause).at(&text, span).place.map(|place| place.line);
             assert!(!placed || line == line_of(from), "{to} is placed at {line:?}");
+        }
+    }
+
+    #[test]
+    fn a_shader_just_inside_the_limits_passes() {
+        let most = limits::SHADER_DEPTH - 12;
+        let table = format!("var table = array({}); return n * table[u32(l.x)];", "-0.5, ".repeat(2000));
+        let nested = format!("return {}n{};", "abs(".repeat(most / 2), ")".repeat(most / 2));
+        let chained = format!("{}{{}} return n;", "if n.x > 0 {} else ".repeat(most));
+        for body in [table, nested, chained, format!("return n{}; // {}", " + l".repeat(most), "(".repeat(999))] {
+            assert_eq!(check(&BUILT_IN.replace("return 2.0 * dot(n, l) * n - l;", &body)), Ok(()));
         }
     }
 

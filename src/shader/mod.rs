@@ -1,6 +1,7 @@
 //! The GPU's programs: the lighting shader, which users may edit, inside stages that are specialised for each use.
 
 mod check;
+mod size;
 
 use std::fmt::Write;
 

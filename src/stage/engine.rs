@@ -2,6 +2,7 @@
 
 use bevy::{
     app::{PluginGroupBuilder, PluginsState},
+    log::{Level, LogPlugin},
     prelude::*,
     render::{
         RenderPlugin,
@@ -32,6 +33,8 @@ impl PluginGroup for Engine {
             ..default()
         };
         PluginGroupBuilder::start::<Self>()
+            // Only errors, unless `RUST_LOG` asks for more.
+            .add(LogPlugin { level: Level::ERROR, filter: "wgpu=error,naga=error".into(), ..default() })
             .add(TaskPoolPlugin::default())
             .add(bevy::diagnostic::FrameCountPlugin)
             .add(bevy::time::TimePlugin)

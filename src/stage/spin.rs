@@ -35,10 +35,8 @@ impl Spin {
     }
 }
 
-fn advance(mut spin: ResMut<Spin>, staged: Res<Staged>, time: Res<Time>, mut was_turning: Local<bool>) {
-    let turning = spin.is_turning(&staged);
-    // The first frame after a pause is as long as the window slept.
-    if std::mem::replace(&mut *was_turning, turning) && turning {
+fn advance(mut spin: ResMut<Spin>, staged: Res<Staged>, time: Res<Time>) {
+    if spin.is_turning(&staged) {
         spin.degrees = (spin.degrees + staged.scene.motion.spin_speed * time.delta_secs()).rem_euclid(360.0);
     }
 }

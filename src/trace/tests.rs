@@ -48,11 +48,13 @@ fn the_renderers_agree_under_every_switch_and_view() {
     let switches = ["antialias=true", "lighting=false", "textures=false", "depth_test=false"]
         .map(|switch| format!("render.{switch}"));
     let views = View::ALL[1..].iter().map(|view| format!("render.view={}", view.name()));
-    let plain = Tracer::new(&room(&["render.antialias=false"]), 30.0, FULL).picture();
+    let coarse = ["render.antialias=false", "object.globe.slices=20", "object.globe.stacks=10"];
+    let plain = on_gpu(&room(&coarse), 30.0, FULL);
+    assert!(on_gpu(&room(&coarse), 30.0, FULL) == plain, "only a switch changes the picture");
     for setting in switches.into_iter().chain(views).chain(["shadows.mode=off".into()]) {
-        let assembly = room(&["render.antialias=false", "object.globe.slices=20", "object.globe.stacks=10", &setting]);
+        let assembly = room(&[&coarse[..], &[&setting]].concat());
         assert_renderers_agree(&assembly, FULL, &setting);
-        assert_ne!(on_gpu(&assembly, 30.0, FULL), plain);
+        assert!(on_gpu(&assembly, 30.0, FULL) != plain, "{setting} does nothing");
     }
 }
 
@@ -167,10 +169,13 @@ proptest! {
         let (tracer, gpu) = (Tracer::new(&assembly, 0.0, FULL), on_gpu(&assembly, 0.0, FULL));
         let cpu = tracer.picture();
         prop_assert_eq!(agreement(&cpu, &gpu), Ok(()));
+        let mut compared = 0;
         for (x, y) in (10..790).step_by(37).flat_map(|x| (10..590).step_by(41).map(move |y| (x, y))) {
             let near = |a: [u8; 3], b: [u8; 3], most: u8| a.iter().zip(b).all(|(a, b)| a.abs_diff(b) <= most);
             let on_edge = (0..9).any(|step| !near(cpu[(x + step % 3 - 1, y + step / 3 - 1)].0, cpu[(x, y)].0, 2));
             prop_assert!(on_edge || near(tracer.probe(UVec2::new(x, y)).color, gpu[(x, y)].0, 2), "at {x}, {y}");
+            compared += usize::from(!on_edge);
         }
+        prop_assert!(compared > 100);
     }
 }

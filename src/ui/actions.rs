@@ -11,7 +11,7 @@ use super::{
 use crate::{
     export::opengl_calls,
     files::Source,
-    scene::{builtin, schema::FileKind},
+    scene::{ShapeKind, builtin, schema::FileKind},
     screen::Rival,
     stage::Spin,
 };
@@ -23,6 +23,9 @@ pub enum Action {
     /// A dropped or opened file, of any kind.
     Receive(PathBuf),
     Open(Source),
+    AddModel(Source),
+    /// Takes up the edits that an earlier window left.
+    Restore,
     New,
     Save,
     Revert,
@@ -44,7 +47,7 @@ pub enum Action {
 const COMMAND_SHIFT: Modifiers = Modifiers::COMMAND.plus(Modifiers::SHIFT);
 
 /// Where two share a key, the one with more modifiers comes first.
-static SHORTCUTS: [(Modifiers, Key, Action); 17] = [
+static SHORTCUTS: [(Modifiers, Key, Action); 18] = [
     (Modifiers::COMMAND, Key::N, Action::New),
     (Modifiers::COMMAND, Key::O, Action::Choose(Purpose::Open)),
     (COMMAND_SHIFT, Key::S, Action::Choose(Purpose::SaveAs(None))),
@@ -56,6 +59,8 @@ static SHORTCUTS: [(Modifiers, Key, Action); 17] = [
     (Modifiers::COMMAND, Key::Z, Action::Undo),
     (Modifiers::COMMAND, Key::D, Action::Duplicate),
     (Modifiers::NONE, Key::Delete, Action::Delete),
+    // A Mac's key of that name.
+    (Modifiers::NONE, Key::Backspace, Action::Delete),
     (Modifiers::NONE, Key::Escape, Action::Deselect),
     (Modifiers::NONE, Key::Space, Action::Pause),
     (Modifiers::NONE, Key::N, Action::Step),
@@ -78,7 +83,7 @@ impl Action {
     }
 
     fn drops_edits(&self) -> bool {
-        matches!(self, Self::Open(_) | Self::New | Self::Quit)
+        matches!(self, Self::Open(_) | Self::Restore | Self::New | Self::Quit)
     }
 }
 
@@ -123,6 +128,10 @@ pub fn perform(action: Action, lab: &mut Lab) {
         Action::Choose(purpose) => dialogs::choose(purpose, lab),
         Action::Receive(path) => receive(Source::disk(&path), lab),
         Action::Open(source) => document.open(source),
+        Action::AddModel(file) => {
+            document.attach(file.clone(), move |scene| Some(scene.add_object(ShapeKind::Mesh, Some(file.clone()))))
+        }
+        Action::Restore => lab.recovery.restore(document),
         Action::New => {
             document.open(builtin::source(builtin::BLANK));
             desk.tab = Tab::Outline;
@@ -167,6 +176,9 @@ pub fn perform(action: Action, lab: &mut Lab) {
 /// Saves, asking where if need be, and goes on to `next` only if that worked.
 pub fn save(next: Option<Box<Action>>, lab: &mut Lab) {
     match lab.document.path() {
+        Some(path) if lab.document.save_would_overwrite() => {
+            lab.desk.dialog = Some(Dialog::Overwrite(path.to_owned(), next));
+        }
         Some(path) => save_as(path.to_owned(), next, lab),
         None => dialogs::choose(Purpose::SaveAs(next), lab),
     }

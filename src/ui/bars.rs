@@ -6,6 +6,7 @@ use bevy_egui::egui::{self, Align, Button, Label, Layout, MenuBar, RichText, Ui}
 
 use super::{Action, Lab, dialogs::Purpose, theme, widgets};
 use crate::{
+    document::Saving,
     files::Source,
     locale::{Language, msg, tr},
     scene::builtin,
@@ -13,6 +14,8 @@ use crate::{
     settings::Settings,
 };
 
+const SCENES_WIDTH: f32 = 270.0;
+const PLAYBACK_WIDTH: f32 = 330.0;
 /// Quicker loads need no sign.
 const NOTICEABLE: Duration = Duration::from_millis(200);
 
@@ -32,9 +35,14 @@ pub fn menus(ui: &mut Ui, lab: &mut Lab) {
         widgets::menu(ui, "menu-edit", |ui| edit_menu(ui, lab));
         widgets::menu(ui, "menu-view", |ui| view_menu(ui, lab));
         widgets::menu(ui, "menu-lessons", |ui| scenes(ui, lab, &builtin::LESSONS));
-        ui.add(egui::Separator::default().spacing(16.0));
-        scenes(ui, lab, &builtin::SCENES);
-        if ui.available_width() > 340.0 {
+        if ui.available_width() < SCENES_WIDTH + PLAYBACK_WIDTH {
+            widgets::menu(ui, "menu-scenes", |ui| scenes(ui, lab, &builtin::SCENES));
+        } else {
+            ui.add(egui::Separator::default().spacing(16.0));
+            scenes(ui, lab, &builtin::SCENES);
+        }
+        // The View menu and the Scene tab have all of these too.
+        if ui.available_width() > PLAYBACK_WIDTH {
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
                 ui.reset_style();
                 playback(ui, lab);
@@ -147,18 +155,23 @@ pub fn status(ui: &mut Ui, lab: &mut Lab) {
         let pace =
             readout.frame_seconds.map_or_else(|| tr("status-idle"), |seconds| format!("{:.1} ms", seconds * 1e3));
         let triangles = msg!("status-triangles", count = lab.assembly.triangle_count());
-        ui.add(Label::new(RichText::new(format!("{pace}  ·  {triangles}  ·  {}", readout.adapter)).weak()).truncate());
+        // What has just happened matters more than the adapter's name.
+        let adapter = if ui.available_width() > 900.0 { format!("  ·  {}", readout.adapter) } else { String::new() };
+        ui.add(Label::new(RichText::new(format!("{pace}  ·  {triangles}{adapter}")).weak()).truncate());
 
         ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
             let on_cpu = lab.screen.renderer_for(lab.assembly) == Renderer::Cpu;
             let text = match (&lab.document.refusal, lab.document.loading_time()) {
-                (Some(refusal), _) => RichText::new(refusal.headline()).color(theme::WARNING),
+                (Some(refusal), _) => RichText::new(widgets::brief(&refusal.headline())).color(theme::WARNING),
                 (_, Some(time)) if time > NOTICEABLE => {
                     ui.add(egui::Spinner::new().size(12.0));
                     msg!("status-loading", seconds = time.as_secs()).to_string().into()
                 }
                 _ if lab.screen.is_refining() => {
                     tr(if lab.spin.is_turning(lab.assembly) { "status-draft" } else { "status-refining" }).into()
+                }
+                _ if lab.document.saving == Some(Saving::Done) => {
+                    RichText::new(msg!("status-saved", name = lab.scene_name()).to_string()).color(theme::GOOD)
                 }
                 _ if on_cpu && lab.scene.lighting.shader.is_some() => tr("built-in-model").into(),
                 _ => return,

@@ -18,7 +18,7 @@ use crate::{
     job::Job,
     locale::{msg, tr},
     scene::{
-        Id, Section, ShapeKind,
+        Id, Section,
         schema::{Datum, FileKind},
     },
     screen::Rival,
@@ -42,6 +42,8 @@ pub enum Purpose {
 
 pub enum Dialog {
     Unsaved(Action),
+    /// The file has changes of its own. With what to do once the scene is saved.
+    Overwrite(PathBuf, Option<Box<Action>>),
     /// The system's own is open. Its job also says whether it ever was.
     System(Purpose, Option<Job<(Option<PathBuf>, bool)>>),
     Typed(Purpose, String),
@@ -103,18 +105,16 @@ fn suggestion(purpose: &Purpose, lab: &Lab) -> (PathBuf, String) {
 
 pub fn choose(purpose: Purpose, lab: &mut Lab) {
     let (folder, name) = suggestion(&purpose, lab);
-    let dialog = rfd::AsyncFileDialog::new().set_title(purpose.title().trim_end_matches('…'));
+    let Some(dialog) = lab.desk.system_dialog.clone() else {
+        return lab.desk.dialog = Some(Dialog::Typed(purpose, folder.join(name).to_string_lossy().into_owned()));
+    };
+    let dialog = dialog.set_title(purpose.title().trim_end_matches('…'));
     let dialog =
         dialog.set_directory(folder).set_file_name(name).add_filter(tr("supported-files"), &purpose.extensions());
     let writes = purpose.writes().is_some();
     let job = Job::start(lab.waker, move |_| {
         let start = Instant::now();
-        // Tests must not open the desktop's dialogs.
-        let chosen = match (cfg!(test), writes) {
-            (true, _) => None,
-            (false, true) => block_on(dialog.save_file()),
-            (false, false) => block_on(dialog.pick_file()),
-        };
+        let chosen = if writes { block_on(dialog.save_file()) } else { block_on(dialog.pick_file()) };
         (chosen.map(PathBuf::from), start.elapsed() > TOO_QUICK)
     });
     lab.desk.dialog = Some(Dialog::System(purpose, Some(job)));
@@ -130,9 +130,7 @@ fn use_file(purpose: Purpose, path: PathBuf, lab: &mut Lab) {
             lab.screen.screenshot = Some(path);
         }
         Purpose::Reference => lab.act(Action::Compare(Some(Rival::File(file)))),
-        Purpose::NewModel => {
-            lab.document.attach(file.clone(), move |scene| Some(scene.add_object(ShapeKind::Mesh, Some(file.clone()))))
-        }
+        Purpose::NewModel => lab.act(Action::AddModel(file)),
         Purpose::Key(owner, key, kind) => lab.document.attach(file.clone(), move |scene| {
             let table = scene.table(owner.map_or(Some(Section::Lighting), |id| scene.find(id))?);
             if kind == FileKind::Model {
@@ -146,8 +144,9 @@ fn use_file(purpose: Purpose, path: PathBuf, lab: &mut Lab) {
 pub fn show(context: &egui::Context, lab: &mut Lab) {
     let Some(mut dialog) = lab.desk.dialog.take() else { return };
     if let Dialog::System(purpose, job) = &mut dialog
-        && let Some((chosen, was_open)) = Job::finished(job)
+        && let Some(outcome) = Job::finished(job)
     {
+        let (chosen, was_open) = outcome.unwrap_or_default();
         let (folder, name) = suggestion(purpose, lab);
         let retype = |path: PathBuf| Some(Dialog::Typed(purpose.clone(), path.to_string_lossy().into_owned()));
         match chosen.map(|chosen| (purpose.completed(chosen.clone()), chosen)) {
@@ -165,6 +164,7 @@ pub fn show(context: &egui::Context, lab: &mut Lab) {
         );
         match &mut dialog {
             Dialog::Unsaved(next) => unsaved(ui, next, lab),
+            Dialog::Overwrite(path, next) => overwrite(ui, path, next, lab),
             Dialog::System(..) => _ = ui.label(tr("dialog-waiting")),
             Dialog::Typed(purpose, text) => typed(ui, purpose, text, lab),
             Dialog::Code(text) => code(ui, text),
@@ -202,6 +202,21 @@ fn unsaved(ui: &mut Ui, next: &Action, lab: &mut Lab) {
     });
 }
 
+fn overwrite(ui: &mut Ui, path: &Path, next: &Option<Box<Action>>, lab: &mut Lab) {
+    ui.heading(msg!("overwrite-title", name = lab.scene_name()).to_string());
+    ui.label(tr("overwrite-text"));
+    buttons(ui, "cancel", |ui| {
+        let elsewhere = ui.add(theme::primary(tr("menu-save-as"))).clicked();
+        let replace = ui.button(tr("dialog-replace")).clicked();
+        if elsewhere {
+            choose(Purpose::SaveAs(next.clone()), lab);
+        } else if replace {
+            save_as(path.to_owned(), next.clone(), lab);
+        }
+        elsewhere || replace
+    });
+}
+
 fn typed(ui: &mut Ui, purpose: &Purpose, text: &mut String, lab: &mut Lab) {
     ui.heading(purpose.title().trim_end_matches('…'));
     let label = ui.label(tr("dialog-type-path"));
@@ -230,7 +245,7 @@ fn typed(ui: &mut Ui, purpose: &Purpose, text: &mut String, lab: &mut Lab) {
 
 fn code(ui: &mut Ui, text: &str) {
     ui.heading(tr("menu-export").trim_end_matches('…'));
-    let height = (ui.ctx().content_rect().height() - 200.0).max(40.0);
+    let height = (ui.ctx().content_rect().height() - 150.0).max(40.0);
     ScrollArea::both().max_height(height).min_scrolled_height(height).show(ui, |ui| {
         ui.add(egui::Label::new(egui::RichText::new(text).monospace()).selectable(true).extend());
     });

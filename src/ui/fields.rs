@@ -151,12 +151,13 @@ fn control(ui: &mut Ui, slot: &mut Slot, label: egui::Id) {
             });
         }
         Slot::Choice(choice) => widgets::choice(ui, *choice, ui.available_width()),
-        Slot::Line(text) => _ = ui.add(TextEdit::singleline(*text).desired_width(f32::INFINITY)).labelled_by(label),
-        Slot::Prose(text) => {
-            ui.vertical(|ui| {
-                ui.add(TextEdit::multiline(*text).desired_rows(3).desired_width(f32::INFINITY)).labelled_by(label)
-            });
-        }
+        Slot::Line(text) => widgets::text(ui, text, |ui, text| {
+            ui.add(TextEdit::singleline(text).desired_width(f32::INFINITY)).labelled_by(label);
+        }),
+        Slot::Prose(text) => widgets::text(ui, text, |ui, text| {
+            let edit = TextEdit::multiline(text).desired_rows(3).desired_width(f32::INFINITY);
+            ui.vertical(|ui| ui.add(edit).labelled_by(label));
+        }),
         // Rows and the chart's panel have controls of their own for these.
         Slot::Flag(_)
         | Slot::Mistakes(_)
@@ -193,7 +194,7 @@ fn size(ui: &mut Ui, size: &mut Vec3, label: egui::Id) {
 }
 
 fn material_name(ui: &mut Ui, name: &mut String, materials: &[String]) {
-    let shown = |name: &str| if name.is_empty() { tr("material-own") } else { name.to_owned() };
+    let shown = |name: &str| if name.is_empty() { tr("material-own") } else { widgets::brief(name) };
     ComboBox::from_id_salt("material").width(ui.available_width()).truncate().selected_text(shown(name)).show_ui(
         ui,
         |ui| {

@@ -3,8 +3,10 @@
 mod actions;
 mod bars;
 mod dialogs;
+mod drops;
 mod fields;
 mod file_field;
+mod fonts;
 mod panels;
 mod probing;
 #[cfg(test)]
@@ -22,7 +24,7 @@ pub use theme::BACKDROP;
 
 use crate::{
     assembly::Assembly,
-    document::{Document, Gesture},
+    document::{Document, Gesture, Recovery},
     job::Waker,
     locale::{Language, tr},
     scene::{Scene, builtin},
@@ -32,6 +34,10 @@ use crate::{
 };
 
 const PANEL_WIDTH: f32 = 372.0;
+/// The side panel gives up width, down to this, where the picture would be left with less than it has.
+const NARROW_PANEL_WIDTH: f32 = 324.0;
+/// In points. The interface is enlarged no further than leaves this much room.
+const LEAST_ROOM: Vec2 = Vec2::new(500.0, 270.0);
 const MENU_HEIGHT: f32 = 32.0;
 const STATUS_HEIGHT: f32 = 24.0;
 /// Leaves 800×600 for the view.
@@ -50,6 +56,7 @@ pub struct Lab<'a> {
     pub settings: &'a mut Settings,
     pub desk: &'a mut Desk,
     pub waker: &'a Waker,
+    pub recovery: &'a mut Recovery,
     /// As [`Screen::pictures`] lists them.
     pub pictures: [Option<TextureId>; 3],
 }
@@ -63,6 +70,10 @@ pub struct Desk {
     /// A text field or a dialog has the keyboard.
     pub needs_keyboard: bool,
     pub quits: bool,
+    pub drops: drops::Drops,
+    /// Belongs to the main window. None where there is none.
+    pub system_dialog: Option<rfd::AsyncFileDialog>,
+    lesson_page: usize,
     tab: Tab,
     hides_panels: bool,
     /// None until the user has said.
@@ -85,8 +96,7 @@ impl Lab<'_> {
     }
 
     fn scene_name(&self) -> String {
-        let built_in = builtin::names().find(|name| builtin::source(name) == self.document.target);
-        built_in.map_or_else(|| self.document.target.file_name(), |name| tr(&format!("scene-{name}")))
+        name_of(&self.document.target)
     }
 
     /// Unasked, the card shows only where there is something to steer, and no lesson or comparison to hide.
@@ -101,7 +111,7 @@ impl Lab<'_> {
 
     /// Leaves behind what belonged to the last scene.
     fn greet_scene(&mut self) {
-        (self.desk.prober, self.desk.folds_lesson) = Default::default();
+        (self.desk.prober, self.desk.folds_lesson, self.desk.lesson_page) = Default::default();
         self.desk.wants_help.take_if(|wanted| *wanted);
         *self.spin = Spin::default();
         self.screen.compare_with(None);
@@ -122,13 +132,22 @@ impl Lab<'_> {
     }
 }
 
+fn name_of(target: &crate::files::Source) -> String {
+    let built_in = builtin::names().find(|name| builtin::source(name) == *target);
+    built_in.map_or_else(|| target.file_name(), |name| tr(&format!("scene-{name}")))
+}
+
 pub fn show(ui: &mut Ui, lab: &mut Lab) {
     let system_language = *lab.desk.system_language.get_or_insert_with(|| {
         theme::install(ui.ctx());
+        ui.ctx().add_plugin(fonts::SystemFonts::new(lab.waker.clone()));
         Language::of_system()
     });
     lab.settings.language.unwrap_or(system_language).speak();
-    ui.ctx().set_zoom_factor(lab.settings.ui_scale);
+    let fitting = (ui.ctx().content_rect().size() * ui.ctx().zoom_factor() / LEAST_ROOM).min_elem();
+    ui.ctx().set_zoom_factor(lab.settings.ui_scale.min(((fitting * 20.0 + 0.01).floor() / 20.0).max(1.0)));
+    drops::take_next(lab);
+    lab.desk.prober.problem.take().into_iter().for_each(|problem| lab.document.notify(problem));
     if lab.desk.openings.replace(lab.document.openings) != Some(lab.document.openings) {
         lab.greet_scene();
     }
@@ -138,7 +157,8 @@ pub fn show(ui: &mut Ui, lab: &mut Lab) {
     if !lab.desk.hides_panels {
         Panel::top("menus").exact_size(MENU_HEIGHT).frame(theme::bar()).show(ui, |ui| bars::menus(ui, lab));
         Panel::bottom("status").exact_size(STATUS_HEIGHT).frame(theme::bar()).show(ui, |ui| bars::status(ui, lab));
-        let side = Panel::right("side").resizable(false).exact_size(PANEL_WIDTH).frame(theme::side());
+        let width = (ui.available_width() / 2.0).clamp(NARROW_PANEL_WIDTH, PANEL_WIDTH).round();
+        let side = Panel::right("side").resizable(false).exact_size(width).frame(theme::side());
         side.show(ui, |ui| panels::show(ui, lab));
     }
     CentralPanel::no_frame().show(ui, |ui| view::show(ui, lab));
@@ -147,6 +167,9 @@ pub fn show(ui: &mut Ui, lab: &mut Lab) {
     commit(ui.ctx(), lab);
     actions::perform_all(ui.ctx(), lab);
     lab.desk.previews.drop_unused();
+    if !lab.desk.drops.is_empty() && lab.desk.dialog.is_none() {
+        ui.ctx().request_repaint();
+    }
     lab.desk.needs_keyboard = ui.ctx().text_edit_focused() || lab.desk.dialog.is_some();
 }
 

@@ -29,6 +29,7 @@ pub struct Prober {
     /// The scene, spin, size and rival that the probes describe.
     subject: Option<(Arc<Assembly>, f32, UVec2, Option<Arc<Assembly>>)>,
     warming: Option<Job<()>>,
+    pub problem: Option<crate::diagnostic::Diagnostic>,
 }
 
 impl Prober {
@@ -64,7 +65,10 @@ impl Prober {
 
     /// The first ray at a large mesh takes seconds, so it is prepared for on another thread.
     fn is_warm(&mut self, assembly: &Arc<Assembly>, waker: &Waker) -> bool {
-        Job::finished(&mut self.warming);
+        if let Some(Err(problem)) = Job::finished(&mut self.warming) {
+            *self = Self { problem: Some(problem), ..Self::default() };
+            return false;
+        }
         let cold = assembly.parts().any(|part| part.mesh.is_cold());
         if cold && self.warming.is_none() {
             let assembly = assembly.clone();

@@ -23,6 +23,7 @@ struct State {
     settings: Settings,
     desk: Desk,
     title: String,
+    recovery: Recovery,
 }
 
 struct Window(Harness<'static, State>);
@@ -41,25 +42,28 @@ impl Window {
             settings,
             desk: Desk::default(),
             title: String::new(),
+            recovery: Recovery::new(None),
         };
-        let frame = |ui: &mut Ui, State { document, assembly, screen, spin, settings, desk, title }: &mut State| {
-            document.poll();
-            *assembly = Assembly::new(document.scene().clone(), document.resources(), Some(assembly)).into();
-            let scene = (**document.scene()).clone();
-            let mut lab = Lab {
-                scene,
-                document,
-                assembly,
-                screen,
-                spin,
-                settings,
-                desk,
-                waker: &Waker::default(),
-                pictures: [None; 3],
+        let frame =
+            |ui: &mut Ui, State { document, assembly, screen, spin, settings, desk, title, recovery }: &mut State| {
+                document.poll();
+                *assembly = Assembly::new(document.scene().clone(), document.resources(), Some(assembly)).into();
+                let scene = (**document.scene()).clone();
+                let mut lab = Lab {
+                    scene,
+                    document,
+                    assembly,
+                    screen,
+                    spin,
+                    settings,
+                    desk,
+                    waker: &Waker::default(),
+                    recovery,
+                    pictures: [None; 3],
+                };
+                show(ui, &mut lab);
+                *title = lab.title();
             };
-            show(ui, &mut lab);
-            *title = lab.title();
-        };
         // Tall, so that nothing needs scrolling to.
         let mut window =
             Self(Harness::builder().with_step_dt(0.05).with_size([WINDOW_SIZE.x, 1400.0]).build_ui_state(frame, state));
@@ -313,4 +317,89 @@ fn the_fonts_have_every_character_that_we_show_and_everyday_chinese() {
     let mut missing: Vec<char> = text.chars().filter(|c| !c.is_ascii()).collect();
     window.0.ctx.fonts_mut(|fonts| missing.retain(|c| !fonts.has_glyph(&egui::FontId::proportional(13.0), *c)));
     assert_eq!(missing, []);
+}
+
+#[test]
+fn files_dropped_together_are_all_taken_and_a_models_own_are_not_taken_twice() {
+    let (mut window, folder) = (Window::room(), Folder::new());
+    let triangle = "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3";
+    window.0.state_mut().desk.drops.add([
+        folder.write("t.png", plain_png(2, [9; 3])),
+        folder.write("a.mtl", "newmtl m\nmap_Kd t.png"),
+        folder.write("a.obj", format!("mtllib a.mtl\nusemtl m\n{triangle}")),
+        folder.write("b.obj", triangle),
+        folder.write("mine.wgsl", crate::shader::BUILT_IN),
+    ]);
+    window.until(|window| window.scene().lighting.shader.is_some());
+    let models = window.scene().objects.iter().filter_map(|object| object.form.file.clone());
+    assert_eq!(models.collect::<Vec<_>>(), [folder.file("a.obj"), folder.file("b.obj")]);
+    assert!(window.scene().objects[0].material.is_empty() && !window.shows("Problems"));
+}
+
+#[test]
+fn a_file_with_changes_of_its_own_is_replaced_only_on_request_and_a_save_shows() {
+    let folder = Folder::new();
+    let file = folder.write("a.toml", "[material.a]");
+    let mut window = Window::open(&file);
+    let theirs = b"[material.a] # \xd6\xd0";
+    folder.write("a.toml", theirs);
+    window.until(|window| window.shows("Problems"));
+    window.click(&["Flat"]);
+    for (answer, kept) in [("Cancel", true), ("Replace", false)] {
+        window.press(Modifiers::COMMAND, Key::S);
+        window.click(&[answer]);
+        assert_eq!((std::fs::read(file.path()).unwrap() == theirs, window.shows("Saved")), (kept, !kept));
+    }
+    window.click(&["Gouraud"]);
+    assert!(!window.shows("Saved") && !window.shows("Problems"));
+}
+
+#[test]
+fn backspace_deletes_the_selection() {
+    let mut window = Window::room();
+    window.drag(window.middle(), Vec2::ZERO);
+    window.press(Modifiers::NONE, Key::Backspace);
+    assert!(window.scene().objects.iter().all(|object| object.name != "globe"));
+}
+
+#[test]
+fn only_a_page_of_a_huge_text_is_laid_out() {
+    let huge = "字 word ".repeat(150_000);
+    let text = format!("lesson = {{ title = '{huge}', text = '{huge}' }}");
+    let mut window = Window::open(&Folder::new().write("a.toml", text));
+    window.click(&["Scene", "Lesson card"]);
+    let shown: usize = window.0.query_all_by(|_| true).filter_map(|node| node.value()).map(|text| text.len()).sum();
+    assert!((10_000..100_000).contains(&shown), "{shown}");
+}
+
+#[test]
+fn characters_that_our_font_lacks_come_from_the_systems() {
+    let mut window = Window::open(&Folder::new().write("a.toml", "[material.'玥 體 한 ⁿ ᵀ']"));
+    window.until(|window| window.0.ctx.fonts_mut(|fonts| fonts.has_glyphs(&egui::FontId::default(), "玥體한ⁿᵀ")));
+}
+
+#[test]
+fn every_control_can_be_reached_in_a_small_or_enlarged_window() {
+    let sizes = [([1024.0, 640.0], 1.0), ([1024.0, 640.0], 2.0), ([1366.0, 700.0], 2.0)];
+    for (language, (size, scale)) in Language::ALL.into_iter().flat_map(|language| sizes.map(|size| (language, size))) {
+        let mut window = Window::room();
+        let settings = &mut window.0.state_mut().settings;
+        (settings.language, settings.ui_scale) = (Some(language), scale);
+        window.0.set_size(size.into());
+        window.settle();
+        for key in ["tab-material", "tab-light", "tab-outline", "tab-scene", "tab-compare", "menu-file", "menu-view"] {
+            window.click(&[&tr(key)]);
+            let room = window.0.ctx.content_rect().expand(1.0);
+            let is_control = |role| {
+                matches!(role, Role::Button | Role::SpinButton | Role::CheckBox | Role::ComboBox | Role::RadioButton)
+            };
+            // What is too low is in a list that scrolls.
+            for control in window.0.query_all_by(|node| is_control(node.role())) {
+                let rect = control.rect();
+                let fits = room.left() <= rect.left() && rect.right() <= room.right() && rect.top() >= room.top();
+                assert!(fits, "{key} at {size:?} × {scale}: {:?} is at {rect}", control.accesskit_node().label());
+            }
+            window.press(Modifiers::NONE, Key::Escape);
+        }
+    }
 }

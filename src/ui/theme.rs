@@ -48,6 +48,8 @@ fn style(style: &mut egui::Style) {
     (spacing.item_spacing, spacing.button_padding, spacing.interact_size) =
         (vec2(6.0, 5.0), vec2(7.0, 0.5), vec2(40.0, 22.0));
     (spacing.indent, spacing.tooltip_width, spacing.combo_height) = (16.0, 320.0, 420.0);
+    // Of the colour picker.
+    spacing.slider_width = 160.0;
 
     let visuals = &mut style.visuals;
     (visuals.panel_fill, visuals.window_fill, visuals.extreme_bg_color) = (PANEL, PANEL, BACKDROP);

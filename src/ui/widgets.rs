@@ -44,6 +44,28 @@ pub fn explained(response: Response, key: &str) -> Response {
     }
 }
 
+/// Laying text out takes some 250 bytes a character, and a scene may hold a name of megabytes.
+pub fn brief(text: &str) -> String {
+    const MOST: usize = 600;
+    text.char_indices().nth(MOST).map_or_else(|| text.to_owned(), |(end, _)| format!("{}…", &text[..end]))
+}
+
+/// Shows the start of a text that is too long to edit in a panel.
+pub fn text(ui: &mut Ui, text: &mut String, edit: impl FnOnce(&mut Ui, &mut String)) {
+    const MOST_BYTES: usize = 50_000;
+    if text.len() <= MOST_BYTES {
+        edit(ui, text);
+    } else {
+        ui.add(egui::Label::new(brief(text)).truncate().show_tooltip_when_elided(false))
+            .on_hover_text(tr("too-long-to-edit"));
+    }
+}
+
+/// The most that a menu or list may take of a small window.
+pub fn popup_height(ui: &Ui) -> f32 {
+    ui.ctx().content_rect().height() - 52.0
+}
+
 pub fn note(ui: &mut Ui, text: impl Into<String>) {
     ui.add(egui::Label::new(RichText::new(text).weak()).wrap());
 }
@@ -54,7 +76,9 @@ pub fn menu(ui: &mut Ui, key: &str, contents: impl FnOnce(&mut Ui)) {
         let spacing = ui.spacing_mut();
         (spacing.item_spacing, spacing.interact_size.y, spacing.button_padding.x) = (vec2(6.0, 0.0), 26.0, 8.0);
         ui.set_min_width(150.0);
-        contents(ui);
+        ui.spacing_mut().scroll = egui::style::ScrollStyle::solid();
+        let height = popup_height(ui);
+        egui::ScrollArea::vertical().max_height(height).min_scrolled_height(height).show(ui, contents);
     });
 }
 
@@ -106,7 +130,6 @@ pub fn color(ui: &mut Ui, color: &mut Vec3, label: egui::Id) {
     let mut picked = shown;
     ui.scope(|ui| {
         ui.spacing_mut().interact_size.x = 30.0;
-        ui.spacing_mut().slider_width = 200.0;
         ui.color_edit_button_srgb(&mut picked);
     });
     if picked != shown {

@@ -16,7 +16,7 @@ use bevy::{
 use crate::{
     assembly::Opened,
     diagnostic::{Result, catch_panic},
-    document::Document,
+    document::{Document, Recovery},
     files::Source,
     job::Waker,
     locale::msg,
@@ -47,7 +47,9 @@ pub fn open(opened: Opened, target: Source, renderer: Renderer) -> Result<()> {
     let waker = Waker(Some(Arc::new(move || _ = proxy.send_event(WinitUserEvent::WakeUp))));
     let mut document = Document::new(target, opened, waker.clone());
     let settings = Settings::of_user().map_err(|problem| document.notify(problem.warning())).unwrap_or_default();
+    let recovery = Recovery::new(Settings::folder().map(|folder| folder.join("recovery")));
     app.insert_resource(document)
+        .insert_resource(recovery)
         .insert_resource(settings)
         .insert_resource(waker)
         .insert_resource(Screen::new(renderer));

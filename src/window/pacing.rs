@@ -5,26 +5,33 @@ use std::time::Duration;
 use bevy::{
     diagnostic::FrameCount,
     ecs::system::NonSendMarker,
+    platform::time::Instant,
     prelude::*,
-    window::{Monitor, PrimaryWindow, RequestRedraw, WindowOccluded},
+    time::{TimeSystems, TimeUpdateStrategy},
+    window::{Monitor, PrimaryMonitor, PrimaryWindow, RequestRedraw, WindowOccluded},
     winit::{UpdateMode, WINIT_WINDOWS, WinitSettings},
 };
 
 use bevy_egui::{EguiInput, EguiPreUpdateSet, egui};
 
 use crate::{
-    document::Document,
+    document::{Document, Recovery},
     screen::Screen,
     stage::{Spin, Staged, Steering},
 };
 
 /// egui lays new things out in one frame and shows them in the next, and a pipeline is ready the frame after it is asked for.
 const SETTLING_FRAMES: u8 = 3;
+/// Room for a title bar, borders and a task bar, in logical pixels.
+const DESKTOP_MARGIN: Vec2 = Vec2::new(16.0, 96.0);
 
 pub fn plugin(app: &mut App) {
     // With no end to its wait, Bevy takes every wake for the end of one, and never sleeps.
     let asleep = UpdateMode::reactive_low_power(Duration::from_hours(24));
     app.insert_resource(WinitSettings { focused_mode: asleep, unfocused_mode: asleep });
+    app.add_systems(First, read_clock.before(TimeSystems));
+    // Bevy drops old messages only after a fixed step, and a paused clock takes none.
+    app.add_systems(Last, bevy::ecs::message::signal_message_update_system);
     app.add_systems(PreUpdate, notice_hiding).add_systems(Last, (reveal, keep_awake));
     app.add_systems(
         PreUpdate,
@@ -32,19 +39,29 @@ pub fn plugin(app: &mut App) {
     );
 }
 
+/// Bevy takes the instant at which the last frame ended, so the time spent asleep would arrive a frame late.
+fn read_clock(mut strategy: ResMut<TimeUpdateStrategy>) {
+    *strategy = TimeUpdateStrategy::ManualInstant(Instant::now());
+}
+
 /// Until Bevy's own shaders have loaded, it presents whatever its memory holds.
 fn reveal(
     mut window: Single<&mut Window>,
     frames: Res<FrameCount>,
-    monitors: Query<&Monitor>,
+    monitors: Query<(&Monitor, Has<PrimaryMonitor>)>,
     mut redraw: MessageWriter<RequestRedraw>,
 ) {
+    if frames.0 == 1
+        && let Some((monitor, _)) = monitors.iter().max_by_key(|(_, primary)| *primary)
+    {
+        let room = monitor.physical_size().as_vec2() / window.scale_factor() - DESKTOP_MARGIN;
+        if room.cmplt(window.size()).any() && room.min_element() > 0.0 {
+            let size = window.size().min(room);
+            window.resolution.set(size.x, size.y);
+        }
+    }
     if frames.0 == u32::from(SETTLING_FRAMES) {
         window.visible = true;
-        let too_small = |monitor: &Monitor| monitor.physical_size().cmplt(window.physical_size()).any();
-        if !monitors.is_empty() && monitors.iter().all(too_small) {
-            window.set_maximized(true);
-        }
     }
     if frames.0 <= u32::from(SETTLING_FRAMES) + 1 {
         redraw.write(RequestRedraw);
@@ -78,7 +95,8 @@ fn notice_hiding(
 
 fn keep_awake(
     (document, screen, staged): (Res<Document>, Res<Screen>, Res<Staged>),
-    (spin, steering): (Res<Spin>, Res<Steering>),
+    (spin, steering, recovery): (Res<Spin>, Res<Steering>, Res<Recovery>),
+    mut clock: ResMut<Time<Virtual>>,
     mut redraw: MessageWriter<RequestRedraw>,
     (mut seen, mut calm_frames): (Local<(u64, UVec2, f32)>, Local<u8>),
 ) {
@@ -89,7 +107,14 @@ fn keep_awake(
     let busy = moves || steering.is_active() || screen.wants_frame() || document.is_loading();
     *calm_frames = if busy { 0 } else { calm_frames.saturating_add(1) };
     // Keys that were down when the window was hidden are released a frame later.
-    if (*calm_frames < SETTLING_FRAMES && !screen.hidden) || steering.is_active() {
+    let draws = (*calm_frames < SETTLING_FRAMES && !screen.hidden) || steering.is_active() || recovery.is_behind();
+    if draws {
         redraw.write(RequestRedraw);
+    }
+    // Whatever moves goes by this clock, so none of it is given the time that the window sleeps.
+    if steering.is_active() || (spin.is_turning(&staged) && !screen.hidden) {
+        clock.unpause();
+    } else {
+        clock.pause();
     }
 }

@@ -11,7 +11,8 @@ use bevy::{
 use bevy_egui::{EguiContexts, EguiPlugin, EguiPrimaryContextPass, EguiTextureHandle, egui};
 
 use crate::{
-    document::Document,
+    document::{Document, Recovery},
+    files::Source,
     job::Waker,
     screen::Screen,
     settings::Settings,
@@ -26,7 +27,17 @@ pub fn plugin(app: &mut App) {
         .add_systems(EguiPrimaryContextPass, show);
 }
 
-fn set_up(mut commands: Commands, mut desk: ResMut<Desk>, adapter: Res<RenderAdapterInfo>) {
+fn set_up(
+    mut commands: Commands,
+    mut desk: ResMut<Desk>,
+    adapter: Res<RenderAdapterInfo>,
+    window: Single<Entity, With<PrimaryWindow>>,
+    _main_thread: bevy::ecs::system::NonSendMarker,
+) {
+    bevy::winit::WINIT_WINDOWS.with_borrow(|windows| {
+        desk.system_dialog =
+            windows.get_window(*window).map(|window| rfd::AsyncFileDialog::new().set_parent(&**window));
+    });
     let [red, green, blue, _] = ui::BACKDROP.to_array();
     commands.insert_resource(ClearColor(Color::srgb_u8(red, green, blue)));
     commands.spawn((Camera2d, Msaa::Off, Tonemapping::None, DebandDither::Disabled));
@@ -39,11 +50,10 @@ fn take_requests(
     mut drops: MessageReader<FileDragAndDrop>,
 ) {
     desk.actions.extend(closes.read().map(|_| Action::Quit));
-    for drop in drops.read() {
-        if let FileDragAndDrop::DroppedFile { path_buf, .. } = drop {
-            desk.actions.push(Action::Receive(path_buf.clone()));
-        }
-    }
+    desk.drops.add(drops.read().filter_map(|drop| match drop {
+        FileDragAndDrop::DroppedFile { path_buf, .. } => Some(Source::disk(path_buf)),
+        _ => None,
+    }));
 }
 
 /// Only frames in a row count: the time after any other is mostly sleep.
@@ -68,6 +78,7 @@ fn show(
     (mut spin, mut steering, staged, waker): (ResMut<Spin>, ResMut<Steering>, Res<Staged>, Res<Waker>),
     mut window: Single<&mut Window, With<PrimaryWindow>>,
     mut exit: MessageWriter<AppExit>,
+    mut recovery: ResMut<Recovery>,
 ) -> Result {
     let pictures = screen.pictures().map(|image| Some(contexts.add_image(EguiTextureHandle::Weak(image?.id()))));
     let context = contexts.ctx_mut()?;
@@ -81,6 +92,7 @@ fn show(
         settings: &mut settings,
         desk: &mut desk,
         waker: &waker,
+        recovery: &mut recovery,
         pictures,
     };
     ui::show(&mut egui::Ui::new(context.clone(), "root".into(), root), &mut lab);
@@ -91,6 +103,7 @@ fn show(
     }
     steering.blocked = desk.needs_keyboard;
     if desk.quits {
+        recovery.forget();
         exit.write(AppExit::Success);
     }
     Ok(())

@@ -7,7 +7,8 @@ use bevy::{prelude::*, render::renderer::RenderDevice};
 use crate::{
     assembly::{Assembly, Origin},
     diagnostic::Diagnostic,
-    document::{Document, Gesture},
+    document::{Document, Gesture, Recovery},
+    job::Waker,
     locale::msg,
     scene::Item,
     stage::{Pose, Staged, Steered, Steering, Step, engine::GpuFault, uploads::scaling_note},
@@ -21,7 +22,25 @@ pub fn plugin(app: &mut App) {
     let document = app.world().resource::<Document>();
     let assembly = Assembly::new(document.scene().clone(), document.resources(), None);
     app.insert_resource(Staged(assembly.into()));
+    app.add_systems(Startup, leave_when_gpu_is_lost)
+        .add_systems(PostUpdate, keep_copy.after(bevy_egui::EguiPostUpdateSet::EndPass));
     app.add_systems(Update, (record_moves, restage, tell_of_gpu).chain().in_set(Step::Edit));
+}
+
+fn keep_copy(mut recovery: ResMut<Recovery>, mut document: ResMut<Document>, waker: Res<Waker>) {
+    recovery.follow(&mut document, &waker);
+}
+
+/// Every later call to the driver would panic, so the program ends from here.
+fn leave_when_gpu_is_lost(device: Res<RenderDevice>, recovery: Res<Recovery>) {
+    let copy = recovery.copy.clone();
+    device.wgpu_device().set_device_lost_callback(move |reason, _| {
+        if reason == wgpu::DeviceLostReason::Unknown {
+            let kept = copy.write().inspect_err(|problem| eprintln!("{problem}"));
+            eprintln!("{}", Diagnostic::from(if kept == Ok(true) { msg!("gpu-lost-kept") } else { msg!("gpu-lost") }));
+            std::process::exit(2);
+        }
+    });
 }
 
 fn record_moves(mut document: ResMut<Document>, steering: Res<Steering>, mut bodies: Query<(&Pose, &mut Steered)>) {

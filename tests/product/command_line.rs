@@ -125,3 +125,12 @@ fn new_writes_scenes_that_open_and_overwrites_nothing() {
     assert_eq!((run(program(folder.path()), "new lab").0, &*fs::read_to_string(shader).unwrap()), (0, "fn mine("));
     assert!(run(program(folder.path()), "check lab/scenes/globe-room.toml").2.contains("lighting.wgsl:1:"));
 }
+
+#[test]
+fn the_engines_log_is_there_on_request() {
+    let folder = folder();
+    let mut command = program(folder.path());
+    command.env("RUST_LOG", "info");
+    let (status, output, said) = run(command, "render blank -o a.png --size 9x9 --renderer gpu");
+    assert!(status == 0 && output.is_empty() && said.contains("AdapterInfo"), "{said}");
+}

@@ -39,6 +39,10 @@ pub fn eventually(mut holds: impl FnMut() -> bool) {
 impl Desktop {
     /// Also returns when the program was started.
     pub fn open(folder: &Path, arguments: &[&str]) -> (Self, Instant) {
+        Self::open_with(folder, arguments, |_| ())
+    }
+
+    pub fn open_with(folder: &Path, arguments: &[&str], adjust: impl FnOnce(&mut Command)) -> (Self, Instant) {
         let options =
             format!("-displayfd 1 -screen 0 {SCREEN_WIDTH}x{SCREEN_HEIGHT}x24 -nolisten tcp -noreset -fbdir .");
         let mut server = Command::new("Xvfb")
@@ -62,6 +66,7 @@ impl Desktop {
             .env("PATH", "")
             .env("WINIT_X11_SCALE_FACTOR", "1")
             .env_remove("CARGO_MANIFEST_DIR");
+        adjust(&mut command);
         let start = Instant::now();
         let mut desktop = Self {
             server,

@@ -6,8 +6,10 @@ mod example;
 
 use std::time::Duration;
 
-use bevy::{prelude::*, time::TimeUpdateStrategy};
-use phong_lab::PhongPlugin;
+use bevy::{
+    camera::visibility::RenderLayers, core_pipeline::tonemapping::Tonemapping, prelude::*, time::TimeUpdateStrategy,
+};
+use phong_lab::{LightKind, PhongLight, PhongMaterial, PhongPlugin, PhongSettings, Shading};
 
 use crate::headless;
 
@@ -34,5 +36,54 @@ fn the_example_has_phong_light_and_shadows_beside_a_standard_material_at_any_siz
         }
         let (ball, cube) = (seen(Vec3::new(-2.0, 2.0, 0.0)), seen(Vec3::new(2.0, 2.75, 0.0)));
         assert!(ball[0] / 3 > ball[2] && cube[2] / 2 > cube[0], "{ball:?} {cube:?}");
+    }
+}
+
+/// A white square that fills the picture, with no ambient light.
+fn square(shading: Shading) -> impl Fn(&mut App) + Send + Sync {
+    move |app: &mut App| {
+        let world = app.world_mut();
+        let mut settings = PhongSettings::default();
+        (settings.ambient, settings.shading) = (Vec3::ZERO, shading);
+        world.spawn((Camera3d::default(), Tonemapping::None, settings, Transform::from_xyz(0.0, 0.0, 2.0)));
+        let mesh = world.add_asset(Rectangle::new(9.0, 9.0));
+        world.spawn((Mesh3d(mesh), PhongMaterial::new(Vec3::ONE)));
+    }
+}
+
+fn sun(color: Vec3) -> PhongLight {
+    let mut light = PhongLight::new(LightKind::Directional);
+    light.diffuse = color;
+    light
+}
+
+#[test]
+fn flat_shading_follows_a_mesh_that_changes_in_every_frame() {
+    let mut app = headless::start((PhongPlugin::new(), square(Shading::Flat)));
+    app.world_mut().spawn(sun(Vec3::ONE));
+    app.add_systems(Update, |shown: Single<&Mesh3d>, mut meshes: ResMut<Assets<Mesh>>| {
+        // Only the positions turn, so only flat shading sees the slope.
+        let mut mesh = Mesh::from(Rectangle::new(9.0, 9.0)).rotated_by(Quat::from_rotation_y(0.6f32.acos()));
+        mesh.insert_attribute(Mesh::ATTRIBUTE_NORMAL, vec![Vec3::Z; 4]);
+        meshes.insert(shown.id(), mesh).unwrap();
+    });
+    assert_eq!(headless::picture(&mut app, UVec2::splat(16))[(8, 8)].0, [153; 3]);
+}
+
+#[test]
+fn a_light_shines_for_its_layers_and_without_any_for_all() {
+    let mut app = headless::start((PhongPlugin::new(), square(Shading::PerPixel)));
+    let world = app.world_mut();
+    world.spawn(sun(Vec3::X));
+    world.spawn((sun(Vec3::Y), RenderLayers::layer(0)));
+    world.spawn((sun(Vec3::Z), RenderLayers::layer(1)));
+    for (layer, color) in [(0, [255, 255, 0]), (1, [255, 0, 255])] {
+        let world = app.world_mut();
+        for entity in
+            world.query_filtered::<Entity, Or<(With<Camera3d>, With<Mesh3d>)>>().iter(world).collect::<Vec<_>>()
+        {
+            world.entity_mut(entity).insert(RenderLayers::layer(layer));
+        }
+        assert_eq!(headless::picture(&mut app, UVec2::splat(16))[(8, 8)].0, color);
     }
 }

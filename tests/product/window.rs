@@ -95,3 +95,35 @@ fn every_way_of_saving_reaches_the_picture() {
     write("real", 80);
     until_shown(80);
 }
+
+#[test]
+fn a_tap_after_a_rest_is_given_none_of_the_rest() {
+    let folder = folder();
+    let file = folder.path().join("a.toml");
+    fs::write(&file, "render.lighting = false\n[[object]]\nshape = 'sphere'\nposition = [0, 2, 0]\nsteered = true")
+        .unwrap();
+    let (desktop, _) = Desktop::open(folder.path(), &["a.toml"]);
+    eventually(|| desktop.pixel(400, 300)[0] > 100);
+    let saved_x = || {
+        let scene: toml_edit::DocumentMut = fs::read_to_string(&file).unwrap().parse().unwrap();
+        scene["object"][0]["position"][0].to_string().trim().parse::<f32>().unwrap()
+    };
+    for _ in 0..2 {
+        sleep(Duration::from_secs(3));
+        let (before, start) = (saved_x(), std::time::Instant::now());
+        desktop.act("keydown d sleep 0.1 keyup d sleep 0.2 key ctrl+s");
+        eventually(|| saved_x() > before);
+        // However slow the machine, no more time can have been played than has passed since the key went down.
+        assert!(saved_x() - before <= 6.0 * start.elapsed().as_secs_f32(), "{before} to {}", saved_x());
+    }
+}
+
+#[test]
+fn the_first_window_fits_a_scaled_screen() {
+    let folder = folder();
+    let (desktop, _) =
+        Desktop::open_with(folder.path(), &[], |command| _ = command.env("WINIT_X11_SCALE_FACTOR", "1.5"));
+    let geometry = desktop.act("getwindowgeometry --shell WINDOW");
+    let side = |name| geometry.lines().find_map(|line| line.strip_prefix(name)?.parse::<u32>().ok()).unwrap();
+    assert!(side("WIDTH=") <= 1366 && side("HEIGHT=") <= 700, "{geometry}");
+}

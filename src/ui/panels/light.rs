@@ -12,12 +12,12 @@ use crate::{
 pub fn show(ui: &mut Ui, lab: &mut Lab) {
     let current = lab.scene.light_of(lab.document.selection);
     fields::labelled(ui, tr("material-editing"), |ui, _| {
-        let shown = current.map_or_else(|| "–".into(), |index| lab.scene.lights[index].label(index));
+        let shown = current.map_or_else(|| "–".into(), |index| widgets::brief(&lab.scene.lights[index].label(index)));
         ComboBox::from_id_salt("light").width(ui.available_width() - 64.0).truncate().selected_text(shown).show_ui(
             ui,
             |ui| {
                 for (index, light) in lab.scene.lights.iter().enumerate() {
-                    if ui.selectable_label(current == Some(index), light.label(index)).clicked() {
+                    if ui.selectable_label(current == Some(index), widgets::brief(&light.label(index))).clicked() {
                         lab.document.selection = Some(light.id());
                     }
                 }

@@ -36,12 +36,12 @@ pub fn show(ui: &mut Ui, lab: &mut Lab) {
 fn chooser(ui: &mut Ui, lab: &mut Lab, current: Option<usize>) {
     let materials = &lab.scene.materials;
     fields::labelled(ui, tr("material-editing"), |ui, _| {
-        let shown = current.map_or("–", |index| &materials[index].name);
+        let shown = widgets::brief(current.map_or("–", |index| &materials[index].name));
         ComboBox::from_id_salt("editing").width(ui.available_width()).truncate().selected_text(shown).show_ui(
             ui,
             |ui| {
                 for (index, material) in materials.iter().enumerate() {
-                    if ui.selectable_label(current == Some(index), &material.name).clicked() {
+                    if ui.selectable_label(current == Some(index), widgets::brief(&material.name)).clicked() {
                         lab.document.selection = Some(material.id());
                     }
                 }
@@ -55,7 +55,7 @@ fn offer_material(ui: &mut Ui, lab: &mut Lab, object: Option<usize>) {
     let Some(index) = object.filter(|index| lab.scene.objects[*index].shape != ShapeKind::Lamp) else {
         return widgets::note(ui, tr("material-none"));
     };
-    widgets::note(ui, msg!("material-not-named", name = lab.scene.objects[index].label()).to_string());
+    widgets::note(ui, msg!("material-not-named", name = widgets::brief(&lab.scene.objects[index].label())).to_string());
     if ui.button(tr("material-give")).clicked() {
         lab.scene.give_material(index);
     }

@@ -109,6 +109,7 @@ fn row(ui: &mut Ui, lab: &mut Lab, section: Section) {
         Section::Material(index) => (lab.scene.materials[index].name.clone(), tr("tab-material"), None),
         _ => (tr("scene-sphere-chart"), String::new(), None),
     };
+    let name = widgets::brief(&name);
     let hidden = shown.as_ref().is_some_and(|shown| !**shown);
     match shown {
         Some(shown) => {
@@ -137,9 +138,11 @@ fn material_name(ui: &mut Ui, lab: &mut Lab, index: usize) {
         let id = ui.id().with(lab.document.selection);
         let typed = ui.data(|data| data.get_temp(id)).filter(|_| ui.memory(|memory| memory.has_focus(id)));
         let mut text: String = typed.unwrap_or_else(|| lab.scene.materials[index].name.clone());
-        if ui.add(TextEdit::singleline(&mut text).id(id).desired_width(f32::INFINITY)).labelled_by(label.id).changed() {
-            lab.scene.rename_material(index, text.trim());
-        }
+        widgets::text(ui, &mut text, |ui, text| {
+            if ui.add(TextEdit::singleline(text).id(id).desired_width(f32::INFINITY)).labelled_by(label.id).changed() {
+                lab.scene.rename_material(index, text.trim());
+            }
+        });
         ui.data_mut(|data| data.insert_temp(id, text));
     });
 }

@@ -67,7 +67,8 @@ fn explanation(ui: &mut Ui, probe: &Probe) {
     }
     for (index, chapter) in probe.chapters().into_iter().enumerate() {
         ui.separator();
-        let header = CollapsingHeader::new(RichText::new(chapter.title).strong()).id_salt((index, chapter.minor));
+        let header = CollapsingHeader::new(RichText::new(widgets::brief(&chapter.title)).strong())
+            .id_salt((index, chapter.minor));
         header.default_open(!chapter.minor).show_unindented(ui, |ui| {
             ui.spacing_mut().interact_size.y = 17.0;
             ui.spacing_mut().item_spacing.y = 1.0;

@@ -70,7 +70,7 @@ fn marker(light: &Light, camera: &Camera) -> Vec3 {
 
 fn light(ui: &Ui, lab: &mut Lab, overlay: &Overlay, index: usize, selected: bool) {
     let (camera, item) = (lab.scene.camera, &mut lab.scene.lights[index]);
-    let (id, name) = (item.id(), item.label(index));
+    let (id, name) = (item.id(), widgets::brief(&item.label(index)));
     let light = &mut item.optics;
     let point = marker(light, &camera);
     let Some(true_place) = overlay.place(point) else { return };

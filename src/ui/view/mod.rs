@@ -61,7 +61,7 @@ impl Overlay {
     }
 
     fn tag(&self, at: Pos2, anchor: Align2, text: String, color: Color32) {
-        let galley = self.painter.layout_no_wrap(text, FontId::proportional(13.0), color);
+        let galley = self.painter.layout_no_wrap(super::widgets::brief(&text), FontId::proportional(13.0), color);
         let rect = anchor.anchor_size(at, galley.size() + egui::vec2(10.0, 2.0));
         self.painter.rect_filled(rect, 4, theme::BACKDROP);
         self.painter.galley(rect.center() - galley.size() / 2.0, galley, color);
@@ -70,7 +70,8 @@ impl Overlay {
 
 pub fn show(ui: &mut Ui, lab: &mut Lab) {
     let room = ui.available_rect_before_wrap();
-    let rect = picture_rect(room, lab).round_to_pixels(ui.pixels_per_point());
+    let heading = if lab.scene.chart.is_some() { chart_labels::heading_height(room) } else { 0.0 };
+    let rect = picture_rect(room.with_min_y(room.top() + heading), lab).round_to_pixels(ui.pixels_per_point());
     let size = (rect.size() * ui.pixels_per_point()).round();
     lab.screen.size = UVec2::new(size.x as u32, size.y as u32);
     if lab.screen.size.min_element() == 0 {
@@ -86,7 +87,7 @@ pub fn show(ui: &mut Ui, lab: &mut Lab) {
         upside_down: shown.render.mistakes.has(Mistake::UpsideDown),
     };
     split::show(ui, lab, &overlay);
-    chart_labels::show(lab, &overlay);
+    chart_labels::show(ui, lab, &overlay, heading);
     let probes = matches!(lab.desk.tab, Tab::Probe | Tab::Compare);
     if !lab.desk.hides_panels && !probes {
         handles::show(ui, lab, &overlay);

@@ -1,0 +1,105 @@
+//! The program under a kill, a lost GPU and an awkward file system.
+
+use std::{
+    fs::{self, File},
+    path::{Path, PathBuf},
+    process::Command,
+};
+
+use crate::{
+    desktop::{Desktop, eventually},
+    folder, program,
+};
+
+const BALL: &str = "render.lighting = false\nmotion.bounds_max = [5, 9, 9]\n\
+    [[object]]\nshape = 'sphere'\nposition = [0, 2, 0]\nsteered = true\n";
+
+fn mock(folder: &Path, name: &str) -> PathBuf {
+    let source = Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("tests/product/mocks/{name}.c"));
+    let library = folder.join(name).with_extension("so");
+    assert!(Command::new("cc").args(["-shared", "-fPIC", "-o"]).args([&library, &source]).status().unwrap().success());
+    library
+}
+
+fn losing_driver(folder: &Path) -> [(&'static str, PathBuf); 2] {
+    let driver = serde_json::json!({ "library_path": mock(folder, "lost_device"), "api_version": "1.3.0" });
+    let manifest = serde_json::json!({ "file_format_version": "1.0.0", "ICD": driver });
+    fs::write(folder.join("driver.json"), manifest.to_string()).unwrap();
+    ["VK_ICD_FILENAMES", "VK_DRIVER_FILES"].map(|name| (name, folder.join("driver.json")))
+}
+
+fn copies(folder: &Path) -> Vec<String> {
+    let windows = fs::read_dir(folder.join("phong-lab/recovery")).into_iter().flatten().flatten();
+    windows.filter_map(|window| fs::read_to_string(window.path().join("scene.toml")).ok()).collect()
+}
+
+fn is_at_wall(text: &str) -> bool {
+    text.contains("position = [4, 2, 0]")
+}
+
+#[test]
+fn edits_come_back_after_a_kill() {
+    let folder = folder();
+    fs::write(folder.path().join("a.toml"), BALL).unwrap();
+    let (desktop, _) = Desktop::open(folder.path(), &["a.toml"]);
+    eventually(|| desktop.pixel(400, 300)[0] > 100);
+    desktop.act("keydown d");
+    eventually(|| copies(folder.path()).iter().any(|copy| is_at_wall(copy)));
+    drop(desktop);
+
+    let (desktop, _) = Desktop::open(folder.path(), &["blank"]);
+    let restore =
+        || desktop.view().enumerate_pixels().find(|(.., pixel)| pixel.0 == [48, 98, 168]).map(|(x, y, _)| (x, y));
+    eventually(|| restore().is_some());
+    let (x, y) = restore().unwrap();
+    desktop.act(&format!("mousemove {} {} sleep 0.5 click 1", x + 10, y + 40));
+    eventually(|| desktop.act("getwindowname WINDOW").contains("● a.toml"));
+    desktop.act("key ctrl+s");
+    eventually(|| is_at_wall(&fs::read_to_string(folder.path().join("a.toml")).unwrap()));
+    eventually(|| copies(folder.path()).is_empty());
+}
+
+#[test]
+fn a_lost_gpu_ends_the_window_plainly_with_the_edits_kept() {
+    let folder = folder();
+    let (path, driver) = (|name| folder.path().join(name), losing_driver(folder.path()));
+    fs::write(path("a.toml"), BALL).unwrap();
+    let (mut desktop, _) = Desktop::open_with(folder.path(), &["a.toml"], |command| {
+        command.envs(driver).stderr(File::create(path("said")).unwrap());
+    });
+    eventually(|| desktop.pixel(400, 300)[0] > 100);
+    desktop.act("keydown d");
+    eventually(|| desktop.pixel(400, 300)[0] == 0);
+    fs::write(path("lose"), "").unwrap();
+    eventually(|| desktop.program.try_wait().unwrap().is_some());
+    let said = fs::read_to_string(path("said")).unwrap();
+    assert_eq!(desktop.program.wait().unwrap().code(), Some(2), "{said}");
+    assert!(said.contains("graphics") && !said.contains("panicked"), "{said}");
+    assert!(!copies(folder.path())[0].contains("[0, 2, 0]"));
+}
+
+#[test]
+fn render_outlives_a_lost_gpu() {
+    let folder = folder();
+    fs::write(folder.path().join("lose"), "").unwrap();
+    for (renderer, status) in [(&[][..], 0), (&["--renderer", "gpu"], 2)] {
+        let mut command = program(folder.path());
+        command.envs(losing_driver(folder.path())).args(["render", "blank", "-o", "a.png", "--size", "40x30"]);
+        let output = command.args(renderer).output().unwrap();
+        let said = String::from_utf8_lossy(&output.stderr);
+        assert!(output.status.code() == Some(status) && said.contains("GPU") && !said.contains("panicked"), "{said}");
+    }
+}
+
+#[test]
+fn a_refused_sync_still_saves_and_a_failed_one_does_not() {
+    let folder = folder();
+    for (error, saved) in [(libc::ENOSPC, false), (libc::EIO, false), (libc::EINVAL, true), (libc::ENOTSUP, true)] {
+        mock(folder.path(), "failing_sync");
+        let mut command = program(folder.path());
+        // The loader would split a whole path at its space.
+        command.env("LD_PRELOAD", "./failing_sync.so").env("SYNC_ERROR", error.to_string());
+        command.args(["render", "blank", "-o", "a.png", "--size", "9x9", "--renderer", "cpu"]);
+        assert_eq!([command.output().unwrap().status.success(), folder.path().join("a.png").exists()], [saved; 2]);
+    }
+}
