@@ -9,6 +9,7 @@ mod headless;
 mod library;
 mod measure;
 mod opengl;
+mod released;
 #[cfg(target_os = "linux")]
 mod window;
 
