@@ -5,20 +5,17 @@ use std::{path::Path, sync::Arc};
 use bevy::{prelude::*, render::renderer::RenderDevice};
 use image::RgbImage;
 
-use crate::{
-    PhongMaterial,
-    assembly::{Assembly, Opened, Resources},
-    scene::builtin,
-    stage::{
-        offscreen::Offscreen,
-        uploads::{bevy_image, bevy_mesh},
-    },
-    trace::Tracer,
+use crate::PhongMaterial;
+use crate::app::world::{
+    offscreen::Offscreen,
+    uploads::{bevy_image, bevy_mesh},
 };
+use crate::cpu::Tracer;
+use crate::scene::{AssetCache, LoadedScene, ResolvedScene, builtin};
 
 pub const SIZE: UVec2 = UVec2::new(800, 600);
 
-pub struct Scene(Arc<Assembly>);
+pub struct Scene(Arc<ResolvedScene>);
 
 /// One mesh of a scene, for another renderer to draw.
 pub struct Part {
@@ -34,8 +31,8 @@ impl Scene {
     pub fn open(name: &Path, overrides: &[&str]) -> Self {
         let overrides: Vec<String> = overrides.iter().map(ToString::to_string).collect();
         let target = builtin::resolve(name).expect("the scene exists");
-        let opened = Opened::new(&target, &overrides, &Resources::default()).expect("the scene opens");
-        Self(opened.assembly().into())
+        let opened = LoadedScene::new(&target, &overrides, &AssetCache::default()).expect("the scene opens");
+        Self(opened.resolved().into())
     }
 
     pub fn trace(&self) -> RgbImage {
@@ -44,14 +41,14 @@ impl Scene {
 
     pub fn parts(&self) -> Vec<Part> {
         let parts = self.0.bodies.iter().flat_map(|body| body.parts.iter().map(move |part| (body, part)));
-        let convert = |(body, part): (&crate::assembly::Body, &crate::assembly::Part)| Part {
+        let convert = |(body, part): (&crate::scene::Body, &crate::scene::Part)| Part {
             mesh: bevy_mesh(&part.mesh),
             transform: Transform::from_matrix(body.world_from_mesh(0.0).into()),
-            texture: part.finish.texture.as_ref().map(|texture| bevy_image(texture, u32::MAX)),
+            texture: part.material.texture.as_ref().map(|texture| bevy_image(texture, u32::MAX)),
             material: PhongMaterial {
-                lit: part.finish.lit,
-                uv_transform: part.finish.image_from_uv,
-                ..PhongMaterial::new(part.finish.material.diffuse)
+                lit: part.material.lit,
+                uv_transform: part.material.image_from_uv,
+                ..PhongMaterial::new(part.material.base.diffuse)
             },
             casts_shadow: body.casts_shadow,
             spins: body.spins,
@@ -69,7 +66,8 @@ impl Gpu {
 
     /// Returns when the GPU has finished the frame.
     pub fn frame(&mut self, scene: &Scene, spin: f32) {
-        self.0.draw(&scene.0, spin, SIZE);
+        self.0.aim(&scene.0, spin, SIZE);
+        self.0.app.update();
         finish_frame(&self.0.app);
     }
 

@@ -22,39 +22,31 @@
 //! # assert_eq!(world.query::<&PhongMaterial>().iter(&world).count(), 2);
 //! ```
 
-// Each module uses only those in the groups above its own.
-mod choice;
-mod diagnostic;
-mod files;
-mod job;
-mod limits;
-mod locale;
-mod watch;
+#![cfg_attr(not(feature = "app"), allow(dead_code, unused_imports, reason = "the application uses the rest"))]
 
-mod geometry;
+// Each module uses only those above it.
+mod base;
+
 mod optics;
-mod shader;
 
-mod import;
-mod render;
+#[cfg(feature = "app")]
+mod geometry;
+
+mod plugin;
+
+#[cfg(feature = "app")]
 mod scene;
 
-mod assembly;
+#[cfg(feature = "app")]
+mod cpu;
 
-mod export;
-mod stage;
-mod trace;
-
+#[cfg(feature = "app")]
 mod diagnose;
-mod document;
-mod settings;
 
-mod screen;
+#[cfg(feature = "app")]
+mod app;
 
-mod ui;
-
-mod window;
-
+#[cfg(feature = "app")]
 mod cli;
 
 #[cfg(feature = "__bench")]
@@ -63,10 +55,11 @@ pub mod bench;
 #[cfg(test)]
 mod testing;
 
+#[cfg(feature = "app")]
 #[doc(hidden)]
 pub use cli::run;
 pub use optics::{
-    finish::Faces,
+    Faces,
     lighting::{LightKind, Shading, Specular},
 };
-pub use render::{PhongLight, PhongMaterial, PhongPlugin, PhongSettings, PlanarShadowCaster, PlanarShadowReceiver};
+pub use plugin::{PhongLight, PhongMaterial, PhongPlugin, PhongSettings, PlanarShadowCaster, PlanarShadowReceiver};

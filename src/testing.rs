@@ -6,23 +6,21 @@ use std::{
     time::{Duration, Instant},
 };
 
-use bevy::math::{UVec2, Vec3};
+use bevy::{ecs::system::SystemState, prelude::*};
 use image::RgbImage;
 use proptest::{
     prelude::*,
     test_runner::{Config, RngSeed},
 };
 
-use crate::{
-    assembly::{Assembly, Opened, Resources},
-    choice::Choice,
-    document::Document,
-    files::Source,
-    job::Waker,
-    optics::{camera::Projection, lighting::LightKind},
-    scene::{Object, Scene, ShapeKind, builtin, read::SceneFile},
-    stage::offscreen::Offscreen,
+use crate::app::{
+    self,
+    document::{Editor, Gesture},
+    world::offscreen::Offscreen,
 };
+use crate::base::{Choice, Source};
+use crate::optics::{Projection, lighting::LightKind};
+use crate::scene::{AssetCache, LoadedScene, Object, ResolvedScene, Scene, ShapeKind, builtin, read::SceneFile};
 
 #[path = "../tests/product/measure.rs"]
 pub mod measure;
@@ -64,45 +62,66 @@ pub fn seeded(cases: u32) -> Config {
     Config { cases, rng_seed: RngSeed::Fixed(7), failure_persistence: None, max_shrink_iters: 32, ..Config::default() }
 }
 
-pub fn built_in(name: &str) -> Opened {
-    Opened::new(&builtin::source(name), &[], &Resources::default()).unwrap()
+pub fn built_in(name: &str) -> LoadedScene {
+    LoadedScene::new(&builtin::source(name), &[], &AssetCache::default()).unwrap()
 }
 
-pub fn document(target: &Source) -> Document {
-    Document::new(target.clone(), Opened::new(target, &[], &Resources::default()).unwrap(), Waker::default())
+/// The application without a window or a GPU.
+pub fn lab(target: &Source) -> App {
+    crate::base::task_pool();
+    let mut app = App::new();
+    app.add_plugins((MinimalPlugins, AssetPlugin::default())).init_asset::<Mesh>().init_asset::<Image>();
+    app.add_plugins((
+        app::plugin,
+        app::document::plugin,
+        app::settings::plugin,
+        app::viewport::plugin,
+        app::ui::plugin,
+    ));
+    app.init_resource::<ButtonInput<KeyCode>>().init_resource::<bevy_egui::EguiUserTextures>();
+    app.insert_resource(app::viewport::Viewport { size: FULL, ..default() });
+    let loaded = LoadedScene::new(target, &[], &AssetCache::default()).unwrap();
+    app::document::install(&mut app.world_mut().commands(), target.clone(), loaded);
+    app.world_mut().flush();
+    app.update();
+    app
+}
+
+pub fn edit<T>(world: &mut World, gesture: Option<Gesture>, change: impl FnOnce(&mut Scene) -> T) -> T {
+    SystemState::<Editor>::new(world).get_mut(world).unwrap().edit(gesture, change)
 }
 
 pub fn parse(text: &str) -> Scene {
     SceneFile::parse(builtin::source("test"), text.to_owned()).unwrap_or_else(|problem| panic!("{problem}")).scene
 }
 
-pub fn assemble(scene: Scene, overrides: &[&str]) -> Arc<Assembly> {
+pub fn assemble(scene: Scene, overrides: &[&str]) -> Arc<ResolvedScene> {
     let overrides: Vec<String> = overrides.iter().map(ToString::to_string).collect();
     let scene = scene.overridden(&overrides, &builtin::source("test")).unwrap();
-    let resources = Resources::default().loaded_for(&scene).unwrap();
-    assert_eq!(resources.first_error(), None);
-    Assembly::new(scene.into(), &resources, None).into()
+    let assets = AssetCache::default().loaded_for(&scene).unwrap();
+    assert_eq!(assets.first_error(), None);
+    ResolvedScene::new(scene.into(), &assets, None).into()
 }
 
-pub fn room(overrides: &[&str]) -> Arc<Assembly> {
+pub fn room(overrides: &[&str]) -> Arc<ResolvedScene> {
     assemble(SceneFile::read(builtin::source(builtin::DEFAULT)).unwrap().scene, overrides)
 }
 
 /// One engine serves all tests, each on the thread that owns it.
-pub fn on_gpu(assembly: &Arc<Assembly>, spin: f32, size: UVec2) -> RgbImage {
+pub fn on_gpu(resolved: &Arc<ResolvedScene>, spin: f32, size: UVec2) -> RgbImage {
     use std::sync::mpsc::{Receiver, Sender, channel};
-    type Link = (Sender<(Arc<Assembly>, f32, UVec2)>, Receiver<crate::diagnostic::Result<RgbImage>>);
+    type Link = (Sender<(Arc<ResolvedScene>, f32, UVec2)>, Receiver<crate::base::Result<RgbImage>>);
     static ENGINE: OnceLock<Mutex<Link>> = OnceLock::new();
     let engine = ENGINE.get_or_init(|| {
         let ((ask, asked), (answer, answered)) = (channel(), channel());
         std::thread::spawn(move || {
             let mut gpu = Offscreen::new().expect("these tests need a Vulkan driver");
-            asked.iter().for_each(|(assembly, spin, size)| answer.send(gpu.picture(&assembly, spin, size)).unwrap());
+            asked.iter().for_each(|(resolved, spin, size)| answer.send(gpu.picture(&resolved, spin, size)).unwrap());
         });
         Mutex::new((ask, answered))
     });
     let link: MutexGuard<Link> = engine.lock().unwrap_or_else(PoisonError::into_inner);
-    link.0.send((assembly.clone(), spin, size)).unwrap();
+    link.0.send((resolved.clone(), spin, size)).unwrap();
     link.1.recv().unwrap().unwrap()
 }
 

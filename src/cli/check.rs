@@ -5,14 +5,13 @@ use std::path::PathBuf;
 use serde_json::{Value, json};
 
 use super::{Overrides, report, say};
-use crate::{
-    assembly::{Opened, Resources},
-    diagnostic::{Diagnostic, Result},
+use crate::base::{Diagnostic, Message, Result, msg};
+use crate::cpu::json::json_numbers;
+use crate::scene::import::wgsl;
+use crate::scene::{
+    AssetCache, LoadedScene, builtin,
     import::{Import, image},
-    locale::{Message, msg},
-    scene::{builtin, schema::FileKind},
-    shader,
-    trace::json::json_numbers,
+    schema::FileKind,
 };
 
 #[derive(clap::Args)]
@@ -54,13 +53,13 @@ impl Options {
         let file = builtin::resolve(&self.file)?;
         let (kind, assignments) = (FileKind::of(&file), &self.overrides.assignments);
         if kind != FileKind::Scene && !assignments.is_empty() {
-            Opened::new(&file, assignments, &Resources::default())?;
+            LoadedScene::new(&file, assignments, &AssetCache::default())?;
         }
         Ok(match kind {
             FileKind::Scene => {
-                let opened = Opened::new(&file, assignments, &Resources::default())?;
+                let opened = LoadedScene::new(&file, assignments, &AssetCache::default())?;
                 let (objects, lights, triangles) =
-                    (opened.scene.objects.len(), opened.scene.lights.len(), opened.assembly().triangle_count());
+                    (opened.scene.objects.len(), opened.scene.lights.len(), opened.resolved().triangle_count());
                 Findings {
                     facts: json!({ "kind": "scene", "objects": objects, "lights": lights, "triangles": triangles }),
                     summary: msg!("checked-scene", objects = objects, lights = lights, triangles = triangles),
@@ -83,7 +82,7 @@ impl Options {
                 Findings { facts, summary: msg!("checked-image", width = width, height = height), warnings: Vec::new() }
             }
             FileKind::Shader => {
-                shader::read(&file)?;
+                wgsl::read(&file)?;
                 Findings { facts: json!({ "kind": "shader" }), summary: msg!("checked-shader"), warnings: Vec::new() }
             }
         })

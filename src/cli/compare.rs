@@ -3,14 +3,10 @@
 use std::{path::PathBuf, process::ExitCode};
 
 use super::{Moment, report, say};
-use crate::{
-    choice::Choice,
-    diagnose::{self, Picture, Verdict},
-    diagnostic::{Diagnostic, Result},
-    files::{Source, write_png},
-    locale::{msg, tr},
-    trace::Tracer,
-};
+use crate::base::{Diagnostic, Result, Source, msg, tr};
+use crate::cpu::Tracer;
+use crate::diagnose::{self, Picture, Verdict};
+use crate::scene::import::image::write_png;
 
 const DIFFERENT: u8 = 1;
 /// A larger difference picture would take longer than the diagnosis.
@@ -33,21 +29,21 @@ pub struct Options {
 impl Options {
     pub fn run(self) -> Result<ExitCode> {
         let (opened, spin) = self.moment.open()?;
-        let (assembly, picture) = (opened.assembly(), Picture::read(&Source::disk(&self.picture))?);
+        let (resolved, picture) = (opened.resolved(), Picture::read(&Source::disk(&self.picture))?);
         if let Some(shader) = &opened.scene.lighting.shader {
             report(&Diagnostic::new(shader, msg!("built-in-model")).warning());
         }
         if let Some(path) = &self.diff {
             let size = diagnose::within(picture.size(), MOST_DIFF_PIXELS);
             write_png(
-                path,
+                &Source::disk(path),
                 &diagnose::difference(
-                    &Tracer::new(&assembly, spin, size).picture(),
+                    &Tracer::new(&resolved, spin, size).picture(),
                     &diagnose::resized(&picture.pixels, size),
                 ),
             )?;
         }
-        let diagnosis = diagnose::diagnose(&assembly, spin, &picture);
+        let diagnosis = diagnose::diagnose(&resolved, spin, &picture);
         if self.json {
             say(diagnosis.to_json());
         } else {

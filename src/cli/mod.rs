@@ -15,15 +15,9 @@ use std::{
 use bevy::math::UVec2;
 use clap::{Args, Parser, Subcommand};
 
-use crate::{
-    assembly::{Opened, Resources},
-    diagnostic::{Diagnostic, Result},
-    files::Source,
-    limits,
-    scene::builtin,
-    stage::Spin,
-    window,
-};
+use crate::app::{window, world::Spin};
+use crate::base::{Diagnostic, Result, Source, limits};
+use crate::scene::{AssetCache, LoadedScene, builtin};
 
 const BAD_INPUT: u8 = 2;
 
@@ -41,7 +35,7 @@ struct Cli {
     overrides: Overrides,
     /// The renderer that the window starts with
     #[arg(long)]
-    renderer: Option<crate::screen::Renderer>,
+    renderer: Option<crate::app::viewport::Renderer>,
 }
 
 #[derive(Subcommand)]
@@ -99,8 +93,8 @@ fn size(text: &str) -> Result<UVec2, String> {
 }
 
 impl Overrides {
-    fn open(&self, target: &Source) -> Result<Opened> {
-        let opened = Opened::new(target, &self.assignments, &Resources::default())?;
+    fn open(&self, target: &Source) -> Result<LoadedScene> {
+        let opened = LoadedScene::new(target, &self.assignments, &AssetCache::default())?;
         opened.warnings().iter().for_each(report);
         Ok(opened)
     }
@@ -108,7 +102,7 @@ impl Overrides {
 
 impl Moment {
     /// The scene, and its spin in degrees.
-    fn open(&self) -> Result<(Opened, f32)> {
+    fn open(&self) -> Result<(LoadedScene, f32)> {
         let opened = self.overrides.open(&builtin::resolve(&self.scene)?)?;
         let spin = Spin::at(self.time, opened.scene.motion.spin_speed);
         Ok((opened, spin.degrees))

@@ -7,12 +7,8 @@ use std::{
 };
 
 use super::say;
-use crate::{
-    diagnostic::{Diagnostic, Result},
-    files::{EMBEDDED, Source},
-    locale::msg,
-    scene::builtin,
-};
+use crate::base::{Diagnostic, EMBEDDED, Result, Source, msg};
+use crate::scene::builtin;
 
 #[derive(clap::Args)]
 pub struct Options {

@@ -3,11 +3,8 @@
 use bevy::math::UVec2;
 
 use super::{Moment, Size, say};
-use crate::{
-    diagnostic::Result,
-    locale::msg,
-    trace::{Tracer, explanation::number, probe::Probe},
-};
+use crate::base::{Result, msg};
+use crate::cpu::{Probe, Tracer, explanation::number};
 
 #[derive(clap::Args)]
 #[command(allow_negative_numbers = true)]
@@ -32,7 +29,7 @@ impl Options {
             return Err(msg!("probe-outside", x = self.x, y = self.y, width = size.x, height = size.y).into());
         }
         let (opened, spin) = self.moment.open()?;
-        let probe = Tracer::new(&opened.assembly(), spin, size).probe(UVec2::new(self.x as u32, self.y as u32));
+        let probe = Tracer::new(&opened.resolved(), spin, size).probe(UVec2::new(self.x as u32, self.y as u32));
         say(if self.json { probe.to_json().to_string() } else { lines(&probe).join("\n") });
         Ok(())
     }

@@ -3,14 +3,13 @@
 use std::{path::PathBuf, sync::Arc};
 
 use super::{Moment, Size, report};
-use crate::{
-    diagnostic::{Diagnostic, Result},
-    files::write_png,
-    locale::msg,
-    screen::Renderer,
-    stage::{offscreen::Offscreen, uploads::scaling_note},
-    trace::Tracer,
+use crate::app::{
+    viewport::Renderer,
+    world::{offscreen::Offscreen, uploads::scaling_note},
 };
+use crate::base::{Diagnostic, Result, Source, msg};
+use crate::cpu::Tracer;
+use crate::scene::import::image::write_png;
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -29,20 +28,20 @@ pub struct Options {
 impl Options {
     pub fn run(self) -> Result<()> {
         let (opened, spin) = self.moment.open()?;
-        let (assembly, size) = (Arc::new(opened.assembly()), self.size.size);
+        let (resolved, size) = (Arc::new(opened.resolved()), self.size.size);
         let on_gpu = || {
             if let Some(key) = opened.scene.needs_cpu() {
                 return Err(Diagnostic::from(msg!("needs-cpu")).for_key(key));
             }
             let mut gpu = Offscreen::new()?;
-            scaling_note(&assembly, gpu.largest_texture()).iter().for_each(report);
-            gpu.picture(&assembly, spin, size)
+            scaling_note(&resolved, gpu.device().limits().max_texture_dimension_2d).iter().for_each(report);
+            gpu.picture(&resolved, spin, size)
         };
         let on_cpu = || {
             if let Some(shader) = &opened.scene.lighting.shader {
                 report(&Diagnostic::new(shader, msg!("built-in-model")).warning());
             }
-            Tracer::new(&assembly, spin, size).picture()
+            Tracer::new(&resolved, spin, size).picture()
         };
         let picture = match self.renderer {
             Some(Renderer::Gpu) => on_gpu()?,
@@ -53,6 +52,6 @@ impl Options {
                 on_cpu()
             }),
         };
-        write_png(&self.output, &picture)
+        write_png(&Source::disk(&self.output), &picture)
     }
 }

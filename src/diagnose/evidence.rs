@@ -4,10 +4,9 @@
 //! around them. What noise remains is unrelated to any mistake, and so favours none.
 
 use bevy::math::{UVec2, Vec3};
-use rayon::prelude::*;
 
 use super::field::Field;
-use crate::trace::Tracer;
+use crate::cpu::{Survey, Tracer};
 
 /// Contrast, in levels within two pixels, at which a pixel counts half.
 const HALF_WEIGHT_CONTRAST: f32 = 24.0;
@@ -27,6 +26,8 @@ struct Sample {
 
 pub struct Evidence {
     samples: Vec<Sample>,
+    /// Of all the samples, and of a thin share of them.
+    surveys: [Survey; 2],
 }
 
 /// What an explanation says each sample should be, and how wrong that is.
@@ -46,9 +47,13 @@ fn loss(one: Vec3, other: Vec3) -> f32 {
     if error < KNEE { error * error } else { KNEE * (2.0 * error - KNEE) }
 }
 
+fn survey(samples: &[Sample], step: usize, tracer: &Tracer) -> Survey {
+    tracer.survey(&samples.iter().step_by(step).map(|sample| sample.pixel).collect::<Vec<_>>())
+}
+
 impl Evidence {
     /// Fewer samples are taken where each must ask many lights.
-    pub fn new(seen: &Field, lights: usize) -> Self {
+    pub fn new(seen: &Field, lights: usize, tracer: &Tracer) -> Self {
         let contrast = seen.contrast(2);
         let wanted = 120_000 / lights.div_ceil(3).max(1);
         // An odd step, so that the samples do not line up with JPEG's blocks.
@@ -63,21 +68,24 @@ impl Evidence {
         // Shifting each row keeps them from lining up in columns.
         let chosen = (0..seen.values.len())
             .filter(|&index| (seen.pixel(index).dot(UVec2::new(1, 2)) as usize).is_multiple_of(step));
-        Self { samples: chosen.map(sample).collect() }
+        let samples: Vec<Sample> = chosen.map(sample).collect();
+        Self { surveys: [1, ROUGH_SHARE].map(|step| survey(&samples, step, tracer)), samples }
     }
 
-    pub fn predict(&self, tracer: &Tracer) -> Prediction {
-        let colors: Vec<[u8; 3]> = self.samples.par_iter().map(|sample| tracer.pixel(sample.pixel)).collect();
-        let losses =
-            self.samples.iter().zip(&colors).map(|(sample, color)| sample.weight * loss(sample.color, levels(*color)));
+    fn predict_every(&self, step: usize, tracer: &Tracer) -> Prediction {
+        let kept = tracer.colors(&self.surveys[usize::from(step > 1)]);
+        let colors = kept.or_else(|| tracer.colors(&survey(&self.samples, step, tracer))).unwrap_or_default();
+        let samples = self.samples.iter().step_by(step).zip(&colors);
+        let losses = samples.map(|(sample, color)| sample.weight * loss(sample.color, levels(*color)));
         Prediction { loss: losses.map(f64::from).sum::<f64>() as f32, colors }
     }
 
+    pub fn predict(&self, tracer: &Tracer) -> Prediction {
+        self.predict_every(1, tracer)
+    }
+
     pub fn rough_loss(&self, tracer: &Tracer) -> f32 {
-        let thinned = self.samples.par_iter().step_by(ROUGH_SHARE);
-        let losses: Vec<f32> =
-            thinned.map(|sample| sample.weight * loss(sample.color, levels(tracer.pixel(sample.pixel)))).collect();
-        losses.into_iter().sum()
+        self.predict_every(ROUGH_SHARE, tracer).loss
     }
 
     /// Whether, where the two differ, the picture sides clearly with `candidate`.

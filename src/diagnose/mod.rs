@@ -14,16 +14,9 @@ use field::Field;
 use image::{DynamicImage, RgbImage, imageops};
 use serde_json::{Value, json};
 
-use crate::{
-    assembly::Assembly,
-    choice::Choice,
-    diagnostic::{Diagnostic, Result},
-    files::Source,
-    import, limits,
-    locale::{Message, msg, tr, tr_help},
-    scene::{Mistake, Mistakes},
-    trace::Tracer,
-};
+use crate::base::{Diagnostic, Message, Result, Source, limits, msg, tr, tr_help};
+use crate::cpu::Tracer;
+use crate::scene::{Mistake, Mistakes, ResolvedScene, import};
 
 /// Larger pictures are reduced to this many pixels.
 const MOST_PIXELS: f32 = 800.0 * 600.0;
@@ -139,16 +132,16 @@ pub fn difference(one: &RgbImage, other: &RgbImage) -> RgbImage {
     result
 }
 
-pub fn diagnose(assembly: &Assembly, spin: f32, picture: &Picture) -> Diagnosis {
+pub fn diagnose(resolved: &ResolvedScene, spin: f32, picture: &Picture) -> Diagnosis {
     let size = within(picture.size(), MOST_PIXELS);
     let seen = Field::from(&*resized(&picture.pixels, size));
-    let mut tracer = Tracer::new(assembly, spin, size);
+    let mut tracer = Tracer::new(resolved, spin, size);
     tracer.antialias = false;
-    let mut search =
-        Search { tracer, own: assembly.scene.render.mistakes, evidence: Evidence::new(&seen, assembly.lights.len()) };
+    let evidence = Evidence::new(&seen, resolved.lights.len(), &tracer);
+    let mut search = Search { tracer, own: resolved.scene.render.mistakes.clone(), evidence };
     let plain = search.predict(Mistakes::default());
     let mut singles: Vec<(Mistake, Prediction)> =
-        Mistake::ALL.iter().map(|&mistake| (mistake, search.predict([mistake].into_iter().collect()))).collect();
+        Mistake::all().map(|mistake| (mistake, search.predict([mistake].into_iter().collect()))).collect();
     singles.sort_by(|a, b| a.1.loss.total_cmp(&b.1.loss));
     let single = |wanted: Mistake| singles.iter().find(|(mistake, _)| *mistake == wanted).map_or(&plain, |(_, it)| it);
 
@@ -167,7 +160,7 @@ pub fn diagnose(assembly: &Assembly, spin: f32, picture: &Picture) -> Diagnosis 
     }
 
     let (found, loss) = best;
-    search.assume(found.iter().copied().collect());
+    let is_usual_form = search.assume(found.iter().copied().collect());
     let expected = Field::from(&search.tracer.picture());
     let agrees = field::agree(&expected, &seen, picture.lossy);
     // What remains of a picture that agrees is noise, which no mistake needs to explain.
@@ -177,7 +170,7 @@ pub fn diagnose(assembly: &Assembly, spin: f32, picture: &Picture) -> Diagnosis 
         (true, false) => Verdict::Mistakes,
         _ if outlines::differ(&search.tracer, &expected, &seen) => Verdict::Geometry,
         // Any darker shadow looks somewhat like every face darkening, so that must fit exactly.
-        (false, false) if loss <= MOST_UNEXPLAINED * total && !search.tracer.every_face_darkens => Verdict::Mistakes,
+        (false, false) if loss <= MOST_UNEXPLAINED * total && is_usual_form => Verdict::Mistakes,
         _ => Verdict::Unexplained,
     };
     if verdict != Verdict::Mistakes {
@@ -211,14 +204,19 @@ struct Search<'a> {
 }
 
 impl Search<'_> {
-    /// Of the two forms of `double-shadow`, takes the one that fits better.
-    fn assume(&mut self, mistakes: Mistakes) {
-        self.tracer.make_mistakes(self.own.iter().chain(mistakes.iter()).collect());
-        let mut loss = |every_face: bool| {
-            self.tracer.every_face_darkens = every_face;
-            self.evidence.rough_loss(&self.tracer)
-        };
-        self.tracer.every_face_darkens = mistakes.has(Mistake::DoubleShadow) && loss(true) < loss(false);
+    /// Takes the form of each mistake that fits best. Returns whether those are the first forms.
+    fn assume(&mut self, mistakes: Mistakes) -> bool {
+        let mut made = &self.own | &mistakes;
+        for mistake in mistakes.iter().filter(|mistake| mistake.forms().count() > 1) {
+            made.remove(mistake);
+            let losses = mistake.forms().map(|form| {
+                self.tracer.make_mistakes(&made | &[form].into());
+                (self.evidence.rough_loss(&self.tracer), form)
+            });
+            made.extend(losses.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, form)| form));
+        }
+        self.tracer.make_mistakes(made.clone());
+        made.is_superset(&mistakes)
     }
 
     fn predict(&mut self, mistakes: Mistakes) -> Prediction {

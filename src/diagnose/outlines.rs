@@ -4,7 +4,7 @@ use bevy::math::IVec2;
 use rayon::prelude::*;
 
 use super::field::Field;
-use crate::trace::Tracer;
+use crate::cpu::Tracer;
 
 /// Outlines fainter than this many levels may vanish under other lighting.
 const VISIBLE: f32 = 24.0;

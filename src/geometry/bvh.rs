@@ -11,7 +11,7 @@ use obvhs::{
 };
 
 use super::TriMesh;
-use crate::optics::{bounds::Bounds, camera::Ray};
+use crate::optics::{Bounds, Ray};
 
 pub struct Bvh(Bvh2);
 

@@ -8,7 +8,12 @@ use std::sync::OnceLock;
 
 use bevy::math::{Vec2, Vec3};
 
-use crate::optics::bounds::Bounds;
+use crate::base::{Result, limits, msg};
+use crate::optics::Bounds;
+
+pub fn check_triangle_count(count: u64) -> Result<()> {
+    if count > limits::TRIANGLES { Err(msg!("too-many-triangles", limit = limits::TRIANGLES).into()) } else { Ok(()) }
+}
 
 /// Indexed triangles under construction. Each attribute is either empty or as long as `positions`.
 #[derive(Clone, Debug, Default)]

@@ -2,7 +2,7 @@
 
 use bevy::math::{Mat3, Mat4, Quat, UVec2, Vec2, Vec3};
 
-use crate::choice::choices;
+use crate::base::choices;
 
 choices! {
     pub enum Projection { Perspective = "perspective", Orthographic = "orthographic" }

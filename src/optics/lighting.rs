@@ -2,7 +2,7 @@
 
 use bevy::math::{Vec3, Vec4};
 
-use crate::choice::choices;
+use crate::base::choices;
 
 choices! {
     /// How a light is placed and aimed.
@@ -162,7 +162,7 @@ pub struct Surface {
 }
 
 /// What one light adds, with the factors that it came from.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct Terms {
     pub l: Vec3,
     pub attenuation: f32,

@@ -1,13 +1,33 @@
 //! The mathematics of the picture: lighting, textures, shadows, the camera and bounds. No ECS and no files.
 
-pub mod bounds;
-pub mod camera;
-pub mod finish;
+mod bounds;
+mod camera;
 pub mod lighting;
+pub mod mistakes;
 pub mod shadow;
-pub mod texture;
+#[cfg(feature = "app")]
+mod texture;
+#[cfg(feature = "app")]
+mod textured;
 
 use bevy::math::Vec3;
+pub use bounds::*;
+pub use camera::*;
+#[cfg(feature = "app")]
+pub use {texture::Texture, textured::*};
+
+/// Which sides of a mesh's triangles are drawn.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, bevy::reflect::Reflect)]
+#[non_exhaustive]
+pub enum Faces {
+    /// Both. As in OpenGL, the back is lit with the front's normal.
+    #[default]
+    Both,
+    /// The front only: the mesh is invisible from behind.
+    Front,
+    /// Both, with a promise that the mesh is closed. Hidden faces of it and of its shadow are then skipped.
+    Closed,
+}
 
 /// A display value as the byte that a framebuffer stores.
 pub fn to_bytes(color: Vec3) -> [u8; 3] {

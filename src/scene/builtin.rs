@@ -6,11 +6,7 @@ use super::{
     read::SceneFile,
     schema::{FileKind, nearest},
 };
-use crate::{
-    diagnostic::{Diagnostic, Result},
-    files::Source,
-    locale::msg,
-};
+use crate::base::{Diagnostic, Result, Source, msg};
 
 pub const DEFAULT: &str = "globe-room";
 pub const SCENES: [&str; 3] = [DEFAULT, "sphere-chart", "materials"];
@@ -31,7 +27,7 @@ pub fn source(name: &str) -> Source {
 pub fn resolve(argument: &Path) -> Result<Source> {
     match argument.to_str() {
         Some(name) if names().any(|known| known == name) => Ok(source(name)),
-        Some(name) if argument.extension().is_none() && !argument.exists() => {
+        Some(name) if argument.extension().is_none() && !Source::disk(argument).exists() => {
             let all = names().collect::<Vec<_>>().join(", ");
             Err(Diagnostic::new(name, msg!("unknown-scene", nearest = nearest(name, names()), all = all)))
         }

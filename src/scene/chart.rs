@@ -2,7 +2,8 @@
 
 use bevy::math::Vec3;
 
-use crate::{geometry::shapes::Shape, optics::lighting};
+use crate::geometry::shapes::Shape;
+use crate::optics::lighting;
 
 /// A grid of spheres: a row for each shininess, and a column for each pair of diffuse and specular.
 #[derive(Clone, Debug, PartialEq)]

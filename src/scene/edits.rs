@@ -3,7 +3,8 @@
 use bevy::math::Vec3;
 
 use super::{Id, Item, Light, Material, Object, Scene, Section, ShapeKind, Tag};
-use crate::{choice::Choice, files::Source, optics::lighting::LightKind};
+use crate::base::{Choice, Source};
+use crate::optics::lighting::LightKind;
 
 /// `stem`, or `stem 2`, `stem 3` and so on.
 fn fresh_name<T: Item>(items: &[T], stem: &str) -> String {

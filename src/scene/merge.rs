@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet, VecDeque};
 
 use super::{Id, Item, Scene, Section, Tag, schema::Table};
-use crate::files::Source;
+use crate::base::Source;
 
 pub struct Merged {
     pub scene: Scene,

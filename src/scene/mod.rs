@@ -3,12 +3,14 @@
 pub mod builtin;
 mod chart;
 pub mod edits;
+pub mod import;
 pub mod merge;
-mod mistake;
 mod object;
+pub mod opengl;
 pub mod overrides;
 pub mod presets;
 pub mod read;
+mod resolve;
 pub mod schema;
 mod section;
 mod tables;
@@ -19,18 +21,16 @@ pub mod write;
 
 use std::sync::atomic::{AtomicU64, Ordering};
 
+pub use crate::optics::mistakes::{Mistake, Mistakes};
 use bevy::math::{Vec2, Vec3};
 pub use chart::Chart;
-pub use mistake::{Mistake, Mistakes};
 pub use object::{Object, ShapeKind};
+pub use resolve::*;
 use schema::Table;
 pub use section::Section;
 
-use crate::{
-    choice::choices,
-    files::Source,
-    optics::{bounds::Bounds, camera::Camera, lighting},
-};
+use crate::base::{Source, choices};
+use crate::optics::{Bounds, Camera, lighting};
 
 /// The newest version of the file format.
 pub const FORMAT: i64 = 1;

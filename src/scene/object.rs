@@ -3,7 +3,8 @@
 use bevy::math::{EulerRot, Quat, Vec3};
 
 use super::Tag;
-use crate::{choice::choices, files::Source, geometry::shapes::Shape};
+use crate::base::{Source, choices};
+use crate::geometry::shapes::Shape;
 
 choices! {
     pub enum ShapeKind {

@@ -9,11 +9,7 @@ use super::{
     read::datum,
     schema::{Datum, Slot, nearest, unknown_key},
 };
-use crate::{
-    diagnostic::{Diagnostic, Result},
-    files::Source,
-    locale::{Message, msg},
-};
+use crate::base::{Diagnostic, Message, Result, Source, msg};
 
 impl Scene {
     /// Applies each assignment in turn. `home` is the scene's file.
@@ -38,8 +34,9 @@ impl Scene {
                 let path = if let Some(Datum::Text(quoted)) = &parsed { quoted } else { written };
                 // Beside the scene, like any path in it; else where the command was typed.
                 let beside_scene = home.resolve(path);
-                let from_here = !path.starts_with("builtin:") && beside_scene.stamp() == Default::default();
-                let from_here = from_here && (matches!(home, Source::Builtin(_)) || Path::new(path).exists());
+                let from_here = !path.starts_with("builtin:") && !beside_scene.exists();
+                let from_here =
+                    from_here && (matches!(home, Source::Builtin(_)) || Source::disk(Path::new(path)).exists());
                 Datum::File(
                     (!path.is_empty()).then(|| if from_here { Source::disk(Path::new(path)) } else { beside_scene }),
                 )

@@ -8,12 +8,7 @@ use super::{
     FORMAT, Light, Material, Object, Scene, Section,
     schema::{Datum, Slot, unknown_key},
 };
-use crate::{
-    diagnostic::{Diagnostic, Result},
-    files::Source,
-    limits,
-    locale::{Message, msg},
-};
+use crate::base::{Diagnostic, Message, Result, Source, limits, msg};
 
 /// A scene with the text that it came from, which saving keeps as far as it can.
 #[derive(Clone, Debug)]

@@ -5,12 +5,7 @@ use std::ops::RangeInclusive;
 use bevy::math::{Vec2, Vec3};
 
 use super::{Mistake, Mistakes};
-use crate::{
-    choice::Choice,
-    files::Source,
-    limits,
-    locale::{Message, msg},
-};
+use crate::base::{Choice, Message, Source, limits, msg};
 
 pub trait Table {
     /// Which keys there are may depend on an earlier one, such as an object's shape.
@@ -159,7 +154,7 @@ impl Slot<'_> {
                 let points = datum.list(|point| point.numbers().map(Vec3::from))?;
                 **corners = points.try_into().map_err(|_| msg!("expected-corners"))?;
             }
-            (Self::Choice(choice), _) => choose(*choice, datum.text()?)?,
+            (Self::Choice(choice), _) => choice.select(choose(choice.names(), datum.text()?)?),
             (Self::Line(text) | Self::Prose(text) | Self::MaterialName(text), _) => {
                 **text = datum.text()?.replace("\r\n", "\n");
             }
@@ -231,23 +226,16 @@ impl Datum {
 }
 
 fn mistake(name: &str) -> Result<Mistake, Message> {
-    let mut mistake = Mistake::default();
-    choose(&mut mistake, name).map(|()| mistake)
+    let names: Vec<&str> = Mistake::all().map(Mistake::name).collect();
+    Ok(Mistake::named(names[choose(&names, name)?]).unwrap_or_default())
 }
 
-fn choose(choice: &mut dyn Choice, written: &str) -> Result<(), Message> {
+fn choose(names: &[&str], written: &str) -> Result<usize, Message> {
     let wanted = written.trim().to_lowercase().replace(['_', ' '], "-");
-    let names = choice.names();
-    let index = names.iter().position(|name| *name == wanted).ok_or_else(|| {
-        msg!(
-            "unknown-choice",
-            value = written,
-            nearest = nearest(&wanted, names.iter().copied()),
-            all = names.join(", ")
-        )
-    })?;
-    choice.select(index);
-    Ok(())
+    names.iter().position(|name| *name == wanted).ok_or_else(|| {
+        let nearest = nearest(&wanted, names.iter().copied());
+        msg!("unknown-choice", value = written, nearest = nearest, all = names.join(", "))
+    })
 }
 
 /// The candidate most like `written`, or `none` if none is close, which messages select on.

@@ -7,13 +7,8 @@ use super::{
     Chart, Lesson, Light, Lighting, Material, Motion, Object, Render, Shadows, ShapeKind,
     schema::{Field, FileKind, Slot, Span, Table, field},
 };
-use crate::{
-    limits,
-    optics::{
-        camera::{Camera, Projection},
-        lighting::LightKind,
-    },
-};
+use crate::base::limits;
+use crate::optics::{Camera, Projection, lighting::LightKind};
 
 fn real(value: &mut f32, allowed: RangeInclusive<f32>, usual: RangeInclusive<f32>) -> Slot<'_> {
     Slot::Real(value, Span { allowed, usual })

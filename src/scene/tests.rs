@@ -2,11 +2,9 @@ use bevy::math::Vec3;
 use proptest::prelude::*;
 
 use super::{read::SceneFile, *};
-use crate::{
-    diagnostic::Diagnostic,
-    optics::lighting::{LightKind, Shading},
-    testing::{Folder, any_scene, built_in, parse, seeded},
-};
+use crate::base::Diagnostic;
+use crate::optics::lighting::{LightKind, Shading};
+use crate::testing::{Folder, any_scene, built_in, parse, seeded};
 
 const SMALL: &str = r##"# My scene
 [lighting]
@@ -116,7 +114,7 @@ fn set_reaches_items_by_name_and_number_and_checks_the_result() {
     assert_eq!(set("material.红.diffuse=#0000ff").unwrap().materials[0].optics.diffuse, Vec3::Z);
     assert_eq!(set("light[0].position=[1,2,3]").unwrap().lights[0].optics.position, Vec3::new(1.0, 2.0, 3.0));
     assert_eq!(set("object.球.radius=3").unwrap().objects[0].form.radius, 3.0);
-    assert_eq!(set("render.mistakes=gamma,no-ambient").unwrap().render.mistakes.iter().count(), 2);
+    assert_eq!(set("render.mistakes=gamma,no-ambient").unwrap().render.mistakes.len(), 2);
     assert_eq!(set("object.0.scale=0").unwrap_err().cause.key, "zero-scale");
     assert_eq!(set("light.1.diffuse=#fff").unwrap_err().cause.key, "set-no-such-item");
 }

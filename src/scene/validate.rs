@@ -5,15 +5,11 @@ use std::collections::HashSet;
 use bevy::math::Vec3;
 
 use super::{Chart, Object, Scene, Section, ShapeKind, schema::nearest};
-use crate::{
-    diagnostic::Diagnostic,
-    geometry::shapes::Shape,
-    limits,
-    locale::{Message, msg},
-    optics::{
-        camera::{Camera, Projection},
-        lighting::{Light, LightKind},
-    },
+use crate::base::{Diagnostic, Message, limits, msg};
+use crate::geometry::shapes::Shape;
+use crate::optics::{
+    Camera, Projection,
+    lighting::{Light, LightKind},
 };
 
 #[derive(Debug)]

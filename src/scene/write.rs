@@ -9,7 +9,7 @@ use super::{
     read::{SceneFile, datum},
     schema::{Datum, Table},
 };
-use crate::files::Source;
+use crate::base::Source;
 
 impl SceneFile {
     /// This file as it becomes when `scene` is saved at `destination`.

@@ -87,3 +87,15 @@ fn a_light_shines_for_its_layers_and_without_any_for_all() {
         assert_eq!(headless::picture(&mut app, UVec2::splat(16))[(8, 8)].0, color);
     }
 }
+
+#[test]
+fn an_inspector_can_find_and_edit_the_components() {
+    let mut app = App::new();
+    let registry = app.add_plugins(PhongPlugin::new()).world().resource::<AppTypeRegistry>().read();
+    for name in ["PhongMaterial", "PhongLight", "PhongSettings", "PlanarShadowCaster", "PlanarShadowReceiver"] {
+        assert!(registry.get_with_short_type_path(name).unwrap().data::<ReflectComponent>().is_some(), "{name}");
+    }
+    let mut light = PhongLight::default();
+    *light.path_mut::<LightKind>("kind").unwrap() = LightKind::Spot;
+    assert_eq!(light.kind, LightKind::Spot);
+}

@@ -6,6 +6,7 @@ mod desktop;
 #[cfg(target_os = "linux")]
 mod faults;
 mod headless;
+mod layout;
 mod library;
 mod measure;
 mod opengl;

@@ -34,7 +34,8 @@ fn workspace() -> tempfile::TempDir {
 #[test]
 fn released_scenes_look_the_same_with_and_without_the_released_shader() {
     let folder = workspace();
-    let pictures: Vec<PathBuf> = fs::read_dir(folder.path().join("pictures")).unwrap().map(|it| it.unwrap().path()).collect();
+    let pictures: Vec<PathBuf> =
+        fs::read_dir(folder.path().join("pictures")).unwrap().map(|it| it.unwrap().path()).collect();
     assert_eq!(pictures.len(), 10);
     for picture in pictures {
         let scene = Path::new("scenes").join(picture.with_extension("toml").file_name().unwrap());
@@ -43,7 +44,8 @@ fn released_scenes_look_the_same_with_and_without_the_released_shader() {
             command.arg("render").arg(&scene).args("-o a.png --size 200x150 --time 1 --set".split(' '));
             let output = command.arg(format!("lighting.shader={shader}")).output().unwrap();
             assert_eq!((output.status.code(), &*String::from_utf8_lossy(&output.stderr)), (Some(0), ""), "{scene:?}");
-            let [then, now] = [&picture, &folder.path().join("a.png")].map(|path| image::open(path).unwrap().into_rgb8());
+            let [then, now] =
+                [&picture, &folder.path().join("a.png")].map(|path| image::open(path).unwrap().into_rgb8());
             assert_eq!(agreement(&then, &now), Ok(()), "{scene:?} {shader}");
         }
     }

@@ -1,0 +1,88 @@
+//! The open scene: its edits and their history, its file, and the reloading of all that it uses.
+
+mod editing;
+mod history;
+mod opening;
+mod recovery;
+mod reloading;
+mod resolving;
+mod saving;
+#[cfg(test)]
+mod tests;
+
+use std::time::Duration;
+
+pub use {editing::*, history::*, opening::*, recovery::*, saving::*};
+
+use super::prelude::*;
+use crate::base::Stamp;
+use crate::scene::{AssetCache, read::SceneFile, schema::FileKind};
+
+pub fn plugin(app: &mut App) {
+    app.add_plugins((
+        editing::plugin,
+        opening::plugin,
+        reloading::plugin,
+        resolving::plugin,
+        saving::plugin,
+        recovery::plugin,
+    ));
+}
+
+/// The scene's file.
+#[derive(Resource)]
+pub struct Document {
+    /// What was opened: a scene, or a model or image on show.
+    pub target: Source,
+    /// What there would be no need to save.
+    pub saved: Arc<Scene>,
+    /// As last read or saved.
+    file: Arc<SceneFile>,
+    stamp: Stamp,
+    /// Why the file on disk is not the one that shows.
+    problem: Option<Diagnostic>,
+}
+
+#[derive(Resource, Deref)]
+pub struct SceneAssets(AssetCache);
+
+impl Document {
+    /// Merely playing a scene that has no file of its own leaves nothing to save.
+    pub fn is_dirty(&self, scene: &Scene) -> bool {
+        *scene != *self.saved && (self.own_file().is_some() || scene.differs_beyond_play(&self.saved))
+    }
+
+    /// Where Save writes. None for a built-in scene, and for a model on show.
+    pub fn own_file(&self) -> Option<&Source> {
+        Some(&self.file.source).filter(|file| !matches!(file, Source::Builtin(_)))
+    }
+
+    /// Whether the scene comes from a scene file, and was not set up to show something.
+    fn follows_file(&self) -> bool {
+        self.target == self.file.source || FileKind::of(&self.target) == FileKind::Scene
+    }
+}
+
+#[derive(SystemParam)]
+pub struct Loading<'w> {
+    opening: Res<'w, Opening>,
+    reloading: Res<'w, reloading::Reloading>,
+}
+
+impl Loading<'_> {
+    /// For how long some file has been loading, if one is.
+    pub fn time(&self) -> Option<Duration> {
+        self.opening.0.as_ref().map(Job::elapsed).max(self.reloading.job.as_ref().map(Job::elapsed))
+    }
+}
+
+/// What is wrong now, and stays so until it is mended.
+pub fn problems(
+    document: Res<Document>,
+    scene: Res<CurrentScene>,
+    assets: Res<SceneAssets>,
+    status: Res<SaveStatus>,
+) -> Vec<Diagnostic> {
+    let unsaved = if let SaveStatus::Failed(problem) = &*status { Some(problem) } else { None };
+    unsaved.into_iter().chain(&document.problem).chain(assets.problems()).cloned().chain(scene.advice()).collect()
+}

@@ -1,0 +1,125 @@
+//! Reloading what has changed on disk, and loading what an edit has come to need.
+
+use super::{CurrentScene, Document, Editor, FilesChanged, SaveStatus, SceneAssets};
+use crate::app::prelude::*;
+use crate::base::{Stamp, Watcher, limits};
+use crate::scene::{AssetCache, read::SceneFile};
+
+pub(super) fn plugin(app: &mut App) {
+    app.init_resource::<Reloading>().add_observer(start_over);
+    app.add_systems(Update, (take_in, start).chain().in_set(AppSystems::Load));
+}
+
+#[derive(Resource, Default)]
+pub(super) struct Reloading {
+    pub job: Option<Job<Refresh>>,
+    /// The scene uses something that has not loaded yet.
+    pub lacks_assets: bool,
+    is_due: bool,
+    watcher: Watcher,
+}
+
+pub(super) struct Refresh {
+    stamp: Stamp,
+    /// None if the file's text is as it was.
+    file: Result<Option<SceneFile>>,
+    assets: Result<AssetCache>,
+    /// What a refused version of the file asked for. Mending one of them may mend it.
+    awaited: Vec<(Source, Stamp)>,
+}
+
+impl Reloading {
+    fn watch(&self, document: &Document, assets: &AssetCache, mut files: Vec<(Source, Stamp)>) {
+        files.extend(assets.stamps().cloned());
+        files.extend(document.follows_file().then(|| (document.file.source.clone(), document.stamp)));
+        self.watcher.watch(files);
+    }
+}
+
+/// A reload that is under way has read what no longer holds.
+fn start_over(
+    _: On<FilesChanged>,
+    mut reloading: ResMut<Reloading>,
+    document: Res<Document>,
+    assets: Res<SceneAssets>,
+) {
+    reloading.is_due |= reloading.job.take().is_some();
+    reloading.watch(&document, &assets, Vec::new());
+}
+
+fn start(
+    mut reloading: ResMut<Reloading>,
+    document: Res<Document>,
+    scene: Res<CurrentScene>,
+    mut assets: ResMut<SceneAssets>,
+) {
+    if scene.is_changed() || assets.is_changed() {
+        reloading.lacks_assets = !assets.0.adapt_quickly(&scene);
+        reloading.is_due |= reloading.lacks_assets;
+    }
+    if reloading.job.is_none() && (std::mem::take(&mut reloading.is_due) || reloading.watcher.has_changed()) {
+        let (file, follows, scene, known) =
+            (document.file.clone(), document.follows_file(), scene.0.clone(), assets.0.clone());
+        // A job that fails must not be started again for the same change.
+        reloading.watcher.watch(Vec::new());
+        reloading.job = Some(Job::start(move |_| Ok(refresh(&file, follows, &scene, &known))));
+    }
+}
+
+fn take_in(
+    (mut reloading, mut document): (ResMut<Reloading>, ResMut<Document>),
+    (mut notices, mut status): (ResMut<Notices>, ResMut<SaveStatus>),
+    mut editor: Editor,
+) {
+    let Some(Refresh { stamp, file, assets, awaited }) = notices.unless_failed(Job::finished(&mut reloading.job))
+    else {
+        return;
+    };
+    if std::mem::replace(&mut document.stamp, stamp) != stamp {
+        *status = SaveStatus::None;
+    }
+    document.problem = file.as_ref().err().or(assets.as_ref().err()).cloned();
+    if let Ok(Some(file)) = file {
+        // Merged anew, because the scene may have been edited or steered in the meantime.
+        let merged = editor.scene.merged(&document.file.scene, &file.scene);
+        if merged.conflict && document.is_dirty(&editor.scene) {
+            notices.post(Diagnostic::new(&file.source, msg!("reload-conflict")).warning());
+        }
+        document.saved = document.saved.merged(&document.file.scene, &file.scene).scene.into();
+        document.file = file.into();
+        let before = std::mem::replace(&mut editor.scene.0, merged.scene.into());
+        if before != editor.scene.0 {
+            editor.history.record(before, None);
+        }
+    }
+    if let Ok(assets) = assets {
+        editor.assets.0 = assets;
+    }
+    reloading.watch(&document, &editor.assets, awaited);
+}
+
+fn refresh(old: &SceneFile, follows_file: bool, scene: &Arc<Scene>, known: &AssetCache) -> Refresh {
+    let stamp = old.source.stamp();
+    let mut awaited = Vec::new();
+    let mut read = || -> Result<Option<(SceneFile, AssetCache)>> {
+        let text = old.source.read_text(limits::SCENE_FILE_BYTES)?;
+        if text == old.text {
+            return Ok(None);
+        }
+        let mut file = SceneFile::parse(old.source.clone(), text)?;
+        file.scene.adopt_identities(&old.scene);
+        let merged = scene.merged(&old.scene, &file.scene).scene;
+        let assets = known.loaded_for(&merged).map_err(|problem| problem.in_file(&old.source))?;
+        if let Some((failed, problem)) =
+            assets.failures().find(|(failed, _)| known.failures().all(|(old, _)| old != *failed))
+        {
+            awaited.extend(assets.stamps().cloned());
+            return Err(file.blame(failed, problem.clone()));
+        }
+        Ok(Some((file, assets)))
+    };
+    match if follows_file { read() } else { Ok(None) } {
+        Ok(Some((file, assets))) => Refresh { stamp, file: Ok(Some(file)), assets: Ok(assets), awaited },
+        unchanged => Refresh { stamp, file: unchanged.map(|_| None), assets: known.loaded_for(scene), awaited },
+    }
+}

@@ -1,0 +1,106 @@
+//! What menus, shortcuts and dropped files ask for.
+
+use bevy_egui::egui::{self, Event, InputState, Key, KeyboardShortcut, Modifiers, Ui};
+
+use crate::app::{document::Edit, prelude::*, viewport::Comparison, world::Steering};
+use crate::scene::{Id, schema::FileKind};
+
+#[derive(Message, Clone, Debug, PartialEq)]
+pub enum Action {
+    /// Asks for a file, and then uses it.
+    Choose(Purpose),
+    Use(Purpose, Source),
+    Open(Source),
+    /// Takes up the edits that an earlier window left.
+    Restore,
+    New,
+    /// With what to do once the scene is saved.
+    Save(Option<Box<Self>>),
+    Quit,
+    /// One of the above, with no question about unsaved edits.
+    Confirmed(Box<Self>),
+    Export,
+    Edit(Edit),
+    Deselect,
+    Pause,
+    Step,
+    Reset,
+    ToggleHelp,
+    TogglePanels,
+    Compare(Comparison),
+}
+
+/// What a file is wanted for.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Purpose {
+    /// For whatever its kind suits.
+    Open,
+    SaveAs(Option<Box<Action>>),
+    Screenshot,
+    Reference,
+    NewModel,
+    /// A key of a material or an object, or else of the lighting.
+    Key(Option<Id>, &'static str, FileKind),
+}
+
+const COMMAND_SHIFT: Modifiers = Modifiers::COMMAND.plus(Modifiers::SHIFT);
+
+/// Where two share a key, the one with more modifiers comes first.
+static SHORTCUTS: [(Modifiers, Key, Action); 18] = [
+    (Modifiers::COMMAND, Key::N, Action::New),
+    (Modifiers::COMMAND, Key::O, Action::Choose(Purpose::Open)),
+    (COMMAND_SHIFT, Key::S, Action::Choose(Purpose::SaveAs(None))),
+    (Modifiers::COMMAND, Key::S, Action::Save(None)),
+    (Modifiers::NONE, Key::F12, Action::Choose(Purpose::Screenshot)),
+    (Modifiers::COMMAND, Key::Q, Action::Quit),
+    (COMMAND_SHIFT, Key::Z, Action::Edit(Edit::Redo)),
+    (Modifiers::COMMAND, Key::Y, Action::Edit(Edit::Redo)),
+    (Modifiers::COMMAND, Key::Z, Action::Edit(Edit::Undo)),
+    (Modifiers::COMMAND, Key::D, Action::Edit(Edit::Duplicate)),
+    (Modifiers::NONE, Key::Delete, Action::Edit(Edit::Delete)),
+    // A Mac's key of that name.
+    (Modifiers::NONE, Key::Backspace, Action::Edit(Edit::Delete)),
+    (Modifiers::NONE, Key::Escape, Action::Deselect),
+    (Modifiers::NONE, Key::Space, Action::Pause),
+    (Modifiers::NONE, Key::N, Action::Step),
+    (Modifiers::NONE, Key::R, Action::Reset),
+    (Modifiers::NONE, Key::H, Action::ToggleHelp),
+    (Modifiers::NONE, Key::P, Action::TogglePanels),
+];
+
+impl Action {
+    pub(super) fn shortcut(&self) -> Option<KeyboardShortcut> {
+        SHORTCUTS
+            .iter()
+            .find(|(.., action)| action == self)
+            .map(|(modifiers, key, _)| KeyboardShortcut::new(*modifiers, *key))
+    }
+
+    /// Whether it may be asked for while a text field has the keyboard.
+    fn works_while_typing(&self) -> bool {
+        matches!(self, Self::New | Self::Choose(_) | Self::Save(_) | Self::Quit)
+    }
+}
+
+pub fn has_scene_key(input: &InputState) -> bool {
+    [Key::ArrowLeft, Key::ArrowRight, Key::ArrowUp, Key::ArrowDown].into_iter().any(|key| input.key_down(key))
+}
+
+pub fn read_shortcuts(InMut(ui): InMut<Ui>, steering: Res<Steering>, mut actions: MessageWriter<Action>) {
+    let context = ui.ctx();
+    if context.memory(|memory| memory.top_modal_layer().is_some()) {
+        return;
+    }
+    let (typing, in_menu) = (steering.blocked, egui::Popup::is_any_open(context));
+    let mut take = |event: &Event| {
+        let Event::Key { key, pressed: true, repeat, modifiers, .. } = *event else { return false };
+        let found = SHORTCUTS.iter().find(|(wanted, its_key, _)| *its_key == key && modifiers.matches_exact(*wanted));
+        let found =
+            found.map(|(.., action)| action).filter(|action| !(typing || in_menu) || action.works_while_typing());
+        let wanted =
+            found.filter(|action| !repeat || matches!(action, Action::Step | Action::Edit(Edit::Undo | Edit::Redo)));
+        actions.write_batch(wanted.cloned());
+        found.is_some()
+    };
+    context.input_mut(|input| input.events.retain(|event| !take(event)));
+}

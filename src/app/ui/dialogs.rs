@@ -1,0 +1,210 @@
+//! Questions that stop the work: which file, and what to do with unsaved edits.
+
+use std::time::Duration;
+
+use bevy_egui::egui::{self, Button, Key, Modal, ScrollArea, TextEdit, Ui};
+
+use super::actions::{Action, Purpose};
+use super::{name_of, theme, widgets};
+use crate::app::{document::Document, prelude::*};
+use crate::{base::Instant, scene::schema::FileKind};
+
+/// rfd answers "cancelled" also where the system has no file dialog. Nobody cancels this quickly.
+const TOO_QUICK: Duration = Duration::from_millis(500);
+
+#[derive(Resource, Default, Deref)]
+pub struct ActiveDialog(pub Option<Dialog>);
+
+/// Belongs to the main window. None where there is none.
+#[derive(Resource, Default)]
+pub struct SystemDialog(pub Option<rfd::AsyncFileDialog>);
+
+pub enum Dialog {
+    Unsaved(Action),
+    /// The file has changes of its own. With what to do once the scene is saved.
+    Overwrite(Source, Option<Box<Action>>),
+    /// The system's own is open. Its job also says whether it ever was.
+    System(Purpose, Option<Job<(Option<Source>, bool)>>),
+    Typed(Purpose, String),
+    Code(String),
+}
+
+impl Purpose {
+    fn title(&self) -> String {
+        tr(match self {
+            Self::Open => "menu-open",
+            Self::SaveAs(_) => "menu-save-as",
+            Self::Screenshot => "menu-screenshot",
+            Self::Reference => "rival-file",
+            Self::NewModel => "add-model",
+            Self::Key(..) => "choose-file",
+        })
+    }
+
+    /// The extension of a file to be written.
+    fn writes(&self) -> Option<&'static str> {
+        match self {
+            Self::SaveAs(_) => Some("toml"),
+            Self::Screenshot => Some("png"),
+            _ => None,
+        }
+    }
+
+    fn extensions(&self) -> Vec<String> {
+        let kinds = match self {
+            Self::Open => vec![FileKind::Scene, FileKind::Model, FileKind::Image, FileKind::Shader],
+            Self::Reference => vec![FileKind::Image],
+            Self::NewModel => vec![FileKind::Model],
+            Self::Key(.., kind) => vec![*kind],
+            Self::SaveAs(_) | Self::Screenshot => Vec::new(),
+        };
+        let known = kinds.into_iter().flat_map(FileKind::extensions).copied().chain(self.writes());
+        // Filters on Linux tell the cases apart.
+        known.flat_map(|extension| [extension.to_owned(), extension.to_uppercase()]).collect()
+    }
+
+    /// A file to be written must have its extension, or it would not open again.
+    fn completed(&self, file: &Source) -> Source {
+        let lacking = self.writes().filter(|wanted| file.extension() != *wanted);
+        lacking.map_or(file.clone(), |wanted| file.with_path(file.path().with_added_extension(wanted)))
+    }
+
+    /// Beside what is open, and if it is to be written, named after that.
+    fn suggestion(&self, target: &Source) -> Source {
+        let folder = if let Source::Disk(_) = target { target.folder() } else { Source::typed(".") };
+        folder.join(
+            self.writes().map(|it| std::path::Path::new(&target.file_name()).with_extension(it)).unwrap_or_default(),
+        )
+    }
+
+    fn ask_system(&self, dialog: rfd::AsyncFileDialog, target: &Source) -> Job<(Option<Source>, bool)> {
+        let (start, suggestion, writes) = (Instant::now(), self.suggestion(target), self.writes().is_some());
+        let dialog =
+            dialog.set_title(self.title().trim_end_matches('…')).add_filter(tr("supported-files"), &self.extensions());
+        Job::awaiting(async move {
+            let chosen = match writes {
+                true => {
+                    dialog
+                        .set_directory(suggestion.folder().path())
+                        .set_file_name(suggestion.file_name())
+                        .save_file()
+                        .await
+                }
+                false => dialog.set_directory(suggestion.path()).pick_file().await,
+            };
+            Ok((chosen.map(Source::from), start.elapsed() > TOO_QUICK))
+        })
+    }
+}
+
+pub fn show(
+    InMut(ui): InMut<Ui>,
+    mut active: ResMut<ActiveDialog>,
+    (system, document): (Res<SystemDialog>, Res<Document>),
+    mut actions: MessageWriter<Action>,
+) {
+    let (context, target) = (ui.ctx(), &document.target);
+    if let Some(Dialog::System(purpose, job)) = &mut active.0 {
+        *job = job.take().or_else(|| Some(purpose.ask_system(system.0.clone()?, target)));
+        if let Some(outcome) = if job.is_some() { Job::finished(job) } else { Some(Ok((None, false))) } {
+            let retype =
+                |file: Source| Some(Dialog::Typed(purpose.clone(), file.path().to_string_lossy().into_owned()));
+            active.0 = match outcome.unwrap_or_default() {
+                // The system has not asked whether to replace this one.
+                (Some(chosen), _) if purpose.completed(&chosen) != chosen && purpose.completed(&chosen).exists() => {
+                    retype(purpose.completed(&chosen))
+                }
+                (Some(chosen), _) => {
+                    actions.write(Action::Use(purpose.clone(), purpose.completed(&chosen)));
+                    None
+                }
+                (None, was_open) => retype(purpose.suggestion(target)).filter(|_| !was_open),
+            };
+            context.request_repaint();
+        }
+    }
+    let Some(dialog) = &mut active.0 else { return };
+    let modal = Modal::new("dialog".into()).frame(theme::dialog()).show(context, |ui| {
+        let width = if matches!(dialog, Dialog::Code(_)) { 800.0 } else { 480.0 };
+        ui.set_width(context.content_rect().width().min(width) - 48.0);
+        match dialog {
+            Dialog::Unsaved(next) => {
+                ui.heading(msg!("unsaved-title", name = name_of(target)).to_string());
+                let (save, discard) = (Action::Save(Some(next.clone().into())), Action::Confirmed(next.clone().into()));
+                either(ui, "unsaved-text", ("menu-save", save), ("unsaved-discard", discard))
+            }
+            Dialog::Overwrite(file, next) => {
+                ui.heading(msg!("overwrite-title", name = name_of(target)).to_string());
+                let purpose = Purpose::SaveAs(next.clone());
+                let replace = Action::Use(purpose.clone(), file.clone());
+                either(ui, "overwrite-text", ("menu-save-as", Action::Choose(purpose)), ("dialog-replace", replace))
+            }
+            Dialog::System(..) => {
+                ui.label(tr("dialog-waiting"));
+                None
+            }
+            Dialog::Typed(purpose, text) => typed(ui, purpose, text),
+            Dialog::Code(text) => {
+                code(ui, text);
+                None
+            }
+        }
+    });
+    if modal.should_close() {
+        active.0 = None;
+        context.request_repaint();
+    }
+    actions.write_batch(modal.inner);
+}
+
+/// A row of buttons at the right, with the one that closes the dialog first.
+fn buttons<T>(ui: &mut Ui, dismiss: &str, others: impl FnOnce(&mut Ui) -> Option<T>) -> Option<T> {
+    ui.add_space(10.0);
+    widgets::from_right(ui, |ui| {
+        let answer = others(ui);
+        if answer.is_some() | ui.button(tr(dismiss)).clicked() {
+            ui.close();
+        }
+        answer
+    })
+}
+
+fn either(ui: &mut Ui, text: &str, first: (&str, Action), second: (&str, Action)) -> Option<Action> {
+    ui.label(tr(text));
+    buttons(ui, "cancel", |ui| {
+        let first = ui.add(theme::primary(tr(first.0))).clicked().then_some(first.1);
+        first.or(ui.button(tr(second.0)).clicked().then_some(second.1))
+    })
+}
+
+fn typed(ui: &mut Ui, purpose: &Purpose, text: &mut String) -> Option<Action> {
+    ui.heading(purpose.title().trim_end_matches('…'));
+    let label = ui.label(tr("dialog-type-path"));
+    let field = ui.add(TextEdit::singleline(text).desired_width(f32::INFINITY)).labelled_by(label.id);
+    let entered = field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
+    if ui.memory(|memory| memory.focused().is_none()) {
+        field.request_focus();
+    }
+    let typed = Source::typed(text);
+    let (named, file) = (!text.trim().is_empty() && !typed.stamp().is_folder, purpose.completed(&typed));
+    let replaces = named && purpose.writes().is_some() && file.exists();
+    if replaces {
+        ui.colored_label(theme::WARNING, tr("dialog-exists"));
+    }
+    buttons(ui, "cancel", |ui| {
+        let button: Button = theme::primary(tr(if replaces { "dialog-replace" } else { "ok" }));
+        let accepted = ui.add_enabled(named, button).clicked() || (entered && named && !replaces);
+        accepted.then(|| Action::Use(purpose.clone(), file))
+    })
+}
+
+fn code(ui: &mut Ui, text: &str) {
+    ui.heading(tr("menu-export").trim_end_matches('…'));
+    let height = (ui.ctx().content_rect().height() - 150.0).max(40.0);
+    ScrollArea::both().max_height(height).min_scrolled_height(height).show(ui, |ui| {
+        ui.add(egui::Label::new(egui::RichText::new(text).monospace()).selectable(true).extend());
+    });
+    buttons(ui, "close", |ui| {
+        ui.add(theme::primary(tr("copy"))).clicked().then(|| ui.ctx().copy_text(text.to_owned()))
+    });
+}

@@ -1,0 +1,120 @@
+//! The selected material: its terms, maps, presets and highlight.
+
+use crate::app::viewport::Prober;
+use crate::app::{document::Selection, prelude::*};
+use bevy_egui::egui::{self, Color32, ComboBox, Mesh, Sense, Ui, vec2};
+
+use super::{chart, plot};
+use crate::app::ui::{
+    fields::{self, Form},
+    widgets,
+};
+use crate::optics::lighting::{Light, LightKind, Material, Model, Surface, light_terms};
+use crate::scene::{Item, Section, ShapeKind, presets::PRESETS};
+
+const TERMS: [&str; 5] = ["ambient", "diffuse", "specular", "emission", "shininess"];
+
+pub fn show(InMut(ui): InMut<Ui>, mut form: Form, mut selected: ResMut<Selection>, prober: Res<Prober>) {
+    let (form, selection, probe) = (&mut form, selected.0, prober.probe.as_ref());
+    if form.scene.chart.is_some() && selection.is_none() {
+        return chart::show(ui, form, probe);
+    }
+    let is_light = |id| matches!(form.scene.find(id), Some(Section::Light(_)));
+    let selection = selection.filter(|id| !is_light(*id));
+    let current = form.scene.material_of(selection);
+    chooser(ui, &form.scene.materials, current, &mut selected);
+    let object = form.scene.object_of(selection);
+    let Some(index) = current else { return offer_material(ui, form, object) };
+
+    fields::only(ui, form, Section::Material(index), &TERMS);
+    widgets::section(ui, "section-maps", false, |ui| fields::all_but(ui, form, Section::Material(index), &TERMS));
+    widgets::section(ui, "section-presets", false, |ui| presets(ui, &mut form.scene.materials[index].optics));
+    widgets::section(ui, "section-highlight", true, |ui| {
+        fields::only(ui, form, Section::Lighting, &["shading", "specular"]);
+        plot::show(ui, form.scene.materials[index].optics.shininess, probe);
+    });
+}
+
+fn chooser(ui: &mut Ui, materials: &[crate::scene::Material], current: Option<usize>, selection: &mut Selection) {
+    fields::labelled(ui, tr("material-editing"), |ui, _| {
+        let shown = widgets::brief(current.map_or("–", |index| &materials[index].name));
+        ComboBox::from_id_salt("editing").width(ui.available_width()).truncate().selected_text(shown).show_ui(
+            ui,
+            |ui| {
+                for (index, material) in materials.iter().enumerate() {
+                    if ui.selectable_label(current == Some(index), widgets::brief(&material.name)).clicked() {
+                        selection.0 = Some(material.id());
+                    }
+                }
+            },
+        );
+    });
+    ui.separator();
+}
+
+fn offer_material(ui: &mut Ui, form: &mut Form, object: Option<usize>) {
+    let Some(index) = object.filter(|index| form.scene.objects[*index].shape != ShapeKind::Lamp) else {
+        return widgets::note(ui, tr("material-none"));
+    };
+    widgets::note(
+        ui,
+        msg!("material-not-named", name = widgets::brief(&form.scene.objects[index].label())).to_string(),
+    );
+    if ui.button(tr("material-give")).clicked() {
+        form.scene.give_material(index);
+    }
+}
+
+fn presets(ui: &mut Ui, material: &mut Material) {
+    const COLUMNS: usize = 8;
+    let side = widgets::share(ui, COLUMNS);
+    for row in PRESETS.chunks(COLUMNS) {
+        ui.horizontal(|ui| {
+            for (name, preset) in row {
+                let (rect, response) = ui.allocate_exact_size(vec2(side, side), Sense::click());
+                let name = tr(&format!("preset-{name}"));
+                response.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Button, true, &name));
+                let fill = if material == preset {
+                    ui.visuals().selection.bg_fill
+                } else {
+                    ui.style().interact(&response).bg_fill
+                };
+                ui.painter().rect_filled(rect, 4, fill);
+                ui.painter().add(ball(rect.shrink(3.0), preset));
+                if response.on_hover_text(name).clicked() {
+                    *material = *preset;
+                }
+            }
+        });
+    }
+}
+
+/// A small sphere of the material, lit at its vertices.
+fn ball(rect: egui::Rect, material: &Material) -> Mesh {
+    const RINGS: u32 = 10;
+    const SPOKES: u32 = 28;
+    let light = Light {
+        kind: LightKind::Directional,
+        direction: Vec3::new(0.5, 0.6, -0.8),
+        ambient: Vec3::ONE,
+        ..Light::default()
+    };
+    let shade = |normal: Vec3| -> Color32 {
+        let surface = Surface { position: normal, normal, toward_viewer: Vec3::Z, material: *material };
+        let terms = light_terms(&light, &surface, &Model::default());
+        widgets::color32(terms.ambient + terms.diffuse + terms.specular)
+    };
+    let mut mesh = Mesh::default();
+    for (ring, spoke) in (0..=RINGS).flat_map(|ring| (0..SPOKES).map(move |spoke| (ring, spoke))) {
+        let out = egui::Vec2::angled(std::f32::consts::TAU * spoke as f32 / SPOKES as f32) * ring as f32 / RINGS as f32;
+        mesh.colored_vertex(
+            rect.center() + out * rect.width() / 2.0,
+            shade(Vec3::new(out.x, out.y, (1.0 - out.length_sq()).max(0.0).sqrt())),
+        );
+        if ring < RINGS {
+            let (here, next) = (ring * SPOKES + spoke, ring * SPOKES + (spoke + 1) % SPOKES);
+            mesh.indices.extend([here, next, next + SPOKES, here, next + SPOKES, here + SPOKES]);
+        }
+    }
+    mesh
+}

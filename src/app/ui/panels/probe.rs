@@ -1,0 +1,111 @@
+//! One pixel, explained.
+
+use bevy_egui::egui::{self, CollapsingHeader, Label, RichText, Ui, vec2};
+
+use super::plot;
+use crate::app::prelude::*;
+use crate::app::ui::{
+    theme,
+    view::{self, Sides},
+    widgets,
+};
+use crate::cpu::{
+    Probe,
+    explanation::{Step, number},
+};
+use crate::optics::from_bytes;
+
+const LABEL_WIDTH: f32 = 86.0;
+
+pub fn show(InMut(ui): InMut<Ui>, sides: Sides) {
+    let Some(own) = &sides.prober.probe else { return widgets::note(ui, tr("probe-hint")) };
+    let mut probe = own;
+    if let (Some(captions), Some(colors)) = (sides.captions(), sides.colors()) {
+        let id = ui.id().with("side");
+        let mut side: usize = ui.data(|data| data.get_temp(id)).unwrap_or(0);
+        if let Some(rival) = &sides.prober.compared {
+            side = ui
+                .horizontal(|ui| widgets::segments(ui, captions.clone(), Some(side), ui.available_width()))
+                .inner
+                .unwrap_or(side);
+            ui.data_mut(|data| data.insert_temp(id, side));
+            probe = [own, rival][side];
+        }
+        readings(ui, &captions, colors);
+        ui.separator();
+    }
+    explanation(ui, probe);
+}
+
+pub fn readings(ui: &mut Ui, captions: &[String; 2], colors: [[u8; 3]; 2]) {
+    for (caption, color @ [red, green, blue]) in captions.iter().zip(colors) {
+        ui.horizontal(|ui| {
+            widgets::swatch(ui, from_bytes(color));
+            ui.label(RichText::new(format!("({red:3}, {green:3}, {blue:3})")).monospace());
+            ui.add(Label::new(caption).truncate());
+        });
+    }
+}
+
+fn explanation(ui: &mut Ui, probe: &Probe) {
+    ui.horizontal(|ui| {
+        widgets::swatch(ui, from_bytes(probe.color));
+        ui.label(RichText::new(probe.headline().to_string()).strong());
+    });
+    for note in probe.notes() {
+        ui.colored_label(theme::WARNING, note);
+    }
+    for (index, chapter) in probe.chapters().into_iter().enumerate() {
+        ui.separator();
+        let header = CollapsingHeader::new(RichText::new(widgets::brief(&chapter.title)).strong())
+            .id_salt((index, chapter.minor));
+        header.default_open(!chapter.minor).show_unindented(ui, |ui| {
+            ui.spacing_mut().interact_size.y = 17.0;
+            ui.spacing_mut().item_spacing.y = 1.0;
+            chapter.steps.iter().for_each(|line| step(ui, line));
+        });
+    }
+    if let Some(shininess) = probe.shininess() {
+        widgets::section(ui, "section-highlight", true, |ui| {
+            widgets::note(ui, msg!("plot-shininess", shininess = number(shininess)).to_string());
+            plot::show(ui, shininess, Some(probe));
+        });
+    }
+}
+
+fn step(ui: &mut Ui, step: &Step) {
+    ui.horizontal_top(|ui| {
+        ui.allocate_ui_with_layout(vec2(LABEL_WIDTH, 17.0), egui::Layout::top_down(egui::Align::Min), |ui| {
+            ui.set_width(LABEL_WIDTH);
+            let color = view::vector_color(&step.label).unwrap_or_else(|| ui.visuals().weak_text_color());
+            ui.label(RichText::new(&step.label).color(color));
+        });
+        ui.vertical(|ui| {
+            let last = step.numbers.len();
+            for (index, line) in std::iter::once(&step.formula).chain(&step.numbers).enumerate() {
+                let text =
+                    if index == 0 || index == last { RichText::new(line) } else { RichText::new(line).small().weak() };
+                text_line(ui, text, step.swatch.filter(|_| index == last));
+            }
+            if let Some(entries) = step.matrix {
+                matrix(ui, entries);
+            }
+        });
+    });
+    ui.add_space(if step.numbers.is_empty() { 0.0 } else { 4.0 });
+}
+
+fn text_line(ui: &mut Ui, text: RichText, swatch: Option<Vec3>) {
+    ui.horizontal(|ui| {
+        ui.add(Label::new(text).wrap());
+        swatch.into_iter().for_each(|color| widgets::from_right(ui, |ui| widgets::swatch(ui, color)));
+    });
+}
+
+fn matrix(ui: &mut Ui, matrix: Mat4) {
+    for row in matrix.transpose().to_cols_array_2d() {
+        ui.add(
+            Label::new(RichText::new(row.map(|entry| format!("{:>8}", number(entry))).concat()).monospace()).truncate(),
+        );
+    }
+}

@@ -1,0 +1,104 @@
+//! The picture, the mouse in it, and all that is drawn over it.
+
+mod cards;
+mod chart_labels;
+mod handles;
+mod overlay;
+mod split;
+mod vectors;
+
+use bevy_egui::egui::{self, PointerButton, Rect, Response, Sense, Ui, emath::GuiRounding};
+use overlay::Overlay;
+pub use {split::Sides, vectors::vector_color};
+
+use super::{Draft, UiState, run};
+use crate::app::prelude::*;
+use crate::app::viewport::{Prober, Reference, Viewport};
+use crate::optics::{Camera, Lens, mistakes::Rules};
+
+/// Radians for a drag across the view's height.
+const ORBIT_SPEED: f32 = 2.6;
+/// For each point that the wheel scrolls.
+const ZOOM_SPEED: f32 = 0.002;
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_plugins(per_scene::<cards::LessonCard>);
+}
+
+pub fn show(world: &mut World, ui: &mut Ui) {
+    run(world, ui, lay_out);
+    if world.resource::<Viewport>().size.min_element() > 0 {
+        run(world, ui, follow_pointer);
+        run(world, ui, split::show);
+        run(world, ui, chart_labels::show);
+        run(world, ui, handles::show);
+        run(world, ui, vectors::show);
+        cards::show(world, ui);
+    }
+}
+
+fn lay_out(
+    InMut(ui): InMut<Ui>,
+    mut commands: Commands,
+    (active, reference, mut viewport): (Res<ActiveScene>, Option<Res<Reference>>, ResMut<Viewport>),
+) {
+    let (room, scene) = (ui.max_rect(), &active.scene);
+    let heading = if scene.chart.is_some() { chart_labels::heading_height(room) } else { 0.0 };
+    let rect = picture_rect(room.with_min_y(room.top() + heading), scene, reference.as_deref());
+    let rect = rect.round_to_pixels(ui.pixels_per_point());
+    let size = (rect.size() * ui.pixels_per_point()).round();
+    viewport.size = UVec2::new(size.x as u32, size.y as u32);
+    let (lens, Rules { upside_down, .. }) =
+        (Lens::new(scene.camera, viewport.size), Rules::new(active.model, &scene.render.mistakes));
+    commands.insert_resource(Overlay { painter: ui.painter_at(rect), rect, lens, upside_down });
+}
+
+fn follow_pointer(
+    InMut(ui): InMut<Ui>,
+    (overlay, state): (Res<Overlay>, Res<UiState>),
+    mut draft: ResMut<Draft>,
+    mut prober: ResMut<Prober>,
+) {
+    let response = ui.interact(overlay.rect, ui.id().with("picture"), Sense::CLICK | Sense::DRAG);
+    response.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Image, true, tr("picture")));
+    steer_camera(ui, &response, &mut draft.camera);
+    if let Some(at) = response.interact_pointer_pos().filter(|_| response.clicked()) {
+        let place = (at - overlay.rect.min) / overlay.rect.size();
+        prober.click = Some((Vec2::new(place.x, place.y), state.tab.probes()));
+    }
+    if state.tab.probes() {
+        response.on_hover_cursor(egui::CursorIcon::Crosshair);
+    }
+}
+
+/// All the room, unless the picture must have the shape of another, or the whole of a chart's width.
+fn picture_rect(room: Rect, scene: &Scene, reference: Option<&Reference>) -> Rect {
+    const CHART_ASPECT: f32 = 4.0 / 3.0;
+    let aspect = match reference.and_then(|reference| reference.picture.as_ref()) {
+        Some(picture) => picture.size().x as f32 / picture.size().y as f32,
+        None if scene.chart.is_some() && room.aspect_ratio() < CHART_ASPECT => CHART_ASPECT,
+        None => return room,
+    };
+    let height = room.height().min(room.width() / aspect);
+    Rect::from_center_size(room.center(), egui::vec2(height * aspect, height))
+}
+
+fn steer_camera(ui: &Ui, response: &Response, camera: &mut Camera) {
+    let drag = response.drag_delta() / response.rect.height();
+    let (drag, before) = (Vec2::new(-drag.x, drag.y), *camera);
+    if drag != Vec2::ZERO && response.dragged_by(PointerButton::Primary) {
+        camera.orbit(drag * ORBIT_SPEED);
+    } else if drag != Vec2::ZERO {
+        camera.pan(drag);
+    }
+    let factor = ui.input(|input| (-input.smooth_scroll_delta.y * ZOOM_SPEED).exp() / input.zoom_delta());
+    if response.hovered() && factor != 1.0 {
+        camera.zoom(factor);
+    }
+    // A scene file could not hold more.
+    let reach =
+        camera.position.abs().max(camera.look_at.abs()).max_element().max(camera.height).max(camera.height.recip());
+    if reach > crate::base::limits::MAGNITUDE {
+        *camera = before;
+    }
+}

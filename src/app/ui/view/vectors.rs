@@ -1,0 +1,92 @@
+//! The probe in the scene: its point, its vectors, and the ray to a light that is hidden.
+
+use std::f32::consts::FRAC_PI_4;
+
+use bevy_egui::egui::{Align2, Color32, Pos2, Shape, Stroke, Ui, Vec2, vec2};
+
+use super::overlay::Overlay;
+use crate::app::ui::{Tab, UiState, theme};
+use crate::app::{prelude::*, viewport::Prober};
+use crate::cpu::ProbedSurface;
+use crate::optics::lighting::LightKind;
+
+/// In points, for one that is not foreshortened.
+const LENGTH: f32 = 110.0;
+
+pub fn vector_color(name: &str) -> Option<Color32> {
+    let pink = Color32::from_rgb(240, 140, 235);
+    let colors =
+        [("N", theme::AXES[1]), ("L", theme::ACCENT), ("V", theme::AXES[2]), ("R", theme::AXES[0]), ("H", pink)];
+    colors.into_iter().find(|(known, _)| *known == name).map(|(_, color)| color)
+}
+
+pub fn show(_: InMut<Ui>, overlay: Res<Overlay>, prober: Res<Prober>, state: Res<UiState>) {
+    let overlay = &*overlay;
+    let Some(probe) = &prober.probe else { return };
+    let place = prober.place;
+    let at = overlay.rect.lerp_inside(vec2(place.x, place.y));
+    if let Some(surface) = probe.surface.as_ref().filter(|_| state.tab != Tab::Compare) {
+        shadow_rays(surface, at, overlay);
+        arrows(surface, at, overlay);
+    }
+    overlay.painter.circle_stroke(at, 5.0, Stroke::new(3.5, Color32::from_black_alpha(170)));
+    overlay.painter.circle_stroke(at, 5.5, Stroke::new(1.5, Color32::WHITE));
+}
+
+/// R and H are drawn for the first light only, or several lights would make a thicket.
+fn arrows(surface: &ProbedSurface, at: Pos2, overlay: &Overlay) {
+    let mut vectors = vec![("N", 0, surface.n)];
+    vectors.extend(surface.lights.first().into_iter().flat_map(|light| [("R", 0, light.r), ("H", 0, light.h)]));
+    let numbered = surface.lights.len() > 1;
+    vectors.extend(
+        surface.lights.iter().zip(1..).map(|(light, number)| ("L", if numbered { number } else { 0 }, light.l)),
+    );
+
+    vectors.push(("V", 0, surface.v));
+
+    let length = overlay.length_at(surface.point, LENGTH);
+    let (mut taken, mut tags): (Vec<Pos2>, Vec<_>) = (vec![at], Vec::new());
+    for (name, number, vector) in vectors {
+        let (Some(tip), Some(color)) = (overlay.place(surface.point + vector * length), vector_color(name)) else {
+            continue;
+        };
+        // V points at the eye, and so has no length in the picture.
+        let seen = tip.distance(at) > 8.0;
+        let clearance =
+            |way: &Vec2| taken[1..].iter().map(|other| -(*other - at).normalized().dot(*way)).fold(1.0, f32::min);
+        let freest = (0..8)
+            .map(|step| Vec2::angled(step as f32 * FRAC_PI_4))
+            .max_by(|a, b| clearance(a).total_cmp(&clearance(b)));
+        let outward = if seen { (tip - at).normalized() } else { freest.unwrap_or(Vec2::DOWN) * 1.3 };
+        if seen {
+            overlay.arrow(at + outward * 6.0, tip, color);
+        }
+        let mut spots = (0..12).map(|step| tip + outward * (13.0 + 7.0 * step as f32));
+        let spot = spots.find(|spot| taken.iter().all(|other| other.distance(*spot) > 21.0)).unwrap_or(tip);
+        taken.push(spot);
+        let text = format!(
+            "{name}{}{}",
+            if number > 0 { number.to_string() } else { String::new() },
+            if seen { "" } else { " ⊙" }
+        );
+        tags.push((spot, text, color));
+    }
+    tags.into_iter().for_each(|(spot, text, color)| overlay.tag(spot, Align2::CENTER_CENTER, text, color));
+}
+
+fn shadow_rays(surface: &ProbedSurface, at: Pos2, overlay: &Overlay) {
+    for shadow in &surface.shadows {
+        let Some(blocked) = overlay.place(shadow.point) else { continue };
+        let light = &surface.lights[shadow.light];
+        let beyond = shadow.point + light.l * overlay.length_at(shadow.point, 2.0 * LENGTH);
+        let source =
+            overlay.place(if light.light.kind == LightKind::Directional { beyond } else { light.light.position });
+        overlay.painter.extend(Shape::dashed_line(&[at, blocked], Stroke::new(1.5, Color32::WHITE), 5.0, 4.0));
+        source.map(|source| overlay.painter.line_segment([blocked, source], Stroke::new(1.5, theme::ACCENT)));
+        overlay.painter.circle(blocked, 3.5, theme::ERROR, Stroke::new(1.0, Color32::BLACK));
+        // On the side away from the vectors, which lean from L toward R.
+        let (away, anchor) =
+            if blocked.x <= at.x { (-24.0, Align2::RIGHT_CENTER) } else { (24.0, Align2::LEFT_CENTER) };
+        overlay.tag(blocked + vec2(away, 0.0), anchor, shadow.caster.clone(), Color32::WHITE);
+    }
+}

@@ -1,0 +1,56 @@
+//! The pictures that the window shows: the scene's, another beside it, and their difference. Knows no egui.
+
+mod comparison;
+mod pane;
+mod probing;
+mod readback;
+mod reference;
+
+pub use comparison::{ComparedScene, Comparison};
+pub use pane::{Pane, Panes};
+pub use probing::Prober;
+pub use reference::Reference;
+
+use super::prelude::*;
+
+pub fn plugin(app: &mut App) {
+    use ViewportSystems::*;
+    let is_shown = |viewport: Res<Viewport>| !viewport.hidden && viewport.size.min_element() > 0;
+    app.configure_sets(Update, (Compare, Read, Draw).chain().run_if(is_shown).in_set(AppSystems::Render));
+    app.configure_sets(Update, (Read, Draw).run_if(resource_exists::<bevy::render::renderer::RenderDevice>));
+    app.add_plugins((comparison::plugin, reference::plugin, probing::plugin, readback::plugin, pane::plugin));
+    app.init_resource::<Viewport>();
+}
+
+#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+enum ViewportSystems {
+    Compare,
+    /// While last frame's pictures are still there.
+    Read,
+    Draw,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+pub enum Renderer {
+    #[default]
+    Gpu,
+    Cpu,
+}
+
+#[derive(Resource, Default)]
+pub struct Viewport {
+    /// The user's choice, which holds unless the scene needs the CPU.
+    pub renderer: Renderer,
+    /// In physical pixels; zero until the panels have been laid out.
+    pub size: UVec2,
+    pub hidden: bool,
+    pub shows_difference: bool,
+    /// Where to save the picture once it is finished.
+    pub screenshot: Option<Source>,
+}
+
+impl Viewport {
+    pub fn renderer_for(&self, scene: &Scene) -> Renderer {
+        if scene.needs_cpu().is_some() { Renderer::Cpu } else { self.renderer }
+    }
+}

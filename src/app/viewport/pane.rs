@@ -1,0 +1,154 @@
+//! A pane is an entity with one picture, from either renderer, drawn again only when it would differ.
+
+use bevy::{asset::RenderAssetUsages, render::renderer::RenderDevice};
+use image::{RgbImage, RgbaImage, buffer::ConvertBuffer};
+
+use super::{ComparedScene, Comparison, Renderer, Viewport, ViewportSystems};
+use crate::app::prelude::*;
+use crate::app::world::{Spin, canvas::Canvas};
+use crate::diagnose::{resized, within};
+use crate::{base::Instant, cpu::Tracer};
+
+/// While the scene changes, the CPU draws as many pixels as it can in this long.
+const DRAFT_SECONDS: f32 = 0.08;
+const FEWEST_DRAFT_PIXELS: f32 = 200.0 * 150.0;
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_systems(Update, (request, draw_on_gpu, trace_on_cpu, upload).chain().in_set(ViewportSystems::Draw));
+    app.world_mut().spawn(Pane::Scene);
+}
+
+#[derive(Component, Clone, Copy, PartialEq)]
+pub enum Pane {
+    Scene,
+    Compared,
+    Difference,
+}
+
+#[derive(Component, Clone)]
+struct RenderRequest {
+    resolved: Arc<ResolvedScene>,
+    spin: f32,
+    size: UVec2,
+    renderer: Renderer,
+}
+
+#[derive(Component)]
+struct PaneImage(Handle<Image>);
+
+/// The picture, once it is in main memory.
+#[derive(Component, Deref)]
+pub(super) struct Pixels(pub Arc<RgbImage>);
+
+/// The GPU has a picture that has not been asked back.
+#[derive(Component)]
+pub(super) struct Unread;
+
+/// How far the CPU has come with a pane's picture.
+#[derive(Component, Default)]
+struct PaneRenderer {
+    /// Gives a picture, and the seconds that it took.
+    tracing: Option<Job<(RgbImage, f32)>>,
+    is_draft: bool,
+    is_stale: bool,
+    draft_pixels: f32,
+}
+
+#[derive(SystemParam)]
+pub struct Panes<'w, 's> {
+    images: Query<'w, 's, (&'static Pane, &'static PaneImage)>,
+    renderers: Query<'w, 's, &'static PaneRenderer>,
+}
+
+impl Panes<'_, '_> {
+    pub fn image(&self, wanted: Pane) -> Option<AssetId<Image>> {
+        self.images.iter().find(|(pane, _)| **pane == wanted).map(|(_, image)| image.0.id())
+    }
+
+    /// Whether a CPU picture is still coarse or out of date.
+    pub fn is_refining(&self) -> bool {
+        self.renderers.iter().any(|renderer| renderer.tracing.is_some())
+    }
+}
+
+fn fitting(size: UVec2, device: &RenderDevice) -> UVec2 {
+    size.min(UVec2::splat(device.limits().max_texture_dimension_2d))
+}
+
+fn request(
+    mut commands: Commands,
+    (viewport, spin, device): (Res<Viewport>, Res<Spin>, Res<RenderDevice>),
+    (active, comparison, compared): (Res<ActiveScene>, Res<Comparison>, Res<ComparedScene>),
+    panes: Query<(Entity, &Pane, Option<&RenderRequest>)>,
+) {
+    let (own, spin, size) = (viewport.renderer_for(&active.scene), spin.degrees, fitting(viewport.size, &device));
+    for (entity, pane, last) in &panes {
+        let (resolved, renderer) = match (pane, &**compared) {
+            (Pane::Scene, _) => (&active.0, own),
+            (Pane::Compared, Some(compared)) => (compared, comparison.renderer(own, &active.scene)),
+            _ => continue,
+        };
+        if last.is_none_or(|it| {
+            !Arc::ptr_eq(&it.resolved, resolved) || (it.spin, it.size, it.renderer) != (spin, size, renderer)
+        }) {
+            commands.entity(entity).insert(RenderRequest { resolved: resolved.clone(), spin, size, renderer });
+        }
+    }
+}
+
+fn draw_on_gpu(
+    mut commands: Commands,
+    mut images: ResMut<Assets<Image>>,
+    panes: Query<(Entity, &RenderRequest, Option<&Canvas>), Changed<RenderRequest>>,
+) {
+    for (entity, request, last) in &panes {
+        let mut pane = commands.entity(entity);
+        if request.renderer == Renderer::Gpu {
+            let (canvas, settings) = Canvas::bundle(&request.resolved, request.size, last, &mut images);
+            pane.insert((PaneImage(canvas.image.clone()), canvas, settings, Unread)).remove::<(Pixels, PaneRenderer)>();
+        } else {
+            pane.remove::<(Canvas, Unread)>().despawn_children().insert_if_new(PaneRenderer::default());
+        }
+    }
+}
+
+/// A quick draft follows each change, and the full picture comes once the scene is at rest.
+fn trace_on_cpu(
+    mut commands: Commands,
+    mut notices: ResMut<Notices>,
+    mut panes: Query<(Entity, Ref<RenderRequest>, &mut PaneRenderer)>,
+) {
+    for (entity, request, mut renderer) in &mut panes {
+        if let Some((pixels, seconds)) = notices.unless_failed(Job::finished(&mut renderer.tracing)) {
+            if renderer.is_draft {
+                renderer.draft_pixels = (pixels.width() * pixels.height()) as f32 * DRAFT_SECONDS / seconds.max(1e-3);
+            }
+            commands.entity(entity).insert(Pixels(pixels.into()));
+        }
+        renderer.is_stale |= request.is_changed();
+        if if renderer.is_draft { renderer.tracing.is_some() } else { !renderer.is_stale } {
+            continue;
+        }
+        let (RenderRequest { resolved, spin, size, .. }, is_draft) =
+            (RenderRequest::clone(&request), renderer.is_stale);
+        let size = if is_draft { within(size, renderer.draft_pixels.max(FEWEST_DRAFT_PIXELS)) } else { size };
+        (renderer.is_draft, renderer.is_stale) = (is_draft, false);
+        renderer.tracing = Some(Job::start(move |cancelled| {
+            let (start, mut tracer) = (Instant::now(), Tracer::new(&resolved, spin, size));
+            tracer.antialias &= !is_draft;
+            Ok((tracer.picture_unless(cancelled), start.elapsed().as_secs_f32()))
+        }));
+    }
+}
+
+fn upload(
+    mut commands: Commands,
+    (mut images, device): (ResMut<Assets<Image>>, Res<RenderDevice>),
+    panes: Query<(Entity, &Pixels), (Changed<Pixels>, Without<Canvas>)>,
+) {
+    for (entity, pixels) in &panes {
+        let pixels: RgbaImage = resized(pixels, fitting(pixels.dimensions().into(), &device)).convert();
+        let image = Image::from_dynamic(pixels.into(), true, RenderAssetUsages::default());
+        commands.entity(entity).insert(PaneImage(images.add(image)));
+    }
+}

@@ -1,0 +1,75 @@
+//! Clicks on the picture: what they select, and the probe that stays on its point.
+
+use super::{ComparedScene, Viewport, ViewportSystems};
+use crate::app::{document::Selection, prelude::*, world::Spin};
+use crate::cpu::{Anchor, Probe, Tracer};
+use crate::scene::Origin;
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_plugins(per_scene::<Prober>);
+    app.add_systems(Update, (warm_up, follow).chain().after(ViewportSystems::Compare).in_set(AppSystems::Render));
+}
+
+#[derive(Resource, Default)]
+pub struct Prober {
+    /// Waits until rays can be cast: where, in sizes of the picture, and whether to probe there.
+    pub click: Option<(Vec2, bool)>,
+    pub probe: Option<Probe>,
+    /// The same pixel of the compared scene.
+    pub compared: Option<Probe>,
+    /// Where the probe is, in sizes of the picture.
+    pub place: Vec2,
+    anchor: Option<Anchor>,
+    /// Of the picture that the probes describe; zero while they are out of date.
+    size: UVec2,
+    warming: Option<Job<()>>,
+}
+
+/// The first ray at a large mesh takes seconds, so it is prepared for in the background.
+fn warm_up(mut prober: ResMut<Prober>, active: Res<ActiveScene>, mut notices: ResMut<Notices>) {
+    if let Some(Err(problem)) = Job::finished(&mut prober.warming) {
+        notices.post(problem);
+        *prober = default();
+    }
+    let is_wanted = prober.click.is_some() || prober.probe.is_some();
+    if is_wanted && prober.warming.is_none() && active.parts().any(|part| part.mesh.is_cold()) {
+        let resolved = active.0.clone();
+        prober.warming = Some(Job::start(move |_| {
+            resolved.parts().for_each(|part| _ = part.mesh.bvh());
+            Ok(())
+        }));
+    }
+}
+
+fn follow(
+    (mut prober, mut selection): (ResMut<Prober>, ResMut<Selection>),
+    (active, compared, spin, viewport): (Res<ActiveScene>, Res<ComparedScene>, Res<Spin>, Res<Viewport>),
+) {
+    let (prober, size) = (&mut *prober, viewport.size);
+    if active.is_changed() || compared.is_changed() || spin.is_changed() {
+        prober.size = UVec2::ZERO;
+    }
+    let is_wanted = prober.click.is_some() || (prober.probe.is_some() && prober.size != size);
+    if !is_wanted || size.min_element() == 0 || prober.warming.is_some() {
+        return;
+    }
+    let tracer = Tracer::new(&active, spin.degrees, size);
+    let pixel = |place: Vec2| (place * size.as_vec2()).as_uvec2().min(size - 1);
+    if let Some((place, probes)) = prober.click.take() {
+        let picked = tracer.hit(tracer.upright(pixel(place).as_vec2() + 0.5)).map(|hit| tracer.origin(&hit));
+        selection.0 = if let Some(Origin::Object(id)) = picked { Some(id) } else { None };
+        if probes {
+            (prober.place, prober.anchor) = (place, None);
+        } else if prober.probe.is_none() {
+            return;
+        }
+    }
+    let probe = prober.anchor.as_ref().and_then(|anchor| tracer.follow(anchor)).unwrap_or_else(|| {
+        prober.anchor = tracer.anchor(pixel(prober.place));
+        tracer.probe(pixel(prober.place))
+    });
+    prober.place = (probe.pixel.as_vec2() + 0.5) / size.as_vec2();
+    prober.compared =
+        compared.as_deref().map(|scene| Tracer::new(scene, spin.degrees, size).probe(pixel(prober.place)));
+    (prober.probe, prober.size) = (Some(probe), size);
+}

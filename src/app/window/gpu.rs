@@ -1,0 +1,39 @@
+//! Tells of what the GPU cannot do, and leaves in good order when it is gone.
+
+use bevy::render::renderer::RenderDevice;
+
+use crate::app::{document::Recovery, engine::GpuFault, prelude::*, world::uploads::scaling_note};
+
+pub fn plugin(app: &mut App) {
+    app.add_systems(Startup, leave_when_gpu_is_lost).add_systems(Update, tell_of_gpu.in_set(AppSystems::Spawn));
+}
+
+/// Every later call to the driver would panic, so the program ends from here.
+fn leave_when_gpu_is_lost(device: Res<RenderDevice>, recovery: Res<Recovery>) {
+    let copy = recovery.copy.clone();
+    device.wgpu_device().set_device_lost_callback(move |reason, _| {
+        if reason == wgpu::DeviceLostReason::Unknown {
+            let kept = copy.write().inspect_err(|problem| eprintln!("{problem}"));
+            eprintln!("{}", Diagnostic::from(if kept == Ok(true) { msg!("gpu-lost-kept") } else { msg!("gpu-lost") }));
+            std::process::exit(2);
+        }
+    });
+}
+
+fn tell_of_gpu(
+    mut commands: Commands,
+    mut notices: ResMut<Notices>,
+    (active, device, fault): (Res<ActiveScene>, Res<RenderDevice>, Option<Res<GpuFault>>),
+    mut told: Local<Option<Diagnostic>>,
+) {
+    if let Some(fault) = fault {
+        notices.post(msg!("gpu-failed", detail = fault.0).into());
+        commands.remove_resource::<GpuFault>();
+    }
+    if active.is_changed() {
+        let note = scaling_note(&active, device.limits().max_texture_dimension_2d);
+        if std::mem::replace(&mut *told, note.clone()) != note {
+            note.into_iter().for_each(|note| notices.post(note));
+        }
+    }
+}

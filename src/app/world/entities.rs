@@ -1,0 +1,119 @@
+//! Keeps an entity for each body, part and light of the active scene.
+
+use bevy::{camera::primitives::Aabb, math::Affine2, platform::collections::HashMap};
+
+use super::{Steered, spin::Spins, uploads::Uploader};
+use crate::app::prelude::*;
+use crate::plugin::{DrawOrder, LightingShader, PhongLight, PhongMaterial, PlanarShadowCaster, PlanarShadowReceiver};
+use crate::scene::{Body, Origin, Part, ShadowMode};
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_systems(
+        Update,
+        (follow_bodies, follow_lights).run_if(resource_changed::<ActiveScene>).in_set(AppSystems::Spawn),
+    );
+}
+
+/// Where a body is, before its spin.
+#[derive(Component, Clone, Copy, Debug)]
+#[require(Transform, Visibility)]
+pub struct Pose {
+    pub origin: Origin,
+    pub position: Vec3,
+    pub rotation: Quat,
+}
+
+fn follow_bodies(
+    mut commands: Commands,
+    active: Res<ActiveScene>,
+    mut uploader: Uploader,
+    spawned: Query<(Entity, &Pose, Option<&Children>)>,
+) {
+    let mut spawned: HashMap<Origin, _> =
+        spawned.iter().map(|(entity, pose, parts)| (pose.origin, (entity, pose, parts))).collect();
+    let mut order = 0..;
+    for body in &active.bodies {
+        let old = spawned.remove(&body.origin);
+        let entity = old.map_or_else(|| commands.spawn_empty().id(), |(entity, ..)| entity);
+        place(commands.entity(entity), body, old.map(|(_, pose, _)| pose));
+        let mut old_parts = old.and_then(|(.., parts)| parts).into_iter().flatten().copied();
+        for (part, order) in body.parts.iter().zip(&mut order) {
+            let child = old_parts.next().unwrap_or_else(|| commands.spawn(ChildOf(entity)).id());
+            let receives = body.receives_shadow && active.scene.shadows.mode == ShadowMode::Planar;
+            let plane = receives.then(|| PlanarShadowReceiver::new(part.mesh.face_normal(0), part.mesh.corners(0)[0]));
+            let mut child = commands.entity(child);
+            child.insert((
+                Mesh3d(uploader.mesh(&part.mesh)),
+                Aabb::from_min_max(part.mesh.bounds.min, part.mesh.bounds.max),
+                material(part, &mut uploader),
+                Transform::from_translation(body.fit.translation.into())
+                    .with_scale(Vec3::splat(body.fit.matrix3.x_axis.x)),
+                DrawOrder(order),
+            ));
+            set(&mut child, body.casts_shadow.then(PlanarShadowCaster::default));
+            set(&mut child, plane);
+        }
+        old_parts.for_each(|part| commands.entity(part).despawn());
+    }
+    spawned.into_values().for_each(|(entity, ..)| commands.entity(entity).despawn());
+    uploader.drop_unused();
+}
+
+fn place(mut entity: EntityCommands, body: &Body, old: Option<&Pose>) {
+    /// The scene keeps angles to a thousandth of a degree. Taking that rounding back at each frame would make a
+    /// steered body's path depend on the frame rate.
+    const ROUNDING: f32 = 5e-5;
+    let steered_here = |old: &&Pose| {
+        let turned = (old.rotation.inverse() * body.rotation).xyz().length();
+        body.hull.is_some()
+            && turned < ROUNDING
+            && old.position.abs_diff_eq(body.position, ROUNDING * body.scale.abs().max_element())
+    };
+    let pose = old.filter(steered_here).copied().unwrap_or(Pose {
+        origin: body.origin,
+        position: body.position,
+        rotation: body.rotation,
+    });
+    entity.insert((pose, Transform::from_scale(body.scale)));
+    set(&mut entity, body.spins.then_some(Spins));
+    set(&mut entity, body.hull.clone().map(|hull| Steered { hull, moved: false }));
+}
+
+fn set<T: Component>(entity: &mut EntityCommands, component: Option<T>) {
+    match component {
+        Some(component) => entity.insert(component),
+        None => entity.remove::<T>(),
+    };
+}
+
+fn material(part: &Part, uploader: &mut Uploader) -> PhongMaterial {
+    let (material, base) = (&part.material, &part.material.base);
+    let [texture, specular_map, emission_map] = material.maps().map(|map| map.map(|map| uploader.image(map)));
+    // Our images start at the bottom, as in OpenGL; the GPU's start at the top.
+    let flip = Affine2::from_scale_angle_translation(Vec2::new(1.0, -1.0), 0.0, Vec2::Y);
+    PhongMaterial {
+        ambient: base.ambient,
+        diffuse: base.diffuse,
+        specular: base.specular,
+        emission: base.emission,
+        shininess: base.shininess,
+        lit: material.lit,
+        texture,
+        specular_map,
+        emission_map,
+        uv_transform: flip * material.image_from_uv,
+        alpha_cutoff: material.alpha_cutoff,
+        faces: part.faces,
+    }
+}
+
+fn follow_lights(mut commands: Commands, active: Res<ActiveScene>, spawned: Query<Entity, With<PhongLight>>) {
+    let mut spawned = spawned.iter();
+    for (index, light) in &active.lights {
+        let entity = spawned.next().unwrap_or_else(|| commands.spawn_empty().id());
+        let transform = Transform::from_translation(light.position).looking_to(light.direction, Vec3::Y);
+        commands.entity(entity).insert((PhongLight::of(light), transform, DrawOrder(*index)));
+    }
+    spawned.for_each(|entity| commands.entity(entity).despawn());
+    commands.insert_resource(LightingShader(active.shader.clone()));
+}

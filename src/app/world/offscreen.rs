@@ -1,0 +1,75 @@
+//! The GPU renderer without a window: the same entities and the same canvas.
+
+use bevy::render::gpu_readback::{Readback, ReadbackComplete};
+use bevy::render::renderer::RenderDevice;
+use image::RgbImage;
+
+use super::Spin;
+use super::canvas::{Canvas, read_back};
+use crate::app::engine::{self, Engine, GpuFault};
+use crate::{app::prelude::*, base::catch_panic};
+
+pub struct Offscreen {
+    pub app: App,
+    canvas: Entity,
+}
+
+#[derive(Resource)]
+struct Picture(RgbImage);
+
+fn failed(detail: impl ToString) -> Diagnostic {
+    msg!("gpu-failed", detail = detail).into()
+}
+
+impl Offscreen {
+    pub fn new() -> Result<Self> {
+        engine::require_gpu()?;
+        catch_panic(|| {
+            let mut app = App::new();
+            app.add_plugins((Engine(None), engine::survive_gpu_errors, crate::app::plugin));
+            engine::start(&mut app);
+            let keep = |read: On<ReadbackComplete>, canvas: Single<&Canvas>, mut commands: Commands| {
+                commands.insert_resource(Picture(read_back(&read, canvas.size)));
+            };
+            let canvas = app.world_mut().spawn_empty().observe(keep).id();
+            Self { app, canvas }
+        })
+        .map_err(failed)
+    }
+
+    pub fn device(&self) -> &RenderDevice {
+        self.app.world().resource()
+    }
+
+    /// Has the app's next frame draw the scene. `spin` is in degrees.
+    pub fn aim(&mut self, resolved: &Arc<ResolvedScene>, spin: f32, size: UVec2) -> Readback {
+        let world = self.app.world_mut();
+        if world.get_resource::<ActiveScene>().is_none_or(|active| !Arc::ptr_eq(active, resolved)) {
+            world.insert_resource(ActiveScene(resolved.clone()));
+        }
+        world.insert_resource(Spin { degrees: spin, paused: true });
+        let last = world.get::<Canvas>(self.canvas).cloned();
+        let (canvas, settings) = Canvas::bundle(resolved, size, last.as_ref(), &mut world.resource_mut());
+        world.entity_mut(self.canvas).insert((canvas.clone(), settings));
+        Readback::texture(canvas.image)
+    }
+
+    pub fn picture(&mut self, resolved: &Arc<ResolvedScene>, spin: f32, size: UVec2) -> Result<RgbImage> {
+        let picture = catch_panic(|| {
+            let readback = self.aim(resolved, spin, size);
+            self.app.world_mut().entity_mut(self.canvas).insert(readback);
+            self.app.update();
+            let is_drawn =
+                self.app.world_mut().entity_mut(self.canvas).remove::<Readback>().get::<Canvas>()?.is_drawn();
+            self.device().poll(wgpu::PollType::wait_indefinitely()).ok()?;
+            // The bytes, and the frame's errors, arrive in the next.
+            self.app.update();
+            self.app.world_mut().flush();
+            Some(self.app.world_mut().remove_resource::<Picture>().filter(|_| is_drawn)?.0)
+        });
+        match self.app.world_mut().remove_resource::<GpuFault>() {
+            Some(GpuFault(detail)) => Err(failed(detail)),
+            None => picture.map_err(failed)?.ok_or_else(|| failed(msg!("gpu-drew-nothing"))),
+        }
+    }
+}

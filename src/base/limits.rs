@@ -1,0 +1,23 @@
+//! The largest inputs that are accepted. `docs/files.md` states them for users.
+
+pub const SCENE_FILE_BYTES: u64 = 4 << 20;
+pub const SHADER_FILE_BYTES: u64 = 256 << 10;
+/// Brackets, operators and `else`s within one another. The shader compiler recurses on each.
+pub const SHADER_DEPTH: usize = 200;
+/// Functions, structs and constants.
+pub const SHADER_DECLARATIONS: usize = 1_000;
+/// Any one type, and the variables of a function together.
+pub const SHADER_VARIABLE_BYTES: u32 = 32 << 10;
+/// In a function with all that it calls written out, as drivers do.
+pub const SHADER_EXPRESSIONS: usize = 50_000;
+/// Models and images.
+pub const DATA_FILE_BYTES: u64 = 2 << 30;
+pub const OBJECTS: usize = 10_000;
+pub const LIGHTS: usize = 8;
+pub const TRIANGLES: u64 = 10_000_000;
+pub const TEXTURE_SIDE: u32 = 16_384;
+pub const RENDER_SIDE: u32 = 8_192;
+/// Rows, and columns, of a sphere chart.
+pub const CHART_SIDE: usize = 20;
+/// Keeps squared lengths well inside `f32`.
+pub const MAGNITUDE: f32 = 1e9;

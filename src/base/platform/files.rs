@@ -1,0 +1,244 @@
+//! Where bytes come from and go to: the disk, memory, and the assets built into the program.
+
+use std::path::{Path, PathBuf};
+use std::sync::{LazyLock, Mutex};
+use std::{borrow::Cow, collections::BTreeMap, env, fmt, fs, io, time::SystemTime};
+
+use include_dir::{Dir, include_dir};
+use path_clean::PathClean;
+
+use super::{disk, locked};
+use crate::base::{Diagnostic, Result, msg};
+
+/// Each file's bytes, and how often it has been written.
+static MEMORY: Mutex<BTreeMap<PathBuf, (Vec<u8>, u64)>> = Mutex::new(BTreeMap::new());
+
+pub static EMBEDDED: Dir<'static> = include_dir!("$CARGO_MANIFEST_DIR/assets");
+
+/// How a scene file names an embedded asset.
+const BUILTIN_PREFIX: &str = "builtin:";
+const MEMORY_PREFIX: &str = "memory:";
+
+/// Under `cargo run` in a checkout, `assets/` stands in for the embedded copies, so that edits to it reload.
+static CHECKOUT_ASSETS: LazyLock<Option<PathBuf>> = LazyLock::new(|| {
+    let folder = Path::new(&env::var_os("CARGO_MANIFEST_DIR")?).join("assets");
+    (env::var("CARGO_PKG_NAME").as_deref() == Ok(env!("CARGO_PKG_NAME")) && folder.is_dir()).then_some(folder)
+});
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Source {
+    /// Absolute.
+    Disk(PathBuf),
+    /// Relative to `assets/`.
+    Builtin(PathBuf),
+    /// For bytes that have no file, as in a browser.
+    Memory(PathBuf),
+}
+
+/// Differs whenever a file has been written, replaced, deleted or created.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Stamp {
+    modified: Option<SystemTime>,
+    length: u64,
+    /// Inode and time of change, which tell apart files that were copied with their times.
+    identity: (u64, i64, i64),
+    pub is_folder: bool,
+}
+
+impl Source {
+    /// The folder's links are resolved, so that `..` means what it does to the system. The file's own link is kept,
+    /// so that pointing it elsewhere is seen as a change.
+    pub fn disk(path: &Path) -> Self {
+        let absolute = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
+        let resolved = || Some(dunce::canonicalize(absolute.parent()?).ok()?.join(absolute.file_name()?));
+        Self::Disk(resolved().unwrap_or_else(|| absolute.clean()))
+    }
+
+    pub fn builtin(path: &str) -> Self {
+        Self::Builtin(path.into())
+    }
+
+    /// A path as someone has typed or pasted it.
+    pub fn typed(text: &str) -> Self {
+        let path = Path::new(text.trim().trim_matches('"'));
+        Self::disk(
+            &path.strip_prefix("~").ok().zip(dirs::home_dir()).map_or(path.to_owned(), |(rest, home)| home.join(rest)),
+        )
+    }
+
+    /// The folder for what the window keeps between runs.
+    pub fn configuration() -> Option<Self> {
+        Some(Self::Disk(dirs::config_dir()?.join("phong-lab")))
+    }
+
+    pub fn with_path(&self, path: PathBuf) -> Self {
+        match self {
+            Self::Disk(_) => Self::Disk(path),
+            Self::Builtin(_) => Self::Builtin(path),
+            Self::Memory(_) => Self::Memory(path),
+        }
+    }
+
+    pub fn join(&self, name: impl AsRef<Path>) -> Self {
+        self.with_path(self.path().join(name))
+    }
+
+    pub fn folder(&self) -> Self {
+        self.with_path(self.path().parent().unwrap_or(Path::new("")).into())
+    }
+
+    pub fn path(&self) -> &Path {
+        let (Self::Disk(path) | Self::Builtin(path) | Self::Memory(path)) = self;
+        path
+    }
+
+    pub fn file_name(&self) -> String {
+        self.path().file_name().unwrap_or_default().to_string_lossy().into_owned()
+    }
+
+    /// In lower case.
+    pub fn extension(&self) -> String {
+        self.path().extension().unwrap_or_default().to_string_lossy().to_lowercase()
+    }
+
+    /// The file that this one means by `written`.
+    pub fn resolve(&self, written: &str) -> Self {
+        let written = written.replace('\\', "/");
+        match (written.strip_prefix(BUILTIN_PREFIX), written.strip_prefix(MEMORY_PREFIX)) {
+            (Some(name), _) => Self::Builtin(Path::new(name).clean()),
+            (_, Some(name)) => Self::Memory(Path::new(name).clean()),
+            _ if Path::new(&written).is_absolute() => Self::Disk(Path::new(&written).clean()),
+            _ => self.with_path(self.folder().path().join(written).clean()),
+        }
+    }
+
+    /// How the file `from` must spell this one: the inverse of [`Self::resolve`].
+    pub fn spelt_from(&self, from: &Self) -> String {
+        let path = match (self, from) {
+            (Self::Disk(path), Self::Disk(_)) | (Self::Memory(path), Self::Memory(_)) => {
+                pathdiff::diff_paths(path, from.folder().path())
+            }
+            (Self::Disk(_), _) => None,
+            _ => return self.to_string(),
+        };
+        path.as_deref().unwrap_or(self.path()).to_string_lossy().replace('\\', "/")
+    }
+
+    fn on_disk(&self) -> Option<PathBuf> {
+        match self {
+            Self::Disk(path) => Some(path.clone()),
+            Self::Builtin(path) => Some(CHECKOUT_ASSETS.as_ref()?.join(path)),
+            Self::Memory(_) => None,
+        }
+    }
+
+    pub fn exists(&self) -> bool {
+        self.stamp() != Stamp::default()
+    }
+
+    /// What a folder holds; nothing for any other file.
+    pub fn children(&self) -> Vec<Self> {
+        let mut names: Vec<_> = match self {
+            Self::Memory(folder) => locked(&MEMORY)
+                .keys()
+                .filter_map(|path| Some(path.strip_prefix(folder).ok()?.iter().next()?.into()))
+                .collect(),
+            _ => {
+                self.on_disk().into_iter().flat_map(fs::read_dir).flatten().flatten().map(|it| it.file_name()).collect()
+            }
+        };
+        names.sort();
+        names.dedup();
+        names.into_iter().map(|name| self.join(name)).collect()
+    }
+
+    pub fn make_folder(&self) {
+        // Writing into it will say what is wrong.
+        _ = self.on_disk().map(fs::create_dir_all);
+    }
+
+    /// Replaces the file whole or not at all.
+    pub fn write(&self, bytes: &[u8]) -> Result<()> {
+        let outcome = match self {
+            Self::Disk(path) => disk::write(path, bytes),
+            Self::Builtin(_) => Err(io::ErrorKind::PermissionDenied.into()),
+            Self::Memory(path) => {
+                let mut memory = locked(&MEMORY);
+                let (held, writes) = memory.entry(path.clone()).or_default();
+                (*held, *writes) = (bytes.into(), *writes + 1);
+                Ok(())
+            }
+        };
+        outcome.map_err(|error| Diagnostic::new(self, msg!("file-unwritable", detail = error)))
+    }
+
+    pub fn stamp(&self) -> Stamp {
+        if let Self::Memory(path) = self {
+            return Stamp { length: locked(&MEMORY).get(path).map_or(0, |(_, writes)| *writes), ..Stamp::default() };
+        }
+        let Some(Ok(metadata)) = self.on_disk().map(fs::metadata) else { return Stamp::default() };
+        #[cfg(unix)]
+        let identity = {
+            use std::os::unix::fs::MetadataExt;
+            (metadata.ino(), metadata.ctime(), metadata.ctime_nsec())
+        };
+        #[cfg(not(unix))]
+        let identity = (0, 0, 0);
+        Stamp { length: metadata.len(), modified: metadata.modified().ok(), identity, is_folder: metadata.is_dir() }
+    }
+
+    /// Reads an ordinary, non-empty file of at most `limit` bytes. Pipes and devices are never opened.
+    pub fn read(&self, limit: u64) -> Result<Cow<'static, [u8]>> {
+        let unreadable = |error: io::Error| match error.kind() {
+            io::ErrorKind::NotFound => Diagnostic::new(self, msg!("file-missing")),
+            _ => Diagnostic::new(self, msg!("file-unreadable", detail = error)),
+        };
+        let check = |is_file: bool, length: u64| match length {
+            _ if !is_file => Err(Diagnostic::new(self, msg!("file-not-ordinary"))),
+            0 => Err(Diagnostic::new(self, msg!("file-empty"))),
+            _ if length > limit => {
+                Err(Diagnostic::new(self, msg!("file-too-large", limit = limit as f64 / f64::from(1 << 20))))
+            }
+            _ => Ok(()),
+        };
+        let held: Option<Cow<[u8]>> = match (self, self.on_disk()) {
+            (_, Some(path)) => {
+                fs::metadata(&path).map_err(unreadable).and_then(|file| check(file.is_file(), file.len()))?;
+                return Ok(fs::read(path).map_err(unreadable)?.into());
+            }
+            (Self::Memory(path), None) => locked(&MEMORY).get(path).map(|(bytes, _)| bytes.clone().into()),
+            (_, None) => EMBEDDED.get_file(self.path()).map(|file| file.contents().into()),
+        };
+        let bytes = held.ok_or_else(|| unreadable(io::ErrorKind::NotFound.into()))?;
+        check(true, bytes.len() as u64).map(|()| bytes)
+    }
+
+    pub fn read_text(&self, limit: u64) -> Result<String> {
+        let bytes = self.read(limit)?;
+        let (text, _, malformed) = encoding_rs::UTF_8.decode(&bytes);
+        if malformed {
+            let span = text.find(char::REPLACEMENT_CHARACTER).map(|start| start..start);
+            return Err(Diagnostic::new(self, msg!("file-not-utf8")).at(&text, span));
+        }
+        Ok(text.into_owned())
+    }
+}
+
+impl fmt::Display for Source {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Builtin(path) => write!(f, "{BUILTIN_PREFIX}{}", path.to_string_lossy().replace('\\', "/")),
+            Self::Memory(path) => write!(f, "{MEMORY_PREFIX}{}", path.to_string_lossy().replace('\\', "/")),
+            Self::Disk(path) => {
+                let nearby = env::current_dir().ok().and_then(|here| path.strip_prefix(here).ok());
+                nearby.filter(|path| !path.as_os_str().is_empty()).unwrap_or(path).display().fmt(f)
+            }
+        }
+    }
+}
+
+impl From<rfd::FileHandle> for Source {
+    fn from(chosen: rfd::FileHandle) -> Self {
+        Self::disk(chosen.path())
+    }
+}

@@ -1,0 +1,111 @@
+//! Work in the background, whose end wakes a window that is asleep.
+
+use std::panic::{self, AssertUnwindSafe};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex, MutexGuard, Once, OnceLock, PoisonError};
+use std::{cell::Cell, time::Duration};
+
+use bevy::tasks::{AsyncComputeTaskPool, Task, TaskPoolBuilder};
+
+use super::Instant;
+use crate::base::{Result, msg};
+
+pub static WAKE: OnceLock<Box<dyn Fn() + Send + Sync>> = OnceLock::new();
+
+pub fn wake() {
+    WAKE.get().inspect(|wake| wake());
+}
+
+pub fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// On a laptop Bevy would give this pool one thread, and a reload would wait for a diagnosis.
+pub fn task_pool() -> &'static AsyncComputeTaskPool {
+    AsyncComputeTaskPool::get_or_init(|| TaskPoolBuilder::new().num_threads(8).build())
+}
+
+/// Dropping it asks the work to stop, and discards its result.
+pub struct Job<T> {
+    /// Not the task's own, which is not yet there when the task wakes the window.
+    result: Arc<Mutex<Option<Result<T>>>>,
+    cancelled: Arc<AtomicBool>,
+    started: Instant,
+    _task: Task<()>,
+}
+
+impl<T: Send + 'static> Job<T> {
+    /// A panic becomes an error.
+    pub fn start(work: impl FnOnce(&AtomicBool) -> Result<T> + Send + 'static) -> Self {
+        let cancelled = Arc::<AtomicBool>::default();
+        let flag = cancelled.clone();
+        let run = move || catch_panic(|| work(&flag)).map_err(|detail| msg!("own-fault", detail = detail))?;
+        let mut job = Self::awaiting(async { run() });
+        job.cancelled = cancelled;
+        job
+    }
+
+    pub fn awaiting(work: impl Future<Output = Result<T>> + Send + 'static) -> Self {
+        let result = Arc::<Mutex<_>>::default();
+        let slot = result.clone();
+        let _task = task_pool().spawn(async move {
+            let outcome = work.await;
+            *locked(&slot) = Some(outcome);
+            wake();
+        });
+        Self { result, cancelled: Arc::default(), started: Instant::now(), _task }
+    }
+
+    pub fn elapsed(&self) -> Duration {
+        self.started.elapsed()
+    }
+
+    /// Takes the result of a job that has ended, and empties its slot.
+    pub fn finished(slot: &mut Option<Self>) -> Option<Result<T>> {
+        let result = locked(&slot.as_ref()?.result).take()?;
+        *slot = None;
+        Some(result)
+    }
+}
+
+impl<T> Drop for Job<T> {
+    fn drop(&mut self) {
+        self.cancelled.store(true, Ordering::Relaxed);
+    }
+}
+
+/// Runs code of other crates that panics on bad input or a missing display, and returns the panic's text quietly.
+pub fn catch_panic<T>(work: impl FnOnce() -> T) -> Result<T, String> {
+    thread_local!(static EXPECTED: Cell<bool> = const { Cell::new(false) });
+    static HOOK: Once = Once::new();
+    HOOK.call_once(|| {
+        let report = panic::take_hook();
+        panic::set_hook(Box::new(move |info| {
+            if !EXPECTED.get() {
+                report(info);
+            }
+        }));
+    });
+    let outer = EXPECTED.replace(true);
+    let outcome = panic::catch_unwind(AssertUnwindSafe(work));
+    EXPECTED.set(outer);
+    outcome.map_err(|payload| match payload.downcast::<String>() {
+        Ok(text) => *text,
+        Err(payload) => payload.downcast_ref::<&str>().copied().unwrap_or_default().to_owned(),
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_job_that_panics_ends_with_an_error() {
+        let (mut job, mut outcome) = (Some(Job::<()>::start(|_| panic!("oh no"))), None);
+        crate::testing::eventually(|| {
+            outcome = Job::finished(&mut job);
+            job.is_none()
+        });
+        assert!(outcome.unwrap().unwrap_err().to_string().contains("oh no"));
+    }
+}

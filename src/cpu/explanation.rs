@@ -1,0 +1,264 @@
+//! A probe as the textbook's formulas with the numbers put in, for the panel and the command line alike.
+
+use bevy::math::{Mat4, Vec3};
+
+use super::probe::{LitPoint, Probe, ProbedLight, ProbedShadow, ProbedSurface};
+use crate::base::{Message, msg, tr};
+use crate::optics::{
+    from_bytes,
+    lighting::{LightKind, Shading, Specular, Terms, highlight_cosine, saturate},
+};
+
+pub struct Chapter {
+    pub title: String,
+    pub steps: Vec<Step>,
+    /// Detail that starts folded away.
+    pub minor: bool,
+}
+
+#[derive(Default)]
+pub struct Step {
+    pub label: String,
+    /// In symbols.
+    pub formula: String,
+    /// With the numbers put in; lines of their own.
+    pub numbers: Vec<String>,
+    pub swatch: Option<Vec3>,
+    pub matrix: Option<Mat4>,
+}
+
+pub fn number(value: f32) -> String {
+    let text = format!("{:.3}", (value * 1e3).round() / 1e3 + 0.0);
+    text.trim_end_matches('0').trim_end_matches('.').to_owned()
+}
+
+fn tuple(values: &[f32]) -> String {
+    format!("({})", values.iter().copied().map(number).collect::<Vec<_>>().join(", "))
+}
+
+/// A grey is one number.
+fn color(value: Vec3) -> String {
+    if value == Vec3::splat(value.x) { number(value.x) } else { tuple(value.as_ref()) }
+}
+
+fn fact(label: impl ToString, value: impl Into<String>) -> Step {
+    Step { label: label.to_string(), formula: value.into(), ..Step::default() }
+}
+
+fn vector(label: &str, value: Vec3) -> Step {
+    fact(label, tuple(value.as_ref()))
+}
+
+fn sample(label: String, value: Vec3) -> Step {
+    Step { swatch: Some(value), ..fact(label, color(value)) }
+}
+
+fn derived(label: String, formula: impl Into<String>, numbers: String, result: Vec3) -> Step {
+    Step {
+        numbers: vec![format!("= {numbers}"), format!("= {}", color(result))],
+        swatch: Some(result),
+        ..fact(label, formula)
+    }
+}
+
+impl Probe {
+    pub fn headline(&self) -> Message {
+        let [red, green, blue] = self.color;
+        msg!("probe-headline", x = self.pixel.x, y = self.pixel.y, color = format!("({red}, {green}, {blue})"))
+    }
+
+    /// Remarks that qualify the whole explanation.
+    pub fn notes(&self) -> Vec<String> {
+        let mistakes: Vec<&str> = self.mistakes.iter().map(|mistake| mistake.name()).collect();
+        [
+            self.surface.is_none().then(|| tr("probe-background")),
+            self.own_shader.then(|| tr("built-in-model")),
+            self.on_edge.then(|| tr("probe-on-edge")),
+            (!mistakes.is_empty()).then(|| msg!("probe-mistakes", names = mistakes.join(", ")).to_string()),
+        ]
+        .into_iter()
+        .flatten()
+        .collect()
+    }
+
+    pub fn chapters(&self) -> Vec<Chapter> {
+        let Some(surface) = &self.surface else { return Vec::new() };
+        let chapter = |title: String, steps: Vec<Step>, minor: bool| Chapter { title, steps, minor };
+        let mut chapters = vec![chapter(surface.object.clone(), self.place(surface), false)];
+        let gouraud = self.model.shading == Shading::Gouraud;
+        for (corner, point) in surface.working.points.iter().enumerate() {
+            for (light, terms) in surface.lights.iter().zip(&point.terms) {
+                let name = &light.name;
+                let title = if gouraud {
+                    msg!("probe-light-at", name = name, index = corner + 1)
+                } else {
+                    msg!("probe-light", name = name)
+                };
+                chapters.push(chapter(title.to_string(), self.light_steps(light, terms, point, surface), gouraud));
+            }
+        }
+        if gouraud && !surface.working.points.is_empty() {
+            let vertices = surface.working.points.iter().zip(1..).map(|(point, index)| Step {
+                numbers: vec![
+                    format!("{} = {}", tr("probe-primary"), color(point.primary)),
+                    format!("{} = {}", tr("probe-highlight"), color(point.highlight)),
+                ],
+                swatch: Some(saturate(point.primary + point.highlight)),
+                ..fact(
+                    msg!("probe-vertex", index = index),
+                    msg!("probe-weight", weight = number(point.weight)).to_string(),
+                )
+            });
+            chapters.insert(1, chapter(tr("probe-vertices"), vertices.collect(), false));
+        }
+        chapters.push(chapter(tr("probe-sum"), self.sum_steps(surface), false));
+        let mut before = surface.working.color;
+        for shadow in &surface.shadows {
+            let title = msg!("probe-shadow", caster = shadow.caster, light = surface.lights[shadow.light].name);
+            chapters.push(chapter(title.to_string(), self.shadow_steps(shadow, surface, &mut before), false));
+        }
+        let [red, green, blue] = self.color;
+        let stored =
+            Step { swatch: Some(from_bytes(self.color)), ..fact("× 255", format!("({red}, {green}, {blue})")) };
+        chapters.push(chapter(tr("probe-final"), vec![stored], false));
+        chapters
+    }
+
+    fn place(&self, surface: &ProbedSurface) -> Vec<Step> {
+        let mut steps = vec![vector(&tr("probe-point"), surface.point), vector("N", surface.n), vector("V", surface.v)];
+        if surface.working.maps.iter().any(Option::is_some) {
+            steps.push(fact("uv", tuple(surface.uv.as_ref())));
+        }
+        let maps =
+            ["probe-texel", "material-specular_map", "material-emission_map"].into_iter().zip(surface.working.maps);
+        steps.extend(maps.filter_map(|(key, texel)| Some(sample(tr(key), texel?))));
+        if let Some(light) = surface.lights.first().filter(|_| self.model.shading == Shading::Gouraud) {
+            steps.extend([vector("L", light.l), vector("R", light.r), vector("H", light.h)]);
+        }
+        steps
+    }
+
+    fn light_steps(&self, probed: &ProbedLight, terms: &Terms, point: &LitPoint, surface: &ProbedSurface) -> Vec<Step> {
+        let (light, material) = (&probed.light, &point.surface.material);
+        let (n, l, v) = (point.surface.normal, terms.l, point.surface.toward_viewer);
+        let mut steps = vec![vector("L", l)];
+        if self.model.shading != Shading::Gouraud {
+            steps.extend([vector("R", probed.r), vector("H", probed.h)]);
+        }
+        let (mut factors, mut values) = (String::new(), String::new());
+        if light.kind != LightKind::Directional {
+            let [constant, linear, quadratic] = light.attenuation.to_array().map(number);
+            let d = number(light.position.distance(point.surface.position));
+            let numbers =
+                format!("= 1 / ({constant} + {linear} × {d} + {quadratic} × {d}²) = {}", number(terms.attenuation));
+            steps.push(Step {
+                numbers: vec![numbers],
+                ..fact(tr("light-attenuation"), "att = 1 / (k0 + k1 d + k2 d²)")
+            });
+            (factors, values) = ("att × ".to_owned(), format!("{} × ", number(terms.attenuation)));
+        }
+        if light.has_cone() {
+            let cosine = number(-l.dot(light.direction.normalize_or_zero()));
+            let numbers = match light.reaches(l) {
+                true => format!("= {cosine}^{} = {}", number(light.spot_exponent), number(terms.spot)),
+                false => format!("= 0 ({cosine} < cos {}°)", number(light.spot_cutoff)),
+            };
+            steps.push(Step { numbers: vec![numbers], ..fact(tr("choice-spot"), "spot = (−L·D)^e") });
+            factors += "spot × ";
+            values += &format!("{} × ", number(terms.spot));
+        }
+        let mut term = |key: &str, formula: String, numbers: String, result: Vec3| {
+            steps.push(derived(tr(key), format!("{factors}{formula}"), format!("{values}{numbers}"), result));
+        };
+        let product = |k: Vec3, light: Vec3| format!("{} × {}", color(k), color(light));
+        let slot = surface.lights.iter().position(|other| std::ptr::eq(other, probed));
+        let hidden = surface.shadows.iter().any(|shadow| Some(shadow.light) == slot && shadow.planar.is_none());
+        let visible = if hidden { format!(" × 0 ({})", tr("probe-blocked")) } else { String::new() };
+        let facing = number(n.dot(l));
+        let cosine = if self.model.specular == Specular::Blinn { "N·H" } else { "R·V" };
+        let gate = if n.dot(l) <= 0.0 && !self.model.backlit_highlights { " × 0 (N·L ≤ 0)" } else { "" };
+        let power =
+            format!("max({}, 0)^{}", number(highlight_cosine(n, l, v, &self.model)), number(material.shininess));
+        term("material-ambient", "ka × La".into(), product(material.ambient, light.ambient), terms.ambient);
+        let numbers = format!("max({facing}, 0) × {}{visible}", product(material.diffuse, light.diffuse));
+        term("material-diffuse", "max(N·L, 0) × kd × Ld".into(), numbers, terms.diffuse);
+        let numbers = format!("{power} × {}{gate}{visible}", product(material.specular, light.specular));
+        term("material-specular", format!("max({cosine}, 0)^n × ks × Ls"), numbers, terms.specular);
+        steps
+    }
+
+    fn sum_steps(&self, surface: &ProbedSurface) -> Vec<Step> {
+        let working = &surface.working;
+        let [texel, specular_texel, emission_texel] = working.maps;
+        let (primary, highlight, texel) =
+            (color(working.primary), color(working.highlight), color(texel.unwrap_or(Vec3::ONE)));
+        let Some(first) = working.points.first() else {
+            return vec![derived(tr("probe-unlit"), "kd × texel", format!("{primary} × {texel}"), working.color)];
+        };
+        let sum = |parts: &mut dyn Iterator<Item = String>| {
+            parts.reduce(|sum, part| format!("{sum} + {part}")).unwrap_or("0".into())
+        };
+        let mapped =
+            |term: String, map: Option<Vec3>| map.map_or(term.clone(), |map| format!("{term} × {}", color(map)));
+        let material = &first.surface.material;
+        let emission = mapped(color(material.emission), emission_texel);
+        let mut steps = if self.model.shading == Shading::Gouraud {
+            let weighted = |part: fn(&LitPoint) -> Vec3| {
+                sum(&mut working
+                    .points
+                    .iter()
+                    .map(|point| format!("{} × {}", number(point.weight), color(part(point)))))
+            };
+            let primaries =
+                weighted(|point| point.primary) + &emission_texel.map_or(String::new(), |_| format!(" + {emission}"));
+            let highlights = mapped(format!("[{}]", weighted(|point| point.highlight)), specular_texel);
+            vec![
+                derived(tr("probe-primary"), "Σ w × primary", primaries, working.primary),
+                derived(tr("probe-highlight"), "Σ w × highlight", highlights, working.highlight),
+            ]
+        } else {
+            let global = format!("{} × {}", color(material.ambient), color(self.model.ambient));
+            let lights = first.terms.iter().flat_map(|terms| [terms.ambient, terms.diffuse]).map(color);
+            let primaries = sum(&mut [emission, global].into_iter().chain(lights));
+            let highlights = mapped(
+                format!("[{}]", sum(&mut first.terms.iter().map(|terms| color(terms.specular)))),
+                specular_texel,
+            );
+            vec![
+                derived(tr("probe-primary"), "ke + ka × Ga + Σ (ambient + diffuse)", primaries, working.primary),
+                derived(tr("probe-highlight"), "Σ specular", highlights, working.highlight),
+            ]
+        };
+        let (formula, numbers) = match self.model.separate_specular {
+            true => (
+                "clamp(clamp(primary) × texel + clamp(highlight))",
+                format!(
+                    "clamp({} × {texel} + {})",
+                    color(saturate(working.primary)),
+                    color(saturate(working.highlight))
+                ),
+            ),
+            false => ("clamp(primary + highlight) × texel", format!("clamp({primary} + {highlight}) × {texel}")),
+        };
+        steps.push(derived(tr("probe-clamped"), formula, numbers, working.color));
+        steps
+    }
+
+    fn shadow_steps(&self, shadow: &ProbedShadow, surface: &ProbedSurface, before: &mut Vec3) -> Vec<Step> {
+        let mut steps = vec![vector(&tr("probe-blocked-at"), shadow.point)];
+        if let Some((plane, matrix, after)) = shadow.planar {
+            let (opacity, tint) = (number(self.shadow_style.opacity), color(self.shadow_style.color));
+            let numbers = format!("(1 − {opacity}) × {} + {opacity} × {tint}", color(std::mem::replace(before, after)));
+            steps.extend([
+                fact(tr("probe-plane"), format!("N = {}", tuple(plane.as_ref()))),
+                fact(
+                    tr("tab-light"),
+                    format!("L = {}", tuple(surface.lights[shadow.light].light.homogeneous().as_ref())),
+                ),
+                Step { matrix: Some(matrix), ..fact(tr("probe-matrix"), "M = (N·L) I − L N^T") },
+                derived(tr("probe-blend"), "(1 − a) × colour + a × shadow", numbers, after),
+            ]);
+        }
+        steps
+    }
+}

@@ -1,0 +1,113 @@
+//! The CPU renderer: it gives the GPU's picture, and can explain any pixel of it. No ECS.
+//!
+//! It works in two stages. `sight` casts the rays, and its findings can be kept; `shade` colours them, and casts none.
+
+pub mod explanation;
+pub mod json;
+mod probe;
+mod shade;
+mod sight;
+#[cfg(test)]
+mod tests;
+mod visibility;
+
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use bevy::math::{UVec2, Vec2, Vec3};
+use image::RgbImage;
+pub use probe::*;
+use rayon::prelude::*;
+use sight::Sight;
+pub use sight::Survey;
+pub use visibility::Hit;
+use visibility::Instances;
+
+use crate::optics::mistakes::{Effect, Mistakes, Rules};
+use crate::optics::{Lens, lighting::Light, to_bytes};
+use crate::scene::ResolvedScene;
+
+/// The sample positions of 4× multisampling in Vulkan, Metal and Direct3D.
+const SAMPLES: [Vec2; 4] =
+    [Vec2::new(0.375, 0.125), Vec2::new(0.875, 0.375), Vec2::new(0.125, 0.625), Vec2::new(0.625, 0.875)];
+
+pub struct Tracer<'a> {
+    resolved: &'a ResolvedScene,
+    pub lens: Lens,
+    pub antialias: bool,
+    instances: Instances<'a>,
+    mistakes: Mistakes,
+    effects: Vec<Effect>,
+    rules: Rules,
+    /// Those that are on, as the mistakes change them.
+    lights: Vec<Light>,
+}
+
+/// The functions that the mistakes have for one step.
+macro_rules! effects {
+    ($tracer:expr, $step:ident) => {
+        $tracer.effects.iter().filter_map(|it| if let $crate::cpu::Effect::$step(it) = it { Some(it) } else { None })
+    };
+}
+use effects;
+
+impl<'a> Tracer<'a> {
+    /// `spin` is in degrees.
+    pub fn new(resolved: &'a ResolvedScene, spin: f32, size: UVec2) -> Self {
+        let (scene, mistakes) = (&resolved.scene, Mistakes::new());
+        let (lens, antialias, rules) =
+            (Lens::new(scene.camera, size), scene.render.antialias, Rules::new(resolved.model, &mistakes));
+        let (instances, effects, lights) = (Instances::new(resolved, spin), Vec::new(), Vec::new());
+        let mut tracer = Self { resolved, lens, antialias, instances, mistakes, effects, rules, lights };
+        tracer.make_mistakes(scene.render.mistakes.clone());
+        tracer
+    }
+
+    pub fn make_mistakes(&mut self, mistakes: Mistakes) {
+        self.effects = mistakes.iter().flat_map(|mistake| mistake.effects()).copied().collect();
+        (self.rules, self.mistakes) = (Rules::new(self.resolved.model, &mistakes), mistakes);
+        self.lights = self.resolved.lights.iter().map(|(_, light)| *light).collect();
+        effects!(self, Light).for_each(|change| self.lights.iter_mut().for_each(change));
+    }
+
+    pub fn picture(&self) -> RgbImage {
+        self.picture_unless(&AtomicBool::new(false))
+    }
+
+    /// Leaves the rest black once `cancelled` is set.
+    pub fn picture_unless(&self, cancelled: &AtomicBool) -> RgbImage {
+        let size = self.lens.size;
+        let mut picture = RgbImage::new(size.x, size.y);
+        picture.par_chunks_mut(3 * size.x as usize).enumerate().for_each_init(Sight::default, |sight, (y, row)| {
+            let pixels = row.as_chunks_mut().0.iter_mut().zip(0..).filter(|_| !cancelled.load(Ordering::Relaxed));
+            pixels.for_each(|(pixel, x)| *pixel = self.pixel_with(UVec2::new(x, y as u32), sight));
+        });
+        picture
+    }
+
+    /// Where in the view a position in the picture looks, and the reverse.
+    pub fn upright(&self, position: Vec2) -> Vec2 {
+        if self.rules.upside_down { position.with_y(self.lens.size.y as f32 - position.y) } else { position }
+    }
+
+    fn pixel_with(&self, pixel: UVec2, sight: &mut Sight) -> [u8; 3] {
+        let center = self.upright(pixel.as_vec2() + 0.5);
+        sight.clear();
+        if !self.antialias {
+            let seen = self.see(center, sight);
+            return to_bytes(self.color(sight, seen, None));
+        }
+        // As in multisampling, a surface is lit once for the whole pixel, while edges and shadows are sampled.
+        let (middle, mut shared) = (self.hit(center), None);
+        let samples = SAMPLES.map(|offset| {
+            let seen = self.see(center - 0.5 + offset, sight);
+            let Some((middle, stop)) =
+                middle.zip(seen).filter(|(middle, stop)| self.continues(middle, &sight[*stop].hit))
+            else {
+                return self.color(sight, seen, None);
+            };
+            let lit = *shared.get_or_insert_with(|| self.shade(&middle, center, &[], None));
+            self.stored(self.darken(lit, sight.shadows(stop)))
+        });
+        to_bytes(samples.into_iter().sum::<Vec3>() / SAMPLES.len() as f32)
+    }
+}

@@ -1,0 +1,186 @@
+//! Everything that went into one pixel, recorded by the renderer as it shades that pixel.
+
+use std::sync::{Arc, Weak};
+
+use bevy::math::{Mat4, UVec2, Vec2, Vec3, Vec4};
+
+use super::{
+    Hit, Tracer,
+    sight::{Shadow, Sight},
+};
+use crate::geometry::TriMesh;
+use crate::optics::{
+    lighting::{Light, Material, Model, Surface, Terms, halfway, mirror_direction, toward_light},
+    shadow::shadow_matrix,
+};
+use crate::scene::{Mistakes, Origin, ShadowMode, Shadows};
+
+/// A point at which the equation was worked out: the pixel's own, a triangle's centre, or one of its vertices.
+#[derive(Clone, Debug)]
+pub struct LitPoint {
+    pub surface: Surface,
+    /// Its share of the pixel.
+    pub weight: f32,
+    /// One for each light that is on.
+    pub terms: Vec<Terms>,
+    pub primary: Vec3,
+    pub highlight: Vec3,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Working {
+    /// None for an unlit surface.
+    pub points: Vec<LitPoint>,
+    /// The texture, the specular map and the emission map.
+    pub maps: [Option<Vec3>; 3],
+    pub primary: Vec3,
+    pub highlight: Vec3,
+    /// Before planar shadows.
+    pub color: Vec3,
+}
+
+impl Working {
+    pub(super) fn start_point(&mut self, surface: Surface, weight: f32) -> &mut LitPoint {
+        let (primary, highlight) = (Vec3::ZERO, Vec3::ZERO);
+        self.points.push_mut(LitPoint { surface, weight, terms: Vec::new(), primary, highlight })
+    }
+}
+
+pub struct ProbedLight {
+    pub name: String,
+    pub light: Light,
+    pub l: Vec3,
+    pub r: Vec3,
+    pub h: Vec3,
+}
+
+pub struct ProbedShadow {
+    /// An index into the probe's lights.
+    pub light: usize,
+    pub caster: String,
+    /// Where the ray to the light meets the caster.
+    pub point: Vec3,
+    /// For a planar shadow: the plane, its matrix, and the colour after blending.
+    pub planar: Option<(Vec4, Mat4, Vec3)>,
+}
+
+pub struct ProbedSurface {
+    pub object: String,
+    pub point: Vec3,
+    pub uv: Vec2,
+    pub n: Vec3,
+    pub v: Vec3,
+    pub lights: Vec<ProbedLight>,
+    pub working: Working,
+    pub shadows: Vec<ProbedShadow>,
+}
+
+pub struct Probe {
+    pub pixel: UVec2,
+    pub color: [u8; 3],
+    pub model: Model,
+    pub mistakes: Mistakes,
+    pub shadow_style: Shadows,
+    /// Whether antialiasing made the pixel differ from its centre's colour.
+    pub on_edge: bool,
+    /// Whether the scene names a shader, which the probe cannot run.
+    pub own_shader: bool,
+    /// None on the background.
+    pub surface: Option<ProbedSurface>,
+}
+
+impl Probe {
+    /// None where nothing is lit.
+    pub fn shininess(&self) -> Option<f32> {
+        Some(self.surface.as_ref()?.working.points.first()?.surface.material.shininess)
+    }
+}
+
+/// A point of a body's surface, which goes wherever the body goes.
+#[derive(Clone, Debug)]
+pub struct Anchor {
+    origin: Origin,
+    mesh: Weak<TriMesh>,
+    triangle: usize,
+    weights: Vec3,
+}
+
+impl Tracer<'_> {
+    pub fn probe(&self, pixel: UVec2) -> Probe {
+        let center = self.upright(pixel.as_vec2() + 0.5);
+        let mut probe = self.explain(self.hit(center), center);
+        let color = self.pixel_with(pixel, &mut Sight::default());
+        probe.on_edge = color != probe.color;
+        Probe { pixel, color, ..probe }
+    }
+
+    pub fn anchor(&self, pixel: UVec2) -> Option<Anchor> {
+        let hit = self.hit(self.upright(pixel.as_vec2() + 0.5))?;
+        let mesh = Arc::downgrade(&self.instance(&hit).part.mesh);
+        Some(Anchor { origin: self.origin(&hit), mesh, triangle: hit.triangle, weights: hit.weights })
+    }
+
+    /// Probes the point where it is now, seen or not. None if its mesh is gone, or it is behind the camera.
+    pub fn follow(&self, anchor: &Anchor) -> Option<Probe> {
+        let Anchor { origin, triangle, weights, .. } = *anchor;
+        let mut instances = self.instances.all.iter();
+        let instance =
+            instances.position(|it| it.body.origin == origin && Arc::as_ptr(&it.part.mesh) == anchor.mesh.as_ptr())?;
+        let point = self.instances.all[instance].point(triangle, weights);
+        Some(self.explain(Some(Hit { instance, triangle, weights, point }), self.lens.project(point)?))
+    }
+
+    fn explain(&self, hit: Option<Hit>, position: Vec2) -> Probe {
+        let scene = &self.resolved.scene;
+        let (mut working, mut sight) = (Working::default(), Sight::default());
+        let seen = hit.map(|hit| self.stop_at(hit, position, &mut sight));
+        let color = self.color(&sight, seen, Some(&mut working));
+        Probe {
+            pixel: self.upright(position).as_uvec2(),
+            color: crate::optics::to_bytes(color),
+            model: self.rules.model,
+            mistakes: self.mistakes.clone(),
+            shadow_style: scene.shadows.clone(),
+            on_edge: false,
+            own_shader: scene.lighting.shader.is_some(),
+            surface: seen.map(|stop| self.describe(&sight[stop].hit, sight.shadows(stop), working)),
+        }
+    }
+
+    fn describe(&self, hit: &Hit, shadows: &[Shadow], working: Working) -> ProbedSurface {
+        let instance = self.instance(hit);
+        // Where one point was lit, the vectors are those that it was lit with.
+        let (position, n) = match &working.points[..] {
+            [only] => (only.surface.position, only.surface.normal),
+            _ => (hit.point, self.normal(hit)),
+        };
+        let v = self.toward_viewer(position);
+        let surface = Surface { position, normal: n, toward_viewer: v, material: Material::default() };
+        let light = |(slot, (index, _)): (usize, &(usize, Light))| {
+            let l = toward_light(&self.lit(slot, &surface, shadows).light, position);
+            let name = self.resolved.scene.lights[*index].label(*index);
+            ProbedLight { name, light: self.lights[slot], l, r: mirror_direction(n, l), h: halfway(l, v) }
+        };
+        let planar = self.resolved.scene.shadows.mode == ShadowMode::Planar;
+        let shadow = |(index, shadow): (usize, &Shadow)| {
+            let light = self.lights[shadow.light].homogeneous();
+            let matrix = shadow_matrix(instance.plane.as_dvec4(), light.as_dvec4()).as_mat4();
+            ProbedShadow {
+                light: shadow.light,
+                caster: self.instances.all[shadow.caster].body.label.clone(),
+                point: shadow.point,
+                planar: planar.then(|| (instance.plane, matrix, self.darken(working.color, &shadows[..=index]))),
+            }
+        };
+        ProbedSurface {
+            object: instance.body.label.clone(),
+            point: hit.point,
+            uv: instance.uv(hit.triangle, hit.weights),
+            n,
+            v,
+            lights: self.resolved.lights.iter().enumerate().map(light).collect(),
+            shadows: shadows.iter().enumerate().map(shadow).collect(),
+            working,
+        }
+    }
+}

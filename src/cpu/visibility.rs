@@ -1,0 +1,177 @@
+//! What a ray from the camera meets first.
+
+use std::ops::Range;
+
+use bevy::math::{Affine3A, Mat3A, Vec2, Vec3, Vec4};
+
+use super::Tracer;
+use crate::geometry::bvh::{Bvh, CONTINUE, Crossing};
+use crate::optics::{
+    Bounds, Faces, Ray,
+    lighting::Shading,
+    shadow::{plane_in_world, rounding_margin},
+};
+use crate::scene::{Body, Origin, Part, ResolvedScene, ShadowMode, View};
+
+/// A part, placed in the world.
+pub struct Instance<'a> {
+    pub body: &'a Body,
+    pub part: &'a Part,
+    pub world_from_mesh: Affine3A,
+    mesh_from_world: Affine3A,
+    /// The inverse transpose.
+    pub normal_from_mesh: Mat3A,
+    /// That of its first triangle.
+    pub plane: Vec4,
+    /// What is closer to its surface than this counts as on it.
+    pub margin: f32,
+    bounds: Bounds,
+}
+
+impl Instance<'_> {
+    pub fn local(&self, ray: Ray) -> Ray {
+        let to_mesh = &self.mesh_from_world;
+        Ray { origin: to_mesh.transform_point3(ray.origin), direction: to_mesh.transform_vector3(ray.direction) }
+    }
+
+    pub fn interpolate<T: Copy + std::ops::Mul<f32, Output = T> + std::ops::Add<Output = T>>(
+        &self,
+        attribute: &[T],
+        triangle: usize,
+        weights: Vec3,
+    ) -> T {
+        let [a, b, c] = self.part.mesh.indices[triangle];
+        attribute[a as usize] * weights.x + attribute[b as usize] * weights.y + attribute[c as usize] * weights.z
+    }
+
+    pub fn point(&self, triangle: usize, weights: Vec3) -> Vec3 {
+        self.world_from_mesh.transform_point3(self.interpolate(&self.part.mesh.positions, triangle, weights))
+    }
+
+    pub fn uv(&self, triangle: usize, weights: Vec3) -> Vec2 {
+        self.part.material.image_from_uv.transform_point2(self.interpolate(&self.part.mesh.uvs, triangle, weights))
+    }
+
+    /// Its crossings within `range`, but for those through a texture's holes.
+    pub fn crossings(&self, ray: Ray, range: Range<f32>, mut visit: impl FnMut(Crossing) -> f32) -> f32 {
+        let material = &self.part.material;
+        let holes = material.texture.as_ref().filter(|_| material.has_holes());
+        self.part.mesh.crossings(self.local(ray), range, |crossing| {
+            let alpha =
+                holes.map(|holes| holes.sample(self.uv(crossing.triangle, crossing.weights), [Vec2::ZERO; 2]).w);
+            if alpha.is_some_and(|alpha| alpha < material.alpha_cutoff) { CONTINUE } else { visit(crossing) }
+        })
+    }
+}
+
+pub struct Instances<'a> {
+    /// In drawing order.
+    pub all: Vec<Instance<'a>>,
+    tree: Bvh,
+    /// Indices into `all`, for the items of `caster_tree`.
+    pub casters: Vec<usize>,
+    pub caster_tree: Bvh,
+}
+
+impl<'a> Instances<'a> {
+    pub fn new(resolved: &'a ResolvedScene, spin: f32) -> Self {
+        let mut all = Vec::new();
+        for body in &resolved.bodies {
+            let world_from_mesh = body.world_from_mesh(spin);
+            let mesh_from_world = world_from_mesh.as_daffine3().inverse().as_affine3a();
+            for part in &body.parts {
+                let bounds =
+                    Bounds::around(part.mesh.bounds.corners().map(|corner| world_from_mesh.transform_point3(corner)));
+                let plane = plane_in_world(world_from_mesh, part.mesh.corners(0)[0], part.mesh.face_normal(0));
+                let margin = rounding_margin(plane, bounds.min.abs().max(bounds.max.abs()));
+                let normal_from_mesh = mesh_from_world.matrix3.transpose();
+                if world_from_mesh.is_finite() && mesh_from_world.is_finite() && bounds.size().length().is_finite() {
+                    all.push(Instance {
+                        body,
+                        part,
+                        world_from_mesh,
+                        mesh_from_world,
+                        normal_from_mesh,
+                        plane,
+                        margin,
+                        bounds,
+                    });
+                }
+            }
+        }
+        let casters: Vec<usize> = (0..all.len()).filter(|&index| all[index].body.casts_shadow).collect();
+        let caster_tree = Bvh::new(casters.iter().map(|&index| all[index].bounds));
+        Self { tree: Bvh::new(all.iter().map(|instance| instance.bounds)), all, casters, caster_tree }
+    }
+}
+
+/// A point on a surface.
+#[derive(Clone, Copy, Debug)]
+pub struct Hit {
+    pub instance: usize,
+    pub triangle: usize,
+    pub weights: Vec3,
+    pub point: Vec3,
+}
+
+impl<'a> Tracer<'a> {
+    pub(super) fn instance(&self, hit: &Hit) -> &Instance<'a> {
+        &self.instances.all[hit.instance]
+    }
+
+    pub fn origin(&self, hit: &Hit) -> Origin {
+        self.instance(hit).body.origin
+    }
+
+    /// What is seen at a position in the view.
+    pub fn hit(&self, position: Vec2) -> Option<Hit> {
+        /// Depths that differ by less than this share are a tie, which the earlier object wins, as under `GL_LESS`.
+        const TIE: f32 = 1e-6;
+        let camera = &self.lens.camera;
+        let depth_test = self.resolved.scene.render.depth_test;
+        let mut ray = self.lens.ray(position);
+        // An orthographic camera may see behind itself, where a ray does not go.
+        let behind = camera.near.min(0.0);
+        ray.origin = ray.at(behind);
+        let mut best: Option<(usize, Crossing)> = None;
+        self.instances.tree.walk(ray, camera.far - behind, |index, end| {
+            let instance = &self.instances.all[index];
+            let faces = instance.part.faces;
+            let front_only = faces == Faces::Front || (faces == Faces::Closed && !depth_test);
+            instance.crossings(ray, camera.near - behind..end, |crossing| {
+                let wins = best.is_none_or(|(best_index, best)| {
+                    let earlier = (index, crossing.triangle) < (best_index, best.triangle);
+                    if depth_test { earlier || crossing.t < best.t * (1.0 - TIE) } else { !earlier }
+                });
+                if !wins || (front_only && !crossing.front) {
+                    return CONTINUE;
+                }
+                best = Some((index, crossing));
+                if depth_test { crossing.t * (1.0 + TIE) } else { CONTINUE }
+            })
+        });
+        best.map(|(instance, Crossing { triangle, weights, .. })| Hit {
+            instance,
+            triangle,
+            weights,
+            point: self.instances.all[instance].point(triangle, weights),
+        })
+    }
+
+    /// Whether two hits in one pixel lie on the same smooth stretch of a surface.
+    pub(super) fn continues(&self, one: &Hit, other: &Hit) -> bool {
+        let scene = &self.resolved.scene;
+        if one.instance != other.instance || scene.shadows.mode == ShadowMode::RayTraced {
+            return false;
+        }
+        let instance = self.instance(one);
+        let normal = |hit: &Hit| instance.interpolate(&instance.part.mesh.normals, hit.triangle, hit.weights);
+        let uv = |hit: &Hit| instance.interpolate(&instance.part.mesh.uvs, hit.triangle, hit.weights);
+        one.triangle == other.triangle
+            || (self.rules.model.shading != Shading::Flat
+                && scene.render.view != View::Wireframe
+                && normal(one).dot(normal(other)) > 0.9
+                && uv(one).distance(uv(other)) < 0.1
+                && one.point.distance(other.point) < 8.0 * self.lens.pixel_size_at(one.point))
+    }
+}

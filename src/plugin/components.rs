@@ -1,0 +1,236 @@
+//! What a game puts on its entities. Colours are display values, as in OpenGL: no gamma, and above 1 is allowed.
+
+use std::sync::Arc;
+
+use bevy::{math::Affine2, prelude::*};
+
+use crate::optics::{
+    Faces,
+    lighting::{Light, LightKind, Material, Model, Shading, Specular},
+};
+
+/// Makes a `Mesh3d` show with OpenGL's fixed-function lighting. The default is OpenGL's default material.
+///
+/// Vertex colours, taken as display values, replace `ambient` and `diffuse`. Images repeat. Skins and morph targets
+/// are not applied.
+#[derive(Component, Clone, Debug, PartialEq, Reflect)]
+#[reflect(Component, Default, Clone)]
+#[require(Transform, Visibility)]
+#[non_exhaustive]
+pub struct PhongMaterial {
+    /// `GL_AMBIENT`.
+    pub ambient: Vec3,
+    /// `GL_DIFFUSE`.
+    pub diffuse: Vec3,
+    /// `GL_SPECULAR`.
+    pub specular: Vec3,
+    /// `GL_EMISSION`.
+    pub emission: Vec3,
+    /// `GL_SHININESS`, which here may exceed 128.
+    pub shininess: f32,
+    /// When false, the surface is `diffuse` times the texture.
+    pub lit: bool,
+    /// Multiplies the lit colour, as `GL_MODULATE` does.
+    pub texture: Option<Handle<Image>>,
+    /// Multiplies the highlight.
+    pub specular_map: Option<Handle<Image>>,
+    /// Multiplies `emission`.
+    pub emission_map: Option<Handle<Image>>,
+    /// Applied to the mesh's texture coordinates.
+    pub uv_transform: Affine2,
+    /// Texels of `texture` whose alpha is below this are holes, in the surface and in its shadow.
+    pub alpha_cutoff: f32,
+    /// Which sides of the triangles show.
+    pub faces: Faces,
+}
+
+impl Default for PhongMaterial {
+    fn default() -> Self {
+        let Material { ambient, diffuse, specular, emission, shininess } = Material::default();
+        Self {
+            ambient,
+            diffuse,
+            specular,
+            emission,
+            shininess,
+            lit: true,
+            texture: None,
+            specular_map: None,
+            emission_map: None,
+            uv_transform: Affine2::IDENTITY,
+            alpha_cutoff: 0.0,
+            faces: Faces::Both,
+        }
+    }
+}
+
+impl PhongMaterial {
+    /// A matt material whose ambient and diffuse colours are both `color`.
+    pub fn new(color: Vec3) -> Self {
+        Self { ambient: color, diffuse: color, ..default() }
+    }
+
+    /// The same, with a highlight.
+    pub fn with_highlight(self, specular: Vec3, shininess: f32) -> Self {
+        Self { specular, shininess, ..self }
+    }
+
+    /// The same, with a texture.
+    pub fn with_texture(self, texture: Handle<Image>) -> Self {
+        Self { texture: Some(texture), ..self }
+    }
+}
+
+/// A light for [`PhongMaterial`]s, at its entity's place and shining along its `forward`. At most 8 are used.
+#[derive(Component, Clone, Copy, Debug, PartialEq, Reflect)]
+#[reflect(Component, Default, Clone)]
+#[require(Transform, Visibility)]
+#[non_exhaustive]
+pub struct PhongLight {
+    /// Point, directional or spot.
+    pub kind: LightKind,
+    /// `GL_AMBIENT`.
+    pub ambient: Vec3,
+    /// `GL_DIFFUSE`.
+    pub diffuse: Vec3,
+    /// `GL_SPECULAR`.
+    pub specular: Vec3,
+    /// Constant, linear and quadratic.
+    pub attenuation: Vec3,
+    /// A spot's half angle, in degrees.
+    pub spot_cutoff: f32,
+    /// `GL_SPOT_EXPONENT`.
+    pub spot_exponent: f32,
+    /// Whether it throws planar shadows.
+    pub casts_shadows: bool,
+}
+
+impl Default for PhongLight {
+    fn default() -> Self {
+        Self::new(LightKind::Point)
+    }
+}
+
+impl PhongLight {
+    /// A white light that does not fade, and casts shadows.
+    pub fn new(kind: LightKind) -> Self {
+        Self::of(&Light { kind, ..default() })
+    }
+
+    pub(crate) fn of(light: &Light) -> Self {
+        let Light { kind, ambient, diffuse, specular, attenuation, spot_cutoff, spot_exponent, casts_shadows, .. } =
+            *light;
+        Self { kind, ambient, diffuse, specular, attenuation, spot_cutoff, spot_exponent, casts_shadows }
+    }
+
+    pub(super) fn placed(self, transform: &GlobalTransform) -> Light {
+        let Self { kind, ambient, diffuse, specular, attenuation, spot_cutoff, spot_exponent, casts_shadows } = self;
+        let (position, direction) = (transform.translation(), transform.affine().transform_vector3(Vec3::NEG_Z));
+        Light {
+            kind,
+            position,
+            direction,
+            ambient,
+            diffuse,
+            specular,
+            attenuation,
+            spot_cutoff,
+            spot_exponent,
+            casts_shadows,
+        }
+    }
+}
+
+/// The light model and the look of shadows. Put it on a camera; one without it uses the defaults.
+#[derive(Component, Clone, Copy, Debug, PartialEq, Reflect)]
+#[reflect(Component, Default, Clone)]
+#[non_exhaustive]
+pub struct PhongSettings {
+    /// `GL_LIGHT_MODEL_AMBIENT`; 0.2 by default.
+    pub ambient: Vec3,
+    /// Per pixel by default.
+    pub shading: Shading,
+    /// Blinn's by default.
+    pub specular: Specular,
+    /// `GL_LIGHT_MODEL_LOCAL_VIEWER`; true by default.
+    pub local_viewer: bool,
+    /// Whether the highlight is added after the texture; true by default.
+    pub separate_specular: bool,
+    /// Whether surfaces that face away from a light keep its highlight; false by default.
+    pub backlit_highlights: bool,
+    /// What a shadow blends toward; black by default.
+    pub shadow_color: Vec3,
+    /// How far each light's shadow blends; 0.5 by default.
+    pub shadow_opacity: f32,
+    #[reflect(ignore)]
+    pub(crate) debug: DebugView,
+}
+
+/// The lab's own switches.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct DebugView {
+    pub ignores_depth: bool,
+    pub normals: bool,
+    pub wireframe: bool,
+}
+
+impl Default for PhongSettings {
+    fn default() -> Self {
+        Self::of(&Model::default())
+    }
+}
+
+impl PhongSettings {
+    pub(crate) fn of(model: &Model) -> Self {
+        let Model { ambient, shading, specular, local_viewer, separate_specular, backlit_highlights } = *model;
+        Self {
+            ambient,
+            shading,
+            specular,
+            local_viewer,
+            separate_specular,
+            backlit_highlights,
+            shadow_color: Vec3::ZERO,
+            shadow_opacity: 0.5,
+            debug: DebugView::default(),
+        }
+    }
+}
+
+/// Makes a `Mesh3d`, whatever its material, cast shadows on every [`PlanarShadowReceiver`].
+#[derive(Component, Clone, Copy, Debug, Default, PartialEq, Reflect)]
+#[reflect(Component, Default, Clone)]
+#[non_exhaustive]
+pub struct PlanarShadowCaster {}
+
+/// Lets shadows fall on a flat mesh that has a [`PhongMaterial`]. The default suits Bevy's `Plane3d::default()`.
+#[derive(Component, Clone, Copy, Debug, PartialEq, Reflect)]
+#[reflect(Component, Default, Clone)]
+#[non_exhaustive]
+pub struct PlanarShadowReceiver {
+    /// The plane's front, in the mesh's own space.
+    pub normal: Vec3,
+    /// Any point of the plane, in the mesh's own space.
+    pub point: Vec3,
+}
+
+impl Default for PlanarShadowReceiver {
+    fn default() -> Self {
+        Self::new(Vec3::Y, Vec3::ZERO)
+    }
+}
+
+impl PlanarShadowReceiver {
+    /// The plane through `point` that faces `normal`.
+    pub fn new(normal: Vec3, point: Vec3) -> Self {
+        Self { normal, point }
+    }
+}
+
+/// Meshes and lights are taken in this order.
+#[derive(Component, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct DrawOrder(pub usize);
+
+/// Replaces the built-in lighting shader, with one that has been checked.
+#[derive(Resource)]
+pub(crate) struct LightingShader(pub Option<Arc<str>>);

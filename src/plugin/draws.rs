@@ -1,0 +1,249 @@
+//! Turns items into draw calls: each one's pipeline, buffers, maps and numbers.
+
+use std::ops::Range;
+
+use bevy::{
+    ecs::system::SystemParam,
+    mesh::PrimitiveTopology,
+    platform::collections::HashMap,
+    prelude::*,
+    render::{
+        mesh::{RenderMesh, RenderMeshBufferInfo, allocator::MeshAllocator},
+        render_asset::RenderAssets,
+        render_resource::{BindGroupEntries, ShaderType, encase},
+        texture::GpuImage,
+    },
+};
+
+use super::{
+    facets::Faceting,
+    frame::{Frame, Item, View},
+    pipelines::{Key, Pipelines, Program},
+    shadows::Flattening,
+    uniforms::{HostDraw, MaskDraw},
+};
+use crate::optics::{
+    Faces,
+    lighting::{Light, LightKind},
+};
+use crate::plugin::shader::{self, LightVariant, MapVariant, Variant};
+
+#[derive(SystemParam)]
+pub struct GpuAssets<'w> {
+    meshes: Res<'w, RenderAssets<RenderMesh>>,
+    allocator: Res<'w, MeshAllocator>,
+    images: Res<'w, RenderAssets<GpuImage>>,
+}
+
+pub struct Draw {
+    pipeline: wgpu::RenderPipeline,
+    /// Of its numbers, in bytes.
+    offset: u32,
+    maps: wgpu::BindGroup,
+    stencil: u32,
+    /// With the byte at which the mesh starts: WebGL2 has no base vertex.
+    vertices: (wgpu::Buffer, u64),
+    indices: Option<(wgpu::Buffer, wgpu::IndexFormat)>,
+    range: Range<u32>,
+}
+
+impl Draw {
+    pub fn record(&self, pass: &mut wgpu::RenderPass, slots: &wgpu::BindGroup) {
+        pass.set_pipeline(&self.pipeline);
+        pass.set_bind_group(0, slots, &[self.offset]);
+        pass.set_bind_group(1, &self.maps, &[]);
+        pass.set_stencil_reference(self.stencil);
+        pass.set_vertex_buffer(0, self.vertices.0.slice(self.vertices.1..));
+        match &self.indices {
+            Some((buffer, format)) => {
+                pass.set_index_buffer(buffer.slice(..), *format);
+                pass.draw_indexed(self.range.clone(), 0, 0..1);
+            }
+            None => pass.draw(self.range.clone(), 0..1),
+        }
+    }
+}
+
+struct Tests {
+    cull_back: bool,
+    depth_test: bool,
+}
+
+type Maps = (wgpu::BindGroup, [MapVariant; 3]);
+
+pub struct DrawList<'a> {
+    frame: &'a Frame,
+    view: &'a View,
+    assets: &'a GpuAssets<'a>,
+    pipelines: &'a mut Pipelines,
+    /// What all surfaces in this view share.
+    variant: Variant,
+    own_shader: bool,
+    maps: HashMap<[Option<AssetId<Image>>; 3], Maps>,
+    slots: encase::DynamicUniformBuffer<Vec<u8>>,
+    complete: bool,
+}
+
+impl<'a> DrawList<'a> {
+    pub fn new(
+        frame: &'a Frame,
+        lights: &[Light],
+        view: &'a View,
+        assets: &'a GpuAssets<'a>,
+        pipelines: &'a mut Pipelines,
+    ) -> Self {
+        let settings = &view.settings;
+        let light = |index: usize| {
+            let light = lights.get(index)?;
+            let placed = light.kind != LightKind::Directional;
+            Some(LightVariant {
+                placed,
+                has_cone: light.has_cone(),
+                fades: light.attenuation != Vec3::X,
+                casts_shadows: light.casts_shadows,
+            })
+        };
+        let variant = Variant {
+            lights: std::array::from_fn(light),
+            shading: settings.shading,
+            specular: settings.specular,
+            local_viewer: settings.local_viewer,
+            separate_specular: settings.separate_specular,
+            backlit_highlights: settings.backlit_highlights,
+            debug: settings.debug,
+            linear_target: !matches!(view.format, wgpu::TextureFormat::Rgba8Unorm | wgpu::TextureFormat::Bgra8Unorm),
+            ..default()
+        };
+        let own_shader = frame.shader.as_deref().is_some_and(|text| text != shader::BUILT_IN);
+        let slots = encase::DynamicUniformBuffer::new(Vec::new());
+        Self { frame, view, assets, pipelines, variant, own_shader, maps: HashMap::new(), slots, complete: true }
+    }
+
+    /// The draws' numbers, and whether every mesh and image was there.
+    pub fn finish(mut self) -> (Vec<u8>, bool) {
+        // A whole binding must fit after the last draw's start, and a buffer cannot be empty.
+        _ = self.slots.write(&HostDraw::default());
+        (self.slots.into_inner(), self.complete)
+    }
+
+    pub fn surface(&mut self, item: &Item, shadowed: bool, depth_test: bool) -> Option<Draw> {
+        let material = item.material.as_ref()?;
+        let copy = Faceting::needed_by(&self.view.settings).and_then(|kind| self.frame.facets.get(&(item.mesh, kind)));
+        let (slot, cull_back) = (HostDraw::new(item, material, self.view), self.culls_back(item));
+        let variant = Variant {
+            lit: material.lit && !self.variant.debug.normals,
+            shiny: material.specular != Vec3::ZERO || self.own_shader,
+            glows: material.emission != Vec3::ZERO,
+            shadowed,
+            ..self.variant
+        };
+        let format = self.view.format;
+        let program = move |mesh: &RenderMesh, maps: [MapVariant; 3], cutout: bool| {
+            // Rust 1.95 crashes on `..variant` inside this closure.
+            let mut variant = variant;
+            (variant.colors, variant.maps, variant.cutout) =
+                (mesh.layout.0.contains(Mesh::ATTRIBUTE_COLOR), maps, cutout);
+            Program::Surface(variant, format)
+        };
+        self.draw(item, *copy.unwrap_or(&item.mesh), slot, Tests { cull_back, depth_test }, program)
+    }
+
+    pub fn receiver(&mut self, item: &Item, stencil: u32) -> Option<Draw> {
+        let slot = MaskDraw::new(item, (self.view.clip_from_world * item.world_from_local).as_mat4(), Vec4::W, 3);
+        let tests = Tests { cull_back: self.culls_back(item), depth_test: self.view.tests_depth() };
+        let draw = self.draw(item, item.mesh, slot, tests, |_, _, cutout| Program::Receiver { cutout })?;
+        Some(Draw { stencil, ..draw })
+    }
+
+    pub fn shadow(&mut self, shadow: &Flattening, stencil: u32) -> Option<Draw> {
+        let Flattening { caster, channel, clip_from_local, height_from_local, lit_side_only } = *shadow;
+        let slot = MaskDraw::new(caster, clip_from_local.as_mat4(), height_from_local.as_vec4(), channel);
+        let tests = Tests { cull_back: lit_side_only, depth_test: false };
+        let draw = self.draw(caster, caster.mesh, slot, tests, |_, _, cutout| Program::Shadow { cutout })?;
+        Some(Draw { stencil, ..draw })
+    }
+
+    fn culls_back(&self, item: &Item) -> bool {
+        match item.faces() {
+            Faces::Both => false,
+            Faces::Front => true,
+            // The inside shows where the near plane cuts the mesh open.
+            Faces::Closed => {
+                let corners = item.corners(self.view.clip_from_world * item.world_from_local);
+                !self.view.tests_depth() || corners.iter().all(|corner| corner.z < corner.w)
+            }
+        }
+    }
+
+    fn draw(
+        &mut self,
+        item: &Item,
+        id: AssetId<Mesh>,
+        slot: impl ShaderType + encase::internal::WriteInto,
+        Tests { cull_back, depth_test }: Tests,
+        program: impl FnOnce(&RenderMesh, [MapVariant; 3], bool) -> Program,
+    ) -> Option<Draw> {
+        let (assets, maps) = (self.assets, self.maps(item));
+        let (Some(mesh), Some(vertices), Some((maps, kinds))) =
+            (assets.meshes.get(id), assets.allocator.mesh_vertex_slice(&id), maps)
+        else {
+            self.complete = false;
+            return None;
+        };
+        if mesh.primitive_topology() == PrimitiveTopology::PointList
+            || !mesh.layout.0.contains(Mesh::ATTRIBUTE_POSITION)
+        {
+            return None;
+        }
+        let (indices, range) = match mesh.buffer_info {
+            RenderMeshBufferInfo::NonIndexed => (None, 0..mesh.vertex_count),
+            RenderMeshBufferInfo::Indexed { count, index_format } => {
+                let slice = assets.allocator.mesh_index_slice(&id)?;
+                (Some((wgpu::Buffer::clone(slice.buffer), index_format)), slice.range.start..slice.range.start + count)
+            }
+        };
+        let cutout = kinds[0].present && item.material.as_ref().is_some_and(|material| material.alpha_cutoff > 0.0);
+        let program = program(mesh, kinds, cutout);
+        let back = if item.is_mirrored() == self.view.mirrored { wgpu::Face::Back } else { wgpu::Face::Front };
+        let pipeline = self.pipelines.get(&Key {
+            program,
+            vertices: mesh.layout.clone(),
+            topology: mesh.primitive_topology(),
+            strip_indices: indices.as_ref().map(|(_, format)| *format).filter(|_| mesh.primitive_topology().is_strip()),
+            cull: cull_back.then_some(back),
+            depth_test,
+            samples: self.view.samples,
+        });
+        let offset = self.slots.write(&slot).ok()? as u32;
+        let start = u64::from(vertices.range.start) * mesh.layout.0.layout().array_stride;
+        let vertices = (wgpu::Buffer::clone(vertices.buffer), start);
+        Some(Draw { pipeline, offset, maps, stencil: 0, vertices, indices, range })
+    }
+
+    /// None while one of them is still loading.
+    fn maps(&mut self, item: &Item) -> Option<Maps> {
+        let ids = item.material.as_ref().map_or([None; 3], |material| {
+            [&material.texture, &material.specular_map, &material.emission_map].map(|map| map.as_ref().map(Handle::id))
+        });
+        if !self.maps.contains_key(&ids) {
+            let (mut views, mut kinds) = ([&self.pipelines.blank; 3], [MapVariant::default(); 3]);
+            for (index, id) in ids.iter().enumerate().filter_map(|(index, id)| Some((index, (*id)?))) {
+                let image = self.assets.images.get(id)?;
+                let filterable = image.view_format().sample_type(None, None)
+                    == Some(wgpu::TextureSampleType::Float { filterable: true });
+                if filterable && image.texture_descriptor.size.depth_or_array_layers == 1 {
+                    (views[index], kinds[index]) =
+                        (&image.texture_view, MapVariant { present: true, srgb: image.view_format().is_srgb() });
+                }
+            }
+            let entries = BindGroupEntries::sequential((
+                wgpu::BindingResource::Sampler(&self.pipelines.sampler),
+                views[0],
+                views[1],
+                views[2],
+            ));
+            self.maps.insert(ids, (self.pipelines.bind_group(1, &entries), kinds));
+        }
+        self.maps.get(&ids).cloned()
+    }
+}

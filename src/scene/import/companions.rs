@@ -1,0 +1,93 @@
+//! The other files that a model names, found despite the way that other systems wrote their paths.
+
+use std::{borrow::Cow, collections::HashMap, sync::Arc};
+
+use super::image;
+use crate::base::{Diagnostic, Message, Result, Source, Stamp, limits, msg};
+use crate::optics::Texture;
+
+/// The reading of one file, and what was learnt on the way.
+pub struct Import {
+    pub file: Source,
+    /// Every file that was looked at, as it was just before.
+    pub stamps: Vec<(Source, Stamp)>,
+    /// Those of them that were no use.
+    pub unusable: Vec<(Source, Diagnostic)>,
+    warnings: Vec<Diagnostic>,
+    textures: HashMap<Source, Option<Arc<Texture>>>,
+}
+
+impl Import {
+    pub fn new(file: Source) -> Self {
+        let stamps = vec![(file.clone(), file.stamp())];
+        Self { file, stamps, unusable: Vec::new(), warnings: Vec::new(), textures: HashMap::new() }
+    }
+
+    /// What there is to say about a file that did load.
+    pub fn problems(self) -> Vec<Diagnostic> {
+        self.unusable.into_iter().map(|(_, problem)| problem).chain(self.warnings).collect()
+    }
+
+    pub(super) fn warn(&mut self, cause: Message) {
+        const MOST: usize = 50;
+        let warning = Diagnostic::new(&self.file, cause).warning();
+        if self.warnings.len() < MOST && !self.warnings.contains(&warning) {
+            self.warnings.push(warning);
+        }
+    }
+
+    /// Says that a feature which would change the look is left out.
+    pub(super) fn ignore(&mut self, feature: &str) {
+        self.warn(msg!("feature-ignored", feature = feature));
+    }
+
+    pub(super) fn read(&mut self, file: &Source) -> Result<Cow<'static, [u8]>> {
+        self.stamps.push((file.clone(), file.stamp()));
+        file.read(limits::DATA_FILE_BYTES)
+    }
+
+    /// Reads a file that the model can do without.
+    pub(super) fn optional<T>(
+        &mut self,
+        file: &Source,
+        decode: impl FnOnce(&[u8], &mut Self) -> Result<T>,
+    ) -> Option<T> {
+        let outcome = self.read(file).and_then(|bytes| decode(&bytes, self));
+        outcome.map_err(|problem| self.unusable.push((file.clone(), problem.in_file(file).warning()))).ok()
+    }
+
+    pub(super) fn texture(&mut self, named_by: &Source, written: &str) -> Option<Arc<Texture>> {
+        let file = locate(named_by, written);
+        if !self.textures.contains_key(&file) {
+            let texture = self.optional(&file, |bytes, _| Ok(Arc::new(Texture::new(image::decode(bytes)?))));
+            self.textures.insert(file.clone(), texture);
+        }
+        self.textures[&file].clone()
+    }
+}
+
+/// The path as written if that exists; else its last parts, beside the naming file, in any letter case.
+pub(super) fn locate(named_by: &Source, written: &str) -> Source {
+    let written = written.trim().trim_matches('"').replace('\\', "/");
+    // Two slashes would reach another machine on Windows; Blender means by them "beside this file".
+    let written = if written.starts_with("//") { written.trim_start_matches('/') } else { &written };
+    let literal = named_by.resolve(written);
+    if literal.exists() {
+        return literal;
+    }
+    let parts: Vec<&str> = written.split('/').collect();
+    let tails = (parts.len().saturating_sub(8)..parts.len()).map(|start| parts[start..].join("/"));
+    let usual_folders =
+        ["textures", "images", "../textures"].map(|folder| format!("{folder}/{}", parts[parts.len() - 1]));
+    tails.chain(usual_folders).find_map(|tail| in_any_case(named_by.folder(), &tail)).unwrap_or(literal)
+}
+
+fn in_any_case(folder: Source, relative: &str) -> Option<Source> {
+    let found = relative.split('/').try_fold(folder, |folder, part| match part {
+        "." => Some(folder),
+        ".." => Some(folder.folder()),
+        _ if !part.is_empty() && !part.contains(':') && folder.join(part).exists() => Some(folder.join(part)),
+        _ => folder.children().into_iter().find(|child| child.file_name().eq_ignore_ascii_case(part)),
+    });
+    found.filter(|file| !file.stamp().is_folder)
+}

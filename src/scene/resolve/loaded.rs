@@ -1,0 +1,40 @@
+//! Opening a scene with all that it uses, for the window and for each command.
+
+use std::sync::Arc;
+
+use super::{AssetCache, ResolvedScene};
+use crate::base::{Diagnostic, Result, Source, Stamp};
+use crate::scene::{Scene, read::SceneFile};
+
+/// A scene that has been opened: nothing in it is wrong, and all that it names is loaded.
+pub struct LoadedScene {
+    pub file: SceneFile,
+    /// The file's scene, after `--set`.
+    pub scene: Arc<Scene>,
+    pub assets: AssetCache,
+    /// The target's, from just before it was read.
+    pub stamp: Stamp,
+}
+
+impl LoadedScene {
+    pub fn new(target: &Source, overrides: &[String], known: &AssetCache) -> Result<Self> {
+        let stamp = target.stamp();
+        let file = SceneFile::open(target)?;
+        let scene = Arc::new(file.scene.clone().overridden(overrides, &file.source)?);
+        let assets = known.loaded_for(&scene).map_err(|problem| problem.in_file(target))?;
+        match assets.first_error() {
+            Some((failed, problem)) if failed == target => Err(problem.clone()),
+            Some((failed, problem)) => Err(file.blame(failed, problem.clone())),
+            None => Ok(Self { file, scene, assets, stamp }),
+        }
+    }
+
+    pub fn resolved(&self) -> ResolvedScene {
+        ResolvedScene::new(self.scene.clone(), &self.assets, None)
+    }
+
+    pub fn warnings(&self) -> Vec<Diagnostic> {
+        let advice = self.scene.advice().into_iter().map(|advice| advice.in_file(&self.file.source));
+        advice.chain(self.assets.problems().cloned()).collect()
+    }
+}

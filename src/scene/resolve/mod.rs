@@ -1,0 +1,242 @@
+//! A scene joined with its loaded files: the meshes, materials and lights that both renderers draw.
+
+mod assets;
+mod loaded;
+
+use std::{collections::HashMap, sync::Arc};
+
+pub use assets::AssetCache;
+use bevy::math::{Affine2, Affine3A, Quat, Vec3};
+pub use loaded::LoadedScene;
+
+use crate::base::Source;
+use crate::geometry::TriMesh;
+use crate::optics::{
+    Bounds, Faces, Hull, TexturedMaterial,
+    lighting::{Light, Model},
+};
+use crate::scene::{self, Chart, Id, Item, Object, Scene, ShadowMode, ShapeKind, View};
+
+/// How far below its light a lamp's bulb and the base of its shade are.
+const LAMP_DROP: f32 = 0.4;
+const BULB_COLOR: Vec3 = Vec3::new(1.0, 1.0, 0.8);
+
+pub struct ResolvedScene {
+    pub scene: Arc<Scene>,
+    pub model: Model,
+    /// Those that are on, each with its index in the scene.
+    pub lights: Vec<(usize, Light)>,
+    /// In the order of the file.
+    pub bodies: Vec<Body>,
+    pub shader: Option<Arc<str>>,
+}
+
+/// What a body came from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Origin {
+    Object(Id),
+    Chart { row: usize, column: usize },
+}
+
+pub struct Body {
+    pub origin: Origin,
+    pub label: String,
+    pub position: Vec3,
+    pub rotation: Quat,
+    pub scale: Vec3,
+    pub spins: bool,
+    /// Only a steered body has one.
+    pub hull: Option<Arc<Hull>>,
+    pub casts_shadow: bool,
+    /// A planar shadow falls only on a quad; a ray-traced one on anything but a quad that declines it.
+    pub receives_shadow: bool,
+    /// Centres and scales a model, before all else.
+    pub fit: Affine3A,
+    pub parts: Vec<Part>,
+}
+
+pub struct Part {
+    pub mesh: Arc<TriMesh>,
+    pub material: TexturedMaterial,
+    pub faces: Faces,
+}
+
+impl Body {
+    /// `spin` is in degrees.
+    pub fn world_from_mesh(&self, spin: f32) -> Affine3A {
+        let turn = Quat::from_rotation_y(if self.spins { spin.to_radians() } else { 0.0 });
+        Affine3A::from_scale_rotation_translation(self.scale, self.rotation * turn, self.position) * self.fit
+    }
+
+    fn has_form_of(&self, other: &Self) -> bool {
+        let meshes = |body: &Self| body.parts.iter().map(|part| Arc::as_ptr(&part.mesh)).collect::<Vec<_>>();
+        (self.fit, self.scale, self.spins) == (other.fit, other.scale, other.spins) && meshes(self) == meshes(other)
+    }
+
+    /// In the space of its meshes.
+    pub fn bounds(&self) -> Bounds {
+        self.parts.iter().map(|part| part.mesh.bounds).fold(Bounds::EMPTY, Bounds::union)
+    }
+}
+
+impl ResolvedScene {
+    /// Leaves out whatever `assets` lacks. `previous` only saves work.
+    pub fn new(scene: Arc<Scene>, assets: &AssetCache, previous: Option<&Self>) -> Self {
+        let view = scene.render.view;
+        let shown = |term: View| {
+            if matches!(view, View::Ambient | View::Diffuse | View::Specular) && view != term { 0.0 } else { 1.0 }
+        };
+        let materials = scene.materials.iter().map(|material| (material.name(), textured(material, assets))).collect();
+        let builder = Builder { scene: &scene, assets, previous, materials };
+        let objects = scene.objects.iter().filter(|object| object.visible).map(|object| builder.object(object));
+        let mut bodies: Vec<Body> =
+            builder.chart().into_iter().chain(objects).filter(|body| !body.parts.is_empty()).collect();
+        for material in bodies.iter_mut().flat_map(|body| &mut body.parts).map(|part| &mut part.material) {
+            material.lit &= scene.render.lighting;
+            // Emission goes with ambient, so that the three views add up to the picture.
+            material.base.emission *= shown(View::Ambient);
+            if !scene.render.textures {
+                (material.texture, material.specular_map, material.emission_map) = (None, None, None);
+            }
+        }
+        let lights = (scene.lights.iter().enumerate().filter(|(_, light)| light.enabled))
+            .map(|(index, light)| {
+                let mut light = light.optics;
+                light.ambient *= shown(View::Ambient);
+                light.diffuse *= shown(View::Diffuse);
+                light.specular *= shown(View::Specular);
+                light.casts_shadows &=
+                    scene.shadows.mode != ShadowMode::Off && !matches!(view, View::Normals | View::Wireframe);
+                (index, light)
+            })
+            .collect();
+        let model = Model { ambient: scene.lighting.model.ambient * shown(View::Ambient), ..scene.lighting.model };
+        let shader = assets.shader(&assets::shader_of(&scene)).cloned();
+        Self { scene, model, lights, bodies, shader }
+    }
+
+    pub fn body(&self, id: Id) -> Option<&Body> {
+        self.bodies.iter().find(|body| body.origin == Origin::Object(id))
+    }
+
+    pub fn has_steered(&self) -> bool {
+        self.bodies.iter().any(|body| body.hull.is_some())
+    }
+
+    pub fn parts(&self) -> impl Iterator<Item = &Part> {
+        self.bodies.iter().flat_map(|body| &body.parts)
+    }
+
+    pub fn triangle_count(&self) -> usize {
+        self.parts().map(|part| part.mesh.indices.len()).sum()
+    }
+}
+
+fn textured(material: &scene::Material, assets: &AssetCache) -> TexturedMaterial {
+    let map = |file: &Option<Source>| assets.texture(file.as_ref()?).cloned();
+    TexturedMaterial {
+        base: material.optics,
+        lit: material.lit,
+        texture: map(&material.texture),
+        specular_map: map(&material.specular_map),
+        emission_map: map(&material.emission_map),
+        image_from_uv: Affine2::from_scale(material.texture_repeat),
+        alpha_cutoff: material.alpha_cutoff,
+    }
+}
+
+struct Builder<'a> {
+    scene: &'a Scene,
+    assets: &'a AssetCache,
+    previous: Option<&'a ResolvedScene>,
+    materials: HashMap<&'a str, TexturedMaterial>,
+}
+
+impl Builder<'_> {
+    fn chart(&self) -> Vec<Body> {
+        let (Some(chart), Some(mesh)) = (&self.scene.chart, self.assets.shape(&Chart::SPHERE)) else {
+            return Vec::new();
+        };
+        let cells =
+            (0..chart.shininess.len()).flat_map(|row| (0..chart.diffuse.len()).map(move |column| (row, column)));
+        let sphere = |(row, column): (usize, usize)| Body {
+            origin: Origin::Chart { row, column },
+            label: format!("chart ({}, {})", row + 1, column + 1),
+            position: chart.center(row, column),
+            rotation: Quat::IDENTITY,
+            scale: Vec3::splat(chart.radius()),
+            spins: false,
+            hull: None,
+            casts_shadow: true,
+            receives_shadow: self.scene.shadows.mode == ShadowMode::RayTraced,
+            fit: Affine3A::IDENTITY,
+            parts: vec![Part {
+                mesh: mesh.clone(),
+                material: chart.material(row, column).into(),
+                faces: Faces::Closed,
+            }],
+        };
+        cells.map(sphere).collect()
+    }
+
+    fn object(&self, object: &Object) -> Body {
+        let traced = self.scene.shadows.mode == ShadowMode::RayTraced;
+        let mut body = Body {
+            origin: Origin::Object(object.id()),
+            label: object.label(),
+            position: object.position,
+            rotation: object.orientation(),
+            scale: object.scale,
+            spins: object.spins,
+            hull: None,
+            casts_shadow: object.casts_shadow,
+            receives_shadow: if object.shape == ShapeKind::Quad { object.receives_shadow } else { traced },
+            fit: Affine3A::IDENTITY,
+            parts: self.generated_parts(object),
+        };
+        if let Some(model) = object.model().and_then(|file| self.assets.model(&file)) {
+            let named = self.materials.get(object.material.as_str());
+            let part = |(mesh, own): &(Arc<TriMesh>, TexturedMaterial)| Part {
+                mesh: mesh.clone(),
+                material: named.unwrap_or(own).clone(),
+                faces: Faces::Both,
+            };
+            body.parts = model.parts.iter().map(part).collect();
+            if object.form.fit > 0.0 && model.radius > 0.0 {
+                let scale = Affine3A::from_scale(Vec3::splat(object.form.fit / (2.0 * model.radius)));
+                body.fit = scale * Affine3A::from_translation(-model.bounds.center());
+            }
+        }
+        if object.shape == ShapeKind::Lamp {
+            body.position += self.scene.lights[object.form.light as usize].optics.position - Vec3::Y * LAMP_DROP;
+        } else if object.steered && !body.parts.is_empty() {
+            let alike =
+                self.previous.and_then(|previous| previous.body(object.id())).filter(|old| old.has_form_of(&body));
+            let hull = alike.and_then(|old| old.hull.clone()).unwrap_or_else(|| {
+                let used = body.parts.iter().flat_map(|part| part.mesh.used_positions());
+                Hull::around(used.map(|point| body.fit.transform_point3(point) * body.scale), body.spins).into()
+            });
+            body.position = hull.clamp(body.position, body.rotation, self.scene.motion.bounds);
+            body.hull = Some(hull);
+        }
+        body
+    }
+
+    fn generated_parts(&self, object: &Object) -> Vec<Part> {
+        let named = |name: &str| self.materials.get(name).cloned().unwrap_or_default();
+        let looks = match object.shape {
+            ShapeKind::Quad => vec![(named(&object.material), Faces::Front)],
+            ShapeKind::Lamp => {
+                let painted = (TexturedMaterial::unlit(Vec3::ONE), Faces::Both);
+                vec![painted.clone(), (TexturedMaterial::unlit(BULB_COLOR), Faces::Closed), painted]
+            }
+            _ => vec![(named(&object.material), Faces::Closed), (named(&object.form.axis_material), Faces::Closed)],
+        };
+        let part = |(shape, (material, faces)): (_, (TexturedMaterial, Faces))| {
+            // The inside shows through holes.
+            let faces = if faces == Faces::Closed && material.has_holes() { Faces::Both } else { faces };
+            Some(Part { mesh: self.assets.shape(&shape)?.clone(), material, faces })
+        };
+        object.shapes().into_iter().zip(looks).filter_map(part).collect()
+    }
+}
