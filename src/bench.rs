@@ -6,10 +6,8 @@ use bevy::{prelude::*, render::renderer::RenderDevice};
 use image::RgbImage;
 
 use crate::PhongMaterial;
-use crate::app::world::{
-    offscreen::Offscreen,
-    uploads::{bevy_image, bevy_mesh},
-};
+use crate::app::world::offscreen::Offscreen;
+use crate::app::world::uploads::{bevy_image, bevy_mesh};
 use crate::cpu::Tracer;
 use crate::scene::{AssetCache, LoadedScene, ResolvedScene, builtin};
 

@@ -1,17 +1,13 @@
 //! What the tests of several modules share.
 
-use std::{
-    fs,
-    sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError},
-    time::{Duration, Instant},
-};
+use std::fs;
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+use std::time::{Duration, Instant};
 
 use bevy::{ecs::system::SystemState, prelude::*};
 use image::RgbImage;
-use proptest::{
-    prelude::*,
-    test_runner::{Config, RngSeed},
-};
+use proptest::prelude::*;
+use proptest::test_runner::{Config, RngSeed};
 
 use crate::app::{
     self,

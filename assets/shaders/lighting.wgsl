@@ -1,3 +1,5 @@
+// Phong Lab interface 2
+//
 // OpenGL 2.1's lighting equation. Edit and save: the picture follows.
 //
 // This is plain WGSL, with no imports, bindings or entry points. Keep the four structs that follow, and the
@@ -17,6 +19,9 @@ struct Light {
     specular: vec3f,
     // Constant, linear and quadratic.
     attenuation: vec3f,
+    least_divisor: f32, // since 2
+    // In radians. // since 2
+    spot_penumbra: f32, // since 2
 }
 
 // A point to be lit, and its material.
@@ -68,7 +73,7 @@ fn attenuation(light: Light, position: vec3f) -> f32 {
         return 1.0;
     }
     let d = length(light.position.xyz - position);
-    return 1.0 / max(dot(light.attenuation, vec3f(1.0, d, d * d)), 1e-20);
+    return 1.0 / max(dot(light.attenuation, vec3f(1.0, d, d * d)), light.least_divisor);
 }
 
 // Whether the point from which l leads to the light is inside its cone.
@@ -76,12 +81,19 @@ fn reaches(light: Light, l: vec3f) -> bool {
     return !light.has_cone || dot(-l, light.direction) >= light.cos_cutoff;
 }
 
+// 1 − 3s² + 2s³, where s goes from 0 to 1 across the penumbra.
+fn spot_edge(light: Light, l: vec3f) -> f32 {
+    let inside = acos(light.cos_cutoff) - acos(clamp(dot(-l, light.direction), -1.0, 1.0));
+    let s = 1.0 - saturate(inside / max(light.spot_penumbra, 1e-9));
+    return select(1.0 - s * s * (3.0 - 2.0 * s), 1.0, light.spot_penumbra == 0.0);
+}
+
 // (−L·D)^exponent inside the cone, and 0 outside.
 fn spot_factor(light: Light, l: vec3f) -> f32 {
     if !light.has_cone {
         return 1.0;
     }
-    return select(0.0, power(dot(-l, light.direction), light.spot_exponent), reaches(light, l));
+    return select(0.0, power(dot(-l, light.direction), light.spot_exponent) * spot_edge(light, l), reaches(light, l));
 }
 
 // R = 2 (N·L) N − L

@@ -1,16 +1,11 @@
 //! Starts the parts of Bevy that we use, and finds out first whether they can start.
 
-use bevy::{
-    app::{PluginGroupBuilder, PluginsState},
-    log::{Level, LogPlugin},
-    prelude::*,
-    render::{
-        RenderPlugin,
-        error_handler::{RenderErrorHandler, RenderErrorPolicy},
-        settings::{InstanceFlags, WgpuSettings},
-    },
-    window::ExitCondition,
-};
+use bevy::app::{PluginGroupBuilder, PluginsState};
+use bevy::log::{Level, LogPlugin};
+use bevy::render::RenderPlugin;
+use bevy::render::error_handler::{RenderErrorHandler, RenderErrorPolicy};
+use bevy::render::settings::{InstanceFlags, WgpuSettings};
+use bevy::{prelude::*, window::ExitCondition};
 
 use crate::base::{Result, catch_panic, msg, wait_for};
 use crate::plugin::PhongPlugin;

@@ -1,6 +1,6 @@
 //! The largest inputs that are accepted. `docs/files.md` states them for users.
 
-pub const SCENE_FILE_BYTES: u64 = 4 << 20;
+pub const SCENE_FILE_BYTES: u64 = 16 << 20;
 pub const SHADER_FILE_BYTES: u64 = 256 << 10;
 /// Brackets, operators and `else`s within one another. The shader compiler recurses on each.
 pub const SHADER_DEPTH: usize = 200;
@@ -12,8 +12,15 @@ pub const SHADER_VARIABLE_BYTES: u32 = 32 << 10;
 pub const SHADER_EXPRESSIONS: usize = 50_000;
 /// Models and images.
 pub const DATA_FILE_BYTES: u64 = 2 << 30;
-pub const OBJECTS: usize = 10_000;
-pub const LIGHTS: usize = 8;
+pub const OBJECTS: usize = 50_000;
+pub const LIGHTS: usize = 256;
+/// As in OpenGL.
+pub const GPU_LIGHTS: usize = 8;
+/// Mirror and glass, after the first hit.
+pub const BOUNCES: u32 = 64;
+/// Groups of a course's file within one another, and all of them with every template written out.
+pub const GROUP_DEPTH: usize = 200;
+pub const GROUPS: u64 = 1_000_000;
 pub const TRIANGLES: u64 = 10_000_000;
 pub const TEXTURE_SIDE: u32 = 16_384;
 pub const RENDER_SIDE: u32 = 8_192;

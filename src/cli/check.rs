@@ -8,11 +8,8 @@ use super::{Overrides, report, say};
 use crate::base::{Diagnostic, Message, Result, msg};
 use crate::cpu::json::json_numbers;
 use crate::scene::import::wgsl;
-use crate::scene::{
-    AssetCache, LoadedScene, builtin,
-    import::{Import, image},
-    schema::FileKind,
-};
+use crate::scene::import::{Import, image};
+use crate::scene::{AssetCache, LoadedScene, builtin, schema::FileKind};
 
 #[derive(clap::Args)]
 pub struct Options {

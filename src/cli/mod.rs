@@ -2,15 +2,13 @@
 
 mod check;
 mod compare;
+mod convert;
 mod new;
 mod probe;
 mod render;
 
-use std::{
-    io::{self, Write},
-    path::PathBuf,
-    process::ExitCode,
-};
+use std::io::{self, Write};
+use std::{path::PathBuf, process::ExitCode};
 
 use bevy::math::UVec2;
 use clap::{Args, Parser, Subcommand};
@@ -48,6 +46,8 @@ enum Command {
     Probe(probe::Options),
     /// Say whether a picture matches a scene, and if not, which mistakes explain it
     Compare(compare::Options),
+    /// Write a scene, such as a course's, as a scene file of ours
+    Convert(convert::Options),
     /// Write the built-in scenes, textures and shader into a folder, to edit
     New(new::Options),
 }
@@ -73,9 +73,15 @@ struct Moment {
 
 #[derive(Args)]
 struct Size {
-    /// The picture's width and height
-    #[arg(long, value_name = "WxH", default_value = "800x600", value_parser = size)]
-    size: UVec2,
+    /// The picture's width and height [default: the scene's, or 800x600]
+    #[arg(long, value_name = "WxH", value_parser = size)]
+    size: Option<UVec2>,
+}
+
+impl Size {
+    fn of(&self, scene: &crate::scene::Scene) -> UVec2 {
+        self.size.or(Some(scene.render.size).filter(|size| *size != UVec2::ZERO)).unwrap_or(UVec2::new(800, 600))
+    }
 }
 
 fn seconds(text: &str) -> Result<f64, String> {
@@ -127,6 +133,7 @@ pub fn run() -> ExitCode {
         Some(Command::Check(options)) => options.run().map(done),
         Some(Command::Probe(options)) => options.run().map(done),
         Some(Command::Compare(options)) => options.run(),
+        Some(Command::Convert(options)) => options.run().map(done),
         Some(Command::New(options)) => options.run().map(done),
         None => builtin::resolve(&cli.scene)
             .and_then(|target| window::open(cli.overrides.open(&target)?, target, cli.renderer.unwrap_or_default()))

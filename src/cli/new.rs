@@ -1,10 +1,8 @@
 //! `phong-lab new`.
 
-use std::{
-    fs,
-    io::{self, Write},
-    path::{Path, PathBuf},
-};
+use std::fs;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
 
 use super::say;
 use crate::base::{Diagnostic, EMBEDDED, Result, Source, msg};

@@ -24,11 +24,11 @@ pub struct Options {
 
 impl Options {
     pub fn run(self) -> Result<()> {
-        let size = self.size.size;
+        let (opened, spin) = self.moment.open()?;
+        let size = self.size.of(&opened.scene);
         if !(0..size.x.into()).contains(&self.x) || !(0..size.y.into()).contains(&self.y) {
             return Err(msg!("probe-outside", x = self.x, y = self.y, width = size.x, height = size.y).into());
         }
-        let (opened, spin) = self.moment.open()?;
         let probe = Tracer::new(&opened.resolved(), spin, size).probe(UVec2::new(self.x as u32, self.y as u32));
         say(if self.json { probe.to_json().to_string() } else { lines(&probe).join("\n") });
         Ok(())

@@ -3,10 +3,8 @@
 use std::{path::PathBuf, sync::Arc};
 
 use super::{Moment, Size, report};
-use crate::app::{
-    viewport::Renderer,
-    world::{offscreen::Offscreen, uploads::scaling_note},
-};
+use crate::app::viewport::Renderer;
+use crate::app::world::{offscreen::Offscreen, uploads::scaling_note};
 use crate::base::{Diagnostic, Result, Source, msg};
 use crate::cpu::Tracer;
 use crate::scene::import::image::write_png;
@@ -28,7 +26,7 @@ pub struct Options {
 impl Options {
     pub fn run(self) -> Result<()> {
         let (opened, spin) = self.moment.open()?;
-        let (resolved, size) = (Arc::new(opened.resolved()), self.size.size);
+        let (resolved, size) = (Arc::new(opened.resolved()), self.size.of(&opened.scene));
         let on_gpu = || {
             if let Some(key) = opened.scene.needs_cpu() {
                 return Err(Diagnostic::from(msg!("needs-cpu")).for_key(key));

@@ -4,10 +4,8 @@ use bevy::math::{Mat4, Vec3};
 
 use super::probe::{LitPoint, Probe, ProbedLight, ProbedShadow, ProbedSurface};
 use crate::base::{Message, msg, tr};
-use crate::optics::{
-    from_bytes,
-    lighting::{LightKind, Shading, Specular, Terms, highlight_cosine, saturate},
-};
+use crate::optics::from_bytes;
+use crate::optics::lighting::{LightKind, Shading, Specular, Terms, highlight_cosine, saturate, spot_edge};
 
 pub struct Chapter {
     pub title: String,
@@ -59,6 +57,20 @@ fn derived(label: String, formula: impl Into<String>, numbers: String, result: V
         swatch: Some(result),
         ..fact(label, formula)
     }
+}
+
+fn bounce_steps(surface: &ProbedSurface, own: Vec3) -> Vec<Step> {
+    const MOST_SHOWN: usize = 24;
+    let steps = surface.bounces.iter().take(MOST_SHOWN).map(|bounce| {
+        let label =
+            format!("{} {}", bounce.depth, tr(if bounce.is_mirrored { "probe-mirrored" } else { "probe-refracted" }));
+        let met = bounce.met.as_ref().map_or_else(|| tr("render-background"), |(object, _)| object.clone());
+        derived(label, met, format!("{} × {}", color(bounce.weight), color(bounce.color)), bounce.weight * bounce.color)
+    });
+    let added: Vec3 = surface.bounces.iter().map(|bounce| bounce.weight * bounce.color).sum();
+    let sum =
+        derived(tr("probe-sum"), "colour + Σ weight × seen", format!("{} + {}", color(own), color(added)), own + added);
+    steps.chain([sum]).collect()
 }
 
 impl Probe {
@@ -117,6 +129,9 @@ impl Probe {
             let title = msg!("probe-shadow", caster = shadow.caster, light = surface.lights[shadow.light].name);
             chapters.push(chapter(title.to_string(), self.shadow_steps(shadow, surface, &mut before), false));
         }
+        if !surface.bounces.is_empty() {
+            chapters.push(chapter(tr("probe-bounces"), bounce_steps(surface, before), false));
+        }
         let [red, green, blue] = self.color;
         let stored =
             Step { swatch: Some(from_bytes(self.color)), ..fact("× 255", format!("({red}, {green}, {blue})")) };
@@ -132,6 +147,15 @@ impl Probe {
         let maps =
             ["probe-texel", "material-specular_map", "material-emission_map"].into_iter().zip(surface.working.maps);
         steps.extend(maps.filter_map(|(key, texel)| Some(sample(tr(key), texel?))));
+        if let (Some(share), Some(point)) = (surface.working.diffuse_texel_share, surface.working.points.first()) {
+            let formula = format!("{} × texel + {} × kd", number(share), number(1.0 - share));
+            let mixed = point.surface.material.diffuse;
+            steps.push(Step {
+                numbers: vec![format!("= {}", color(mixed))],
+                swatch: Some(mixed),
+                ..fact("kd", formula)
+            });
+        }
         if let Some(light) = surface.lights.first().filter(|_| self.model.shading == Shading::Gouraud) {
             steps.extend([vector("L", light.l), vector("R", light.r), vector("H", light.h)]);
         }
@@ -153,17 +177,25 @@ impl Probe {
                 format!("= 1 / ({constant} + {linear} × {d} + {quadratic} × {d}²) = {}", number(terms.attenuation));
             steps.push(Step {
                 numbers: vec![numbers],
-                ..fact(tr("light-attenuation"), "att = 1 / (k0 + k1 d + k2 d²)")
+                ..fact(
+                    tr("light-attenuation"),
+                    format!("att = 1 / (k0 + k1 d + k2 d²){}", if light.cap_attenuation { ", ≤ 1" } else { "" }),
+                )
             });
             (factors, values) = ("att × ".to_owned(), format!("{} × ", number(terms.attenuation)));
         }
         if light.has_cone() {
             let cosine = number(-l.dot(light.direction.normalize_or_zero()));
+            let is_soft = light.spot_penumbra > 0.0;
+            let edge = if is_soft { format!(" × {}", number(spot_edge(light, l))) } else { String::new() };
             let numbers = match light.reaches(l) {
-                true => format!("= {cosine}^{} = {}", number(light.spot_exponent), number(terms.spot)),
+                true => format!("= {cosine}^{}{edge} = {}", number(light.spot_exponent), number(terms.spot)),
                 false => format!("= 0 ({cosine} < cos {}°)", number(light.spot_cutoff)),
             };
-            steps.push(Step { numbers: vec![numbers], ..fact(tr("choice-spot"), "spot = (−L·D)^e") });
+            steps.push(Step {
+                numbers: vec![numbers],
+                ..fact(tr("choice-spot"), if is_soft { "spot = (−L·D)^e × (1 − 3s² + 2s³)" } else { "spot = (−L·D)^e" })
+            });
             factors += "spot × ";
             values += &format!("{} × ", number(terms.spot));
         }
@@ -190,6 +222,7 @@ impl Probe {
     fn sum_steps(&self, surface: &ProbedSurface) -> Vec<Step> {
         let working = &surface.working;
         let [texel, specular_texel, emission_texel] = working.maps;
+        let texel = texel.filter(|_| working.diffuse_texel_share.is_none());
         let (primary, highlight, texel) =
             (color(working.primary), color(working.highlight), color(texel.unwrap_or(Vec3::ONE)));
         let Some(first) = working.points.first() else {
@@ -230,6 +263,8 @@ impl Probe {
             ]
         };
         let (formula, numbers) = match self.model.separate_specular {
+            true if !self.clamps => ("primary × texel + highlight", format!("{primary} × {texel} + {highlight}")),
+            false if !self.clamps => ("(primary + highlight) × texel", format!("({primary} + {highlight}) × {texel}")),
             true => (
                 "clamp(clamp(primary) × texel + clamp(highlight))",
                 format!(
@@ -240,7 +275,12 @@ impl Probe {
             ),
             false => ("clamp(primary + highlight) × texel", format!("clamp({primary} + {highlight}) × {texel}")),
         };
-        steps.push(derived(tr("probe-clamped"), formula, numbers, working.color));
+        steps.push(derived(
+            tr(if self.clamps { "probe-clamped" } else { "probe-sum" }),
+            formula,
+            numbers,
+            working.color,
+        ));
         steps
     }
 

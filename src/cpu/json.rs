@@ -3,7 +3,7 @@
 use bevy::math::Vec3;
 use serde_json::{Value, json};
 
-use super::probe::{LitPoint, Probe, ProbedLight, ProbedShadow, ProbedSurface};
+use super::probe::{Bounce, LitPoint, Probe, ProbedLight, ProbedShadow, ProbedSurface};
 use crate::base::Choice;
 use crate::optics::lighting::{Model, Shading, Terms};
 
@@ -74,6 +74,18 @@ impl ProbedSurface {
                 "matrix": shadow.planar.map(|(_, matrix, _)| matrix.transpose().to_cols_array_2d().map(json_numbers)),
             })
         };
+        let bounce = |bounce: &Bounce| {
+            json!({
+                "kind": if bounce.is_mirrored { "reflection" } else { "refraction" },
+                "depth": bounce.depth,
+                "from": vector(bounce.from),
+                "direction": vector(bounce.direction),
+                "object": bounce.met.as_ref().map(|(object, _)| object),
+                "point": bounce.met.as_ref().map(|(_, point)| vector(*point)),
+                "weight": vector(bounce.weight),
+                "color": vector(bounce.color),
+            })
+        };
         let [texel, specular_texel, emission_texel] = self.working.maps.map(|texel| texel.map(vector));
         json!({
             "object": self.object,
@@ -94,6 +106,7 @@ impl ProbedSurface {
             "highlight": vector(self.working.highlight),
             "before_shadows": vector(self.working.color),
             "shadows": self.shadows.iter().map(shadow).collect::<Value>(),
+            "bounces": self.bounces.iter().map(bounce).collect::<Value>(),
         })
     }
 }

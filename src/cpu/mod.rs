@@ -7,6 +7,7 @@ pub mod json;
 mod probe;
 mod shade;
 mod sight;
+mod surface;
 #[cfg(test)]
 mod tests;
 mod visibility;
@@ -17,14 +18,14 @@ use bevy::math::{UVec2, Vec2, Vec3};
 use image::RgbImage;
 pub use probe::*;
 use rayon::prelude::*;
-use sight::Sight;
 pub use sight::Survey;
+use sight::{Sight, Stop};
 pub use visibility::Hit;
 use visibility::Instances;
 
 use crate::optics::mistakes::{Effect, Mistakes, Rules};
 use crate::optics::{Lens, lighting::Light, to_bytes};
-use crate::scene::ResolvedScene;
+use crate::scene::{ResolvedScene, Rounding};
 
 /// The sample positions of 4× multisampling in Vulkan, Metal and Direct3D.
 const SAMPLES: [Vec2; 4] =
@@ -40,6 +41,8 @@ pub struct Tracer<'a> {
     rules: Rules,
     /// Those that are on, as the mistakes change them.
     lights: Vec<Light>,
+    /// Whether samples of one pixel may share its shading, as they do on the GPU.
+    multisamples: bool,
 }
 
 /// The functions that the mistakes have for one step.
@@ -55,16 +58,17 @@ impl<'a> Tracer<'a> {
     pub fn new(resolved: &'a ResolvedScene, spin: f32, size: UVec2) -> Self {
         let (scene, mistakes) = (&resolved.scene, Mistakes::new());
         let (lens, antialias, rules) =
-            (Lens::new(scene.camera, size), scene.render.antialias, Rules::new(resolved.model, &mistakes));
+            (Lens::new(scene.camera, size), scene.render.antialias, resolved.rules(&mistakes));
         let (instances, effects, lights) = (Instances::new(resolved, spin), Vec::new(), Vec::new());
-        let mut tracer = Self { resolved, lens, antialias, instances, mistakes, effects, rules, lights };
+        let multisamples = matches!(scene.needs_cpu(), None | Some("render.mistakes"));
+        let mut tracer = Self { multisamples, resolved, lens, antialias, instances, mistakes, effects, rules, lights };
         tracer.make_mistakes(scene.render.mistakes.clone());
         tracer
     }
 
     pub fn make_mistakes(&mut self, mistakes: Mistakes) {
         self.effects = mistakes.iter().flat_map(|mistake| mistake.effects()).copied().collect();
-        (self.rules, self.mistakes) = (Rules::new(self.resolved.model, &mistakes), mistakes);
+        (self.rules, self.mistakes) = (self.resolved.rules(&mistakes), mistakes);
         self.lights = self.resolved.lights.iter().map(|(_, light)| *light).collect();
         effects!(self, Light).for_each(|change| self.lights.iter_mut().for_each(change));
     }
@@ -77,7 +81,7 @@ impl<'a> Tracer<'a> {
     pub fn picture_unless(&self, cancelled: &AtomicBool) -> RgbImage {
         let size = self.lens.size;
         let mut picture = RgbImage::new(size.x, size.y);
-        picture.par_chunks_mut(3 * size.x as usize).enumerate().for_each_init(Sight::default, |sight, (y, row)| {
+        picture.par_chunks_mut(3 * size.x as usize).enumerate().for_each_init(Sight::for_one_use, |sight, (y, row)| {
             let pixels = row.as_chunks_mut().0.iter_mut().zip(0..).filter(|_| !cancelled.load(Ordering::Relaxed));
             pixels.for_each(|(pixel, x)| *pixel = self.pixel_with(UVec2::new(x, y as u32), sight));
         });
@@ -89,15 +93,23 @@ impl<'a> Tracer<'a> {
         if self.rules.upside_down { position.with_y(self.lens.size.y as f32 - position.y) } else { position }
     }
 
+    fn bytes(&self, color: Vec3) -> [u8; 3] {
+        match self.resolved.scene.render.rounding {
+            Rounding::Nearest => to_bytes(color),
+            // A level that is whole but for rounding stays that level.
+            Rounding::Down => to_bytes(color - 0.499 / 255.0),
+        }
+    }
+
     fn pixel_with(&self, pixel: UVec2, sight: &mut Sight) -> [u8; 3] {
         let center = self.upright(pixel.as_vec2() + 0.5);
         sight.clear();
         if !self.antialias {
             let seen = self.see(center, sight);
-            return to_bytes(self.color(sight, seen, None));
+            return self.bytes(self.color(sight, seen, None));
         }
         // As in multisampling, a surface is lit once for the whole pixel, while edges and shadows are sampled.
-        let (middle, mut shared) = (self.hit(center), None);
+        let (middle, mut shared) = (self.multisamples.then(|| self.hit(center)).flatten(), None);
         let samples = SAMPLES.map(|offset| {
             let seen = self.see(center - 0.5 + offset, sight);
             let Some((middle, stop)) =
@@ -105,9 +117,9 @@ impl<'a> Tracer<'a> {
             else {
                 return self.color(sight, seen, None);
             };
-            let lit = *shared.get_or_insert_with(|| self.shade(&middle, center, &[], None));
+            let lit = *shared.get_or_insert_with(|| self.shade(&Stop::first(middle, center, &self.lens), &[], None));
             self.stored(self.darken(lit, sight.shadows(stop)))
         });
-        to_bytes(samples.into_iter().sum::<Vec3>() / SAMPLES.len() as f32)
+        self.bytes(samples.into_iter().sum::<Vec3>() / SAMPLES.len() as f32)
     }
 }

@@ -4,15 +4,11 @@ use std::sync::{Arc, Weak};
 
 use bevy::math::{Mat4, UVec2, Vec2, Vec3, Vec4};
 
-use super::{
-    Hit, Tracer,
-    sight::{Shadow, Sight},
-};
+use super::sight::{Shadow, Sight, Stop, Turn};
+use super::{Hit, Tracer};
 use crate::geometry::TriMesh;
-use crate::optics::{
-    lighting::{Light, Material, Model, Surface, Terms, halfway, mirror_direction, toward_light},
-    shadow::shadow_matrix,
-};
+use crate::optics::lighting::{Light, Material, Model, Surface, Terms, halfway, mirror_direction, toward_light};
+use crate::optics::shadow::shadow_matrix;
 use crate::scene::{Mistakes, Origin, ShadowMode, Shadows};
 
 /// A point at which the equation was worked out: the pixel's own, a triangle's centre, or one of its vertices.
@@ -33,6 +29,8 @@ pub struct Working {
     pub points: Vec<LitPoint>,
     /// The texture, the specular map and the emission map.
     pub maps: [Option<Vec3>; 3],
+    /// Where the texture is mixed into kd, and so does not multiply the sum.
+    pub diffuse_texel_share: Option<f32>,
     pub primary: Vec3,
     pub highlight: Vec3,
     /// Before planar shadows.
@@ -64,6 +62,21 @@ pub struct ProbedShadow {
     pub planar: Option<(Vec4, Mat4, Vec3)>,
 }
 
+/// One leg of a ray's way on from the probed point.
+pub struct Bounce {
+    pub is_mirrored: bool,
+    /// From 1.
+    pub depth: usize,
+    pub from: Vec3,
+    pub direction: Vec3,
+    /// The object that it meets, and where.
+    pub met: Option<(String, Vec3)>,
+    /// What `color` counts for in the pixel.
+    pub weight: Vec3,
+    /// Of that surface alone, or of the background.
+    pub color: Vec3,
+}
+
 pub struct ProbedSurface {
     pub object: String,
     pub point: Vec3,
@@ -73,12 +86,14 @@ pub struct ProbedSurface {
     pub lights: Vec<ProbedLight>,
     pub working: Working,
     pub shadows: Vec<ProbedShadow>,
+    pub bounces: Vec<Bounce>,
 }
 
 pub struct Probe {
     pub pixel: UVec2,
     pub color: [u8; 3],
     pub model: Model,
+    pub clamps: bool,
     pub mistakes: Mistakes,
     pub shadow_style: Shadows,
     /// Whether antialiasing made the pixel differ from its centre's colour.
@@ -137,24 +152,49 @@ impl Tracer<'_> {
         let color = self.color(&sight, seen, Some(&mut working));
         Probe {
             pixel: self.upright(position).as_uvec2(),
-            color: crate::optics::to_bytes(color),
-            model: self.rules.model,
+            color: self.bytes(color),
+            model: Model {
+                shading: hit.map_or(self.rules.model.shading, |hit| self.shading(&hit)),
+                ..self.rules.model
+            },
+            clamps: self.rules.clamps,
             mistakes: self.mistakes.clone(),
             shadow_style: scene.shadows.clone(),
             on_edge: false,
             own_shader: scene.lighting.shader.is_some(),
-            surface: seen.map(|stop| self.describe(&sight[stop].hit, sight.shadows(stop), working)),
+            surface: seen.map(|stop| self.describe(&sight, stop, working)),
         }
     }
 
-    fn describe(&self, hit: &Hit, shadows: &[Shadow], working: Working) -> ProbedSurface {
+    fn bounces(&self, sight: &Sight, from: &Stop, depth: usize, weight: Vec3) -> Vec<Bounce> {
+        let mut bounces = Vec::new();
+        for onward in from.onward.iter().flatten() {
+            let (weight, met) = (weight * self.weight(from, onward.turn), onward.stop.map(|stop| &sight[stop]));
+            bounces.push(Bounce {
+                is_mirrored: onward.turn == Turn::Mirrored,
+                depth,
+                from: from.hit.point,
+                direction: onward.direction,
+                met: met.map(|stop| (self.instance(&stop.hit).body.label.clone(), stop.hit.point)),
+                weight,
+                color: onward
+                    .stop
+                    .map_or(self.resolved.scene.render.background, |stop| self.own_color(sight, stop, None)),
+            });
+            bounces.extend(met.into_iter().flat_map(|stop| self.bounces(sight, stop, depth + 1, weight)));
+        }
+        bounces
+    }
+
+    fn describe(&self, sight: &Sight, stop: usize, working: Working) -> ProbedSurface {
+        let (hit, shadows) = (&sight[stop].hit, sight.shadows(stop));
         let instance = self.instance(hit);
         // Where one point was lit, the vectors are those that it was lit with.
         let (position, n) = match &working.points[..] {
             [only] => (only.surface.position, only.surface.normal),
             _ => (hit.point, self.normal(hit)),
         };
-        let v = self.toward_viewer(position);
+        let v = self.toward_viewer(&sight[stop], position);
         let surface = Surface { position, normal: n, toward_viewer: v, material: Material::default() };
         let light = |(slot, (index, _)): (usize, &(usize, Light))| {
             let l = toward_light(&self.lit(slot, &surface, shadows).light, position);
@@ -180,6 +220,7 @@ impl Tracer<'_> {
             v,
             lights: self.resolved.lights.iter().enumerate().map(light).collect(),
             shadows: shadows.iter().enumerate().map(shadow).collect(),
+            bounces: self.bounces(sight, &sight[stop], 1, Vec3::ONE),
             working,
         }
     }

@@ -1,4 +1,4 @@
-//! The first stage: what is seen at a position, and what hides each light from it.
+//! The first stage: what is seen at a position, in the mirrors and glass there too, and what hides each light.
 
 use std::ops::{Index, Range};
 
@@ -9,8 +9,11 @@ use super::{Effect, Hit, Tracer, effects};
 use crate::geometry::bvh::{CONTINUE, STOP};
 use crate::optics::lighting::{LightKind, Shading, toward_light};
 use crate::optics::mistakes::{Darkens, Mistake, ShadowRay};
-use crate::optics::{Ray, shadow::faces_light, to_bytes};
-use crate::scene::ShadowMode;
+use crate::optics::{Lens, Ray, shadow::faces_light};
+use crate::scene::{Geometry, ShadowMode};
+
+/// A ray that weighs less than this cannot change a byte.
+const FAINTEST: f32 = 1e-3;
 
 /// A caster between a point and a light. This is also the rule that the planar shadow matrix stands for.
 #[derive(Clone, Copy, Debug)]
@@ -24,9 +27,38 @@ pub struct Shadow {
 /// Where a ray has met a surface.
 pub struct Stop {
     pub hit: Hit,
-    /// In the view.
-    pub position: Vec2,
+    pub ray: Ray,
+    /// In the view, for a ray from the camera.
+    pub position: Option<Vec2>,
+    /// The far side of glass, which only bends the ray.
+    pub is_exit: bool,
+    pub onward: [Option<Onward>; 2],
     shadows: Range<usize>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Turn {
+    Mirrored,
+    Refracted,
+}
+
+/// A ray that leaves a stop.
+#[derive(Clone, Copy)]
+pub struct Onward {
+    pub turn: Turn,
+    pub direction: Vec3,
+    /// None if it meets nothing.
+    pub stop: Option<usize>,
+}
+
+impl Stop {
+    pub fn first(hit: Hit, position: Vec2, lens: &Lens) -> Self {
+        Self { position: Some(position), ..Self::new(hit, lens.ray(position)) }
+    }
+
+    fn new(hit: Hit, ray: Ray) -> Self {
+        Self { hit, ray, position: None, is_exit: false, onward: [None; 2], shadows: 0..0 }
+    }
 }
 
 /// The stops of any number of rays.
@@ -34,9 +66,14 @@ pub struct Stop {
 pub struct Sight {
     stops: Vec<Stop>,
     shadows: Vec<Shadow>,
+    /// It will be shaded once, so a shadow that could not show need not be looked for.
+    is_thrifty: bool,
 }
 
 impl Sight {
+    pub fn for_one_use() -> Self {
+        Self { is_thrifty: true, ..Self::default() }
+    }
     pub fn clear(&mut self) {
         self.stops.clear();
         self.shadows.clear();
@@ -81,7 +118,7 @@ impl Tracer<'_> {
     pub fn colors(&self, survey: &Survey) -> Option<Vec<[u8; 3]>> {
         let batches = survey.batches.par_iter();
         let colors =
-            batches.flat_map_iter(|(sight, seen)| seen.iter().map(|seen| to_bytes(self.color(sight, *seen, None))));
+            batches.flat_map_iter(|(sight, seen)| seen.iter().map(|seen| self.bytes(self.color(sight, *seen, None))));
         (survey.rays == self.rays()).then(|| colors.collect())
     }
 
@@ -91,24 +128,83 @@ impl Tracer<'_> {
     }
 
     pub(super) fn stop_at(&self, hit: Hit, position: Vec2, sight: &mut Sight) -> usize {
-        let first = sight.shadows.len();
-        if self.instance(&hit).body.receives_shadow {
-            (0..self.lights.len()).for_each(|light| self.find_shadows(&hit, light, &mut sight.shadows));
+        self.record(Stop::first(hit, position, &self.lens), self.resolved.scene.render.bounces, 1.0, sight)
+    }
+
+    /// Adds a stop with all that follows from it. `weight` is the most that it can count for in the pixel.
+    fn record(&self, mut stop: Stop, bounces: u32, weight: f32, sight: &mut Sight) -> usize {
+        let (instance, first) = (self.instance(&stop.hit), sight.shadows.len());
+        if instance.body.receives_shadow && !stop.is_exit {
+            let is_matt =
+                instance.part.material.base.specular == Vec3::ZERO && instance.part.corner_materials.is_empty();
+            let is_plain = sight.is_thrifty
+                && self.effects.is_empty()
+                && self.resolved.scene.shadows.mode == ShadowMode::RayTraced
+                && self.shading(&stop.hit) == Shading::PerPixel;
+            let facing = (is_plain && (is_matt || !self.rules.model.backlit_highlights))
+                .then(|| self.facing(&stop, self.normal(&stop.hit)));
+            for (slot, light) in self.lights.iter().enumerate().filter(|(_, light)| light.casts_shadows) {
+                let l = toward_light(light, stop.hit.point);
+                if light.reaches(l) && facing.is_none_or(|normal| normal.dot(l) > 0.0) {
+                    self.find_shadows(&stop.hit, slot, l, &mut sight.shadows);
+                }
+            }
         }
-        sight.stops.push(Stop { hit, position, shadows: first..sight.shadows.len() });
+        stop.shadows = first..sight.shadows.len();
+        for turn in [Turn::Mirrored, Turn::Refracted] {
+            let weight = weight * self.weight(&stop, turn).abs().max_element();
+            if weight > FAINTEST {
+                stop.onward[turn as usize] = self.bounce(&stop, turn, bounces, weight, sight);
+            }
+        }
+        sight.stops.push(stop);
         sight.stops.len() - 1
     }
 
-    fn find_shadows(&self, hit: &Hit, slot: usize, found: &mut Vec<Shadow>) {
+    /// What a ray that leaves a stop counts for there.
+    pub(super) fn weight(&self, stop: &Stop, turn: Turn) -> Vec3 {
+        let traced = &self.instance(&stop.hit).part.material.traced;
+        match (turn, stop.is_exit) {
+            (Turn::Mirrored, false) => traced.reflection,
+            (Turn::Refracted, false) => traced.transmission,
+            (Turn::Mirrored, true) => Vec3::ZERO,
+            (Turn::Refracted, true) => Vec3::ONE,
+        }
+    }
+
+    fn bounce(&self, stop: &Stop, turn: Turn, bounces: u32, weight: f32, sight: &mut Sight) -> Option<Onward> {
+        let (hit, arriving) = (&stop.hit, stop.ray.direction.normalize());
+        let (normal, index) = (self.normal(hit), self.instance(hit).part.material.traced.refractive_index);
+        let enters = normal.dot(arriving) < 0.0;
+        let bent = if enters { arriving.refract(normal, 1.0 / index) } else { arriving.refract(-normal, index) };
+        // Snell's law may leave no way through, and then all of the light is mirrored.
+        let bent = Some(bent).filter(|bent| turn == Turn::Refracted && *bent != Vec3::ZERO);
+        // The way out of glass belongs to the bounce that led in.
+        let bounces = bounces.checked_sub(u32::from(!stop.is_exit || bent.is_none()))?;
+        let direction = bent.unwrap_or_else(|| arriving.reflect(normal)).try_normalize()?;
+        let ray = Ray { origin: self.beside(hit, direction), direction };
+        let is_inside = turn == Turn::Refracted && enters == bent.is_some();
+        let next = self
+            .cast(ray, 0.0..f32::MAX)
+            .map(|next| Stop { is_exit: is_inside && next.instance == hit.instance, ..Stop::new(next, ray) });
+        Some(Onward { turn, direction, stop: next.map(|next| self.record(next, bounces, weight, sight)) })
+    }
+
+    /// Just off the surface, on the side that a ray leaves by.
+    fn beside(&self, hit: &Hit, leaving: Vec3) -> Vec3 {
+        let face = self.face_normal(hit);
+        hit.point + face * (4.0 * self.instance(hit).margin_at(hit.point)).copysign(face.dot(leaving))
+    }
+
+    fn find_shadows(&self, hit: &Hit, slot: usize, l: Vec3, found: &mut Vec<Shadow>) {
         let (light, receiver, first) = (&self.lights[slot], self.instance(hit), found.len());
-        let l = toward_light(light, hit.point);
         let (planar, origin, start) = match self.resolved.scene.shadows.mode {
-            _ if !light.casts_shadows || !light.reaches(l) => return,
             ShadowMode::Planar if faces_light(receiver.plane, light.homogeneous()) => {
-                (true, hit.point, receiver.margin / receiver.plane.truncate().dot(l))
+                (true, hit.point, receiver.margin_at(hit.point) / receiver.plane.truncate().dot(l))
             }
             ShadowMode::Off | ShadowMode::Planar => return,
-            ShadowMode::RayTraced => (false, self.lifted(hit, l), 0.0),
+            ShadowMode::RayTraced if receiver.part.geometry == Geometry::Curved => (false, self.lifted(hit, l), 0.0),
+            ShadowMode::RayTraced => (false, self.beside(hit, l), 0.0),
         };
         let end = if light.kind == LightKind::Directional { f32::MAX } else { light.position.distance(origin) };
         let ray = Ray { origin, direction: toward_light(light, origin) };
@@ -118,8 +214,7 @@ impl Tracer<'_> {
         let is_done = |found: &[Shadow]| darkens == Darkens::Once && found.len() > first;
         for sign in &[1.0, -1.0][..1 + usize::from(shadow.both_ways)] {
             let ray = Ray { direction: shadow.ray.direction * sign, ..shadow.ray };
-            self.instances.caster_tree.walk(ray, shadow.range.end, |index, _| {
-                let caster = self.instances.casters[index];
+            self.instances.walk(true, ray, shadow.range.end, |caster, _| {
                 if !(planar && caster == hit.instance) {
                     self.instances.all[caster].crossings(ray, shadow.range.clone(), |crossing| {
                         let is_new = darkens == Darkens::PerFace || found[first..].iter().all(|it| it.caster != caster);
@@ -146,6 +241,6 @@ impl Tracer<'_> {
         let curve: Vec3 = if self.rules.model.shading == Shading::Flat { Vec3::ZERO } else { (0..3).map(rise).sum() };
         let face = self.face_normal(hit);
         let outward = if face.dot(self.normal(hit)) < 0.0 { -face } else { face };
-        hit.point + curve + (outward + toward_light) * 4.0 * instance.margin
+        hit.point + curve + (outward + toward_light) * 4.0 * instance.margin_at(hit.point)
     }
 }

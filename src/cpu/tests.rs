@@ -171,6 +171,79 @@ fn kept_hits_shade_as_fresh_ones_under_any_mistake_that_moves_no_ray() {
     assert!(reused.count() > 10);
 }
 
+const AHEAD: &str = "camera = { position = [0, 0, 5], look_at = [0, 0, 0] }\nlighting.ambient = [0, 0, 0]\n";
+
+fn middle(text: &str, settings: &[&str]) -> Probe {
+    let resolved = assemble(parse(&format!("{AHEAD}{text}")), &[&["render.antialias=false"], settings].concat());
+    Tracer::new(&resolved, 0.0, UVec2::splat(9)).probe(UVec2::splat(4))
+}
+
+#[test]
+fn glass_bends_a_ray_by_snells_law_and_is_not_shaded_on_the_way_out() {
+    let slab = "render.background = [0, 0, 1]\nmaterial.glass = { transmission = [0.6, 0.6, 0.6], emission = [0.2, 0, 0] }\n\
+        object = [{ shape = 'box', exact = true, size = [9, 9, 1], material = 'glass', axis = [0, 2, 0], angle = 45 }]";
+    let (probe, face) = (middle(slab, &[]), Vec3::new(1.0, 0.0, 1.0).normalize());
+    let bounces = probe.surface.unwrap().bounces;
+    assert!((bounces[0].direction.cross(face).length() * 1.5 - 45f32.to_radians().sin()).abs() < 1e-5);
+    assert!(bounces[1].direction.abs_diff_eq(Vec3::NEG_Z, 1e-5) && bounces.len() == 2);
+    assert_eq!(probe.color, [51, 0, 153]);
+    // Into a thinner medium at this angle, there is no way through.
+    let mirrored = middle(slab, &["material.glass.refractive_index=0.5"]).surface.unwrap().bounces;
+    assert!(mirrored[0].direction.abs_diff_eq(Vec3::X, 1e-5));
+}
+
+#[test]
+fn mirrors_add_up_to_their_depth_and_clamp_where_they_are_told_to() {
+    let hall = "material.near = { reflection = [0.5, 0.5, 0.5], emission = [0.4, 0, 0] }\n\
+        material.far = { reflection = [0.5, 0.5, 0.5], emission = [0, 1.6, 0] }\n\
+        object = [{ shape = 'plane', normal = [0, 0, 1], material = 'near' },\
+        { shape = 'plane', normal = [0, 0, -1], position = [0, 0, 9], material = 'far' }]";
+    assert_eq!(middle(hall, &["render.bounces=0"]).color, [102, 0, 0]);
+    assert_eq!(middle(hall, &["render.bounces=1"]).color, [102, 128, 0]);
+    assert_eq!(middle(hall, &["render.bounces=2", "render.clamp=pixel", "render.rounding=down"]).color, [127, 204, 0]);
+    let weights = middle(hall, &["render.bounces=3"]).surface.unwrap().bounces.into_iter().map(|it| it.weight.x);
+    assert_eq!(weights.collect::<Vec<_>>(), [0.5, 0.25, 0.125]);
+}
+
+#[test]
+fn a_soft_spot_is_at_half_in_the_middle_of_its_edge_and_any_number_of_lights_add_up() {
+    let wall =
+        "material.a.diffuse = [0.8, 0.8, 0.8]\nobject = [{ shape = 'plane', normal = [0, 0, 1], material = 'a' }]\n";
+    let spot = "[[light]]\nkind = 'spot'\nposition = [0, 0, 1]\ndirection = [1, 0, -1]\nspot_cutoff = 55\nspot_penumbra = 20\n";
+    assert_eq!(middle(&format!("{wall}{spot}"), &[]).color, [102; 3]);
+    let faint =
+        "[[light]]\nposition = [0, 0, 1]\ndiffuse = [0.05, 0, 0]\nattenuation = [0.1, 0, 0]\ncap_attenuation = true\n";
+    assert_eq!(middle(&format!("{wall}{}", faint.repeat(20)), &[]).color, [204, 0, 0]);
+}
+
+#[test]
+fn the_gpu_draws_soft_spots_matrices_triangles_and_every_camera_as_the_cpu_does() {
+    let sheared = "object.globe.matrix=[[1,0.6,0,0],[0,1,0,0.5],[0,0,-1,0],[0,0,0,1]]";
+    let spot = [
+        "light.0.kind=spot",
+        "light.0.spot_penumbra=25",
+        "light.0.attenuation=[0,0.1,0]",
+        "light.0.cap_attenuation=true",
+    ];
+    let plain = on_gpu(&room(&["render.textures=false"]), 30.0, HALF);
+    for settings in [
+        &spot[..],
+        &[sheared, "object.globe.axis=[1,1,0]", "object.globe.angle=50"],
+        &["object.globe.shape=triangles", "object.globe.material=brass", "object.globe.scale=3"],
+        &[
+            "camera.fov_axis=horizontal",
+            "camera.aspect=0.8",
+            "camera.left_handed=true",
+            "camera.far=2",
+            "camera.clipping=near",
+        ],
+    ] {
+        let resolved = room(&[&["render.textures=false"], settings].concat());
+        assert_renderers_agree(&resolved, HALF, settings[0]);
+        assert!(resolved.scene.needs_cpu().is_none() && on_gpu(&resolved, 30.0, HALF) != plain);
+    }
+}
+
 proptest! {
     #![proptest_config(seeded(12))]
 

@@ -1,17 +1,15 @@
 //! What a ray from the camera meets first.
 
-use std::ops::Range;
+use std::{ops::Range, sync::OnceLock};
 
 use bevy::math::{Affine3A, Mat3A, Vec2, Vec3, Vec4};
 
 use super::Tracer;
 use crate::geometry::bvh::{Bvh, CONTINUE, Crossing};
-use crate::optics::{
-    Bounds, Faces, Ray,
-    lighting::Shading,
-    shadow::{plane_in_world, rounding_margin},
-};
-use crate::scene::{Body, Origin, Part, ResolvedScene, ShadowMode, View};
+use crate::geometry::solid::Solid;
+use crate::optics::shadow::{plane_in_world, rounding_margin};
+use crate::optics::{Bounds, Faces, Ray, lighting::Shading};
+use crate::scene::{Body, Geometry, Origin, Part, ResolvedScene, View};
 
 /// A part, placed in the world.
 pub struct Instance<'a> {
@@ -24,11 +22,19 @@ pub struct Instance<'a> {
     /// That of its first triangle.
     pub plane: Vec4,
     /// What is closer to its surface than this counts as on it.
-    pub margin: f32,
+    margin: f32,
     bounds: Bounds,
 }
 
 impl Instance<'_> {
+    pub fn solid(&self) -> Option<&Solid> {
+        if let Geometry::Exact(solid, _) = &self.part.geometry { Some(solid) } else { None }
+    }
+
+    pub fn margin_at(&self, point: Vec3) -> f32 {
+        if self.part.is_endless() { rounding_margin(self.plane, point.abs() + 1.0) } else { self.margin }
+    }
+
     pub fn local(&self, ray: Ray) -> Ray {
         let to_mesh = &self.mesh_from_world;
         Ray { origin: to_mesh.transform_point3(ray.origin), direction: to_mesh.transform_vector3(ray.direction) }
@@ -45,32 +51,54 @@ impl Instance<'_> {
     }
 
     pub fn point(&self, triangle: usize, weights: Vec3) -> Vec3 {
-        self.world_from_mesh.transform_point3(self.interpolate(&self.part.mesh.positions, triangle, weights))
+        let local = if self.solid().is_some() {
+            weights
+        } else {
+            self.interpolate(&self.part.mesh.positions, triangle, weights)
+        };
+        self.world_from_mesh.transform_point3(local)
     }
 
     pub fn uv(&self, triangle: usize, weights: Vec3) -> Vec2 {
-        self.part.material.image_from_uv.transform_point2(self.interpolate(&self.part.mesh.uvs, triangle, weights))
+        self.part.material.image_from_uv.transform_point2(self.own_uv(triangle, weights))
+    }
+
+    pub fn own_uv(&self, triangle: usize, weights: Vec3) -> Vec2 {
+        match self.part.geometry {
+            Geometry::Exact(solid, mapping) => solid.uv(triangle, weights, mapping),
+            _ => self.interpolate(&self.part.mesh.uvs, triangle, weights),
+        }
     }
 
     /// Its crossings within `range`, but for those through a texture's holes.
     pub fn crossings(&self, ray: Ray, range: Range<f32>, mut visit: impl FnMut(Crossing) -> f32) -> f32 {
         let material = &self.part.material;
         let holes = material.texture.as_ref().filter(|_| material.has_holes());
-        self.part.mesh.crossings(self.local(ray), range, |crossing| {
+        let mut visit = |crossing: Crossing| {
             let alpha =
                 holes.map(|holes| holes.sample(self.uv(crossing.triangle, crossing.weights), [Vec2::ZERO; 2]).w);
             if alpha.is_some_and(|alpha| alpha < material.alpha_cutoff) { CONTINUE } else { visit(crossing) }
-        })
+        };
+        let Some(solid) = self.solid() else { return self.part.mesh.crossings(self.local(ray), range, visit) };
+        let nearer = |end: f32, crossing: Crossing| {
+            if (range.start..end).contains(&crossing.t) { end.min(visit(crossing)) } else { end }
+        };
+        solid.crossings(self.local(ray)).map_or(range.end, |ends| ends.into_iter().fold(range.end, nearer))
     }
 }
 
 pub struct Instances<'a> {
     /// In drawing order.
     pub all: Vec<Instance<'a>>,
-    tree: Bvh,
-    /// Indices into `all`, for the items of `caster_tree`.
-    pub casters: Vec<usize>,
-    pub caster_tree: Bvh,
+    /// Built by the first ray, since shading what has been seen before casts none.
+    seen: OnceLock<Tree>,
+    casters: OnceLock<Tree>,
+}
+
+struct Tree {
+    bvh: Bvh,
+    bounded: Vec<usize>,
+    endless: Vec<usize>,
 }
 
 impl<'a> Instances<'a> {
@@ -99,13 +127,25 @@ impl<'a> Instances<'a> {
                 }
             }
         }
-        let casters: Vec<usize> = (0..all.len()).filter(|&index| all[index].body.casts_shadow).collect();
-        let caster_tree = Bvh::new(casters.iter().map(|&index| all[index].bounds));
-        Self { tree: Bvh::new(all.iter().map(|instance| instance.bounds)), all, casters, caster_tree }
+        Self { all, seen: OnceLock::new(), casters: OnceLock::new() }
+    }
+
+    /// Visits the instances that a ray may meet, as [`Bvh::walk`] does.
+    #[inline]
+    pub fn walk(&self, only_casters: bool, ray: Ray, mut end: f32, mut visit: impl FnMut(usize, f32) -> f32) {
+        let tree = if only_casters { &self.casters } else { &self.seen }.get_or_init(|| {
+            let wanted = (0..self.all.len()).filter(|&index| !only_casters || self.all[index].body.casts_shadow);
+            let (endless, bounded): (_, Vec<usize>) = wanted.partition(|&index| self.all[index].part.is_endless());
+            Tree { bvh: Bvh::new(bounded.iter().map(|&index| self.all[index].bounds)), bounded, endless }
+        });
+        for &index in &tree.endless {
+            end = end.min(visit(index, end));
+        }
+        tree.bvh.walk(ray, end, |item, end| visit(tree.bounded[item], end));
     }
 }
 
-/// A point on a surface.
+/// A point on a surface. On an exact shape, `triangle` is its face and `weights` are the point in its own space.
 #[derive(Clone, Copy, Debug)]
 pub struct Hit {
     pub instance: usize,
@@ -125,20 +165,23 @@ impl<'a> Tracer<'a> {
 
     /// What is seen at a position in the view.
     pub fn hit(&self, position: Vec2) -> Option<Hit> {
+        let (mut ray, depths) = (self.lens.ray(position), self.lens.camera.depths());
+        // An orthographic camera may see behind itself, where a ray does not go.
+        let behind = depths.start.min(0.0);
+        ray.origin = ray.at(behind);
+        self.cast(ray, depths.start - behind..depths.end - behind)
+    }
+
+    pub(super) fn cast(&self, ray: Ray, range: Range<f32>) -> Option<Hit> {
         /// Depths that differ by less than this share are a tie, which the earlier object wins, as under `GL_LESS`.
         const TIE: f32 = 1e-6;
-        let camera = &self.lens.camera;
         let depth_test = self.resolved.scene.render.depth_test;
-        let mut ray = self.lens.ray(position);
-        // An orthographic camera may see behind itself, where a ray does not go.
-        let behind = camera.near.min(0.0);
-        ray.origin = ray.at(behind);
         let mut best: Option<(usize, Crossing)> = None;
-        self.instances.tree.walk(ray, camera.far - behind, |index, end| {
+        self.instances.walk(false, ray, range.end, |index, end| {
             let instance = &self.instances.all[index];
             let faces = instance.part.faces;
             let front_only = faces == Faces::Front || (faces == Faces::Closed && !depth_test);
-            instance.crossings(ray, camera.near - behind..end, |crossing| {
+            instance.crossings(ray, range.start..end, |crossing| {
                 let wins = best.is_none_or(|(best_index, best)| {
                     let earlier = (index, crossing.triangle) < (best_index, best.triangle);
                     if depth_test { earlier || crossing.t < best.t * (1.0 - TIE) } else { !earlier }
@@ -160,11 +203,10 @@ impl<'a> Tracer<'a> {
 
     /// Whether two hits in one pixel lie on the same smooth stretch of a surface.
     pub(super) fn continues(&self, one: &Hit, other: &Hit) -> bool {
-        let scene = &self.resolved.scene;
-        if one.instance != other.instance || scene.shadows.mode == ShadowMode::RayTraced {
+        let (scene, instance) = (&self.resolved.scene, self.instance(one));
+        if one.instance != other.instance || instance.solid().is_some() {
             return false;
         }
-        let instance = self.instance(one);
         let normal = |hit: &Hit| instance.interpolate(&instance.part.mesh.normals, hit.triangle, hit.weights);
         let uv = |hit: &Hit| instance.interpolate(&instance.part.mesh.uvs, hit.triangle, hit.weights);
         one.triangle == other.triangle

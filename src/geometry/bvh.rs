@@ -3,12 +3,8 @@
 use std::{ops::Range, time::Duration};
 
 use bevy::math::Vec3;
-use obvhs::{
-    BvhBuildParams,
-    aabb::Aabb,
-    bvh2::{Bvh2, builder::build_bvh2},
-    ray::RayHit,
-};
+use obvhs::bvh2::{Bvh2, builder::build_bvh2};
+use obvhs::{BvhBuildParams, aabb::Aabb, ray::RayHit};
 
 use super::TriMesh;
 use crate::optics::{Bounds, Ray};

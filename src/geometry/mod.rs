@@ -3,6 +3,7 @@
 pub mod bvh;
 pub mod normals;
 pub mod shapes;
+pub mod solid;
 
 use std::sync::OnceLock;
 

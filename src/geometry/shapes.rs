@@ -1,15 +1,20 @@
 //! The meshes that are made from a few numbers.
 
-use std::{
-    f64::consts::{PI, TAU},
-    hash::{Hash, Hasher},
-};
+use std::f64::consts::{PI, TAU};
+use std::hash::{Hash, Hasher};
 
 use bevy::math::{DVec2, DVec3, Quat, Vec2, Vec3};
 
+use super::solid::{Solid, face_axes};
 use super::{TriMesh, Triangles};
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+/// Numbers in threes, shared between the versions of a scene.
+pub type Rows = std::sync::Arc<[Vec3]>;
+
+/// How far the mesh that stands for an endless plane reaches.
+const PLANE_REACH: f32 = 2_000.0;
+
+#[derive(Clone, Debug, PartialEq)]
 pub enum Shape {
     Sphere {
         radius: f32,
@@ -45,6 +50,16 @@ pub enum Shape {
     LampShade,
     /// A shade's lining, ribs and cord.
     LampFrame,
+    Plane {
+        normal: Vec3,
+    },
+    /// With no faces, each three vertices are one. Normals and colours are for each vertex, or absent.
+    Triangles {
+        vertices: Rows,
+        normals: Rows,
+        colors: Rows,
+        faces: Rows,
+    },
 }
 
 // Scenes hold no NaN, so equality is total.
@@ -60,6 +75,8 @@ impl Hash for Shape {
             Self::Torus { radius, tube_radius, slices, .. } => Vec3::new(radius, tube_radius, slices as f32),
             Self::Axis { radius, start, length } => Vec3::new(radius, start, length),
             Self::LampShade | Self::LampFrame => Vec3::ZERO,
+            Self::Plane { normal } => normal,
+            Self::Triangles { ref vertices, .. } => vertices.iter().take(3).sum(),
         };
         // Adding zero turns -0 into 0, which it equals.
         (numbers + 0.0).to_array().map(f32::to_bits).hash(state);
@@ -77,11 +94,24 @@ impl Shape {
             Self::Sphere { slices, stacks, .. } | Self::Torus { slices, stacks, .. } => grid(slices, stacks),
             Self::Frustum { slices, stacks, top_radius, .. } => grid(slices, stacks + 1 + u32::from(top_radius > 0.0)),
             Self::Axis { .. } => 2 * grid(AXIS_SLICES, 3),
-            Self::Quad { .. } => 2,
+            Self::Quad { .. } | Self::Plane { .. } => 2,
+            Self::Triangles { ref vertices, ref faces, .. } => corners(vertices, faces).len() as u64 / 3,
             Self::Box { .. } => 12,
             Self::LampShade => 4,
             Self::LampFrame => 4 + 9 * grid(ROD_SLICES, 3),
         }
+    }
+
+    pub fn solid(&self) -> Option<Solid> {
+        Some(match *self {
+            Self::Sphere { radius, .. } => Solid::Sphere { radius },
+            Self::Box { size } => Solid::Box { half: size / 2.0 },
+            Self::Frustum { radius, top_radius, height, .. } => {
+                Solid::Frustum { radius, top_radius, half_height: height / 2.0 }
+            }
+            Self::Plane { normal } => Solid::Plane { normal: normal.normalize() },
+            _ => return None,
+        })
     }
 
     pub fn build(&self) -> TriMesh {
@@ -107,8 +137,35 @@ impl Shape {
             Self::Box { size } => cuboid(size),
             Self::LampShade => lamp_shade(),
             Self::LampFrame => lamp_frame(),
+            Self::Plane { normal } => {
+                let [right, up] = face_axes(normal.normalize());
+                let uvs = [[-1.0, -1.0], [1.0, -1.0], [1.0, 1.0], [-1.0, 1.0]].map(|it| Vec2::from(it) * PLANE_REACH);
+                Triangles { uvs: uvs.into(), ..quad(uvs.map(|uv| right * uv.x + up * uv.y)) }
+            }
+            Self::Triangles { ref vertices, ref normals, ref colors, ref faces } => {
+                let each =
+                    |rows: &Rows| corners(vertices, faces).filter_map(|vertex| rows.get(vertex).copied()).collect();
+                let indices = (0..self.triangle_count() as u32).map(|face| [0, 1, 2].map(|it| 3 * face + it)).collect();
+                let mut mesh = Triangles {
+                    positions: each(vertices),
+                    normals: each(normals),
+                    colors: each(colors),
+                    uvs: Vec::new(),
+                    indices,
+                };
+                if normals.is_empty() {
+                    mesh.normals = (0..mesh.indices.len()).flat_map(|face| [mesh.face_normal(face); 3]).collect();
+                }
+                mesh
+            }
         })
     }
+}
+
+/// The vertex at each corner of each triangle.
+pub fn corners<'a>(vertices: &Rows, faces: &'a Rows) -> impl ExactSizeIterator<Item = usize> + use<'a> {
+    let count = if faces.is_empty() { vertices.len() } else { 3 * faces.len() };
+    (0..count).map(|corner| faces.get(corner / 3).map_or(corner, |face| face[corner % 3] as usize))
 }
 
 /// Turns a profile about y. For v from 0 to 1, `profile` gives a point and its normal as (outward, up).

@@ -1,11 +1,19 @@
 //! `gluLookAt` with `gluPerspective` or `glOrtho`, as a matrix for the GPU and as rays for the CPU.
 
-use bevy::math::{Mat3, Mat4, Quat, UVec2, Vec2, Vec3};
+use bevy::math::{DMat4, Mat3, Quat, UVec2, Vec2, Vec3};
 
 use crate::base::choices;
 
 choices! {
     pub enum Projection { Perspective = "perspective", Orthographic = "orthographic" }
+}
+
+choices! {
+    pub enum FovAxis { Vertical = "vertical", Horizontal = "horizontal" }
+}
+
+choices! {
+    pub enum Clipping { Both = "near-and-far", Near = "near", None = "none" }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -18,6 +26,11 @@ pub struct Camera {
     pub height: f32,
     pub near: f32,
     pub far: f32,
+    pub fov_axis: FovAxis,
+    /// Width over height of what is seen, however it must be stretched. 0 takes the picture's.
+    pub aspect: f32,
+    pub clipping: Clipping,
+    pub left_handed: bool,
 }
 
 impl Default for Camera {
@@ -31,6 +44,10 @@ impl Default for Camera {
             height: 10.0,
             near: 0.1,
             far: 100.0,
+            fov_axis: FovAxis::Vertical,
+            aspect: 0.0,
+            clipping: Clipping::Both,
+            left_handed: false,
         }
     }
 }
@@ -51,14 +68,12 @@ impl Camera {
         }
     }
 
-    /// Near is 1 and far is 0, as everywhere in Bevy; unlike Bevy's own perspective, the far plane clips.
-    pub fn clip_from_view(&self, aspect: f32) -> Mat4 {
-        let half = self.height / 2.0;
-        match self.projection {
-            Projection::Perspective => Mat4::perspective_rh(self.fov.to_radians(), aspect, self.far, self.near),
-            Projection::Orthographic => {
-                Mat4::orthographic_rh(-half * aspect, half * aspect, -half, half, self.far, self.near)
-            }
+    /// The depths between which things are seen.
+    pub fn depths(&self) -> std::ops::Range<f32> {
+        match self.clipping {
+            Clipping::Both => self.near..self.far,
+            Clipping::Near => self.near..f32::MAX,
+            Clipping::None => 0.0..f32::MAX,
         }
     }
 
@@ -85,7 +100,9 @@ impl Camera {
         match self.projection {
             Projection::Orthographic => self.height *= factor,
             Projection::Perspective => {
-                let wanted = (distance * factor).clamp(distance.min(2.0 * self.near), distance.max(0.8 * self.far));
+                let depths = self.depths();
+                let wanted = (distance * factor)
+                    .clamp(distance.min(2.0 * depths.start.max(1e-3)), distance.max(0.8 * depths.end));
                 self.position = self.look_at + offset * (wanted / distance);
             }
         }
@@ -109,14 +126,37 @@ impl Ray {
 pub struct Lens {
     pub camera: Camera,
     pub size: UVec2,
+    /// The picture's right, up and back.
     pub axes: Mat3,
     /// At depth 1.
-    pixel_size: f32,
+    pixel_size: Vec2,
 }
 
 impl Lens {
     pub fn new(camera: Camera, size: UVec2) -> Self {
-        Self { camera, size, axes: camera.axes(), pixel_size: camera.height_at(1.0) / size.y as f32 }
+        let aspect = if camera.aspect > 0.0 { camera.aspect } else { size.x as f32 / size.y as f32 };
+        let is_width = camera.fov_axis == FovAxis::Horizontal && camera.projection == Projection::Perspective;
+        let seen = camera.height_at(1.0) * if is_width { Vec2::new(1.0, 1.0 / aspect) } else { Vec2::new(aspect, 1.0) };
+        let mut axes = camera.axes();
+        axes.x_axis *= if camera.left_handed { -1.0 } else { 1.0 };
+        Self { camera, size, axes, pixel_size: seen / size.as_vec2() }
+    }
+
+    /// Near is 1 and far is 0, as everywhere in Bevy; unlike Bevy's own perspective, the far plane clips.
+    pub fn clip_from_world(&self) -> DMat4 {
+        let (camera, half) = (&self.camera, (self.pixel_size * self.size.as_vec2()).as_dvec2() / 2.0);
+        let (fov, aspect) = (2.0 * half.y.atan(), half.x / half.y);
+        // A depth buffer must end somewhere.
+        let reach = camera.position.distance(camera.look_at);
+        let near = f64::from(if camera.clipping == Clipping::None { 1e-3 * reach } else { camera.near });
+        let far = f64::from(if camera.clipping == Clipping::Both { camera.far } else { 1e5 * reach });
+        let clip_from_view = match camera.projection {
+            Projection::Perspective => DMat4::perspective_rh(fov, aspect, far, near),
+            Projection::Orthographic => DMat4::orthographic_rh(-half.x, half.x, -half.y, half.y, far, near),
+        };
+        clip_from_view
+            * DMat4::from_mat3(self.axes.as_dmat3().transpose())
+            * DMat4::from_translation(-camera.position.as_dvec3())
     }
 
     /// The ray's parameter is the depth in front of the camera.
@@ -133,17 +173,19 @@ impl Lens {
         (self.camera.position - point).dot(self.axes.z_axis)
     }
 
-    /// The width in the scene of a pixel at a point.
+    /// The height in the scene of a pixel at a point.
     pub fn pixel_size_at(&self, point: Vec3) -> f32 {
         match self.camera.projection {
-            Projection::Perspective => self.pixel_size * self.depth(point),
-            Projection::Orthographic => self.pixel_size,
+            Projection::Perspective => self.pixel_size.y * self.depth(point),
+            Projection::Orthographic => self.pixel_size.y,
         }
     }
 
     /// `None` behind the eye.
     pub fn project(&self, point: Vec3) -> Option<Vec2> {
         let (seen, pixel_size) = (self.axes.transpose() * (point - self.camera.position), self.pixel_size_at(point));
-        (pixel_size > 0.0).then(|| self.size.as_vec2() / 2.0 + Vec2::new(seen.x, -seen.y) / pixel_size)
+        (pixel_size > 0.0).then(|| {
+            self.size.as_vec2() / 2.0 + Vec2::new(seen.x * self.pixel_size.y / self.pixel_size.x, -seen.y) / pixel_size
+        })
     }
 }

@@ -55,6 +55,10 @@ pub struct Light {
     /// Degrees from the cone's axis; 180 is no cone.
     pub spot_cutoff: f32,
     pub spot_exponent: f32,
+    /// Degrees inside the cutoff over which the light fades.
+    pub spot_penumbra: f32,
+    /// Whether attenuation may only dim it.
+    pub cap_attenuation: bool,
     pub casts_shadows: bool,
 }
 
@@ -70,6 +74,8 @@ impl Default for Light {
             attenuation: Vec3::X,
             spot_cutoff: 45.0,
             spot_exponent: 0.0,
+            spot_penumbra: 0.0,
+            cap_attenuation: false,
             casts_shadows: true,
         }
     }
@@ -82,6 +88,10 @@ impl Light {
             LightKind::Directional => (-self.direction.normalize_or_zero()).extend(0.0),
             LightKind::Point | LightKind::Spot => self.position.extend(1.0),
         }
+    }
+
+    pub fn least_divisor(&self) -> f32 {
+        if self.cap_attenuation { 1.0 } else { 1e-20 }
     }
 
     pub fn has_cone(&self) -> bool {
@@ -115,6 +125,19 @@ impl Default for Material {
     }
 }
 
+impl Material {
+    pub fn blend(corners: &[Self], weights: Vec3) -> Self {
+        let color = |of: fn(&Self) -> Vec3| (0..3).map(|corner| of(&corners[corner]) * weights[corner]).sum();
+        Self {
+            ambient: color(|it| it.ambient),
+            diffuse: color(|it| it.diffuse),
+            specular: color(|it| it.specular),
+            emission: color(|it| it.emission),
+            shininess: (0..3).map(|corner| corners[corner].shininess * weights[corner]).sum(),
+        }
+    }
+}
+
 /// The settings that OpenGL calls the light model.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Model {
@@ -124,6 +147,8 @@ pub struct Model {
     pub local_viewer: bool,
     pub separate_specular: bool,
     pub backlit_highlights: bool,
+    /// Whether a normal that faces away from the viewer is turned round.
+    pub two_sided: bool,
 }
 
 impl Default for Model {
@@ -135,6 +160,7 @@ impl Default for Model {
             local_viewer: true,
             separate_specular: true,
             backlit_highlights: false,
+            two_sided: false,
         }
     }
 }
@@ -174,7 +200,11 @@ pub struct Terms {
 
 /// xⁿ for x ≥ 0, with 0⁰ = 1.
 pub fn power(base: f32, exponent: f32) -> f32 {
-    if exponent == 0.0 { 1.0 } else { base.max(0.0).powf(exponent) }
+    match (base, exponent) {
+        (_, 0.0) => 1.0,
+        (..=0.0, _) => 0.0,
+        _ => base.powf(exponent),
+    }
 }
 
 pub fn toward_light(light: &Light, position: Vec3) -> Vec3 {
@@ -190,14 +220,24 @@ pub fn attenuation(light: &Light, position: Vec3) -> f32 {
         return 1.0;
     }
     let d = light.position.distance(position);
-    1.0 / light.attenuation.dot(Vec3::new(1.0, d, d * d)).max(1e-20)
+    1.0 / light.attenuation.dot(Vec3::new(1.0, d, d * d)).max(light.least_divisor())
+}
+
+/// 1 − 3s² + 2s³, where s goes from 0 to 1 across the penumbra.
+pub fn spot_edge(light: &Light, l: Vec3) -> f32 {
+    if light.spot_penumbra == 0.0 {
+        return 1.0;
+    }
+    let angle = (-l).angle_between(light.direction).to_degrees();
+    let s = ((angle - light.spot_cutoff) / light.spot_penumbra + 1.0).clamp(0.0, 1.0);
+    1.0 - s * s * (3.0 - 2.0 * s)
 }
 
 pub fn spot_factor(light: &Light, l: Vec3) -> f32 {
     match (light.has_cone(), light.reaches(l)) {
         (false, _) => 1.0,
         (true, false) => 0.0,
-        (true, true) => power(-l.dot(light.direction.normalize_or_zero()), light.spot_exponent),
+        (true, true) => power(-l.dot(light.direction.normalize_or_zero()), light.spot_exponent) * spot_edge(light, l),
     }
 }
 

@@ -43,6 +43,12 @@ impl Texture {
         self.levels.iter().take_while(|level| level.width().max(level.height()) > side).count()
     }
 
+    pub fn nearest(&self, uv: Vec2) -> Vec4 {
+        let size = self.size().as_ivec2();
+        let texel = (Vec2::new(uv.x, 1.0 - uv.y) * size.as_vec2()).floor().as_ivec2().rem_euclid(size);
+        Vec4::from(self.levels[0][texel.as_uvec2().into()].0.map(f32::from)) / 255.0
+    }
+
     /// `uv` starts at the bottom left. `steps` are its changes over one pixel to the right and one down.
     pub fn sample(&self, uv: Vec2, steps: [Vec2; 2]) -> Vec4 {
         let [across, down] = steps.map(|step| (step * self.size().as_vec2()).length_squared());

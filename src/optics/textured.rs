@@ -6,9 +6,45 @@ use bevy::math::{Affine2, Vec3};
 
 use super::{lighting::Material, texture::Texture};
 
+use crate::base::choices;
+
+choices! {
+    pub enum TextureMode { Multiply = "multiply", Diffuse = "diffuse" }
+}
+
+choices! {
+    pub enum TextureFilter { Smooth = "smooth", Nearest = "nearest" }
+}
+
+/// What a material has beyond OpenGL's, which only the CPU renderer draws in full.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Traced {
+    /// The weights of what is seen in the surface, and through it.
+    pub reflection: Vec3,
+    pub transmission: Vec3,
+    pub refractive_index: f32,
+    pub texture_mode: TextureMode,
+    pub texture_blend: f32,
+    pub texture_filter: TextureFilter,
+}
+
+impl Default for Traced {
+    fn default() -> Self {
+        Self {
+            reflection: Vec3::ZERO,
+            transmission: Vec3::ZERO,
+            refractive_index: 1.5,
+            texture_mode: TextureMode::Multiply,
+            texture_blend: 1.0,
+            texture_filter: TextureFilter::Smooth,
+        }
+    }
+}
+
 #[derive(Clone, Debug)]
 pub struct TexturedMaterial {
     pub base: Material,
+    pub traced: Traced,
     pub lit: bool,
     pub texture: Option<Arc<Texture>>,
     pub specular_map: Option<Arc<Texture>>,
@@ -22,6 +58,7 @@ impl From<Material> for TexturedMaterial {
     fn from(base: Material) -> Self {
         Self {
             base,
+            traced: Traced::default(),
             lit: true,
             texture: None,
             specular_map: None,
@@ -45,6 +82,12 @@ impl TexturedMaterial {
 
     pub fn maps(&self) -> [Option<&Arc<Texture>>; 3] {
         [&self.texture, &self.specular_map, &self.emission_map].map(Option::as_ref)
+    }
+
+    /// How much of the diffuse colour is the texture's, if that is how the texture is used.
+    pub fn diffuse_texel_share(&self) -> Option<f32> {
+        (self.traced.texture_mode == TextureMode::Diffuse && self.texture.is_some())
+            .then_some(self.traced.texture_blend)
     }
 
     pub fn has_holes(&self) -> bool {

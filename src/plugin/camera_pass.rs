@@ -1,19 +1,11 @@
 //! Draws under a game's own 3D cameras, sharing their depth buffer with Bevy's materials.
 
-use bevy::{
-    camera::visibility::RenderLayers,
-    core_pipeline::{
-        Core3d, Core3dSystems,
-        core_3d::{main_opaque_pass_3d, main_transparent_pass_3d},
-    },
-    prelude::*,
-    render::{
-        Extract,
-        renderer::{RenderContext, ViewQuery},
-        sync_world::RenderEntity,
-        view::{ExtractedView, ViewDepthTexture, ViewTarget},
-    },
-};
+use bevy::core_pipeline::core_3d::{main_opaque_pass_3d, main_transparent_pass_3d};
+use bevy::core_pipeline::{Core3d, Core3dSystems};
+use bevy::render::renderer::{RenderContext, ViewQuery};
+use bevy::render::view::{ExtractedView, ViewDepthTexture, ViewTarget};
+use bevy::render::{Extract, sync_world::RenderEntity};
+use bevy::{camera::visibility::RenderLayers, prelude::*};
 
 use super::{PhongSettings, frame::View, painter::Painter};
 

@@ -4,10 +4,8 @@ use std::sync::Arc;
 
 use bevy::{math::Affine2, prelude::*};
 
-use crate::optics::{
-    Faces,
-    lighting::{Light, LightKind, Material, Model, Shading, Specular},
-};
+use crate::optics::Faces;
+use crate::optics::lighting::{Light, LightKind, Material, Model, Shading, Specular};
 
 /// Makes a `Mesh3d` show with OpenGL's fixed-function lighting. The default is OpenGL's default material.
 ///
@@ -101,6 +99,10 @@ pub struct PhongLight {
     pub spot_cutoff: f32,
     /// `GL_SPOT_EXPONENT`.
     pub spot_exponent: f32,
+    /// Degrees inside the cutoff over which a spot fades; 0 is a hard edge.
+    pub spot_penumbra: f32,
+    /// Whether attenuation may only dim it.
+    pub cap_attenuation: bool,
     /// Whether it throws planar shadows.
     pub casts_shadows: bool,
 }
@@ -120,13 +122,28 @@ impl PhongLight {
     pub(crate) fn of(light: &Light) -> Self {
         let Light { kind, ambient, diffuse, specular, attenuation, spot_cutoff, spot_exponent, casts_shadows, .. } =
             *light;
-        Self { kind, ambient, diffuse, specular, attenuation, spot_cutoff, spot_exponent, casts_shadows }
+        let Light { spot_penumbra, cap_attenuation, .. } = *light;
+        Self {
+            spot_penumbra,
+            cap_attenuation,
+            kind,
+            ambient,
+            diffuse,
+            specular,
+            attenuation,
+            spot_cutoff,
+            spot_exponent,
+            casts_shadows,
+        }
     }
 
     pub(super) fn placed(self, transform: &GlobalTransform) -> Light {
-        let Self { kind, ambient, diffuse, specular, attenuation, spot_cutoff, spot_exponent, casts_shadows } = self;
+        let Self { kind, ambient, diffuse, specular, attenuation, spot_cutoff, spot_exponent, casts_shadows, .. } =
+            self;
         let (position, direction) = (transform.translation(), transform.affine().transform_vector3(Vec3::NEG_Z));
         Light {
+            spot_penumbra: self.spot_penumbra,
+            cap_attenuation: self.cap_attenuation,
             kind,
             position,
             direction,
@@ -182,7 +199,7 @@ impl Default for PhongSettings {
 
 impl PhongSettings {
     pub(crate) fn of(model: &Model) -> Self {
-        let Model { ambient, shading, specular, local_viewer, separate_specular, backlit_highlights } = *model;
+        let Model { ambient, shading, specular, local_viewer, separate_specular, backlit_highlights, .. } = *model;
         Self {
             ambient,
             shading,
@@ -230,6 +247,10 @@ impl PlanarShadowReceiver {
 /// Meshes and lights are taken in this order.
 #[derive(Component, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct DrawOrder(pub usize);
+
+/// Applies to a mesh before its `Transform`, which cannot shear.
+#[derive(Component, Clone, Copy)]
+pub(crate) struct MeshMatrix(pub Mat4);
 
 /// Replaces the built-in lighting shader, with one that has been checked.
 #[derive(Resource)]

@@ -2,30 +2,17 @@
 
 use std::ops::Range;
 
-use bevy::{
-    ecs::system::SystemParam,
-    mesh::PrimitiveTopology,
-    platform::collections::HashMap,
-    prelude::*,
-    render::{
-        mesh::{RenderMesh, RenderMeshBufferInfo, allocator::MeshAllocator},
-        render_asset::RenderAssets,
-        render_resource::{BindGroupEntries, ShaderType, encase},
-        texture::GpuImage,
-    },
-};
+use bevy::render::mesh::{RenderMesh, RenderMeshBufferInfo, allocator::MeshAllocator};
+use bevy::render::render_resource::{BindGroupEntries, ShaderType, encase};
+use bevy::render::{render_asset::RenderAssets, texture::GpuImage};
+use bevy::{ecs::system::SystemParam, mesh::PrimitiveTopology, platform::collections::HashMap, prelude::*};
 
-use super::{
-    facets::Faceting,
-    frame::{Frame, Item, View},
-    pipelines::{Key, Pipelines, Program},
-    shadows::Flattening,
-    uniforms::{HostDraw, MaskDraw},
-};
-use crate::optics::{
-    Faces,
-    lighting::{Light, LightKind},
-};
+use super::frame::{Frame, Item, View};
+use super::pipelines::{Key, Pipelines, Program};
+use super::uniforms::{HostDraw, MaskDraw};
+use super::{facets::Faceting, shadows::Flattening};
+use crate::optics::Faces;
+use crate::optics::lighting::{Light, LightKind};
 use crate::plugin::shader::{self, LightVariant, MapVariant, Variant};
 
 #[derive(SystemParam)]

@@ -2,13 +2,10 @@
 //!
 //! A vertex shader cannot see the rest of its triangle, and WebGL2 has no storage buffers to look it up in.
 
-use bevy::{
-    asset::{AssetEventSystems, RenderAssetUsages},
-    ecs::message::MessageCursor,
-    mesh::{MeshVertexAttribute, PrimitiveTopology, VertexAttributeValues, VertexFormat},
-    platform::collections::{HashMap, HashSet},
-    prelude::*,
-};
+use bevy::asset::{AssetEventSystems, RenderAssetUsages};
+use bevy::mesh::{MeshVertexAttribute, PrimitiveTopology, VertexAttributeValues, VertexFormat};
+use bevy::platform::collections::{HashMap, HashSet};
+use bevy::{ecs::message::MessageCursor, prelude::*};
 
 use super::{PhongMaterial, PhongSettings};
 use crate::optics::lighting::Shading;

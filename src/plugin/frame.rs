@@ -2,18 +2,13 @@
 
 use std::sync::Arc;
 
-use bevy::{
-    camera::{primitives::Aabb, visibility::RenderLayers},
-    math::{DMat4, DVec3, DVec4},
-    platform::collections::HashMap,
-    prelude::*,
-    render::Extract,
-};
+use bevy::camera::{primitives::Aabb, visibility::RenderLayers};
+use bevy::math::{DMat4, DVec3, DVec4};
+use bevy::{platform::collections::HashMap, prelude::*, render::Extract};
 
-use super::{
-    DrawOrder, LightingShader, PhongLight, PhongMaterial, PhongSettings, PlanarShadowCaster, PlanarShadowReceiver,
-    facets::{Faceting, Facets},
-};
+use super::PlanarShadowReceiver;
+use super::facets::{Faceting, Facets};
+use super::{DrawOrder, LightingShader, MeshMatrix, PhongLight, PhongMaterial, PhongSettings, PlanarShadowCaster};
 use crate::base::limits;
 use crate::optics::{Bounds, Faces, lighting::Light, shadow::plane_in_world};
 
@@ -35,7 +30,7 @@ impl Frame {
     pub fn lights_in(&self, view: &View) -> Vec<Light> {
         let shining =
             self.lights.iter().filter(|(_, layers)| layers.as_ref().is_none_or(|it| it.intersects(&view.layers)));
-        shining.take(limits::LIGHTS).map(|(light, _)| *light).collect()
+        shining.take(limits::GPU_LIGHTS).map(|(light, _)| *light).collect()
     }
 }
 
@@ -121,7 +116,7 @@ fn extract(
         Query<
             (
                 (Entity, Option<&DrawOrder>, &InheritedVisibility),
-                (&Mesh3d, &GlobalTransform, Option<&Aabb>, Option<&RenderLayers>),
+                (&Mesh3d, (&GlobalTransform, Option<&MeshMatrix>), Option<&Aabb>, Option<&RenderLayers>),
                 (Option<&PhongMaterial>, Has<PlanarShadowCaster>, Option<&PlanarShadowReceiver>),
             ),
             Or<(With<PhongMaterial>, With<PlanarShadowCaster>)>,
@@ -142,17 +137,22 @@ fn extract(
     let mut meshes: Vec<_> = meshes.iter().filter(|((.., visible), ..)| visible.get()).collect();
     meshes.sort_by_key(|((entity, order, _), ..)| (*order, entity.index()));
     frame.items = (meshes.into_iter())
-        .map(|(_, (mesh, transform, aabb, layers), (material, casts, receiver))| Item {
-            mesh: mesh.id(),
-            material: material.cloned(),
-            world_from_local: transform.to_matrix().as_dmat4(),
-            bounds: aabb
-                .map_or(Bounds { min: Vec3::splat(-limits::MAGNITUDE), max: Vec3::splat(limits::MAGNITUDE) }, |aabb| {
-                    Bounds { min: aabb.min().into(), max: aabb.max().into() }.padded()
-                }),
-            layers: layers.cloned().unwrap_or_default(),
-            casts,
-            plane: material.and(receiver).map(|plane| plane_in_world(transform.affine(), plane.point, plane.normal)),
+        .map(|(_, (mesh, (transform, matrix), aabb, layers), (material, casts, receiver))| {
+            let transform = matrix.map_or(*transform, |matrix| *transform * GlobalTransform::from(matrix.0));
+            Item {
+                mesh: mesh.id(),
+                material: material.cloned(),
+                world_from_local: transform.to_matrix().as_dmat4(),
+                bounds: aabb.map_or(
+                    Bounds { min: Vec3::splat(-limits::MAGNITUDE), max: Vec3::splat(limits::MAGNITUDE) },
+                    |aabb| Bounds { min: aabb.min().into(), max: aabb.max().into() }.padded(),
+                ),
+                layers: layers.cloned().unwrap_or_default(),
+                casts,
+                plane: material
+                    .and(receiver)
+                    .map(|plane| plane_in_world(transform.affine(), plane.point, plane.normal)),
+            }
         })
         .collect();
     let mut lights: Vec<_> = lights.iter().filter(|((.., visible), ..)| visible.get()).collect();

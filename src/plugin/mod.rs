@@ -15,10 +15,8 @@ pub mod shader;
 mod shadows;
 mod uniforms;
 
-use bevy::{
-    prelude::*,
-    render::{GpuResourceAppExt, Render, RenderApp, RenderSystems},
-};
+use bevy::prelude::*;
+use bevy::render::{GpuResourceAppExt, Render, RenderApp, RenderSystems};
 pub use components::*;
 
 /// Draws every mesh that has a [`PhongMaterial`] under each 3D camera, with its planar shadows.

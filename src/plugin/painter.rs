@@ -1,25 +1,17 @@
 //! Draws the frame for one view: the shadow masks, and then the surfaces, which read them.
 
-use bevy::{
-    ecs::system::SystemParam,
-    platform::collections::HashSet,
-    prelude::*,
-    render::{
-        render_resource::{BindGroupEntries, ShaderType, encase},
-        renderer::RenderDevice,
-        texture::{CachedTexture, TextureCache},
-    },
-};
+use bevy::render::render_resource::{BindGroupEntries, ShaderType, encase};
+use bevy::render::renderer::RenderDevice;
+use bevy::render::texture::{CachedTexture, TextureCache};
+use bevy::{ecs::system::SystemParam, platform::collections::HashSet, prelude::*};
 use wgpu::{LoadOp, Operations, StoreOp, util::DeviceExt};
 
-use super::{
-    backdrops,
-    draws::{Draw, DrawList, GpuAssets},
-    frame::{Frame, Item, View},
-    pipelines::{self, MASK_DEPTH_FORMAT, MASK_FORMAT, Pipelines},
-    shadows::{MaskPlan, ShadowPlan},
-    uniforms::{HostDraw, HostView},
-};
+use super::backdrops;
+use super::draws::{Draw, DrawList, GpuAssets};
+use super::frame::{Frame, Item, View};
+use super::pipelines::{self, MASK_DEPTH_FORMAT, MASK_FORMAT, Pipelines};
+use super::shadows::{MaskPlan, ShadowPlan};
+use super::uniforms::{HostDraw, HostView};
 
 /// The stencil has 8 bits, and 0 means no receiver.
 const RECEIVERS_PER_PASS: usize = 255;

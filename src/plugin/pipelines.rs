@@ -2,14 +2,10 @@
 
 use std::sync::Arc;
 
-use bevy::{
-    mesh::{MeshVertexBufferLayoutRef, PrimitiveTopology},
-    prelude::*,
-    render::{
-        render_resource::{BindGroupLayoutEntries, binding_types::*},
-        renderer::RenderDevice,
-    },
-};
+use bevy::mesh::{MeshVertexBufferLayoutRef, PrimitiveTopology};
+use bevy::prelude::*;
+use bevy::render::render_resource::{BindGroupLayoutEntries, binding_types::*};
+use bevy::render::renderer::RenderDevice;
 use wgpu::{CompareFunction, ShaderStages, TextureFormat};
 
 use super::{facets::ATTRIBUTE_CENTER, recent::Recent, uniforms::HostDraw};

@@ -1,16 +1,11 @@
 //! Which casters must be flattened onto which receivers, for which lights, and by what matrix.
 
-use bevy::{
-    math::{DMat4, DVec4},
-    prelude::*,
-};
+use bevy::math::{DMat4, DVec4};
+use bevy::prelude::*;
 
 use super::frame::{Item, View};
-use crate::optics::{
-    Bounds, Faces,
-    lighting::Light,
-    shadow::{faces_light, rounding_margin, shadow_matrix},
-};
+use crate::optics::shadow::{faces_light, rounding_margin, shadow_matrix};
+use crate::optics::{Bounds, Faces, lighting::Light};
 use crate::plugin::shader::LIGHTS_PER_MASK;
 
 /// The shadows of up to three lights.

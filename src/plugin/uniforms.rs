@@ -71,6 +71,8 @@ struct HostLight {
     ambient: Vec3,
     diffuse: Vec3,
     specular: Vec3,
+    least_divisor: f32,
+    spot_penumbra: f32,
 }
 
 #[derive(ShaderType)]
@@ -80,7 +82,7 @@ pub struct HostView {
     shadow_color: Vec3,
     shadow_opacity: f32,
     mask_origins: [UVec4; 3],
-    lights: [HostLight; limits::LIGHTS],
+    lights: [HostLight; limits::GPU_LIGHTS],
 }
 
 impl HostView {
@@ -89,7 +91,19 @@ impl HostView {
             let Light { attenuation, spot_exponent, ambient, diffuse, specular, .. } = *light;
             let (position, direction) = (light.homogeneous().xyz(), light.direction.normalize_or_zero());
             let cos_cutoff = light.spot_cutoff.to_radians().cos();
-            HostLight { position, direction, cos_cutoff, attenuation, spot_exponent, ambient, diffuse, specular }
+            let (least_divisor, spot_penumbra) = (light.least_divisor(), light.spot_penumbra.to_radians());
+            HostLight {
+                position,
+                direction,
+                cos_cutoff,
+                attenuation,
+                spot_exponent,
+                ambient,
+                diffuse,
+                specular,
+                least_divisor,
+                spot_penumbra,
+            }
         };
         Self {
             viewer: if view.settings.local_viewer { view.eye } else { view.back },

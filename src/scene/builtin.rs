@@ -2,21 +2,21 @@
 
 use std::path::Path;
 
-use super::{
-    read::SceneFile,
-    schema::{FileKind, nearest},
-};
+use super::read::SceneFile;
+use super::schema::{FileKind, nearest};
 use crate::base::{Diagnostic, Result, Source, msg};
 
 pub const DEFAULT: &str = "globe-room";
 pub const SCENES: [&str; 3] = [DEFAULT, "sphere-chart", "materials"];
 pub const LESSONS: [&str; 6] =
     ["lesson-terms", "lesson-shininess", "lesson-shading", "lesson-phong-blinn", "lesson-lights", "lesson-shadows"];
+/// Scenes that a tutorial has only in its code.
+pub const TUTORIALS: [&str; 2] = ["learnopengl-basic-lighting", "learnopengl-materials"];
 /// What File ▸ New starts from.
 pub const BLANK: &str = "blank";
 
 pub fn names() -> impl Iterator<Item = &'static str> {
-    SCENES.into_iter().chain(LESSONS).chain([BLANK])
+    SCENES.into_iter().chain(LESSONS).chain(TUTORIALS).chain([BLANK])
 }
 
 pub fn source(name: &str) -> Source {
@@ -38,9 +38,9 @@ pub fn resolve(argument: &Path) -> Result<Source> {
 impl FileKind {
     pub fn extensions(self) -> &'static [&'static str] {
         match self {
-            Self::Scene => &["toml"],
+            Self::Scene => &["toml", "json", "test", "scene", "rt"],
             Self::Model => &["obj", "gltf", "glb", "stl", "ply"],
-            Self::Image => &["png", "jpg", "jpeg", "bmp", "tga", "webp", "ppm", "pgm", "pbm", "pnm"],
+            Self::Image => &["png", "jpg", "jpeg", "bmp", "tga", "webp", "gif", "ppm", "pgm", "pbm", "pnm"],
             Self::Shader => &["wgsl"],
         }
     }

@@ -53,7 +53,7 @@ impl Scene {
                 places.into_iter().find(|place| solids().all(|other| other.position.distance(*place) > 2.0 * unit));
             object.position = (free.unwrap_or(places[0]) * 100.0).round() / 100.0;
             object.scale = Vec3::splat(unit);
-            if shape == ShapeKind::Quad {
+            if shape.is_flat() {
                 // Level with the eye, it would be seen edge on.
                 object.position.y -= 2.0 * unit;
                 object.scale *= 2.0;
@@ -135,8 +135,9 @@ impl Scene {
     }
 
     fn redirect(&mut self, from: &str, to: &str) {
-        let references =
-            self.objects.iter_mut().flat_map(|object| [&mut object.material, &mut object.form.axis_material]);
+        let references = self.objects.iter_mut().flat_map(|Object { material, form, .. }| {
+            [material, &mut form.axis_material].into_iter().chain(&mut form.vertex_materials)
+        });
         references.filter(|name| *name == from).for_each(|name| to.clone_into(name));
     }
 

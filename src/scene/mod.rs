@@ -22,7 +22,7 @@ pub mod write;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 pub use crate::optics::mistakes::{Mistake, Mistakes};
-use bevy::math::{Vec2, Vec3};
+use bevy::math::{UVec2, Vec2, Vec3};
 pub use chart::Chart;
 pub use object::{Object, ShapeKind};
 pub use resolve::*;
@@ -30,7 +30,7 @@ use schema::Table;
 pub use section::Section;
 
 use crate::base::{Source, choices};
-use crate::optics::{Bounds, Camera, lighting};
+use crate::optics::{Bounds, Camera, TextureFilter, TextureMode, Traced, lighting};
 
 /// The newest version of the file format.
 pub const FORMAT: i64 = 1;
@@ -50,11 +50,42 @@ pub struct Scene {
 }
 
 impl Scene {
-    /// Ray-traced shadows and the classic mistakes exist only in the CPU renderer. Returns the key that asks for one.
+    /// The first key that asks for what only the CPU renderer draws in full.
     pub fn needs_cpu(&self) -> Option<&'static str> {
-        (self.shadows.mode == ShadowMode::RayTraced)
-            .then_some("shadows.mode")
-            .or((!self.render.mistakes.is_empty()).then_some("render.mistakes"))
+        let object = |has: fn(&Object) -> bool| self.objects.iter().any(has);
+        let material = |has: fn(&Traced) -> bool| self.materials.iter().any(|material| has(&material.traced));
+        let keys = [
+            ("shadows.mode", self.shadows.mode == ShadowMode::RayTraced),
+            ("render.mistakes", !self.render.mistakes.is_empty()),
+            ("render.rounding", self.render.rounding != Rounding::Nearest),
+            ("render.clamp", self.render.clamp != Clamp::Surface),
+            ("lighting.two_sided", self.lighting.model.two_sided),
+            ("light", self.lights.iter().filter(|light| light.enabled).count() > crate::base::limits::GPU_LIGHTS),
+            ("object.exact", object(|it| it.form.exact)),
+            ("object.shape", object(|it| it.shape == ShapeKind::Plane)),
+            ("object.smooth", object(|it| !it.form.smooth)),
+            ("object.vertex_materials", object(|it| !it.form.vertex_materials.is_empty())),
+            ("material.reflection", self.render.bounces > 0 && material(|it| it.reflection != Vec3::ZERO)),
+            ("material.transmission", self.render.bounces > 0 && material(|it| it.transmission != Vec3::ZERO)),
+            ("material.texture_mode", material(|it| it.texture_mode != TextureMode::Multiply)),
+            ("material.texture_filter", material(|it| it.texture_filter != TextureFilter::Smooth)),
+        ];
+        keys.into_iter().find(|(_, needs)| *needs).map(|(key, _)| key)
+    }
+
+    /// An object's meshes, with the colours that stand in on the GPU for a material at each vertex.
+    pub fn shapes(&self, object: &Object) -> Vec<crate::geometry::shapes::Shape> {
+        let mut shapes = object.shapes();
+        if let [crate::geometry::shapes::Shape::Triangles { colors, .. }] = &mut shapes[..] {
+            *colors = self.vertex_materials(object).iter().map(|material| material.diffuse).collect();
+        }
+        shapes
+    }
+
+    pub fn vertex_materials(&self, object: &Object) -> Vec<lighting::Material> {
+        let named =
+            |name: &String| self.materials.iter().find(|it| it.name == *name).map(|it| it.optics).unwrap_or_default();
+        object.form.vertex_materials.iter().map(named).collect()
     }
 }
 
@@ -90,8 +121,22 @@ choices! {
     }
 }
 
+choices! {
+    pub enum Rounding { Nearest = "nearest", Down = "down" }
+}
+
+choices! {
+    /// Where a colour is cut at 1: at each surface that a ray meets, or only in the finished pixel.
+    pub enum Clamp { Surface = "surface", Pixel = "pixel" }
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub struct Render {
+    /// In pixels; zero where the scene has none of its own.
+    pub size: UVec2,
+    pub bounces: u32,
+    pub clamp: Clamp,
+    pub rounding: Rounding,
     pub background: Vec3,
     pub antialias: bool,
     pub textures: bool,
@@ -104,6 +149,10 @@ pub struct Render {
 impl Default for Render {
     fn default() -> Self {
         Self {
+            size: UVec2::ZERO,
+            bounces: 5,
+            clamp: Clamp::Surface,
+            rounding: Rounding::Nearest,
             background: Vec3::ZERO,
             antialias: true,
             textures: true,
@@ -191,6 +240,8 @@ pub struct Material {
     pub specular_map: Option<Source>,
     pub emission_map: Option<Source>,
     pub texture_repeat: Vec2,
+    pub texture_offset: Vec2,
+    pub traced: Traced,
     pub alpha_cutoff: f32,
 }
 
@@ -205,6 +256,8 @@ impl Default for Material {
             specular_map: None,
             emission_map: None,
             texture_repeat: Vec2::ONE,
+            texture_offset: Vec2::ZERO,
+            traced: Traced::default(),
             alpha_cutoff: 0.0,
         }
     }

@@ -1,10 +1,11 @@
 //! An object of a scene: its shape, materials and place.
 
-use bevy::math::{EulerRot, Quat, Vec3};
+use bevy::math::{EulerRot, Mat4, Quat, Vec3};
 
 use super::Tag;
 use crate::base::{Source, choices};
-use crate::geometry::shapes::Shape;
+use crate::geometry::shapes::{Rows, Shape};
+use crate::geometry::solid::Mapping;
 
 choices! {
     pub enum ShapeKind {
@@ -18,6 +19,8 @@ choices! {
         Globe = "globe",
         Lamp = "lamp",
         Mesh = "mesh",
+        Plane = "plane",
+        Triangles = "triangles",
     }
 }
 
@@ -43,6 +46,17 @@ pub struct Form {
     pub file: Option<Source>,
     /// Above 0, a model is centred and scaled to fill a sphere of this diameter.
     pub fit: f32,
+    /// Whether the CPU draws the true shape, and not its facets.
+    pub exact: bool,
+    pub mapping: Mapping,
+    /// Whether a model's normals are interpolated.
+    pub smooth: bool,
+    pub normal: Vec3,
+    pub vertices: Rows,
+    pub normals: Rows,
+    /// Each row is three of the vertices, by number.
+    pub faces: Rows,
+    pub vertex_materials: Vec<String>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -56,13 +70,25 @@ pub struct Object {
     pub position: Vec3,
     /// Degrees about the fixed x, then y, then z axes.
     pub rotation: Vec3,
+    /// A further turn, which comes before `rotation`.
+    pub axis: Vec3,
+    pub angle: f32,
     pub scale: Vec3,
+    /// Comes before all else.
+    pub matrix: Mat4,
     pub visible: bool,
     pub casts_shadow: bool,
     pub receives_shadow: bool,
     pub spins: bool,
     /// Moved by the ten keys, and kept inside the bounds.
     pub steered: bool,
+}
+
+impl ShapeKind {
+    /// Whether a planar shadow can fall on it.
+    pub fn is_flat(self) -> bool {
+        matches!(self, Self::Quad | Self::Plane)
+    }
 }
 
 impl Default for Object {
@@ -94,6 +120,18 @@ impl Object {
             frame: false,
             file: None,
             fit: 0.0,
+            exact: false,
+            mapping: Mapping::Globe,
+            smooth: true,
+            normal: Vec3::Y,
+            vertices: if shape == ShapeKind::Triangles {
+                [Vec3::NEG_X, Vec3::X, Vec3::Y * 1.5].into()
+            } else {
+                Rows::default()
+            },
+            normals: Rows::default(),
+            faces: Rows::default(),
+            vertex_materials: Vec::new(),
         };
         Self {
             tag: Tag::default(),
@@ -103,29 +141,43 @@ impl Object {
             material: String::new(),
             position: Vec3::ZERO,
             rotation: Vec3::ZERO,
+            axis: Vec3::Y,
+            angle: 0.0,
             scale: Vec3::ONE,
+            matrix: Mat4::IDENTITY,
             visible: true,
             casts_shadow: !matches!(shape, ShapeKind::Quad | ShapeKind::Lamp),
-            receives_shadow: shape == ShapeKind::Quad,
+            receives_shadow: shape.is_flat(),
             spins: false,
             steered: false,
         }
     }
 
+    fn turn(&self) -> Quat {
+        Quat::from_axis_angle(self.axis.normalize_or(Vec3::Y), self.angle.to_radians())
+    }
+
     pub fn orientation(&self) -> Quat {
         let [x, y, z] = self.rotation.to_array().map(f32::to_radians);
-        Quat::from_euler(EulerRot::ZYX, z, y, x)
+        Quat::from_euler(EulerRot::ZYX, z, y, x) * self.turn()
     }
 
     pub fn set_orientation(&mut self, orientation: Quat) {
-        let (z, y, x) = orientation.as_dquat().normalize().to_euler(EulerRot::ZYX);
+        let (z, y, x) = (orientation * self.turn().inverse()).as_dquat().normalize().to_euler(EulerRot::ZYX);
         self.rotation = Vec3::from([x, y, z].map(|angle| ((angle.to_degrees() * 1e3).round() / 1e3) as f32));
+    }
+
+    /// What it counts for against the limit, leaving aside its model.
+    pub fn triangle_count(&self) -> u64 {
+        if self.form.exact { 0 } else { self.shapes().iter().map(Shape::triangle_count).sum() }
     }
 
     /// The generated meshes that it is made of.
     pub fn shapes(&self) -> Vec<Shape> {
         let Form { radius, tube_radius, height, slices, stacks, size, corners, axis_radius, axis_length, .. } =
             self.form;
+        // An exact shape's mesh is only a draft.
+        let (slices, stacks) = if self.form.exact { (slices.min(32), stacks.min(16)) } else { (slices, stacks) };
         let sphere = Shape::Sphere { radius, slices, stacks };
         match self.shape {
             ShapeKind::Sphere => vec![sphere],
@@ -140,6 +192,12 @@ impl Object {
                 parts.into_iter().chain(self.form.frame.then_some(Shape::LampFrame)).collect()
             }
             ShapeKind::Teapot | ShapeKind::Mesh => Vec::new(),
+            ShapeKind::Plane => vec![Shape::Plane { normal: self.form.normal }],
+            ShapeKind::Triangles => {
+                let [vertices, normals, faces] =
+                    [&self.form.vertices, &self.form.normals, &self.form.faces].map(Rows::clone);
+                vec![Shape::Triangles { vertices, normals, colors: Rows::default(), faces }]
+            }
         }
     }
 

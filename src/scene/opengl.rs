@@ -2,10 +2,8 @@
 
 use bevy::math::Vec3;
 
-use crate::optics::{
-    Camera, Projection,
-    lighting::{Light, LightKind, Material, Model, Shading, Specular},
-};
+use crate::optics::lighting::{Light, LightKind, Material, Model, Shading, Specular};
+use crate::optics::{Camera, FovAxis, Projection};
 use crate::scene::Scene;
 
 const MOST_EXPONENT: f32 = 128.0;
@@ -54,6 +52,9 @@ fn comment(text: &str) -> String {
 
 pub fn opengl_calls(scene: &Scene, material: Option<(&str, Material)>) -> String {
     let mut lines = camera(&scene.camera);
+    if let Some(key) = scene.needs_cpu() {
+        lines.push(format!("/* The scene has more than these calls can say, starting with {key}. */"));
+    }
     let switch = |on: bool, what: &str| format!("{}({what});", if on { "glEnable" } else { "glDisable" });
     lines.push(format!("glClearColor({});", numbers(scene.render.background.extend(1.0).as_ref())));
     lines.extend([
@@ -62,7 +63,7 @@ pub fn opengl_calls(scene: &Scene, material: Option<(&str, Material)>) -> String
         switch(true, "GL_NORMALIZE"),
     ]);
     lines.extend(model(&scene.lighting.model));
-    for (index, item) in scene.lights.iter().enumerate() {
+    for (index, item) in scene.lights.iter().enumerate().take(crate::base::limits::GPU_LIGHTS) {
         let name = format!("GL_LIGHT{index}");
         lines.extend([comment(&item.label(index)), switch(item.enabled, &name)]);
         lines.extend(light(&item.optics, &name));
@@ -91,11 +92,17 @@ pub fn opengl_calls(scene: &Scene, material: Option<(&str, Material)>) -> String
 fn camera(camera: &Camera) -> Vec<String> {
     let (half, depths) = (numbers(&[camera.height / 2.0]), numbers(&[camera.near, camera.far]));
     let projection = match camera.projection {
+        Projection::Perspective if camera.fov_axis == FovAxis::Horizontal => {
+            let half = numbers(&[camera.height_at(camera.near) / 2.0]);
+            format!("glFrustum(-{half}, {half}, -{half} / aspect, {half} / aspect, {depths});")
+        }
         Projection::Perspective => format!("gluPerspective({}, aspect, {depths});", numbers(&[camera.fov])),
         Projection::Orthographic => format!("glOrtho(-{half} * aspect, {half} * aspect, -{half}, {half}, {depths});"),
     };
     let look_at = numbers([camera.position, camera.look_at, camera.up].map(|vector| vector.to_array()).as_flattened());
     let start = |mode: &str| format!("glMatrixMode({mode});\nglLoadIdentity();");
+    let fixed = if camera.aspect > 0.0 { format!("aspect = {};\n", numbers(&[camera.aspect])) } else { String::new() };
+    let projection = format!("{fixed}{projection}{}", if camera.left_handed { "\nglScalef(-1, 1, 1);" } else { "" });
     vec![start("GL_PROJECTION"), projection, start("GL_MODELVIEW"), format!("gluLookAt({look_at});\n")]
 }
 

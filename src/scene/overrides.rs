@@ -4,11 +4,8 @@ use std::path::Path;
 
 use toml_edit::Value;
 
-use super::{
-    Item, Scene, Section,
-    read::datum,
-    schema::{Datum, Slot, nearest, unknown_key},
-};
+use super::schema::{Datum, Slot, nearest, unknown_key};
+use super::{Item, Scene, Section, read::datum};
 use crate::base::{Diagnostic, Message, Result, Source, msg};
 
 impl Scene {

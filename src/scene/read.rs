@@ -4,10 +4,9 @@ use std::ops::Range;
 
 use toml_edit::{Document, Item as Toml, TableLike, Value};
 
-use super::{
-    FORMAT, Light, Material, Object, Scene, Section,
-    schema::{Datum, Slot, unknown_key},
-};
+use super::import::courses::{self, Remarks};
+use super::schema::{Datum, Slot, unknown_key};
+use super::{FORMAT, Light, Material, Object, Scene, Section};
 use crate::base::{Diagnostic, Message, Result, Source, limits, msg};
 
 /// A scene with the text that it came from, which saving keeps as far as it can.
@@ -16,17 +15,34 @@ pub struct SceneFile {
     pub source: Source,
     pub text: String,
     pub scene: Scene,
+    pub remarks: Remarks,
 }
 
 impl SceneFile {
     pub fn read(source: Source) -> Result<Self> {
-        let text = source.read_text(limits::SCENE_FILE_BYTES)?;
+        let text = Self::text_of(&source)?;
         Self::parse(source, text)
     }
 
+    /// A course's file is never written back, so a comment in another encoding does no harm.
+    pub fn text_of(source: &Source) -> Result<String> {
+        if courses::is_course(source) {
+            Ok(super::import::text_of(&source.read(limits::SCENE_FILE_BYTES)?).into_owned())
+        } else {
+            source.read_text(limits::SCENE_FILE_BYTES)
+        }
+    }
+
     pub fn parse(source: Source, text: String) -> Result<Self> {
-        let scene = Reader::new(&source, &text).and_then(|reader| reader.scene())?;
-        Ok(Self { source, text, scene })
+        let (scene, remarks) = match courses::is_course(&source) {
+            true => courses::read(&source, &text)?,
+            false => (Reader::new(&source, &text)?.scene()?, Remarks::default()),
+        };
+        Ok(Self { source, text, scene, remarks })
+    }
+
+    pub fn is_course(&self) -> bool {
+        courses::is_course(&self.source)
     }
 
     /// Turns the complaint about a file that cannot be opened into one about the key that names it.

@@ -2,10 +2,11 @@
 
 use std::ops::RangeInclusive;
 
-use bevy::math::{Vec2, Vec3};
+use bevy::math::{Mat4, UVec2, Vec2, Vec3};
 
 use super::{Mistake, Mistakes};
 use crate::base::{Choice, Message, Source, limits, msg};
+use crate::geometry::shapes::Rows;
 
 pub trait Table {
     /// Which keys there are may depend on an earlier one, such as an object's shape.
@@ -104,6 +105,10 @@ pub enum Slot<'a> {
     Mistakes(&'a mut Mistakes),
     Reals(&'a mut Vec<f32>),
     Colors(&'a mut Vec<Vec3>),
+    Pixels(&'a mut UVec2),
+    Matrix(&'a mut Mat4),
+    Rows(&'a mut Rows),
+    MaterialNames(&'a mut Vec<String>),
 }
 
 /// A key's value, whatever its type.
@@ -114,6 +119,8 @@ pub enum Datum {
     Text(String),
     File(Option<Source>),
     List(Vec<Datum>),
+    /// A list of lists, too long to copy.
+    Rows(Rows),
     /// A date or a table, which no key takes.
     Other,
 }
@@ -136,6 +143,10 @@ impl Slot<'_> {
             Self::Mistakes(all) => Datum::List(all.iter().map(|one| Datum::Text(one.name().to_owned())).collect()),
             Self::Reals(reals) => numbers(reals),
             Self::Colors(colors) => vectors(colors),
+            Self::Pixels(size) => numbers(size.as_vec2().as_ref()),
+            Self::Matrix(matrix) => Datum::List(matrix.transpose().to_cols_array_2d().map(|row| numbers(&row)).into()),
+            Self::Rows(rows) => Datum::Rows(Rows::clone(rows)),
+            Self::MaterialNames(names) => Datum::List(names.iter().cloned().map(Datum::Text).collect()),
         }
     }
 
@@ -166,6 +177,17 @@ impl Slot<'_> {
             (Self::Mistakes(all), _) => **all = datum.list(|name| mistake(name.text()?))?.into_iter().collect(),
             (Self::Reals(reals), _) => **reals = datum.list(|real| real.number(&Span::NOT_NEGATIVE))?,
             (Self::Colors(colors), _) => **colors = datum.list(Datum::color)?,
+            (Self::Pixels(size), _) => {
+                let sides: Result<[u32; 2], _> = datum.list(|side| side.count(&(0..=limits::RENDER_SIDE)))?.try_into();
+                **size = sides.map_err(|_| msg!("expected-numbers", count = 2))?.into();
+            }
+            (Self::Matrix(matrix), _) => {
+                let rows = datum.list(Datum::numbers::<4>).ok().and_then(|rows| rows.try_into().ok());
+                **matrix = Mat4::from_cols_array_2d(&rows.ok_or_else(|| msg!("expected-matrix"))?).transpose();
+            }
+            (Self::Rows(rows), Datum::Rows(value)) => rows.clone_from(value),
+            (Self::Rows(rows), _) => **rows = datum.list(|row| row.numbers().map(Vec3::from))?.into(),
+            (Self::MaterialNames(names), _) => **names = datum.list(|name| name.text().map(String::from))?,
         }
         Ok(())
     }
@@ -230,7 +252,7 @@ fn mistake(name: &str) -> Result<Mistake, Message> {
     Ok(Mistake::named(names[choose(&names, name)?]).unwrap_or_default())
 }
 
-fn choose(names: &[&str], written: &str) -> Result<usize, Message> {
+pub fn choose(names: &[&str], written: &str) -> Result<usize, Message> {
     let wanted = written.trim().to_lowercase().replace(['_', ' '], "-");
     names.iter().position(|name| *name == wanted).ok_or_else(|| {
         let nearest = nearest(&wanted, names.iter().copied());

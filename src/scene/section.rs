@@ -1,9 +1,7 @@
 //! Naming the tables of a scene, and reaching them by name.
 
-use super::{
-    Id, Item, Scene,
-    schema::{Datum, Table},
-};
+use super::schema::{Datum, Table};
+use super::{Id, Item, Scene};
 
 /// Names one table of a scene.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -3,12 +3,10 @@
 
 use std::ops::RangeInclusive;
 
-use super::{
-    Chart, Lesson, Light, Lighting, Material, Motion, Object, Render, Shadows, ShapeKind,
-    schema::{Field, FileKind, Slot, Span, Table, field},
-};
+use super::schema::{Field, FileKind, Slot, Span, Table, field};
+use super::{Chart, Lesson, Light, Lighting, Material, Motion, Object, Render, Shadows, ShapeKind};
 use crate::base::limits;
-use crate::optics::{Camera, Projection, lighting::LightKind};
+use crate::optics::{Camera, Clipping, Projection, TextureMode, lighting::LightKind};
 
 fn real(value: &mut f32, allowed: RangeInclusive<f32>, usual: RangeInclusive<f32>) -> Slot<'_> {
     Slot::Real(value, Span { allowed, usual })
@@ -34,7 +32,7 @@ macro_rules! table {
 }
 
 table!(Camera, |camera| {
-    let perspective = camera.projection == Projection::Perspective;
+    let (perspective, clipping) = (camera.projection == Projection::Perspective, camera.clipping);
     vec![
         field("projection", Slot::Choice(&mut camera.projection), "gluPerspective, glOrtho"),
         field("fov", real(&mut camera.fov, 0.001..=179.0, 10.0..=120.0), "gluPerspective fovy").only_if(perspective),
@@ -42,8 +40,12 @@ table!(Camera, |camera| {
         field("position", Slot::Vector(&mut camera.position, 0.05), "gluLookAt eye"),
         field("look_at", Slot::Vector(&mut camera.look_at, 0.05), "gluLookAt center"),
         field("up", Slot::Vector(&mut camera.up, 0.01), "gluLookAt up"),
-        field("near", real(&mut camera.near, Span::ANY, 0.01..=20.0), "zNear"),
-        field("far", real(&mut camera.far, Span::ANY, 1.0..=1000.0), "zFar"),
+        field("fov_axis", Slot::Choice(&mut camera.fov_axis), "").only_if(perspective),
+        field("aspect", real(&mut camera.aspect, 0.0..=1e3, 0.0..=3.0), "gluPerspective aspect"),
+        field("clipping", Slot::Choice(&mut camera.clipping), ""),
+        field("near", real(&mut camera.near, Span::ANY, 0.01..=20.0), "zNear").only_if(clipping != Clipping::None),
+        field("far", real(&mut camera.far, Span::ANY, 1.0..=1000.0), "zFar").only_if(clipping == Clipping::Both),
+        field("left_handed", Slot::Flag(&mut camera.left_handed), ""),
     ]
 });
 
@@ -55,6 +57,10 @@ table!(Render, |render| {
         field("depth_test", Slot::Flag(&mut render.depth_test), "GL_DEPTH_TEST"),
         field("antialias", Slot::Flag(&mut render.antialias), "GL_MULTISAMPLE"),
         field("background", Slot::Color(&mut render.background), "glClearColor"),
+        field("size", Slot::Pixels(&mut render.size), "glViewport"),
+        field("bounces", Slot::Count(&mut render.bounces, 0..=limits::BOUNCES), ""),
+        field("clamp", Slot::Choice(&mut render.clamp), ""),
+        field("rounding", Slot::Choice(&mut render.rounding), ""),
         field("mistakes", Slot::Mistakes(&mut render.mistakes), ""),
     ]
 });
@@ -68,6 +74,7 @@ table!(Lighting, |lighting| {
         field("local_viewer", Slot::Flag(&mut model.local_viewer), "GL_LIGHT_MODEL_LOCAL_VIEWER"),
         field("separate_specular", Slot::Flag(&mut model.separate_specular), "GL_LIGHT_MODEL_COLOR_CONTROL"),
         field("backlit_highlights", Slot::Flag(&mut model.backlit_highlights), ""),
+        field("two_sided", Slot::Flag(&mut model.two_sided), "GL_LIGHT_MODEL_TWO_SIDE"),
         field("shader", Slot::File(&mut lighting.shader, FileKind::Shader), ""),
     ]
 });
@@ -124,25 +131,36 @@ table!(Light, |item| {
         field("diffuse", Slot::Color(&mut light.diffuse), "GL_DIFFUSE"),
         field("specular", Slot::Color(&mut light.specular), "GL_SPECULAR"),
         field("attenuation", Slot::Vector(&mut light.attenuation, 0.002), "GL_*_ATTENUATION").only_if(placed),
+        field("cap_attenuation", Slot::Flag(&mut light.cap_attenuation), "").only_if(placed),
         field("spot_cutoff", real(&mut light.spot_cutoff, 0.0..=180.0, 0.0..=90.0), "GL_SPOT_CUTOFF").only_if(spot),
         field("spot_exponent", real(&mut light.spot_exponent, Span::NOT_NEGATIVE, 0.0..=128.0), "GL_SPOT_EXPONENT")
             .only_if(spot),
+        field("spot_penumbra", real(&mut light.spot_penumbra, 0.0..=180.0, 0.0..=45.0), "").only_if(spot),
         field("casts_shadows", Slot::Flag(&mut light.casts_shadows), ""),
     ]
 });
 
 table!(Material, |item| {
-    let material = &mut item.optics;
+    let (material, traced) = (&mut item.optics, &mut item.traced);
+    let (is_glass, mixes) =
+        (traced.transmission != bevy::math::Vec3::ZERO, traced.texture_mode == TextureMode::Diffuse);
     vec![
         field("ambient", Slot::Color(&mut material.ambient), "GL_AMBIENT"),
         field("diffuse", Slot::Color(&mut material.diffuse), "GL_DIFFUSE"),
         field("specular", Slot::Color(&mut material.specular), "GL_SPECULAR"),
         field("emission", Slot::Color(&mut material.emission), "GL_EMISSION"),
         field("shininess", real(&mut material.shininess, Span::NOT_NEGATIVE, 0.0..=128.0), "GL_SHININESS"),
+        field("reflection", Slot::Color(&mut traced.reflection), ""),
+        field("transmission", Slot::Color(&mut traced.transmission), ""),
+        field("refractive_index", real(&mut traced.refractive_index, 0.01..=100.0, 1.0..=2.5), "").only_if(is_glass),
         field("texture", Slot::File(&mut item.texture, FileKind::Image), "glTexImage2D, GL_MODULATE"),
         field("specular_map", Slot::File(&mut item.specular_map, FileKind::Image), ""),
         field("emission_map", Slot::File(&mut item.emission_map, FileKind::Image), ""),
         field("texture_repeat", Slot::Pair(&mut item.texture_repeat), "GL_REPEAT"),
+        field("texture_offset", Slot::Pair(&mut item.texture_offset), "GL_TEXTURE matrix"),
+        field("texture_filter", Slot::Choice(&mut traced.texture_filter), "GL_TEXTURE_MAG_FILTER"),
+        field("texture_mode", Slot::Choice(&mut traced.texture_mode), "GL_TEXTURE_ENV_MODE"),
+        field("texture_blend", real(&mut traced.texture_blend, Span::ANY, 0.0..=1.0), "").only_if(mixes),
         field("alpha_cutoff", real(&mut item.alpha_cutoff, 0.0..=1.0, 0.0..=1.0), "glAlphaFunc"),
         field("lit", Slot::Flag(&mut item.lit), "GL_LIGHTING"),
     ]
@@ -150,19 +168,26 @@ table!(Material, |item| {
 
 impl Table for Object {
     fn fields(&mut self) -> Vec<Field<'_>> {
-        use ShapeKind::{Box, Cone, Cylinder, Globe, Lamp, Mesh, Quad, Sphere, Torus};
+        use ShapeKind::{Box, Cone, Cylinder, Globe, Lamp, Mesh, Plane, Quad, Sphere, Torus, Triangles};
         const ROUND: &[ShapeKind] = &[Sphere, Cylinder, Cone, Torus, Globe];
         const MOST_CUTS: u32 = limits::TRIANGLES as u32;
         let (shape, form) = (self.shape, &mut self.form);
         let fewest_stacks = if matches!(shape, Cylinder | Cone) { 1 } else { 2 };
+        let faceted = !form.exact;
         let by_shape: [(&[ShapeKind], Field); _] = [
+            (&[Sphere, Box, Cylinder, Cone], field("exact", Slot::Flag(&mut form.exact), "")),
             (ROUND, field("radius", length(&mut form.radius), "gluSphere, gluCylinder")),
             (&[Torus], field("tube_radius", length(&mut form.tube_radius), "glutSolidTorus")),
             (&[Cylinder, Cone], field("height", length(&mut form.height), "gluCylinder")),
-            (ROUND, field("slices", Slot::Count(&mut form.slices, 3..=MOST_CUTS), "gluSphere, gluCylinder")),
             (
                 ROUND,
-                field("stacks", Slot::Count(&mut form.stacks, fewest_stacks..=MOST_CUTS), "gluSphere, gluCylinder"),
+                field("slices", Slot::Count(&mut form.slices, 3..=MOST_CUTS), "gluSphere, gluCylinder")
+                    .only_if(faceted),
+            ),
+            (
+                ROUND,
+                field("stacks", Slot::Count(&mut form.stacks, fewest_stacks..=MOST_CUTS), "gluSphere, gluCylinder")
+                    .only_if(faceted),
             ),
             (&[Box], field("size", Slot::Size(&mut form.size), "glutSolidCube")),
             (&[Quad], field("corners", Slot::Corners(&mut form.corners), "GL_QUADS").required_if(true)),
@@ -173,6 +198,13 @@ impl Table for Object {
             (&[Lamp], field("frame", Slot::Flag(&mut form.frame), "")),
             (&[Mesh], field("file", Slot::File(&mut form.file, FileKind::Model), "").required_if(true)),
             (&[Mesh], field("fit", real(&mut form.fit, Span::NOT_NEGATIVE, 0.0..=20.0), "")),
+            (&[Mesh], field("smooth", Slot::Flag(&mut form.smooth), "glNormal")),
+            (&[Sphere, Cylinder, Cone], field("mapping", Slot::Choice(&mut form.mapping), "glTexCoord")),
+            (&[Plane], field("normal", Slot::Vector(&mut form.normal, 0.01), "glNormal")),
+            (&[Triangles], field("vertices", Slot::Rows(&mut form.vertices), "glVertex").required_if(true)),
+            (&[Triangles], field("faces", Slot::Rows(&mut form.faces), "glDrawElements")),
+            (&[Triangles], field("normals", Slot::Rows(&mut form.normals), "glNormal")),
+            (&[Triangles], field("vertex_materials", Slot::MaterialNames(&mut form.vertex_materials), "glMaterial")),
         ];
         let mut fields = vec![
             field("name", Slot::Line(&mut self.name), ""),
@@ -184,9 +216,12 @@ impl Table for Object {
         ];
         fields.extend(by_shape.into_iter().filter(|(shapes, _)| shapes.contains(&shape)).map(|(_, field)| field));
         fields.extend([
+            field("axis", Slot::Vector(&mut self.axis, 0.01), "glRotate"),
+            field("angle", real(&mut self.angle, Span::ANY, -180.0..=180.0), "glRotate"),
+            field("matrix", Slot::Matrix(&mut self.matrix), "glMultMatrix"),
             field("visible", Slot::Flag(&mut self.visible), ""),
             field("casts_shadow", Slot::Flag(&mut self.casts_shadow), ""),
-            field("receives_shadow", Slot::Flag(&mut self.receives_shadow), "").only_if(shape == Quad),
+            field("receives_shadow", Slot::Flag(&mut self.receives_shadow), "").only_if(shape.is_flat()),
             field("spins", Slot::Flag(&mut self.spins), ""),
             field("steered", Slot::Flag(&mut self.steered), "").only_if(shape != Lamp),
         ]);

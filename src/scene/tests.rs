@@ -92,11 +92,23 @@ fn each_fault_names_its_key_line_and_cause() {
         ("[lighting]\nshading = 'smooth'".into(), "lighting.shading", 2, "unknown-choice"),
         ("[light]\nposition = [0, 0, 0]".into(), "light", 1, "expected-table-list"),
         ("[[light]]\nkind = 'directional'\ndirection = [0, 0, 0]".into(), "light.0.direction", 3, "zero-direction"),
-        ("[[light]]\nposition = [0, 0, 0]\n".repeat(9), "light.8.kind", 17, "too-many-lights"),
+        ("[[light]]\nposition = [0, 0, 0]\n".repeat(257), "light.256.kind", 513, "too-many-lights"),
         (format!("{sphere}scale = [1, 0, 1]"), "object.0.scale", 3, "zero-scale"),
         (format!("{sphere}material = 'gold'"), "object.0.material", 3, "unknown-material"),
         (format!("{sphere}slices = 4000\nstacks = 4000"), "object.0.slices", 3, "too-many-triangles"),
-        ("[[object]]\nshape = 'box'\n".repeat(10_001), "object.10000.shape", 20_002, "too-many-objects"),
+        ("[[object]]\nshape = 'box'\n".repeat(50_001), "object.50000.shape", 100_002, "too-many-objects"),
+        (
+            format!("{sphere}matrix = [[1, 0, 0, 0], [2, 0, 0, 0], [0, 0, 1, 0], [0, 0, 0, 1]]"),
+            "object.0.matrix",
+            3,
+            "matrix-flattens",
+        ),
+        (
+            "[[object]]\nshape = 'triangles'\nvertices = [[0, 0, 0], [1, 0, 0], [0, 1, 0]]\nfaces = [[0, 1, 3]]".into(),
+            "object.0.faces",
+            4,
+            "index-out-of-range",
+        ),
         ("[[object]]\nshape = 'mesh'".into(), "object.0.file", 1, "missing-key"),
     ] {
         let found = refusal(&text);

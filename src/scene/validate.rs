@@ -6,11 +6,8 @@ use bevy::math::Vec3;
 
 use super::{Chart, Object, Scene, Section, ShapeKind, schema::nearest};
 use crate::base::{Diagnostic, Message, limits, msg};
-use crate::geometry::shapes::Shape;
-use crate::optics::{
-    Camera, Projection,
-    lighting::{Light, LightKind},
-};
+use crate::optics::lighting::{Light, LightKind};
+use crate::optics::{Camera, Projection};
 
 #[derive(Debug)]
 pub struct Fault {
@@ -38,6 +35,9 @@ impl Scene {
         for section in self.sections() {
             let checked = match section {
                 Section::Camera => camera(&self.camera),
+                Section::Render => {
+                    require((self.render.size.x == 0) == (self.render.size.y == 0), "size", || msg!("not-positive"))
+                }
                 Section::Motion => {
                     let bounds = self.motion.bounds;
                     require(bounds.min.cmple(bounds.max).all(), "bounds_max", || msg!("bounds-inverted"))
@@ -55,9 +55,13 @@ impl Scene {
     fn check_object(&self, index: usize, materials: &HashSet<&str>, triangles: &mut u64) -> Checked {
         let object = &self.objects[index];
         require(index < limits::OBJECTS, "shape", || msg!("too-many-objects", limit = limits::OBJECTS))?;
-        *triangles += object.shapes().iter().map(Shape::triangle_count).sum::<u64>();
+        *triangles += object.triangle_count();
         require(*triangles <= limits::TRIANGLES, "slices", || msg!("too-many-triangles", limit = limits::TRIANGLES))?;
-        for (key, name) in [("material", &object.material), ("axis_material", &object.form.axis_material)] {
+        let at_vertices = object.form.vertex_materials.iter().map(|name| ("vertex_materials", name));
+        for (key, name) in [("material", &object.material), ("axis_material", &object.form.axis_material)]
+            .into_iter()
+            .chain(at_vertices)
+        {
             require(name.is_empty() || materials.contains(name.as_str()), key, || {
                 msg!("unknown-material", name = name, nearest = nearest(name, self.materials.iter().map(|m| &*m.name)))
             })?;
@@ -83,7 +87,7 @@ impl Scene {
         let mut faults: Vec<Fault> =
             in_bytes.map(|(section, key, _)| Fault { section, key, cause: msg!("color-in-bytes") }).collect();
         for (index, object) in self.objects.iter().enumerate() {
-            if object.receives_shadow && object.shape != ShapeKind::Quad {
+            if object.receives_shadow && !object.shape.is_flat() && self.shadows.mode != super::ShadowMode::RayTraced {
                 let cause = msg!("receiver-not-flat");
                 faults.push(Fault { section: Section::Object(index), key: "receives_shadow", cause });
             }
@@ -100,7 +104,7 @@ fn camera(camera: &Camera) -> Checked {
     let sideways = forward.zip(up).is_some_and(|(forward, up)| forward.cross(up).length() > 1e-5);
     require(sideways, "up", || msg!("camera-up-parallel"))?;
     require(camera.near > 0.0 || camera.projection == Projection::Orthographic, "near", || msg!("not-positive"))?;
-    require(camera.far > camera.near, "far", || msg!("far-before-near"))
+    require(!camera.depths().is_empty(), "far", || msg!("far-before-near"))
 }
 
 fn chart(chart: &Chart) -> Checked {
@@ -118,14 +122,36 @@ fn light(light: &Light, index: usize) -> Checked {
     require(aimed, "direction", || msg!("zero-direction"))?;
     let fades = light.attenuation.min_element() >= 0.0 && light.attenuation != Vec3::ZERO;
     require(fades, "attenuation", || msg!("bad-attenuation"))?;
-    require(light.spot_cutoff <= 90.0 || light.spot_cutoff == 180.0, "spot_cutoff", || msg!("bad-cutoff"))
+    let is_opengls = light.spot_cutoff <= 90.0 || light.spot_cutoff == 180.0;
+    require(is_opengls || light.spot_penumbra > 0.0, "spot_cutoff", || msg!("bad-cutoff"))
 }
 
 fn form(object: &Object) -> Checked {
     let form = &object.form;
     require(object.scale.abs().min_element() >= 1.0 / limits::MAGNITUDE, "scale", || msg!("zero-scale"))?;
     require(form.size.min_element() > 0.0, "size", || msg!("not-positive"))?;
+    for (key, direction) in [("axis", object.axis), ("normal", form.normal)] {
+        require(direction.try_normalize().is_some(), key, || msg!("zero-direction"))?;
+    }
+    require(object.matrix.row(3) == bevy::math::Vec4::W, "matrix", || msg!("matrix-not-affine"))?;
+    require(object.matrix.as_dmat4().determinant() != 0.0, "matrix", || msg!("matrix-flattens"))?;
+    if object.shape == ShapeKind::Triangles {
+        triangles(object)?;
+    }
     let [a, b, c, _] = form.corners.map(Vec3::as_dvec3);
     require((b - a).cross(c - a).try_normalize().is_some(), "corners", || msg!("quad-without-area"))?;
     require(object.shape != ShapeKind::Mesh || form.file.is_some(), "file", || msg!("missing-key"))
+}
+
+fn triangles(Object { form, .. }: &Object) -> Checked {
+    let count = form.vertices.len();
+    require(count >= 3 && (!form.faces.is_empty() || count.is_multiple_of(3)), "vertices", || {
+        msg!("vertices-in-threes")
+    })?;
+    for (key, given) in [("normals", form.normals.len()), ("vertex_materials", form.vertex_materials.len())] {
+        require(given == 0 || given == count, key, || msg!("one-for-each-vertex", count = count))?;
+    }
+    let is_vertex = |index: &f32| (0.0..count as f32).contains(index) && *index == *index as u32 as f32;
+    let stray = form.faces.iter().flat_map(Vec3::to_array).find(|index| !is_vertex(index));
+    stray.map_or(Ok(()), |index| Err(("faces", msg!("index-out-of-range", index = index, count = count))))
 }

@@ -4,18 +4,23 @@ use std::collections::HashMap;
 
 use toml_edit::{ArrayOfTables, DocumentMut, Item as Toml, Table as TomlTable, TableLike, Value};
 
-use super::{
-    FORMAT, Id, Item, Material, Scene, Section,
-    read::{SceneFile, datum},
-    schema::{Datum, Table},
-};
-use crate::base::Source;
+use super::read::{SceneFile, datum};
+use super::schema::{Datum, Table};
+use super::{FORMAT, Id, Item, Material, Scene, Section, import::courses::Remarks};
+use crate::base::{Diagnostic, Result, Source, limits, msg};
 
 impl SceneFile {
+    /// Refuses what could not be opened again.
+    pub fn write(&self) -> Result<()> {
+        if self.text.len() as u64 > limits::SCENE_FILE_BYTES {
+            return Err(Diagnostic::new(&self.source, msg!("file-too-large", limit = limits::SCENE_FILE_BYTES >> 20)));
+        }
+        self.source.write(self.text.as_bytes())
+    }
     /// This file as it becomes when `scene` is saved at `destination`.
     pub fn rewritten(&self, scene: &Scene, destination: Source) -> Self {
         let mut scene = scene.clone();
-        let mut document = with_format(&self.text);
+        let mut document = with_format(if self.is_course() { "" } else { &self.text });
         let root = document.as_table_mut();
         for section in Section::SINGLE {
             if section == Section::Chart && scene.chart.is_none() {
@@ -33,7 +38,7 @@ impl SceneFile {
         update_list(root, "light", &self.scene.lights, &mut scene.lights, &destination);
         update_materials(root, &self.scene.materials, &mut scene.materials, &destination);
         update_list(root, "object", &self.scene.objects, &mut scene.objects, &destination);
-        Self { source: destination, text: document.to_string(), scene }
+        Self { source: destination, text: document.to_string(), scene, remarks: Remarks::default() }
     }
 }
 
@@ -57,6 +62,13 @@ fn value(datum: &Datum, home: &Source) -> Value {
         Datum::File(Some(file)) => file.spelt_from(home).into(),
         Datum::File(None) | Datum::Other => "".into(),
         Datum::List(items) => items.iter().map(|item| value(item, home)).collect(),
+        Datum::Rows(rows) => {
+            let row =
+                |row: &bevy::math::Vec3| Value::from_iter(row.to_array().map(|it| value(&Datum::Number(it), home)));
+            let mut rows: toml_edit::Array = rows.iter().map(row).collect();
+            rows.iter_mut().step_by(3).skip(1).for_each(|row| row.decor_mut().set_prefix("\n    "));
+            rows.into()
+        }
     }
 }
 

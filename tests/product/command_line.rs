@@ -57,10 +57,10 @@ fn without_a_driver_or_a_display_it_says_what_to_do() {
 fn bad_input_is_status_2_with_its_place_and_cause() {
     let folder = folder();
     fs::write(folder.path().join("a.toml"), "[material.a]\ntexture = 'gone.png'").unwrap();
-    fs::write(folder.path().join("big.toml"), vec![b'#'; (4 << 20) + 1]).unwrap();
+    fs::write(folder.path().join("big.toml"), vec![b'#'; (16 << 20) + 1]).unwrap();
     for (arguments, words) in [
         ("check a.toml", "a.toml:2:11"),
-        ("check big.toml", "limit of 4 MB"),
+        ("check big.toml", "limit of 16 MB"),
         ("check globe-rom", "did you mean “globe-room”"),
         ("check blank --set lighting.shadng=flat", "did you mean “shading”"),
         ("render blank -o a.png --size 8193x10", "8192"),

@@ -52,9 +52,9 @@ impl Document {
         *scene != *self.saved && (self.own_file().is_some() || scene.differs_beyond_play(&self.saved))
     }
 
-    /// Where Save writes. None for a built-in scene, and for a model on show.
+    /// Where Save writes. None for a built-in scene, a course's, and a model on show.
     pub fn own_file(&self) -> Option<&Source> {
-        Some(&self.file.source).filter(|file| !matches!(file, Source::Builtin(_)))
+        Some(&self.file.source).filter(|file| !matches!(file, Source::Builtin(_)) && !self.file.is_course())
     }
 
     /// Whether the scene comes from a scene file, and was not set up to show something.
@@ -84,5 +84,12 @@ pub fn problems(
     status: Res<SaveStatus>,
 ) -> Vec<Diagnostic> {
     let unsaved = if let SaveStatus::Failed(problem) = &*status { Some(problem) } else { None };
-    unsaved.into_iter().chain(&document.problem).chain(assets.problems()).cloned().chain(scene.advice()).collect()
+    unsaved
+        .into_iter()
+        .chain(&document.problem)
+        .chain(&document.file.remarks.warnings)
+        .chain(assets.problems())
+        .cloned()
+        .chain(scene.advice())
+        .collect()
 }

@@ -2,7 +2,7 @@
 
 use super::{CurrentScene, Document, Editor, FilesChanged, SaveStatus, SceneAssets};
 use crate::app::prelude::*;
-use crate::base::{Stamp, Watcher, limits};
+use crate::base::{Stamp, Watcher};
 use crate::scene::{AssetCache, read::SceneFile};
 
 pub(super) fn plugin(app: &mut App) {
@@ -31,6 +31,7 @@ pub(super) struct Refresh {
 impl Reloading {
     fn watch(&self, document: &Document, assets: &AssetCache, mut files: Vec<(Source, Stamp)>) {
         files.extend(assets.stamps().cloned());
+        files.extend(document.file.remarks.missing.iter().map(|file| (file.clone(), file.stamp())));
         files.extend(document.follows_file().then(|| (document.file.source.clone(), document.stamp)));
         self.watcher.watch(files);
     }
@@ -102,8 +103,8 @@ fn refresh(old: &SceneFile, follows_file: bool, scene: &Arc<Scene>, known: &Asse
     let stamp = old.source.stamp();
     let mut awaited = Vec::new();
     let mut read = || -> Result<Option<(SceneFile, AssetCache)>> {
-        let text = old.source.read_text(limits::SCENE_FILE_BYTES)?;
-        if text == old.text {
+        let text = SceneFile::text_of(&old.source)?;
+        if text == old.text && !old.remarks.missing.iter().any(Source::exists) {
             return Ok(None);
         }
         let mut file = SceneFile::parse(old.source.clone(), text)?;

@@ -33,10 +33,7 @@ impl Document {
 
     fn write(&mut self, scene: &Arc<Scene>, target: Source) -> Result<()> {
         let file = self.file.rewritten(scene, target.clone());
-        if file.text.len() as u64 > limits::SCENE_FILE_BYTES {
-            return Err(Diagnostic::new(&target, msg!("file-too-large", limit = limits::SCENE_FILE_BYTES >> 20)));
-        }
-        target.write(file.text.as_bytes())?;
+        file.write()?;
         *self = Self { stamp: target.stamp(), target, saved: scene.clone(), file: file.into(), problem: None };
         Ok(())
     }

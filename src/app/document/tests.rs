@@ -179,7 +179,7 @@ fn only_a_missing_or_empty_file_may_be_replaced_unasked() {
     for (bytes, asks) in [
         (commented(b"\xd6\xd0\xce\xc4"), true),
         (commented(b"caf\xe9"), true),
-        (commented(&vec![b'x'; 5 << 20]), true),
+        (commented(&vec![b'x'; 17 << 20]), true),
         (b"half typed [".to_vec(), true),
         (b" \n".to_vec(), false),
         (Vec::new(), false),
@@ -279,4 +279,15 @@ fn a_shader_reloads_and_a_broken_one_keeps_the_picture() {
     folder.write("l.wgsl", pink.replace("vec3f(1.0, 0.0, 1.0)", "1.0"));
     window.until(|it| it.problems() == ["shader-invalid"]);
     assert_eq!(window.middle_pixel(), [255, 0, 255]);
+}
+
+#[test]
+fn a_courses_file_reloads_and_is_never_the_one_to_save_to() {
+    let (folder, text) =
+        (Folder::new(), |shininess| format!("camera 0 0 5 0 0 0 0 1 0 30\nshininess {shininess}\nsphere 0 0 0 1"));
+    let mut window = Window::open(&folder.write("a.test", text(1)));
+    folder.write("a.test", text(7));
+    window.until(|it| it.shininess() == 7.0);
+    assert!(window.get::<Document>().own_file().is_none() && window.save(&folder.file("a.toml")));
+    assert_eq!(Window::open(&folder.file("a.toml")).scene(), window.scene());
 }

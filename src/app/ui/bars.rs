@@ -31,7 +31,11 @@ pub fn menus(world: &mut World, ui: &mut Ui) {
         widgets::menu(ui, "menu-file", |ui| run(world, ui, file_menu));
         widgets::menu(ui, "menu-edit", |ui| run(world, ui, edit_menu));
         widgets::menu(ui, "menu-view", |ui| run(world, ui, view_menu));
-        widgets::menu(ui, "menu-lessons", |ui| scenes(world, ui, &builtin::LESSONS));
+        widgets::menu(ui, "menu-lessons", |ui| {
+            scenes(world, ui, &builtin::LESSONS);
+            ui.separator();
+            scenes(world, ui, &builtin::TUTORIALS);
+        });
         if ui.available_width() < SCENES_WIDTH + PLAYBACK_WIDTH {
             widgets::menu(ui, "menu-scenes", |ui| scenes(world, ui, &builtin::SCENES));
         } else {
@@ -186,6 +190,9 @@ pub fn status(
                     ui.add(egui::Spinner::new().size(12.0));
                     msg!("status-loading", seconds = time.as_secs()).to_string().into()
                 }
+                _ if panes.shows_gpu_draft() => {
+                    tr(if spin.is_turning(&active) { "status-gpu-draft-turning" } else { "status-gpu-draft" }).into()
+                }
                 _ if panes.is_refining() => {
                     tr(if spin.is_turning(&active) { "status-draft" } else { "status-refining" }).into()
                 }
@@ -193,6 +200,7 @@ pub fn status(
                     RichText::new(msg!("status-saved", name = name_of(&document.target)).to_string()).color(theme::GOOD)
                 }
                 _ if on_cpu && active.scene.lighting.shader.is_some() => tr("built-in-model").into(),
+                _ if on_cpu => tr("status-cpu-done").into(),
                 _ => return,
             };
             ui.add(Label::new(text).truncate());

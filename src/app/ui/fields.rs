@@ -9,14 +9,14 @@ use super::{Draft, file_field, widgets};
 use crate::app::document::{Document, SceneAssets};
 use crate::app::prelude::*;
 use crate::base::{Choice, tr_help};
-use crate::scene::{
-    Mistake, Mistakes, Section, ShapeKind,
-    schema::{Datum, Field, FileKind, Slot, Span},
-};
+use crate::scene::schema::{Datum, Field, FileKind, Slot, Span};
+use crate::scene::{Mistake, Mistakes, Section, ShapeKind};
 
 const LABEL_WIDTH: f32 = 96.0;
 const RESET_WIDTH: f32 = 18.0;
 const NUMBER_WIDTH: f32 = 58.0;
+/// A longer list is edited in the file.
+const MOST_ROWS: usize = 24;
 
 /// What the rows of a panel need.
 #[derive(SystemParam)]
@@ -61,6 +61,7 @@ fn some(ui: &mut Ui, form: &mut Form, section: Section, wanted: impl Fn(&str) ->
         ui.push_id((section.key(), owner, key), |ui| {
             row(ui, &format!("{}-{key}", section.key()), &mut field, resets, |ui, slot, label| match slot {
                 Slot::MaterialName(name) => material_name(ui, name, &materials),
+                Slot::MaterialNames(names) => list(ui, names, |ui, name| material_name(ui, name, &materials)),
                 Slot::File(file, kind) => {
                     let texture = file.as_ref().and_then(|file| form.assets.texture(file));
                     let preview = texture.map(|texture| form.previews.of(ui.ctx(), texture));
@@ -152,11 +153,27 @@ fn control(ui: &mut Ui, slot: &mut Slot, label: egui::Id) {
         Slot::Size(size) => self::size(ui, size, label),
         Slot::Color(color) => widgets::color(ui, color, label),
         Slot::Corners(corners) => {
-            ui.vertical(|ui| {
-                for corner in corners.iter_mut() {
-                    ui.horizontal(|ui| widgets::numbers(ui, corner.as_mut(), Span::ANY, 0.05, label));
-                }
-            });
+            list(ui, &mut corners[..], |ui, corner| widgets::numbers(ui, corner.as_mut(), Span::ANY, 0.05, label))
+        }
+        Slot::Pixels(size) => {
+            let mut sides = size.as_vec2();
+            widgets::numbers(ui, sides.as_mut(), 0.0..=crate::base::limits::RENDER_SIDE as f32, 1.0, label);
+            // Either both sides are 0 or neither is.
+            let (sides, had_size) = (sides.round().as_uvec2(), **size != UVec2::ZERO);
+            **size = if sides.min_element() > 0 {
+                sides
+            } else {
+                UVec2::splat(if had_size { 0 } else { sides.max_element() })
+            };
+        }
+        Slot::Matrix(matrix) => {
+            let mut rows = matrix.transpose().to_cols_array_2d();
+            list(ui, &mut rows[..3], |ui, row| widgets::numbers(ui, row, Span::ANY, 0.01, label));
+            **matrix = Mat4::from_cols_array_2d(&rows).transpose();
+        }
+        Slot::Rows(rows) if rows.len() > MOST_ROWS => _ = ui.weak(msg!("list-in-file", count = rows.len()).to_string()),
+        Slot::Rows(rows) => {
+            list(ui, Arc::make_mut(rows), |ui, row| widgets::numbers(ui, row.as_mut(), Span::ANY, 0.05, label))
         }
         Slot::Choice(choice) => widgets::choice(ui, *choice, ui.available_width()),
         Slot::Line(text) => widgets::text(ui, text, |ui, text| {
@@ -170,10 +187,22 @@ fn control(ui: &mut Ui, slot: &mut Slot, label: egui::Id) {
         Slot::Flag(_)
         | Slot::Mistakes(_)
         | Slot::MaterialName(_)
+        | Slot::MaterialNames(_)
         | Slot::File(..)
         | Slot::Reals(_)
         | Slot::Colors(_) => {}
     }
+}
+
+fn list<T>(ui: &mut Ui, items: &mut [T], row: impl Fn(&mut Ui, &mut T)) {
+    if !(1..=MOST_ROWS).contains(&items.len()) {
+        return widgets::note(ui, msg!("list-in-file", count = items.len()).to_string());
+    }
+    ui.vertical(|ui| {
+        for (index, item) in items.iter_mut().enumerate() {
+            ui.push_id(index, |ui| ui.horizontal(|ui| row(ui, item)));
+        }
+    });
 }
 
 /// The slider covers the usual values; any allowed one can be typed.

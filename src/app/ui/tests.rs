@@ -1,8 +1,6 @@
 use bevy_egui::egui::{Key, Modifiers, accesskit::Role, pos2};
-use egui_kittest::{
-    Harness,
-    kittest::{NodeT, Queryable},
-};
+use egui_kittest::Harness;
+use egui_kittest::kittest::{NodeT, Queryable};
 
 use super::actions::Purpose;
 use super::*;
@@ -164,7 +162,7 @@ fn every_key_of_an_item_is_in_the_outline_and_every_other_in_some_panel() {
     };
     window.click(&["Light"]);
     let light_tab = labels(&window);
-    window.click(&["Scene", "Lesson card", "Keys and bounds", "Camera", "Light model"]);
+    window.click(&["Scene", "Lesson card", "Keys and bounds", "Ray tracing", "Camera", "Light model"]);
     let tabs = [light_tab, labels(&window)];
     Section::SINGLE[..6].iter().for_each(|section| assert_shown(&window, *section, &tabs));
 
@@ -176,6 +174,9 @@ fn every_key_of_an_item_is_in_the_outline_and_every_other_in_some_panel() {
     ids.extend(edit(window.world(), None, |scene| {
         [scene.add_light(crate::LightKind::Spot), scene.add_material("new")]
     }));
+    window.world().insert_resource(Selection(Some(ids[0])));
+    window.settle();
+    window.click(&["Axis and matrix"]);
     for id in ids {
         window.world().insert_resource(Selection(Some(id)));
         window.settle();

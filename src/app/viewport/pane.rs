@@ -11,6 +11,10 @@ use crate::{base::Instant, cpu::Tracer};
 
 /// While the scene changes, the CPU draws as many pixels as it can in this long.
 const DRAFT_SECONDS: f32 = 0.08;
+/// A scene that the GPU has drafted counts as at rest after this long.
+const REST: std::time::Duration = std::time::Duration::from_millis(150);
+/// With more, the CPU's draft is the quicker one on a modest laptop.
+const MOST_DRAFT_TRIANGLES: usize = 2_000_000;
 const FEWEST_DRAFT_PIXELS: f32 = 200.0 * 150.0;
 
 pub(super) fn plugin(app: &mut App) {
@@ -31,6 +35,8 @@ struct RenderRequest {
     spin: f32,
     size: UVec2,
     renderer: Renderer,
+    /// The GPU shows what it can until the CPU has finished.
+    drafts_on_gpu: bool,
 }
 
 #[derive(Component)]
@@ -52,12 +58,13 @@ struct PaneRenderer {
     is_draft: bool,
     is_stale: bool,
     draft_pixels: f32,
+    requested: Option<Instant>,
 }
 
 #[derive(SystemParam)]
 pub struct Panes<'w, 's> {
     images: Query<'w, 's, (&'static Pane, &'static PaneImage)>,
-    renderers: Query<'w, 's, &'static PaneRenderer>,
+    renderers: Query<'w, 's, (&'static PaneRenderer, Has<Canvas>)>,
 }
 
 impl Panes<'_, '_> {
@@ -67,7 +74,11 @@ impl Panes<'_, '_> {
 
     /// Whether a CPU picture is still coarse or out of date.
     pub fn is_refining(&self) -> bool {
-        self.renderers.iter().any(|renderer| renderer.tracing.is_some())
+        self.renderers.iter().any(|(renderer, _)| renderer.tracing.is_some() || renderer.is_stale)
+    }
+
+    pub fn shows_gpu_draft(&self) -> bool {
+        self.renderers.iter().any(|(_, has_canvas)| has_canvas)
     }
 }
 
@@ -88,10 +99,14 @@ fn request(
             (Pane::Compared, Some(compared)) => (compared, comparison.renderer(own, &active.scene)),
             _ => continue,
         };
-        if last.is_none_or(|it| {
-            !Arc::ptr_eq(&it.resolved, resolved) || (it.spin, it.size, it.renderer) != (spin, size, renderer)
-        }) {
-            commands.entity(entity).insert(RenderRequest { resolved: resolved.clone(), spin, size, renderer });
+        let drafts_on_gpu = *pane == Pane::Scene
+            && renderer != viewport.renderer
+            && resolved.scene.render.mistakes.is_empty()
+            && resolved.triangle_count() <= MOST_DRAFT_TRIANGLES;
+        let manner = |it: &RenderRequest| (Arc::as_ptr(&it.resolved), it.spin, it.size, it.renderer, it.drafts_on_gpu);
+        let request = RenderRequest { resolved: resolved.clone(), spin, size, renderer, drafts_on_gpu };
+        if last.map(manner) != Some(manner(&request)) {
+            commands.entity(entity).insert(request);
         }
     }
 }
@@ -103,12 +118,16 @@ fn draw_on_gpu(
 ) {
     for (entity, request, last) in &panes {
         let mut pane = commands.entity(entity);
-        if request.renderer == Renderer::Gpu {
+        if request.renderer == Renderer::Gpu || request.drafts_on_gpu {
             let (canvas, settings) = Canvas::bundle(&request.resolved, request.size, last, &mut images);
-            pane.insert((PaneImage(canvas.image.clone()), canvas, settings, Unread)).remove::<(Pixels, PaneRenderer)>();
+            pane.insert((PaneImage(canvas.image.clone()), canvas, settings)).remove::<Pixels>();
         } else {
-            pane.remove::<(Canvas, Unread)>().despawn_children().insert_if_new(PaneRenderer::default());
+            pane.remove::<Canvas>();
         }
+        match request.renderer {
+            Renderer::Gpu => pane.insert(Unread).remove::<PaneRenderer>(),
+            Renderer::Cpu => pane.remove::<Unread>().despawn_children().insert_if_new(PaneRenderer::default()),
+        };
     }
 }
 
@@ -117,20 +136,28 @@ fn trace_on_cpu(
     mut commands: Commands,
     mut notices: ResMut<Notices>,
     mut panes: Query<(Entity, Ref<RenderRequest>, &mut PaneRenderer)>,
+    mut redraw: MessageWriter<bevy::window::RequestRedraw>,
 ) {
     for (entity, request, mut renderer) in &mut panes {
+        if request.is_changed() && request.drafts_on_gpu {
+            *renderer = PaneRenderer { requested: Some(Instant::now()), ..default() };
+        }
         if let Some((pixels, seconds)) = notices.unless_failed(Job::finished(&mut renderer.tracing)) {
             if renderer.is_draft {
                 renderer.draft_pixels = (pixels.width() * pixels.height()) as f32 * DRAFT_SECONDS / seconds.max(1e-3);
             }
-            commands.entity(entity).insert(Pixels(pixels.into()));
+            commands.entity(entity).insert(Pixels(pixels.into())).remove::<Canvas>();
         }
         renderer.is_stale |= request.is_changed();
+        if renderer.requested.is_some_and(|instant| instant.elapsed() < REST) {
+            redraw.write(bevy::window::RequestRedraw);
+            continue;
+        }
         if if renderer.is_draft { renderer.tracing.is_some() } else { !renderer.is_stale } {
             continue;
         }
         let (RenderRequest { resolved, spin, size, .. }, is_draft) =
-            (RenderRequest::clone(&request), renderer.is_stale);
+            (RenderRequest::clone(&request), renderer.is_stale && !request.drafts_on_gpu);
         let size = if is_draft { within(size, renderer.draft_pixels.max(FEWEST_DRAFT_PIXELS)) } else { size };
         (renderer.is_draft, renderer.is_stale) = (is_draft, false);
         renderer.tracing = Some(Job::start(move |cancelled| {

@@ -5,15 +5,9 @@
 
 use std::collections::VecDeque;
 
-use bevy::{
-    ecs::message::MessageCursor,
-    input::{
-        InputSystems,
-        keyboard::{Key, KeyboardFocusLost, KeyboardInput},
-    },
-    prelude::*,
-    window::RequestRedraw,
-};
+use bevy::input::InputSystems;
+use bevy::input::keyboard::{Key, KeyboardFocusLost, KeyboardInput};
+use bevy::{ecs::message::MessageCursor, prelude::*, window::RequestRedraw};
 
 pub fn plugin(app: &mut App) {
     app.add_systems(PreUpdate, hold_over.before(InputSystems));

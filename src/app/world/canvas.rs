@@ -5,9 +5,9 @@
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
 
+use bevy::asset::RenderAssetUsages;
 use bevy::render::renderer::{RenderGraph, RenderGraphSystems, RenderQueue};
 use bevy::render::{Extract, RenderApp, render_asset::RenderAssets, texture::GpuImage};
-use bevy::{asset::RenderAssetUsages, math::DMat4};
 use image::RgbImage;
 use wgpu::{LoadOp, Operations, StoreOp, TextureFormat};
 
@@ -48,6 +48,10 @@ impl Canvas {
         let (normals, wireframe) = (render.view == scene::View::Normals, render.view == scene::View::Wireframe);
         let mut settings = PhongSettings::of(&resolved.model);
         (settings.shadow_color, settings.shadow_opacity) = (shadows.color, shadows.opacity);
+        if shadows.mode == scene::ShadowMode::RayTraced {
+            // Planar shadows stand in for them, and each light has only its share to take away.
+            (settings.shadow_color, settings.shadow_opacity) = (Vec3::ZERO, 0.7 / resolved.lights.len().max(1) as f32);
+        }
         settings.debug = DebugView { ignores_depth: !render.depth_test, normals, wireframe };
         let last = last.filter(|last| last.size == size).map(|last| (last.image.clone(), last.targets.clone()));
         let (image, targets) = last.unwrap_or_else(|| {
@@ -85,19 +89,17 @@ fn draw(waiting: Res<Waiting>, mut painter: Painter, images: Res<RenderAssets<Gp
     for (canvas, settings) in &waiting.0 {
         let Some(image) = images.get(&canvas.image) else { continue };
         let (Scene { camera, render, .. }, size) = (&*canvas.scene, canvas.size);
-        let axes = camera.axes();
-        let view_from_world =
-            DMat4::from_mat3(axes.as_dmat3().transpose()) * DMat4::from_translation(-camera.position.as_dvec3());
+        let lens = crate::optics::Lens::new(*camera, size);
         let view = View {
             settings: *settings,
-            clip_from_world: camera.clip_from_view(size.x as f32 / size.y as f32).as_dmat4() * view_from_world,
+            clip_from_world: lens.clip_from_world(),
             eye: camera.position,
-            back: axes.z_axis,
+            back: lens.axes.z_axis,
             viewport: URect::from_corners(UVec2::ZERO, size),
             layers: default(),
             format: FORMAT,
             samples: if render.antialias { 4 } else { 1 },
-            mirrored: false,
+            mirrored: camera.left_handed,
             shares_depth: false,
         };
         let mut targets = locked(&canvas.targets);

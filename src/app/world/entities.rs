@@ -4,7 +4,8 @@ use bevy::{camera::primitives::Aabb, math::Affine2, platform::collections::HashM
 
 use super::{Steered, spin::Spins, uploads::Uploader};
 use crate::app::prelude::*;
-use crate::plugin::{DrawOrder, LightingShader, PhongLight, PhongMaterial, PlanarShadowCaster, PlanarShadowReceiver};
+use crate::plugin::PlanarShadowReceiver;
+use crate::plugin::{DrawOrder, LightingShader, MeshMatrix, PhongLight, PhongMaterial, PlanarShadowCaster};
 use crate::scene::{Body, Origin, Part, ShadowMode};
 
 pub(super) fn plugin(app: &mut App) {
@@ -39,18 +40,17 @@ fn follow_bodies(
         let mut old_parts = old.and_then(|(.., parts)| parts).into_iter().flatten().copied();
         for (part, order) in body.parts.iter().zip(&mut order) {
             let child = old_parts.next().unwrap_or_else(|| commands.spawn(ChildOf(entity)).id());
-            let receives = body.receives_shadow && active.scene.shadows.mode == ShadowMode::Planar;
+            let receives = body.is_flat && body.receives_shadow && active.scene.shadows.mode != ShadowMode::Off;
             let plane = receives.then(|| PlanarShadowReceiver::new(part.mesh.face_normal(0), part.mesh.corners(0)[0]));
             let mut child = commands.entity(child);
             child.insert((
                 Mesh3d(uploader.mesh(&part.mesh)),
                 Aabb::from_min_max(part.mesh.bounds.min, part.mesh.bounds.max),
                 material(part, &mut uploader),
-                Transform::from_translation(body.fit.translation.into())
-                    .with_scale(Vec3::splat(body.fit.matrix3.x_axis.x)),
+                MeshMatrix(body.fit.into()),
                 DrawOrder(order),
             ));
-            set(&mut child, body.casts_shadow.then(PlanarShadowCaster::default));
+            set(&mut child, (body.casts_shadow && !part.is_endless()).then(PlanarShadowCaster::default));
             set(&mut child, plane);
         }
         old_parts.for_each(|part| commands.entity(part).despawn());
@@ -93,12 +93,13 @@ fn material(part: &Part, uploader: &mut Uploader) -> PhongMaterial {
     let flip = Affine2::from_scale_angle_translation(Vec2::new(1.0, -1.0), 0.0, Vec2::Y);
     PhongMaterial {
         ambient: base.ambient,
-        diffuse: base.diffuse,
+        // The nearest that multiplying by the texture comes to mixing it in.
+        diffuse: base.diffuse.lerp(Vec3::ONE, material.diffuse_texel_share().unwrap_or(0.0)),
         specular: base.specular,
         emission: base.emission,
         shininess: base.shininess,
         lit: material.lit,
-        texture,
+        texture: texture.filter(|_| material.diffuse_texel_share() != Some(0.0)),
         specular_map,
         emission_map,
         uv_transform: flip * material.image_from_uv,

@@ -2,14 +2,9 @@
 
 use std::sync::Arc;
 
-use bevy::{
-    asset::RenderAssetUsages,
-    ecs::system::SystemParam,
-    mesh::{Indices, PrimitiveTopology},
-    platform::collections::HashMap,
-    prelude::*,
-    render::renderer::RenderDevice,
-};
+use bevy::mesh::{Indices, PrimitiveTopology};
+use bevy::render::renderer::RenderDevice;
+use bevy::{asset::RenderAssetUsages, ecs::system::SystemParam, platform::collections::HashMap, prelude::*};
 
 use crate::base::{Diagnostic, msg};
 use crate::geometry::TriMesh;

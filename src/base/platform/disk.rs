@@ -1,10 +1,8 @@
 //! Writing to the disk without ever losing a file, and folders that belong to one window.
 
-use std::{
-    fs,
-    io::{self, Write},
-    path::{Path, PathBuf},
-};
+use std::fs;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
 
 use super::Source;
 

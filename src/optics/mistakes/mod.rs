@@ -100,8 +100,8 @@ impl Mistake {
 pub type Mistakes = std::collections::BTreeSet<Mistake>;
 
 impl Rules {
-    pub fn new(model: Model, mistakes: &Mistakes) -> Self {
-        let mut rules = Self { model, upside_down: false, clamps: true, normalizes: true };
+    pub fn new(model: Model, clamps: bool, mistakes: &Mistakes) -> Self {
+        let mut rules = Self { model, upside_down: false, clamps, normalizes: true };
         for effect in mistakes.iter().flat_map(|mistake| mistake.effects()) {
             if let Effect::Rules(change) = effect {
                 change(&mut rules);

@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use super::DebugView;
-use crate::base::limits::LIGHTS;
+use crate::base::limits::GPU_LIGHTS;
 use crate::optics::lighting::{Shading, Specular};
 
 pub const BUILT_IN: &str = include_str!("../../../assets/shaders/lighting.wgsl");
@@ -11,7 +11,7 @@ pub const MASK: &str = include_str!("mask.wgsl");
 const SURFACE: &str = include_str!("surface.wgsl");
 
 /// The newest version of what a lighting shader is given. Each version only adds members to the ends of its structs.
-pub const INTERFACE: u32 = 1;
+pub const INTERFACE: u32 = 2;
 
 /// A shadow mask has a colour channel for each of this many lights.
 pub const LIGHTS_PER_MASK: usize = 3;
@@ -45,7 +45,7 @@ pub struct MapVariant {
 /// All that is compiled in as constants. A software renderer runs both sides of any other branch.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Variant {
-    pub lights: [Option<LightVariant>; LIGHTS],
+    pub lights: [Option<LightVariant>; GPU_LIGHTS],
     /// The texture, the specular map and the emission map.
     pub maps: [MapVariant; 3],
     pub lit: bool,

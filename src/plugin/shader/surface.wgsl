@@ -11,6 +11,8 @@ struct HostLight {
     ambient: vec3f,
     diffuse: vec3f,
     specular: vec3f,
+    least_divisor: f32,
+    spot_penumbra: f32,
 }
 
 struct HostView {
@@ -80,6 +82,7 @@ fn host_light(index: u32, w: f32, has_cone: bool, fades: bool) -> Light {
     return Light(
         vec4f(it.position, w), it.direction, has_cone, it.cos_cutoff, it.spot_exponent,
         it.ambient, it.diffuse, it.specular, select(vec3f(1.0, 0.0, 0.0), it.attenuation, fades),
+        it.least_divisor, it.spot_penumbra, // since 2
     );
 }
 

@@ -2,21 +2,13 @@
 
 use std::{collections::HashMap, sync::Arc};
 
-use bevy::{
-    color::Srgba,
-    math::{Affine2, Vec2, Vec3, Vec4},
-};
-use gltf::{
-    image::Source,
-    material::AlphaMode,
-    texture::{Info, MagFilter, WrappingMode},
-};
+use bevy::color::Srgba;
+use bevy::math::{Affine2, Vec2, Vec3, Vec4};
+use gltf::texture::{Info, MagFilter, WrappingMode};
+use gltf::{image::Source, material::AlphaMode};
 
-use super::{
-    Import, damaged,
-    gltf_uri::{Buffers, embedded, path_of},
-    image::decode,
-};
+use super::gltf_uri::{Buffers, embedded, path_of};
+use super::{Import, damaged, image::decode};
 use crate::base::msg;
 use crate::optics::{Texture, TexturedMaterial, lighting::Material};
 

@@ -1,6 +1,7 @@
 //! Files to meshes and images: a file for each format.
 
 mod companions;
+pub mod courses;
 mod gltf;
 mod gltf_material;
 mod gltf_uri;
@@ -19,6 +20,7 @@ mod wgsl_size;
 use std::sync::Arc;
 
 pub use companions::Import;
+pub use text::text_of;
 
 use crate::base::{Diagnostic, Result, catch_panic, limits, msg};
 use crate::geometry::{TriMesh, Triangles, check_triangle_count};

@@ -4,11 +4,8 @@ use std::collections::HashMap;
 
 use bevy::math::{Affine2, Vec2, Vec3};
 
-use super::{
-    Import,
-    companions::locate,
-    text::{keyword_and_rest, statements, text_of, words},
-};
+use super::text::{keyword_and_rest, statements, text_of, words};
+use super::{Import, companions::locate};
 use crate::base::{Diagnostic, Result, Source, msg};
 use crate::optics::{TexturedMaterial, lighting::Material};
 
@@ -117,6 +114,7 @@ fn convert(material: &tobj::Material, library: &Source, import: &mut Import) -> 
             emission: color(material.emissive, emission_map.is_some(), default.emission),
             shininess: material.shininess.unwrap_or(default.shininess).max(0.0),
         },
+        traced: Default::default(),
         lit: true,
         image_from_uv: material.diffuse_texture.as_ref().map_or(Affine2::IDENTITY, |map| map_statement(map).1),
         alpha_cutoff: if cut_out { 0.5 } else { 0.0 },

@@ -1,10 +1,8 @@
 //! Wavefront OBJ. `tobj` parses the geometry, from lines that are first put into the plain form that it expects.
 
-use std::{
-    borrow::Cow,
-    collections::{BTreeMap, HashMap},
-    io::{self, BufReader, Read, Write},
-};
+use std::borrow::Cow;
+use std::collections::{BTreeMap, HashMap};
+use std::io::{self, BufReader, Read, Write};
 
 use bevy::math::{Vec2, Vec3};
 use tobj::LoadError;

@@ -1,10 +1,8 @@
 //! Stanford PLY, in text and both byte orders.
 
 use bevy::math::{Vec2, Vec3};
-use ply_rs_bw::{
-    parser::{Parser, Reader},
-    ply::{ElementDef, Property, PropertyAccess, PropertyAccessResult},
-};
+use ply_rs_bw::parser::{Parser, Reader};
+use ply_rs_bw::ply::{ElementDef, Property, PropertyAccess, PropertyAccessResult};
 
 use super::{Import, Pieces, check_index, check_triangle_count, damaged};
 use crate::base::{Result, msg};

@@ -2,11 +2,8 @@
 
 use std::{error::Error, sync::LazyLock};
 
-use naga::{
-    Handle, Module, Span, Type, TypeInner,
-    common::wgsl::TypeContext,
-    valid::{Capabilities, ValidationFlags, Validator},
-};
+use naga::valid::{Capabilities, ValidationFlags, Validator};
+use naga::{Handle, Module, Span, Type, TypeInner, common::wgsl::TypeContext};
 
 use super::wgsl_size::{self as size, Fault};
 use crate::base::{Diagnostic, Result, Source, catch_panic, limits, msg};
@@ -56,7 +53,7 @@ fn check(text: &str) -> Result<(), Fault> {
     }
     // Every variant holds the same calls, so one of them shows clashing names and functions that a stage lacks.
     let light = Some(LightVariant { placed: true, has_cone: true, fades: true, casts_shadows: true });
-    let variant = Variant { lights: [light; limits::LIGHTS], lit: true, shadowed: true, ..Variant::default() };
+    let variant = Variant { lights: [light; limits::GPU_LIGHTS], lit: true, shadowed: true, ..Variant::default() };
     compile(&variant.source(text), text.len()).map(drop)
 }
 

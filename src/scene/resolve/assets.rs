@@ -1,19 +1,14 @@
 //! The meshes, images and shader that a scene uses, loaded once and kept only while it uses them.
 
-use std::{
-    collections::{HashMap, HashSet},
-    sync::Arc,
-};
+use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
 
 use crate::base::{Diagnostic, Result, Severity, Source, Stamp};
 use crate::geometry::{TriMesh, check_triangle_count, shapes::Shape};
 use crate::optics::Texture;
 use crate::scene::import::wgsl;
-use crate::scene::{
-    Chart, Scene,
-    import::{Import, Model, image},
-    schema::FileKind,
-};
+use crate::scene::import::{Import, Model, image};
+use crate::scene::{Chart, Scene, schema::FileKind};
 
 #[derive(Clone)]
 enum Content {
@@ -62,7 +57,12 @@ fn files_of(scene: &Scene) -> Vec<FileKey> {
 }
 
 fn shapes_of(scene: &Scene) -> HashSet<Shape> {
-    scene.objects.iter().flat_map(|object| object.shapes()).chain(scene.chart.as_ref().map(|_| Chart::SPHERE)).collect()
+    scene
+        .objects
+        .iter()
+        .flat_map(|object| scene.shapes(object))
+        .chain(scene.chart.as_ref().map(|_| Chart::SPHERE))
+        .collect()
 }
 
 impl AssetCache {
@@ -82,7 +82,7 @@ impl AssetCache {
             loaded.insert(key, file);
         }
         loaded.check_size(scene)?;
-        loaded.shapes = shapes_of(scene).into_iter().map(|shape| (shape, self.mesh_for(shape))).collect();
+        loaded.shapes = shapes_of(scene).into_iter().map(|shape| (shape.clone(), self.mesh_for(shape))).collect();
         Ok(loaded)
     }
 
@@ -94,7 +94,8 @@ impl AssetCache {
         let new_shapes = shapes.iter().filter(|shape| !self.shapes.contains_key(shape));
         let quick = new_shapes.map(Shape::triangle_count).sum::<u64>() <= QUICK_TRIANGLES;
         let ready = shapes.into_iter().filter(|shape| quick || self.shapes.contains_key(shape));
-        let mut kept = Self { shapes: ready.map(|shape| (shape, self.mesh_for(shape))).collect(), ..Self::default() };
+        let mut kept =
+            Self { shapes: ready.map(|shape| (shape.clone(), self.mesh_for(shape))).collect(), ..Self::default() };
         for (key, &index) in files.iter().filter_map(|key| self.index.get_key_value(key)) {
             kept.insert(key.clone(), self.files[index].1.clone());
         }
@@ -115,7 +116,7 @@ impl AssetCache {
     pub fn check_size(&self, scene: &Scene) -> Result<()> {
         let objects = scene.objects.iter().map(|object| {
             let model = object.model().and_then(|file| self.model(&file)).map_or(0, |model| model.triangle_count());
-            model + object.shapes().iter().map(Shape::triangle_count).sum::<u64>()
+            model + object.triangle_count()
         });
         check_triangle_count(objects.sum::<u64>() + scene.chart.as_ref().map_or(0, Chart::triangle_count))
     }

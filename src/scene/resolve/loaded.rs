@@ -35,6 +35,6 @@ impl LoadedScene {
 
     pub fn warnings(&self) -> Vec<Diagnostic> {
         let advice = self.scene.advice().into_iter().map(|advice| advice.in_file(&self.file.source));
-        advice.chain(self.assets.problems().cloned()).collect()
+        self.file.remarks.warnings.iter().cloned().chain(advice).chain(self.assets.problems().cloned()).collect()
     }
 }

@@ -6,15 +6,14 @@ mod loaded;
 use std::{collections::HashMap, sync::Arc};
 
 pub use assets::AssetCache;
-use bevy::math::{Affine2, Affine3A, Quat, Vec3};
+use bevy::math::{Affine2, Affine3A, Quat, Vec2, Vec3};
 pub use loaded::LoadedScene;
 
 use crate::base::Source;
-use crate::geometry::TriMesh;
-use crate::optics::{
-    Bounds, Faces, Hull, TexturedMaterial,
-    lighting::{Light, Model},
-};
+use crate::geometry::solid::{Mapping, Solid};
+use crate::geometry::{TriMesh, shapes};
+use crate::optics::lighting::{Light, Material, Model, Shading};
+use crate::optics::{Bounds, Faces, Hull, TexturedMaterial};
 use crate::scene::{self, Chart, Id, Item, Object, Scene, ShadowMode, ShapeKind, View};
 
 /// How far below its light a lamp's bulb and the base of its shade are.
@@ -50,7 +49,8 @@ pub struct Body {
     pub casts_shadow: bool,
     /// A planar shadow falls only on a quad; a ray-traced one on anything but a quad that declines it.
     pub receives_shadow: bool,
-    /// Centres and scales a model, before all else.
+    pub is_flat: bool,
+    /// Its matrix, after the centring and scaling of a model. It comes before all else.
     pub fit: Affine3A,
     pub parts: Vec<Part>,
 }
@@ -59,6 +59,32 @@ pub struct Part {
     pub mesh: Arc<TriMesh>,
     pub material: TexturedMaterial,
     pub faces: Faces,
+    pub geometry: Geometry,
+    /// Three for each triangle, or none.
+    pub corner_materials: Vec<Material>,
+}
+
+/// What a part's mesh is to the CPU renderer.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Geometry {
+    /// The facets of a curved surface.
+    Curved,
+    /// The surface itself, with normals of its own.
+    Triangles,
+    /// The surface itself, lit with each face's normal.
+    Facets,
+    /// Only a draft of this.
+    Exact(Solid, Mapping),
+}
+
+impl Part {
+    fn new(mesh: &Arc<TriMesh>, material: TexturedMaterial, faces: Faces, geometry: Geometry) -> Self {
+        Self { mesh: mesh.clone(), material, faces, geometry, corner_materials: Vec::new() }
+    }
+
+    pub fn is_endless(&self) -> bool {
+        matches!(self.geometry, Geometry::Exact(Solid::Plane { .. }, _))
+    }
 }
 
 impl Body {
@@ -91,7 +117,11 @@ impl ResolvedScene {
         let objects = scene.objects.iter().filter(|object| object.visible).map(|object| builder.object(object));
         let mut bodies: Vec<Body> =
             builder.chart().into_iter().chain(objects).filter(|body| !body.parts.is_empty()).collect();
-        for material in bodies.iter_mut().flat_map(|body| &mut body.parts).map(|part| &mut part.material) {
+        for Part { material, corner_materials, .. } in bodies.iter_mut().flat_map(|body| &mut body.parts) {
+            corner_materials.iter_mut().for_each(|corner| corner.emission *= shown(View::Ambient));
+            if matches!(view, View::Normals | View::Wireframe) {
+                (material.traced.reflection, material.traced.transmission) = (Vec3::ZERO, Vec3::ZERO);
+            }
             material.lit &= scene.render.lighting;
             // Emission goes with ambient, so that the three views add up to the picture.
             material.base.emission *= shown(View::Ambient);
@@ -119,6 +149,10 @@ impl ResolvedScene {
         self.bodies.iter().find(|body| body.origin == Origin::Object(id))
     }
 
+    pub fn rules(&self, mistakes: &scene::Mistakes) -> crate::optics::mistakes::Rules {
+        crate::optics::mistakes::Rules::new(self.model, self.scene.render.clamp == scene::Clamp::Surface, mistakes)
+    }
+
     pub fn has_steered(&self) -> bool {
         self.bodies.iter().any(|body| body.hull.is_some())
     }
@@ -140,7 +174,8 @@ fn textured(material: &scene::Material, assets: &AssetCache) -> TexturedMaterial
         texture: map(&material.texture),
         specular_map: map(&material.specular_map),
         emission_map: map(&material.emission_map),
-        image_from_uv: Affine2::from_scale(material.texture_repeat),
+        image_from_uv: Affine2::from_scale_angle_translation(material.texture_repeat, 0.0, material.texture_offset),
+        traced: material.traced,
         alpha_cutoff: material.alpha_cutoff,
     }
 }
@@ -169,12 +204,9 @@ impl Builder<'_> {
             hull: None,
             casts_shadow: true,
             receives_shadow: self.scene.shadows.mode == ShadowMode::RayTraced,
+            is_flat: false,
             fit: Affine3A::IDENTITY,
-            parts: vec![Part {
-                mesh: mesh.clone(),
-                material: chart.material(row, column).into(),
-                faces: Faces::Closed,
-            }],
+            parts: vec![Part::new(mesh, chart.material(row, column).into(), Faces::Closed, Geometry::Curved)],
         };
         cells.map(sphere).collect()
     }
@@ -190,21 +222,19 @@ impl Builder<'_> {
             spins: object.spins,
             hull: None,
             casts_shadow: object.casts_shadow,
-            receives_shadow: if object.shape == ShapeKind::Quad { object.receives_shadow } else { traced },
-            fit: Affine3A::IDENTITY,
+            receives_shadow: if object.shape.is_flat() { object.receives_shadow } else { traced },
+            is_flat: object.shape.is_flat(),
+            fit: Affine3A::from_mat4(object.matrix),
             parts: self.generated_parts(object),
         };
         if let Some(model) = object.model().and_then(|file| self.assets.model(&file)) {
             let named = self.materials.get(object.material.as_str());
-            let part = |(mesh, own): &(Arc<TriMesh>, TexturedMaterial)| Part {
-                mesh: mesh.clone(),
-                material: named.unwrap_or(own).clone(),
-                faces: Faces::Both,
-            };
+            let geometry = if object.form.smooth { Geometry::Curved } else { Geometry::Facets };
+            let part = |(mesh, own): &(_, _)| Part::new(mesh, named.unwrap_or(own).clone(), Faces::Both, geometry);
             body.parts = model.parts.iter().map(part).collect();
             if object.form.fit > 0.0 && model.radius > 0.0 {
                 let scale = Affine3A::from_scale(Vec3::splat(object.form.fit / (2.0 * model.radius)));
-                body.fit = scale * Affine3A::from_translation(-model.bounds.center());
+                body.fit *= scale * Affine3A::from_translation(-model.bounds.center());
             }
         }
         if object.shape == ShapeKind::Lamp {
@@ -226,17 +256,31 @@ impl Builder<'_> {
         let named = |name: &str| self.materials.get(name).cloned().unwrap_or_default();
         let looks = match object.shape {
             ShapeKind::Quad => vec![(named(&object.material), Faces::Front)],
+            ShapeKind::Plane | ShapeKind::Triangles => vec![(named(&object.material), Faces::Both)],
             ShapeKind::Lamp => {
                 let painted = (TexturedMaterial::unlit(Vec3::ONE), Faces::Both);
                 vec![painted.clone(), (TexturedMaterial::unlit(BULB_COLOR), Faces::Closed), painted]
             }
             _ => vec![(named(&object.material), Faces::Closed), (named(&object.form.axis_material), Faces::Closed)],
         };
-        let part = |(shape, (material, faces)): (_, (TexturedMaterial, Faces))| {
+        let Scene { lighting, render, .. } = self.scene;
+        // Other shading, and the wireframe, are about facets.
+        let is_exact = object.shape == ShapeKind::Plane
+            || (object.form.exact && lighting.model.shading == Shading::PerPixel && render.view != View::Wireframe);
+        let part = |(shape, (mut material, faces)): (shapes::Shape, (TexturedMaterial, Faces))| {
             // The inside shows through holes.
             let faces = if faces == Faces::Closed && material.has_holes() { Faces::Both } else { faces };
-            Some(Part { mesh: self.assets.shape(&shape)?.clone(), material, faces })
+            material.image_from_uv *= Affine2::from_translation(Vec2::X * object.form.mapping.shift());
+            let exact = shape.solid().filter(|_| is_exact).map(|solid| Geometry::Exact(solid, object.form.mapping));
+            let mut part = Part::new(self.assets.shape(&shape)?, material, faces, exact.unwrap_or(Geometry::Curved));
+            if let shapes::Shape::Triangles { vertices, faces, .. } = &shape {
+                let materials = self.scene.vertex_materials(object);
+                part.corner_materials =
+                    shapes::corners(vertices, faces).map_while(|it| materials.get(it).copied()).collect();
+                part.geometry = Geometry::Triangles;
+            }
+            Some(part)
         };
-        object.shapes().into_iter().zip(looks).filter_map(part).collect()
+        self.scene.shapes(object).into_iter().zip(looks).filter_map(part).collect()
     }
 }

@@ -4,10 +4,8 @@ use bevy_egui::egui::{Button, RichText, Ui};
 
 use super::plot;
 use crate::app::prelude::*;
-use crate::app::ui::{
-    fields::{self, Form},
-    widgets,
-};
+use crate::app::ui::fields::{self, Form};
+use crate::app::ui::widgets;
 use crate::base::limits;
 use crate::optics::lighting::LightKind;
 use crate::scene::{Chart, Section, schema::Span};

@@ -4,10 +4,8 @@ use bevy_egui::egui::{self, ComboBox, RichText, Ui};
 
 use super::probe;
 use crate::app::prelude::*;
-use crate::app::{
-    ui::{Action, actions::Purpose, theme, view::Sides, widgets},
-    viewport::{Comparison, Reference},
-};
+use crate::app::ui::{Action, actions::Purpose, theme, view::Sides, widgets};
+use crate::app::viewport::{Comparison, Reference};
 use crate::diagnose::{Cause, Verdict};
 use crate::scene::Mistake;
 

@@ -3,10 +3,8 @@
 use bevy_egui::egui::{ComboBox, Ui};
 
 use super::outline;
-use crate::app::ui::{
-    fields::{self, Form},
-    widgets,
-};
+use crate::app::ui::fields::{self, Form};
+use crate::app::ui::widgets;
 use crate::app::{document::Selection, prelude::*};
 use crate::scene::{Item, Section};
 
@@ -29,7 +27,7 @@ pub fn show(InMut(ui): InMut<Ui>, mut form: Form, mut selection: ResMut<Selectio
     });
     ui.separator();
     if let Some(index) = current {
-        fields::all_but(ui, form, Section::Light(index), &["name", "enabled", "casts_shadows"]);
+        fields::all_but(ui, form, Section::Light(index), &["name", "enabled", "casts_shadows", "cap_attenuation"]);
         fields::only(ui, form, Section::Light(index), &["enabled", "casts_shadows"]);
         widgets::note(ui, tr("light-hint"));
     } else {

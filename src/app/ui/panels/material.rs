@@ -5,14 +5,14 @@ use crate::app::{document::Selection, prelude::*};
 use bevy_egui::egui::{self, Color32, ComboBox, Mesh, Sense, Ui, vec2};
 
 use super::{chart, plot};
-use crate::app::ui::{
-    fields::{self, Form},
-    widgets,
-};
+use crate::app::ui::fields::{self, Form};
+use crate::app::ui::widgets;
 use crate::optics::lighting::{Light, LightKind, Material, Model, Surface, light_terms};
 use crate::scene::{Item, Section, ShapeKind, presets::PRESETS};
 
 const TERMS: [&str; 5] = ["ambient", "diffuse", "specular", "emission", "shininess"];
+
+const TRACED: [&str; 3] = ["reflection", "transmission", "refractive_index"];
 
 pub fn show(InMut(ui): InMut<Ui>, mut form: Form, mut selected: ResMut<Selection>, prober: Res<Prober>) {
     let (form, selection, probe) = (&mut form, selected.0, prober.probe.as_ref());
@@ -27,7 +27,10 @@ pub fn show(InMut(ui): InMut<Ui>, mut form: Form, mut selected: ResMut<Selection
     let Some(index) = current else { return offer_material(ui, form, object) };
 
     fields::only(ui, form, Section::Material(index), &TERMS);
-    widgets::section(ui, "section-maps", false, |ui| fields::all_but(ui, form, Section::Material(index), &TERMS));
+    widgets::section(ui, "section-maps", false, |ui| {
+        fields::all_but(ui, form, Section::Material(index), &[&TERMS[..], &TRACED].concat())
+    });
+    widgets::section(ui, "section-mirror", false, |ui| fields::only(ui, form, Section::Material(index), &TRACED));
     widgets::section(ui, "section-presets", false, |ui| presets(ui, &mut form.scene.materials[index].optics));
     widgets::section(ui, "section-highlight", true, |ui| {
         fields::only(ui, form, Section::Lighting, &["shading", "specular"]);

@@ -2,20 +2,15 @@
 
 use bevy_egui::egui::{self, Button, RichText, ScrollArea, TextEdit, Ui};
 
-use crate::app::ui::{
-    Action, Tab, UiState,
-    actions::Purpose,
-    fields::{self, Form},
-    theme, widgets,
-};
-use crate::app::{
-    document::{Edit, Selection},
-    prelude::*,
-};
+use crate::app::document::{Edit, Selection};
+use crate::app::prelude::*;
+use crate::app::ui::fields::{self, Form};
+use crate::app::ui::{Action, Tab, UiState, actions::Purpose, theme, widgets};
 use crate::base::{Choice, limits};
 use crate::optics::lighting::LightKind;
 use crate::scene::{Section, ShapeKind};
 
+const TRANSFORM: [&str; 3] = ["axis", "angle", "matrix"];
 const LIST_HEIGHT: f32 = 190.0;
 
 pub fn show(InMut(ui): InMut<Ui>, mut form: Form, mut selection: ResMut<Selection>, mut state: ResMut<UiState>) {
@@ -41,7 +36,10 @@ pub fn show(InMut(ui): InMut<Ui>, mut form: Form, mut selection: ResMut<Selectio
             if let Section::Material(index) = section {
                 material_name(ui, form, index);
             }
-            fields::all(ui, form, section);
+            fields::all_but(ui, form, section, &TRANSFORM);
+            if let Section::Object(_) = section {
+                widgets::section(ui, "section-transform", false, |ui| fields::only(ui, form, section, &TRANSFORM));
+            }
         }
         None => widgets::note(ui, tr("outline-hint")),
     }

@@ -4,15 +4,10 @@ use bevy_egui::egui::{self, CollapsingHeader, Label, RichText, Ui, vec2};
 
 use super::plot;
 use crate::app::prelude::*;
-use crate::app::ui::{
-    theme,
-    view::{self, Sides},
-    widgets,
-};
-use crate::cpu::{
-    Probe,
-    explanation::{Step, number},
-};
+use crate::app::ui::view::{self, Sides};
+use crate::app::ui::{theme, widgets};
+use crate::cpu::Probe;
+use crate::cpu::explanation::{Step, number};
 use crate::optics::from_bytes;
 
 const LABEL_WIDTH: f32 = 86.0;

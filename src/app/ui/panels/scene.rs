@@ -3,11 +3,11 @@
 use bevy_egui::egui::Ui;
 
 use crate::app::prelude::*;
-use crate::app::ui::{
-    fields::{self, Form},
-    widgets,
-};
+use crate::app::ui::fields::{self, Form};
+use crate::app::ui::widgets;
 use crate::scene::Section;
+
+const TRACING: [&str; 4] = ["size", "bounces", "clamp", "rounding"];
 
 pub fn show(InMut(ui): InMut<Ui>, mut form: Form) {
     let form = &mut form;
@@ -15,7 +15,7 @@ pub fn show(InMut(ui): InMut<Ui>, mut form: Form) {
     fields::only(ui, form, Section::Motion, &["spin_speed"]);
     fields::only(ui, form, Section::Camera, &["fov", "height"]);
     widgets::section(ui, "section-switches", true, |ui| {
-        fields::all_but(ui, form, Section::Render, &["mistakes"]);
+        fields::all_but(ui, form, Section::Render, &[&TRACING[..], &["mistakes"]].concat());
         fields::only(ui, form, Section::Shadows, &["mode"]);
     });
     widgets::section(ui, "section-model", false, |ui| {
@@ -25,6 +25,7 @@ pub fn show(InMut(ui): InMut<Ui>, mut form: Form) {
         }
     });
     widgets::section(ui, "section-camera", false, |ui| fields::all_but(ui, form, Section::Camera, &["fov", "height"]));
+    widgets::section(ui, "section-tracing", false, |ui| fields::only(ui, form, Section::Render, &TRACING));
     widgets::section(ui, "section-motion", false, |ui| fields::all_but(ui, form, Section::Motion, &["spin_speed"]));
     widgets::section(ui, "render-mistakes", false, |ui| fields::only(ui, form, Section::Render, &["mistakes"]));
     widgets::section(ui, "section-lesson", false, |ui| fields::all(ui, form, Section::Lesson));

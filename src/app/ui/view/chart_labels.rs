@@ -3,11 +3,9 @@
 use bevy_egui::egui::{Align2, Color32, FontId, Rect, Ui};
 
 use super::overlay::Overlay;
+use crate::app::prelude::*;
 use crate::app::ui::widgets;
-use crate::app::{
-    prelude::*,
-    viewport::{Comparison, Viewport},
-};
+use crate::app::viewport::{Comparison, Viewport};
 use crate::cpu::explanation::number;
 
 /// The spheres reach the top of the picture, so the headings need a band above it.

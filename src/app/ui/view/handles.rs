@@ -6,10 +6,8 @@ use bevy_egui::egui::{self, Color32, CursorIcon, Pos2, Rect, Response, Sense, St
 use super::overlay::Overlay;
 use crate::app::ui::{Draft, Tab, UiState, theme, widgets};
 use crate::base::limits;
-use crate::optics::{
-    Camera,
-    lighting::{Light, LightKind},
-};
+use crate::optics::Camera;
+use crate::optics::lighting::{Light, LightKind};
 use crate::scene::{Item, Section, ShapeKind};
 
 /// In points.

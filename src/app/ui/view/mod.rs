@@ -49,7 +49,7 @@ fn lay_out(
     let size = (rect.size() * ui.pixels_per_point()).round();
     viewport.size = UVec2::new(size.x as u32, size.y as u32);
     let (lens, Rules { upside_down, .. }) =
-        (Lens::new(scene.camera, viewport.size), Rules::new(active.model, &scene.render.mistakes));
+        (Lens::new(scene.camera, viewport.size), active.rules(&scene.render.mistakes));
     commands.insert_resource(Overlay { painter: ui.painter_at(rect), rect, lens, upside_down });
 }
 
@@ -77,6 +77,8 @@ fn picture_rect(room: Rect, scene: &Scene, reference: Option<&Reference>) -> Rec
     let aspect = match reference.and_then(|reference| reference.picture.as_ref()) {
         Some(picture) => picture.size().x as f32 / picture.size().y as f32,
         None if scene.chart.is_some() && room.aspect_ratio() < CHART_ASPECT => CHART_ASPECT,
+        None if scene.render.size != UVec2::ZERO => scene.render.size.x as f32 / scene.render.size.y as f32,
+        None if scene.camera.aspect > 0.0 => scene.camera.aspect,
         None => return room,
     };
     let height = room.height().min(room.width() / aspect);
@@ -85,7 +87,7 @@ fn picture_rect(room: Rect, scene: &Scene, reference: Option<&Reference>) -> Rec
 
 fn steer_camera(ui: &Ui, response: &Response, camera: &mut Camera) {
     let drag = response.drag_delta() / response.rect.height();
-    let (drag, before) = (Vec2::new(-drag.x, drag.y), *camera);
+    let (drag, before) = (Vec2::new(if camera.left_handed { drag.x } else { -drag.x }, drag.y), *camera);
     if drag != Vec2::ZERO && response.dragged_by(PointerButton::Primary) {
         camera.orbit(drag * ORBIT_SPEED);
     } else if drag != Vec2::ZERO {

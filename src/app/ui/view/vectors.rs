@@ -26,6 +26,7 @@ pub fn show(_: InMut<Ui>, overlay: Res<Overlay>, prober: Res<Prober>, state: Res
     let place = prober.place;
     let at = overlay.rect.lerp_inside(vec2(place.x, place.y));
     if let Some(surface) = probe.surface.as_ref().filter(|_| state.tab != Tab::Compare) {
+        bounces(surface, overlay);
         shadow_rays(surface, at, overlay);
         arrows(surface, at, overlay);
     }
@@ -89,4 +90,29 @@ fn shadow_rays(surface: &ProbedSurface, at: Pos2, overlay: &Overlay) {
             if blocked.x <= at.x { (-24.0, Align2::RIGHT_CENTER) } else { (24.0, Align2::LEFT_CENTER) };
         overlay.tag(blocked + vec2(away, 0.0), anchor, shadow.caster.clone(), Color32::WHITE);
     }
+}
+
+/// Each leg, with its number and weight where it ends.
+fn bounces(surface: &ProbedSurface, overlay: &Overlay) {
+    const MOST_TAGGED: usize = 6;
+    let mut tags = Vec::new();
+    for bounce in &surface.bounces {
+        let beyond = bounce.from + bounce.direction * overlay.length_at(bounce.from, 1.5 * LENGTH).abs();
+        let end = bounce.met.as_ref().map_or(beyond, |(_, point)| *point);
+        // An end that is behind the camera has no place, so the leg is cut short.
+        let seen_end = (0..12).find_map(|halved| overlay.place(bounce.from.lerp(end, 0.5f32.powi(halved))));
+        let Some((from, to)) = overlay.place(bounce.from).zip(seen_end) else { continue };
+        let color =
+            if bounce.is_mirrored { Color32::from_rgb(110, 230, 235) } else { Color32::from_rgb(255, 245, 170) };
+        overlay.arrow(from, to, color);
+        let at = to + (to - from).normalized() * 30.0;
+        if tags.len() < MOST_TAGGED && tags.iter().all(|(other, ..): &(Pos2, _, _)| other.distance(at) > 40.0) {
+            tags.push((
+                at,
+                format!("{}: ×{}", bounce.depth, crate::cpu::explanation::number(bounce.weight.max_element())),
+                color,
+            ));
+        }
+    }
+    tags.into_iter().for_each(|(at, text, color)| overlay.tag(at, Align2::CENTER_CENTER, text, color));
 }

@@ -1,0 +1,131 @@
+//! What a surface is like where a ray meets it: its normal, its material and its texels.
+
+use bevy::math::{Vec2, Vec3};
+
+use super::{Hit, Tracer, effects, sight::Stop};
+use crate::geometry::bvh::ShearedRay;
+use crate::optics::lighting::{Material, Shading};
+use crate::optics::{TextureFilter, mistakes::Normal};
+use crate::scene::Geometry;
+
+impl Tracer<'_> {
+    /// An exact shape has no vertices to be lit at.
+    pub(super) fn shading(&self, hit: &Hit) -> Shading {
+        if self.instance(hit).solid().is_some() { Shading::PerPixel } else { self.rules.model.shading }
+    }
+
+    pub(super) fn material_at(&self, hit: &Hit, weights: Vec3) -> Material {
+        let instance = self.instance(hit);
+        let (material, colors) = (instance.part.material.base, &instance.part.mesh.colors);
+        match instance.part.corner_materials.get(3 * hit.triangle..3 * hit.triangle + 3) {
+            Some(corners) => Material::blend(corners, weights),
+            None if colors.is_empty() => material,
+            None => {
+                let color = instance.interpolate(colors, hit.triangle, weights);
+                Material { ambient: color, diffuse: color, ..material }
+            }
+        }
+    }
+
+    pub(super) fn toward_viewer(&self, stop: &Stop, position: Vec3) -> Vec3 {
+        match stop.position {
+            None => -stop.ray.direction,
+            Some(_) if self.rules.model.local_viewer => (self.lens.camera.position - position).normalize_or_zero(),
+            Some(_) => self.lens.axes.z_axis,
+        }
+    }
+
+    pub(super) fn facing(&self, stop: &Stop, normal: Vec3) -> Vec3 {
+        if self.rules.model.two_sided && self.face_normal(&stop.hit).dot(stop.ray.direction) > 0.0 {
+            -normal
+        } else {
+            normal
+        }
+    }
+
+    fn own_face_normal(&self, hit: &Hit) -> Vec3 {
+        let instance = self.instance(hit);
+        instance
+            .solid()
+            .map_or_else(|| instance.part.mesh.face_normal(hit.triangle), |it| it.normal(hit.triangle, hit.weights))
+    }
+
+    /// The true one, whatever the mistakes.
+    pub(super) fn face_normal(&self, hit: &Hit) -> Vec3 {
+        self.instance(hit).normal_from_mesh.mul_vec3a(self.own_face_normal(hit).into()).normalize_or_zero().into()
+    }
+
+    fn in_world(&self, hit: &Hit, normal: Vec3) -> Vec3 {
+        let instance = self.instance(hit);
+        let normal = Normal { own: normal.into(), world_from_mesh: &instance.world_from_mesh.matrix3 };
+        let wrong = effects!(self, Normal).next().map(|change| change(&normal));
+        wrong.unwrap_or_else(|| (instance.normal_from_mesh * normal.own).normalize_or_zero()).into()
+    }
+
+    fn is_smooth(&self, hit: &Hit) -> bool {
+        matches!(self.instance(hit).part.geometry, Geometry::Curved | Geometry::Triangles)
+            && self.shading(hit) != Shading::Flat
+    }
+
+    pub(super) fn vertex_normal(&self, hit: &Hit, corner: usize) -> Vec3 {
+        let mesh = &self.instance(hit).part.mesh;
+        let own = if self.is_smooth(hit) {
+            mesh.normals[mesh.indices[hit.triangle][corner] as usize]
+        } else {
+            self.own_face_normal(hit)
+        };
+        self.in_world(hit, own)
+    }
+
+    /// As interpolation leaves it.
+    pub(super) fn blended_normal(&self, hit: &Hit) -> Vec3 {
+        match self.is_smooth(hit) {
+            true => (0..3).map(|corner| self.vertex_normal(hit, corner) * hit.weights[corner]).sum(),
+            false => self.vertex_normal(hit, 0),
+        }
+    }
+
+    pub(super) fn normal(&self, hit: &Hit) -> Vec3 {
+        self.blended_normal(hit).normalize_or_zero()
+    }
+
+    /// How the hit's weights change over a pixel to the right and one down. In a mirror that is not known.
+    fn weight_steps(&self, Stop { hit, position, .. }: &Stop) -> [Vec3; 2] {
+        let (instance, Some(position)) = (self.instance(hit), position) else { return [Vec3::ZERO; 2] };
+        [Vec2::X, Vec2::Y].map(|step| instance.local(self.lens.ray(position + step))).map(|ray| {
+            match instance.solid() {
+                None => ShearedRay::new(ray).weights(instance.part.mesh.corners(hit.triangle)) - hit.weights,
+                Some(solid) => {
+                    let normal = solid.normal(hit.triangle, hit.weights);
+                    ray.at((hit.weights - ray.origin).dot(normal) / ray.direction.dot(normal)) - hit.weights
+                }
+            }
+        })
+    }
+
+    /// The texture, the specular map and the emission map.
+    pub(super) fn sample_maps(&self, stop: &Stop) -> [Option<Vec3>; 3] {
+        let (hit, instance) = (&stop.hit, self.instance(&stop.hit));
+        let (material, maps) = (&instance.part.material, instance.part.material.maps());
+        if maps.iter().all(Option::is_none) {
+            return [None; 3];
+        }
+        let own = instance.own_uv(hit.triangle, hit.weights);
+        let uv = material.image_from_uv.transform_point2(own);
+        if material.traced.texture_filter == TextureFilter::Nearest {
+            return maps.map(|map| map.map(|map| map.nearest(uv).truncate()));
+        }
+        let has_seam = instance.solid().is_some() && !instance.part.is_endless();
+        let steps = self.weight_steps(stop).map(|step| instance.own_uv(hit.triangle, hit.weights + step) - own);
+        let steps = steps
+            .map(|step| material.image_from_uv.transform_vector2(if has_seam { step - step.round() } else { step }));
+        maps.map(|map| map.map(|map| map.sample(uv, steps).truncate()))
+    }
+
+    /// 1 on a triangle's edge, falling to 0 a pixel away.
+    pub(super) fn edge_coverage(&self, stop: &Stop) -> f32 {
+        let [across, down] = self.weight_steps(stop);
+        let distance = stop.hit.weights / (across.abs() + down.abs()).max(Vec3::splat(1e-12));
+        if self.instance(&stop.hit).solid().is_some() { 0.0 } else { 1.0 - distance.min_element().clamp(0.0, 1.0) }
+    }
+}

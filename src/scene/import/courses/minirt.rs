@@ -1,0 +1,100 @@
+//! 42's miniRT: an element on each line, in the spelling of 2020 or the later one.
+
+use bevy::math::{Mat4, Quat, Vec3};
+
+use super::words::{Words, lines};
+use super::{Course, Span, exact, material, number, plane, point_light, triangles};
+use crate::base::{Result, msg};
+use crate::geometry::solid::face_axes;
+use crate::optics::FovAxis;
+use crate::scene::{Object, Section, ShapeKind};
+
+/// `x,y,z`.
+fn vector(words: &mut Words) -> Result<Vec3> {
+    let word = words.word().ok_or_else(|| words.error(msg!("course-too-short")))?;
+    let numbers: Option<Vec<f32>> = word.split(',').map(|part| number(part).ok()).collect();
+    let numbers = numbers.and_then(|numbers| <[f32; 3]>::try_from(numbers).ok());
+    numbers.map(Vec3::from).ok_or_else(|| words.error(msg!("course-expected-commas")))
+}
+
+fn direction(words: &mut Words) -> Result<Vec3> {
+    vector(words)?.try_normalize().ok_or_else(|| words.error(msg!("zero-direction")))
+}
+
+fn color(words: &mut Words) -> Result<Vec3> {
+    Ok(vector(words)? / 255.0)
+}
+
+pub fn read(course: &mut Course) -> Result<()> {
+    let model = &mut course.scene.lighting.model;
+    (model.ambient, model.two_sided, course.scene.camera.fov_axis) = (Vec3::ZERO, true, FovAxis::Horizontal);
+    for (element, mut words) in lines(course.text) {
+        let span = words.span.clone();
+        match element {
+            "R" => course.set_size(&span, words.numbers()?)?,
+            "A" => course.scene.lighting.model.ambient = words.number()? * color(&mut words)?,
+            "C" | "c" if course.spans.contains_key(&Section::Camera) => {
+                course.warn(&span, msg!("course-first-camera"));
+                continue;
+            }
+            "C" | "c" => camera(course, &span, &mut words)?,
+            "L" | "l" => {
+                let (light, ratio) = (point_light(vector(&mut words)?), words.number()?);
+                let tint = if words.has_more() { color(&mut words)? } else { Vec3::ONE };
+                course.add_light(&span, None, ratio * tint, light)?;
+            }
+            _ => {
+                let Some(object) = object(element, &mut words)? else {
+                    course.ignore(&span, element);
+                    continue;
+                };
+                let color = color(&mut words)?;
+                let material = course.add_material(&span, material(color, color, Vec3::ZERO, 0.0));
+                course.add_object(&span, element, object, Mat4::IDENTITY, material)?;
+            }
+        }
+        words.end(course);
+    }
+    Ok(())
+}
+
+fn camera(course: &mut Course, span: &Span, words: &mut Words) -> Result<()> {
+    const WIDEST: f32 = 179.0;
+    let (position, forward, mut fov) = (vector(words)?, direction(words)?, words.number()?);
+    // The subject allows 180, which no flat picture can show.
+    if (WIDEST.next_up()..=180.0).contains(&fov) {
+        course.warn(&words.span, msg!("course-too-wide", limit = WIDEST));
+        fov = WIDEST;
+    }
+    let up = if forward.cross(Vec3::Y).length() < 1e-4 { Vec3::Z * forward.y } else { Vec3::Y };
+    course.look_along(span, position, forward, up, fov);
+    Ok(())
+}
+
+/// None for an element of an author's own.
+fn object(element: &str, words: &mut Words) -> Result<Option<Object>> {
+    Ok(Some(match element {
+        "sp" => exact(ShapeKind::Sphere, vector(words)?, words.number()? / 2.0),
+        "pl" => plane(vector(words)?, direction(words)?),
+        "tr" => triangles(&[vector(words)?, vector(words)?, vector(words)?]),
+        "cy" => {
+            let (center, along) = (vector(words)?, direction(words)?);
+            let (mut object, (axis, angle)) = (
+                exact(ShapeKind::Cylinder, center, words.number()? / 2.0),
+                Quat::from_rotation_arc(Vec3::Y, along).to_axis_angle(),
+            );
+            (object.form.height, object.axis, object.angle) = (words.number()?, axis, angle.to_degrees());
+            object
+        }
+        "sq" => {
+            let (position, [right, up], half) = (vector(words)?, face_axes(direction(words)?), words.number()? / 2.0);
+            let mut object = Object {
+                position,
+                ..triangles(&[-right - up, right - up, right + up, up - right].map(|it| it * half))
+            };
+            object.form.faces = [Vec3::new(0.0, 1.0, 2.0), Vec3::new(0.0, 2.0, 3.0)].into();
+            object
+        }
+        _ => return Ok(None),
+    }))
+}
