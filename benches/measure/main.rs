@@ -4,7 +4,14 @@ mod cpu;
 #[cfg(target_os = "linux")]
 #[path = "../../tests/product/desktop.rs"]
 mod desktop;
+mod diagnosis;
 mod frames;
+#[path = "../../tests/product/homework.rs"]
+mod homework;
+#[path = "../../tests/product/measure.rs"]
+mod measure;
+mod povray;
+mod process;
 #[path = "../../tests/product/headless.rs"]
 mod headless;
 mod scaling;
@@ -18,6 +25,9 @@ fn main() {
         ("frames", frames::run),
         ("scaling", scaling::run),
         ("cpu", cpu::run),
+        ("povray", povray::run),
+        ("homework", diagnosis::score),
+        ("diagnosis", diagnosis::cost),
         #[cfg(target_os = "linux")]
         ("idle", window::idle),
         #[cfg(target_os = "linux")]

@@ -2,59 +2,72 @@
 
 use std::{path::PathBuf, process::ExitCode};
 
-use super::{Moment, report, say};
+use super::{Examining, say};
 use crate::base::{Diagnostic, Result, Source, msg, tr};
-use crate::cpu::Tracer;
-use crate::diagnose::{self, Picture, Verdict};
+use crate::diagnose::{Diagnosis, Picture, Verdict};
 use crate::scene::import::image::write_png;
 
 const DIFFERENT: u8 = 1;
-/// A larger difference picture would take longer than the diagnosis.
-const MOST_DIFF_PIXELS: f32 = 3840.0 * 2160.0;
 
 #[derive(clap::Args)]
 pub struct Options {
     #[command(flatten)]
-    moment: Moment,
-    /// A picture of that scene, from any renderer
+    examining: Examining,
+    /// A picture or screenshot of that scene, from any renderer
     picture: PathBuf,
+    /// The part of the picture to use [default: it is looked for]
+    #[arg(long, value_name = "X,Y,WxH", value_parser = part)]
+    part: Option<bevy::math::URect>,
     /// Answer in JSON
     #[arg(long)]
     json: bool,
-    /// Also write the difference, four times as bright
+    /// Also write the difference, four times as bright, with the findings outlined
     #[arg(long, value_name = "OUT.png")]
     diff: Option<PathBuf>,
+    /// Also write the picture beside its redrawing
+    #[arg(long, value_name = "OUT.png")]
+    proof: Option<PathBuf>,
+}
+
+fn part(text: &str) -> Result<bevy::math::URect, String> {
+    let numbers: Option<Vec<u16>> = text.split([',', 'x', 'X', '×']).map(|number| number.trim().parse().ok()).collect();
+    let numbers =
+        numbers.and_then(|numbers| <[u16; 4]>::try_from(numbers).ok()).ok_or("expected a part such as 0,28,800x600")?;
+    let [x, y, width, height] = numbers.map(u32::from);
+    Ok(bevy::math::URect::new(x, y, x + width, y + height))
 }
 
 impl Options {
     pub fn run(self) -> Result<ExitCode> {
-        let (opened, spin) = self.moment.open()?;
-        let (resolved, picture) = (opened.resolved(), Picture::read(&Source::disk(&self.picture))?);
-        if let Some(shader) = &opened.scene.lighting.shader {
-            report(&Diagnostic::new(shader, msg!("built-in-model")).warning());
+        let (mut examination, file) = (self.examining.open()?, Source::disk(&self.picture));
+        let picture = Picture::read(&file)?;
+        if self.part.is_some_and(|part| !picture.holds(part)) {
+            return Err(Diagnostic::new(
+                file,
+                msg!("part-outside", width = picture.size().x, height = picture.size().y),
+            ));
         }
-        if let Some(path) = &self.diff {
-            let size = diagnose::within(picture.size(), MOST_DIFF_PIXELS);
-            write_png(
-                &Source::disk(path),
-                &diagnose::difference(
-                    &Tracer::new(&resolved, spin, size).picture(),
-                    &diagnose::resized(&picture.pixels, size),
-                ),
-            )?;
-        }
-        let diagnosis = diagnose::diagnose(&resolved, spin, &picture);
-        if self.json {
-            say(diagnosis.to_json());
-        } else {
-            say(diagnosis.summary());
-            for (index, cause) in diagnosis.causes.iter().chain(&diagnosis.alternatives).enumerate() {
-                if index == diagnosis.causes.len() {
-                    say(format!("\n{}", tr("diagnosis-alternatives")));
-                }
-                say(format!("\n{} [{}]\n  {}", cause.headline(), cause.mistake.name(), cause.mistake.advice()));
-            }
-        }
+        examination.options.part = self.part;
+        let diagnosis = examination.diagnose(&picture, &Default::default());
+        self.diff.iter().try_for_each(|path| write_png(&Source::disk(path), &diagnosis.difference(picture.size())))?;
+        self.proof.iter().try_for_each(|path| write_png(&Source::disk(path), &diagnosis.proof()))?;
+        say(if self.json { diagnosis.to_json().to_string() } else { paragraphs(&diagnosis).join("\n\n") });
         Ok(if diagnosis.verdict == Verdict::Matches { ExitCode::SUCCESS } else { DIFFERENT.into() })
     }
+}
+
+fn paragraphs(diagnosis: &Diagnosis) -> Vec<String> {
+    let cause = |cause: &crate::diagnose::Cause| format!("{} [{}]\n  {}", cause.title(), cause.id(), cause.advice());
+    let mut paragraphs = vec![diagnosis.summary().to_string()];
+    paragraphs.extend(diagnosis.causes.iter().map(cause));
+    paragraphs.extend((!diagnosis.alternatives.is_empty()).then(|| tr("diagnosis-alternatives")));
+    paragraphs.extend(diagnosis.alternatives.iter().map(cause));
+    paragraphs.extend(
+        diagnosis
+            .findings
+            .iter()
+            .map(|it| format!("{}\n  {}", it.sentence(), msg!("finding-pixel", x = it.pixel.x, y = it.pixel.y))),
+    );
+    paragraphs.extend(diagnosis.agreement().into_iter().chain(diagnosis.notes()));
+    paragraphs
 }

@@ -3,6 +3,7 @@
 mod check;
 mod compare;
 mod convert;
+mod grade;
 mod new;
 mod probe;
 mod render;
@@ -16,6 +17,8 @@ use clap::{Args, Parser, Subcommand};
 use crate::app::{window, world::Spin};
 use crate::base::{Diagnostic, Result, Source, limits};
 use crate::scene::{AssetCache, LoadedScene, builtin};
+
+use crate::diagnose;
 
 const BAD_INPUT: u8 = 2;
 
@@ -46,6 +49,8 @@ enum Command {
     Probe(probe::Options),
     /// Say whether a picture matches a scene, and if not, which mistakes explain it
     Compare(compare::Options),
+    /// Diagnose a whole class's pictures, and write a table and a page of grades
+    Grade(grade::Options),
     /// Write a scene, such as a course's, as a scene file of ours
     Convert(convert::Options),
     /// Write the built-in scenes, textures and shader into a folder, to edit
@@ -69,6 +74,30 @@ struct Moment {
     /// How long the scene has been spinning
     #[arg(long, value_name = "SECONDS", default_value = "0", allow_negative_numbers = true, value_parser = seconds)]
     time: f64,
+}
+
+/// What pictures are set against.
+#[derive(Args)]
+struct Examining {
+    #[command(flatten)]
+    moment: Moment,
+    /// How many levels of 255 a pixel may be off
+    #[arg(long, value_name = "LEVELS", default_value_t = diagnose::Options::default().tolerance)]
+    tolerance: u8,
+    /// First find the camera's place from the picture's outlines
+    #[arg(long)]
+    free_camera: bool,
+}
+
+impl Examining {
+    fn open(&self) -> Result<diagnose::Examination> {
+        let (loaded, spin) = self.moment.open()?;
+        if let Some(shader) = &loaded.scene.lighting.shader {
+            report(&Diagnostic::new(shader, crate::base::msg!("built-in-model")).warning());
+        }
+        let options = diagnose::Options { tolerance: self.tolerance, free_camera: self.free_camera, part: None };
+        Ok(diagnose::Examination { resolved: loaded.resolved().into(), assets: loaded.assets, spin, options })
+    }
 }
 
 #[derive(Args)]
@@ -134,6 +163,7 @@ pub fn run() -> ExitCode {
         Some(Command::Probe(options)) => options.run().map(done),
         Some(Command::Compare(options)) => options.run(),
         Some(Command::Convert(options)) => options.run().map(done),
+        Some(Command::Grade(options)) => options.run().map(done),
         Some(Command::New(options)) => options.run().map(done),
         None => builtin::resolve(&cli.scene)
             .and_then(|target| window::open(cli.overrides.open(&target)?, target, cli.renderer.unwrap_or_default()))

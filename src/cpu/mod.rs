@@ -8,23 +8,28 @@ mod probe;
 mod shade;
 mod sight;
 mod surface;
+mod survey;
 #[cfg(test)]
 mod tests;
 mod visibility;
 
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use bevy::math::{UVec2, Vec2, Vec3};
+use bevy::math::{Rect, UVec2, Vec2, Vec3};
 use image::RgbImage;
 pub use probe::*;
 use rayon::prelude::*;
-pub use sight::Survey;
 use sight::{Sight, Stop};
+pub use survey::{Makeup, Rays, Survey};
 pub use visibility::Hit;
 use visibility::Instances;
 
-use crate::optics::mistakes::{Effect, Mistakes, Rules};
-use crate::optics::{Lens, lighting::Light, to_bytes};
+use crate::optics::mistakes::{Effect, Mistakes, Rules, Scope, camera_with};
+use crate::optics::{
+    Lens,
+    lighting::{Light, LightKind},
+    to_bytes,
+};
 use crate::scene::{ResolvedScene, Rounding};
 
 /// The sample positions of 4× multisampling in Vulkan, Metal and Direct3D.
@@ -37,18 +42,43 @@ pub struct Tracer<'a> {
     pub antialias: bool,
     instances: Instances<'a>,
     mistakes: Mistakes,
-    effects: Vec<Effect>,
+    effects: Vec<(Scope, Effect)>,
+    /// Where in the picture all that the camera sees lies.
+    view: Rect,
     rules: Rules,
-    /// Those that are on, as the mistakes change them.
+    /// Those that are on, as the mistakes change them for the lighting equation and for shadow rays.
     lights: Vec<Light>,
+    aimed: Vec<Light>,
     /// Whether samples of one pixel may share its shading, as they do on the GPU.
     multisamples: bool,
 }
 
-/// The functions that the mistakes have for one step.
+/// What a step of the renderer knows of where it is.
+#[derive(Clone, Copy, Default)]
+struct Place {
+    light: Option<LightKind>,
+    shape: &'static str,
+    is_mirrored: bool,
+}
+
+impl Place {
+    fn is_in(self, scope: Scope) -> bool {
+        match scope {
+            Scope::Everywhere => true,
+            Scope::Light(kind) => self.light == Some(kind),
+            Scope::Shape(shape) => self.shape == shape,
+            Scope::Mirrors => self.is_mirrored,
+        }
+    }
+}
+
+/// The functions that the mistakes have for one step, at one place.
 macro_rules! effects {
-    ($tracer:expr, $step:ident) => {
-        $tracer.effects.iter().filter_map(|it| if let $crate::cpu::Effect::$step(it) = it { Some(it) } else { None })
+    ($tracer:expr, $step:ident, $place:expr) => {
+        $tracer.effects.iter().filter_map(|(scope, effect)| match effect {
+            $crate::cpu::Effect::$step(change) if $place.is_in(*scope) => Some(change),
+            _ => None,
+        })
     };
 }
 use effects;
@@ -61,16 +91,40 @@ impl<'a> Tracer<'a> {
             (Lens::new(scene.camera, size), scene.render.antialias, resolved.rules(&mistakes));
         let (instances, effects, lights) = (Instances::new(resolved, spin), Vec::new(), Vec::new());
         let multisamples = matches!(scene.needs_cpu(), None | Some("render.mistakes"));
-        let mut tracer = Self { multisamples, resolved, lens, antialias, instances, mistakes, effects, rules, lights };
+        let (view, aimed) = (Rect::from_corners(Vec2::ZERO, size.as_vec2()), Vec::new());
+        let mut tracer =
+            Self { view, aimed, multisamples, resolved, lens, antialias, instances, mistakes, effects, rules, lights };
         tracer.make_mistakes(scene.render.mistakes.clone());
         tracer
     }
 
+    pub fn framed(mut self, view: Rect) -> Self {
+        self.view = view;
+        self.make_mistakes(self.mistakes.clone());
+        self
+    }
+
     pub fn make_mistakes(&mut self, mistakes: Mistakes) {
-        self.effects = mistakes.iter().flat_map(|mistake| mistake.effects()).copied().collect();
+        let camera = camera_with(&mistakes, self.resolved.scene.camera, self.view.width() / self.view.height());
+        self.lens = Lens::framed(camera, self.lens.size, self.view);
+        self.effects = mistakes.iter().flat_map(|it| it.effects().iter().map(|effect| (it.scope, *effect))).collect();
         (self.rules, self.mistakes) = (self.resolved.rules(&mistakes), mistakes);
-        self.lights = self.resolved.lights.iter().map(|(_, light)| *light).collect();
-        effects!(self, Light).for_each(|change| self.lights.iter_mut().for_each(change));
+        (self.lights, self.aimed) = self
+            .resolved
+            .lights
+            .iter()
+            .map(|&(_, light)| {
+                let (place, mut lit, mut aimed) = (Place { light: Some(light.kind), ..Place::default() }, light, light);
+                effects!(self, Light, place).for_each(|change| change(&mut lit, &self.lens));
+                effects!(self, Aim, place).for_each(|change| change(&mut aimed, &self.lens));
+                (lit, aimed)
+            })
+            .unzip();
+    }
+
+    fn place(&self, stop: &Stop, light: Option<usize>) -> Place {
+        let light = light.map(|slot| self.resolved.lights[slot].1.kind);
+        Place { light, shape: self.instance(&stop.hit).body.shape, is_mirrored: stop.position.is_none() }
     }
 
     pub fn picture(&self) -> RgbImage {
@@ -90,7 +144,7 @@ impl<'a> Tracer<'a> {
 
     /// Where in the view a position in the picture looks, and the reverse.
     pub fn upright(&self, position: Vec2) -> Vec2 {
-        if self.rules.upside_down { position.with_y(self.lens.size.y as f32 - position.y) } else { position }
+        if self.rules.upside_down { position.with_y(2.0 * self.lens.center.y - position.y) } else { position }
     }
 
     fn bytes(&self, color: Vec3) -> [u8; 3] {

@@ -197,7 +197,7 @@ impl Tracer<'_> {
         let v = self.toward_viewer(&sight[stop], position);
         let surface = Surface { position, normal: n, toward_viewer: v, material: Material::default() };
         let light = |(slot, (index, _)): (usize, &(usize, Light))| {
-            let l = toward_light(&self.lit(slot, &surface, shadows).light, position);
+            let l = toward_light(&self.lit(&sight[stop], slot, &surface, shadows).light, position);
             let name = self.resolved.scene.lights[*index].label(*index);
             ProbedLight { name, light: self.lights[slot], l, r: mirror_direction(n, l), h: halfway(l, v) }
         };

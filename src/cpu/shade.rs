@@ -3,9 +3,9 @@
 use bevy::math::Vec3;
 
 use super::sight::{Shadow, Sight, Stop};
-use super::{LitPoint, Tracer, Working, effects};
+use super::{LitPoint, Place, Tracer, Working, effects};
 use crate::optics::lighting::{Shading, Surface, clamp_at_vertex, combine, light_terms, saturate};
-use crate::optics::mistakes::Lit;
+use crate::optics::mistakes::{Lit, Point, Sum};
 use crate::scene::{ShadowMode, View};
 
 impl Tracer<'_> {
@@ -15,7 +15,7 @@ impl Tracer<'_> {
     }
 
     /// A stop's own colour, and what it mirrors and lets through.
-    fn gathered(&self, sight: &Sight, seen: Option<usize>, working: Option<&mut Working>) -> Vec3 {
+    pub(super) fn gathered(&self, sight: &Sight, seen: Option<usize>, working: Option<&mut Working>) -> Vec3 {
         let Some(stop) = seen else { return self.resolved.scene.render.background };
         let own = self.own_color(sight, stop, working);
         sight[stop].onward.iter().flatten().fold(own, |sum, onward| {
@@ -30,7 +30,7 @@ impl Tracer<'_> {
     }
 
     pub(super) fn stored(&self, color: Vec3) -> Vec3 {
-        saturate(effects!(self, Stored).fold(color, |color, change| change(color)))
+        saturate(effects!(self, Stored, Place::default()).fold(color, |color, change| change(color)))
     }
 
     /// How much of a light reaches a point, from 0 to 1. Every kind of shadow comes through here.
@@ -54,7 +54,7 @@ impl Tracer<'_> {
         let [mut texel, specular_texel, emission_texel] = maps.map(|texel| texel.unwrap_or(Vec3::ONE));
         let mixed = material
             .diffuse_texel_share()
-            .filter(|_| material.lit)
+            .filter(|_| material.lit && maps[0].is_some())
             .map(|share| (std::mem::replace(&mut texel, Vec3::ONE), share));
         let (primary, highlight, color) = if material.lit {
             let (primary, highlight) = self.light_surface(stop, shadows, mixed, working.as_deref_mut());
@@ -75,7 +75,7 @@ impl Tracer<'_> {
         let color = match self.resolved.scene.render.view {
             View::Normals => self.normal(hit) * 0.5 + 0.5,
             View::Wireframe => (color * 0.3).lerp(Vec3::splat(0.9), self.edge_coverage(stop)),
-            _ => color,
+            _ => effects!(self, Paint, self.place(stop, None)).next().map_or(color, |paint| paint(self.normal(hit))),
         };
         if let Some(working) = working {
             (working.maps, working.primary, working.highlight, working.color) = (maps, primary, highlight, color);
@@ -101,8 +101,11 @@ impl Tracer<'_> {
             material.diffuse = mixed.map_or(material.diffuse, |(texel, share)| material.diffuse.lerp(texel, share));
             let (normal, toward_viewer) = (self.facing(stop, normal), self.toward_viewer(stop, position));
             let surface = Surface { position, normal, toward_viewer, material };
-            let mut record = working.as_deref_mut().map(|working| working.start_point(surface, share));
-            let (mut primary, mut highlight) = self.sum_lights(&surface, shadows, record.as_deref_mut());
+            let (ambient, lights, eye) = (self.rules.model.ambient, self.lights.len(), self.lens.camera.position);
+            let mut point = Point { surface, ambient, lights, eye };
+            effects!(self, Point, self.place(stop, None)).for_each(|change| change(&mut point));
+            let mut record = working.as_deref_mut().map(|working| working.start_point(point.surface, share));
+            let (mut primary, mut highlight) = self.sum_lights(stop, &point, shadows, record.as_deref_mut());
             // A mapped emission is added later, at the pixel.
             if instance.part.material.emission_map.is_none() {
                 primary += material.emission;
@@ -125,26 +128,40 @@ impl Tracer<'_> {
         }
     }
 
-    fn sum_lights(&self, surface: &Surface, shadows: &[Shadow], mut record: Option<&mut LitPoint>) -> (Vec3, Vec3) {
-        let (mut primary, mut highlight) = (surface.material.ambient * self.rules.model.ambient, Vec3::ZERO);
-        for slot in 0..self.lights.len() {
-            let lit = self.lit(slot, surface, shadows);
-            let mut terms = light_terms(&lit.light, &lit.surface, &lit.model);
-            effects!(self, After).for_each(|change| change(&lit, &mut terms));
-            (terms.diffuse, terms.specular) = (terms.diffuse * lit.visibility, terms.specular * lit.visibility);
-            primary += terms.ambient + terms.diffuse;
-            highlight += terms.specular;
+    fn sum_lights(
+        &self,
+        stop: &Stop,
+        point: &Point,
+        shadows: &[Shadow],
+        mut record: Option<&mut LitPoint>,
+    ) -> (Vec3, Vec3) {
+        let mut sum = Sum::default();
+        sum.terms.ambient = point.surface.material.ambient * point.ambient;
+        for (slot, light) in self.lights.iter().enumerate() {
+            let mut visibility = [self.visibility(shadows, slot); 2];
+            let mut terms = if self.effects.is_empty() {
+                light_terms(light, &point.surface, &self.rules.model)
+            } else {
+                let lit = self.lit(stop, slot, &point.surface, shadows);
+                let mut terms = light_terms(&lit.light, &lit.surface, &lit.model);
+                effects!(self, After, self.place(stop, Some(slot))).for_each(|change| change(&lit, &mut terms));
+                visibility = lit.visibility;
+                terms
+            };
+            (terms.diffuse, terms.specular) = (terms.diffuse * visibility[0], terms.specular * visibility[1]);
+            sum.add(terms, visibility[0] > 0.0);
             if let Some(record) = &mut record {
                 record.terms.push(terms);
             }
         }
-        (primary, highlight)
+        effects!(self, Sum, self.place(stop, None)).for_each(|change| change(&mut sum));
+        (sum.terms.ambient + sum.terms.diffuse, sum.terms.specular)
     }
 
-    pub(super) fn lit(&self, slot: usize, surface: &Surface, shadows: &[Shadow]) -> Lit {
-        let visibility = self.visibility(shadows, slot);
-        let mut lit = Lit { light: self.lights[slot], surface: *surface, model: self.rules.model, visibility };
-        effects!(self, Before).for_each(|change| change(&mut lit));
+    pub(super) fn lit(&self, stop: &Stop, slot: usize, surface: &Surface, shadows: &[Shadow]) -> Lit {
+        let (light, visibility) = (self.lights[slot], [self.visibility(shadows, slot); 2]);
+        let mut lit = Lit { light, surface: *surface, model: self.rules.model, viewer: stop.ray.origin, visibility };
+        effects!(self, Before, self.place(stop, Some(slot))).for_each(|change| change(&mut lit));
         lit
     }
 }

@@ -2,13 +2,12 @@
 
 use std::ops::{Index, Range};
 
-use bevy::math::{UVec2, Vec2, Vec3};
-use rayon::prelude::*;
+use bevy::math::{Vec2, Vec3};
 
-use super::{Effect, Hit, Tracer, effects};
+use super::{Hit, Tracer, effects};
 use crate::geometry::bvh::{CONTINUE, STOP};
 use crate::optics::lighting::{LightKind, Shading, toward_light};
-use crate::optics::mistakes::{Darkens, Mistake, ShadowRay};
+use crate::optics::mistakes::{Darkens, ShadowRay};
 use crate::optics::{Lens, Ray, shadow::faces_light};
 use crate::scene::{Geometry, ShadowMode};
 
@@ -92,36 +91,7 @@ impl Index<usize> for Sight {
     }
 }
 
-/// What is seen at some pixels, kept to be shaded again with another formula or other numbers.
-pub struct Survey {
-    rays: (bool, Vec<Mistake>),
-    batches: Vec<(Sight, Vec<Option<usize>>)>,
-}
-
 impl Tracer<'_> {
-    /// What of the mistakes decides where rays go.
-    fn rays(&self) -> (bool, Vec<Mistake>) {
-        let moves_rays = |mistake: &&Mistake| mistake.effects().iter().any(|it| matches!(it, Effect::ShadowRay(_)));
-        (self.rules.upside_down, self.mistakes.iter().filter(moves_rays).copied().collect())
-    }
-
-    pub fn survey(&self, pixels: &[UVec2]) -> Survey {
-        let batch = |pixels: &[UVec2]| {
-            let mut sight = Sight::default();
-            let seen = pixels.iter().map(|pixel| self.see(self.upright(pixel.as_vec2() + 0.5), &mut sight)).collect();
-            (sight, seen)
-        };
-        Survey { rays: self.rays(), batches: pixels.par_chunks(256).map(batch).collect() }
-    }
-
-    /// None if the survey's rays are not those that this tracer would cast.
-    pub fn colors(&self, survey: &Survey) -> Option<Vec<[u8; 3]>> {
-        let batches = survey.batches.par_iter();
-        let colors =
-            batches.flat_map_iter(|(sight, seen)| seen.iter().map(|seen| self.bytes(self.color(sight, *seen, None))));
-        (survey.rays == self.rays()).then(|| colors.collect())
-    }
-
     /// Returns the stop, or None for the background.
     pub(super) fn see(&self, position: Vec2, sight: &mut Sight) -> Option<usize> {
         Some(self.stop_at(self.hit(position)?, position, sight))
@@ -143,17 +113,17 @@ impl Tracer<'_> {
                 && self.shading(&stop.hit) == Shading::PerPixel;
             let facing = (is_plain && (is_matt || !self.rules.model.backlit_highlights))
                 .then(|| self.facing(&stop, self.normal(&stop.hit)));
-            for (slot, light) in self.lights.iter().enumerate().filter(|(_, light)| light.casts_shadows) {
+            for (slot, light) in self.aimed.iter().enumerate().filter(|(_, light)| light.casts_shadows) {
                 let l = toward_light(light, stop.hit.point);
                 if light.reaches(l) && facing.is_none_or(|normal| normal.dot(l) > 0.0) {
-                    self.find_shadows(&stop.hit, slot, l, &mut sight.shadows);
+                    self.find_shadows(&stop, slot, l, &mut sight.shadows);
                 }
             }
         }
         stop.shadows = first..sight.shadows.len();
         for turn in [Turn::Mirrored, Turn::Refracted] {
             let weight = weight * self.weight(&stop, turn).abs().max_element();
-            if weight > FAINTEST {
+            if weight > FAINTEST && self.rules.turns[turn as usize] {
                 stop.onward[turn as usize] = self.bounce(&stop, turn, bounces, weight, sight);
             }
         }
@@ -196,24 +166,45 @@ impl Tracer<'_> {
         hit.point + face * (4.0 * self.instance(hit).margin_at(hit.point)).copysign(face.dot(leaving))
     }
 
-    fn find_shadows(&self, hit: &Hit, slot: usize, l: Vec3, found: &mut Vec<Shadow>) {
-        let (light, receiver, first) = (&self.lights[slot], self.instance(hit), found.len());
-        let (planar, origin, start) = match self.resolved.scene.shadows.mode {
-            ShadowMode::Planar if faces_light(receiver.plane, light.homogeneous()) => {
-                (true, hit.point, receiver.margin_at(hit.point) / receiver.plane.truncate().dot(l))
-            }
+    fn find_shadows(&self, stop: &Stop, slot: usize, l: Vec3, found: &mut Vec<Shadow>) {
+        let (hit, light, receiver, first) = (&stop.hit, &self.aimed[slot], self.instance(&stop.hit), found.len());
+        let planar = match self.resolved.scene.shadows.mode {
+            ShadowMode::Planar if faces_light(receiver.plane, light.homogeneous()) => true,
             ShadowMode::Off | ShadowMode::Planar => return,
-            ShadowMode::RayTraced if receiver.part.geometry == Geometry::Curved => (false, self.lifted(hit, l), 0.0),
-            ShadowMode::RayTraced => (false, self.beside(hit, l), 0.0),
+            ShadowMode::RayTraced => false,
         };
-        let end = if light.kind == LightKind::Directional { f32::MAX } else { light.position.distance(origin) };
-        let ray = Ray { origin, direction: toward_light(light, origin) };
-        let mut shadow = ShadowRay { ray, range: start..end, darkens: Darkens::Once, planar, both_ways: false };
-        effects!(self, ShadowRay).for_each(|change| change(&mut shadow));
+        let (point, is_placed) = (hit.point, light.kind != LightKind::Directional);
+        let range = 0.0..if is_placed { light.position.distance(point) } else { f32::MAX };
+        let mut shadow = ShadowRay {
+            light,
+            point,
+            direction: l,
+            range,
+            darkens: Darkens::Once,
+            planar,
+            both_ways: false,
+            meets_itself: false,
+        };
+        effects!(self, ShadowRay, self.place(stop, Some(slot))).for_each(|change| change(&mut shadow));
+        if shadow.meets_itself {
+            return found.push(Shadow { light: slot, caster: hit.instance, point });
+        }
+        let origin = match receiver.part.geometry {
+            _ if shadow.range.is_empty() => return,
+            _ if planar => point,
+            Geometry::Curved => self.lifted(hit, shadow.direction),
+            _ => self.beside(hit, shadow.direction),
+        };
+        if planar {
+            shadow.range.start = receiver.margin_at(point) / receiver.plane.truncate().dot(l);
+        } else if is_placed && shadow.direction == l && shadow.range.end < f32::MAX {
+            // It must end at the light itself, which may touch a surface.
+            (shadow.direction, shadow.range.end) = (toward_light(light, origin), light.position.distance(origin));
+        }
         let darkens = if planar { shadow.darkens } else { Darkens::Once };
         let is_done = |found: &[Shadow]| darkens == Darkens::Once && found.len() > first;
         for sign in &[1.0, -1.0][..1 + usize::from(shadow.both_ways)] {
-            let ray = Ray { direction: shadow.ray.direction * sign, ..shadow.ray };
+            let ray = Ray { origin, direction: shadow.direction * sign };
             self.instances.walk(true, ray, shadow.range.end, |caster, _| {
                 if !(planar && caster == hit.instance) {
                     self.instances.all[caster].crossings(ray, shadow.range.clone(), |crossing| {
@@ -234,13 +225,13 @@ impl Tracer<'_> {
     fn lifted(&self, hit: &Hit, toward_light: Vec3) -> Vec3 {
         let instance = self.instance(hit);
         let rise = |corner: usize| {
-            let normal = self.vertex_normal(hit, corner);
+            let normal = self.true_vertex_normal(hit, corner);
             let height = (instance.point(hit.triangle, Vec3::AXES[corner]) - hit.point).dot(normal).max(0.0);
             normal * height * hit.weights[corner]
         };
         let curve: Vec3 = if self.rules.model.shading == Shading::Flat { Vec3::ZERO } else { (0..3).map(rise).sum() };
         let face = self.face_normal(hit);
-        let outward = if face.dot(self.normal(hit)) < 0.0 { -face } else { face };
+        let outward = if face.dot(self.true_vertex_normal(hit, 0)) < 0.0 { -face } else { face };
         hit.point + curve + (outward + toward_light) * 4.0 * instance.margin_at(hit.point)
     }
 }

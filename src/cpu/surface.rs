@@ -2,7 +2,7 @@
 
 use bevy::math::{Vec2, Vec3};
 
-use super::{Hit, Tracer, effects, sight::Stop};
+use super::{Hit, Place, Tracer, effects, sight::Stop};
 use crate::geometry::bvh::ShearedRay;
 use crate::optics::lighting::{Material, Shading};
 use crate::optics::{TextureFilter, mistakes::Normal};
@@ -57,8 +57,14 @@ impl Tracer<'_> {
 
     fn in_world(&self, hit: &Hit, normal: Vec3) -> Vec3 {
         let instance = self.instance(hit);
-        let normal = Normal { own: normal.into(), world_from_mesh: &instance.world_from_mesh.matrix3 };
-        let wrong = effects!(self, Normal).next().map(|change| change(&normal));
+        let normal = Normal {
+            own: normal.into(),
+            world_from_mesh: &instance.world_from_mesh.matrix3,
+            normal_from_mesh: &instance.normal_from_mesh,
+        };
+        let wrong = effects!(self, Normal, Place { shape: instance.body.shape, ..Place::default() })
+            .next()
+            .map(|change| change(&normal));
         wrong.unwrap_or_else(|| (instance.normal_from_mesh * normal.own).normalize_or_zero()).into()
     }
 
@@ -75,6 +81,14 @@ impl Tracer<'_> {
             self.own_face_normal(hit)
         };
         self.in_world(hit, own)
+    }
+
+    pub(super) fn true_vertex_normal(&self, hit: &Hit, corner: usize) -> Vec3 {
+        let (instance, mesh) = (self.instance(hit), &self.instance(hit).part.mesh);
+        instance
+            .normal_from_mesh
+            .mul_vec3(mesh.normals[mesh.indices[hit.triangle][corner] as usize])
+            .normalize_or_zero()
     }
 
     /// As interpolation leaves it.
@@ -111,7 +125,9 @@ impl Tracer<'_> {
             return [None; 3];
         }
         let own = instance.own_uv(hit.triangle, hit.weights);
-        let uv = material.image_from_uv.transform_point2(own);
+        let uv = effects!(self, Uv, self.place(stop, None))
+            .try_fold(material.image_from_uv.transform_point2(own), |uv, change| change(uv));
+        let Some(uv) = uv else { return [None; 3] };
         if material.traced.texture_filter == TextureFilter::Nearest {
             return maps.map(|map| map.map(|map| map.nearest(uv).truncate()));
         }

@@ -166,7 +166,11 @@ fn kept_hits_shade_as_fresh_ones_under_any_mistake_that_moves_no_ray() {
     let survey = tracer.survey(&pixels);
     let reused = crate::scene::Mistake::all().filter(|&mistake| {
         tracer.make_mistakes([mistake].into());
-        tracer.colors(&survey).inspect(|kept| assert!(*kept.as_flattened() == *tracer.picture())).is_some()
+        let agrees = |(kept, fresh): (&Vec3, &image::Rgb<u8>)| kept.abs_diff_eq(fresh.0.map(f32::from).into(), 0.501);
+        tracer
+            .levels(&survey)
+            .inspect(|kept| assert!(kept.iter().zip(tracer.picture().pixels()).all(agrees), "{mistake:?}"))
+            .is_some()
     });
     assert!(reused.count() > 10);
 }

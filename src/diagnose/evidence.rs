@@ -1,104 +1,84 @@
-//! Weighs one explanation of a picture against another.
+//! Weighs one explanation of a picture against another, at a sample of its pixels.
 //!
 //! Antialiasing, resizing and JPEG all do their harm at edges, so pixels count for less the more contrast there is
-//! around them. What noise remains is unrelated to any mistake, and so favours none.
+//! around them. Half of the samples are where the picture is off, so that a small fault is not lost among the rest.
+
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex};
 
 use bevy::math::{UVec2, Vec3};
+use image::RgbImage;
 
-use super::field::Field;
-use crate::cpu::{Survey, Tracer};
+use super::field::Plane;
+use crate::base::locked;
+use crate::cpu::{Rays, Survey, Tracer};
 
-/// Contrast, in levels within two pixels, at which a pixel counts half.
-const HALF_WEIGHT_CONTRAST: f32 = 24.0;
-/// A mistake may make edges of its own, as values that wrap round do.
-const LEAST_WEIGHT: f32 = 0.02;
-/// Explanations must differ by this many levels at a pixel for it to tell them apart.
-const TELLING_LEVELS: f32 = 3.0;
-/// And they must do so at this many full-weight samples.
-const FEWEST_TELLING: f32 = 5.0;
-const ROUGH_SHARE: usize = 13;
-
-struct Sample {
-    pixel: UVec2,
-    color: Vec3,
-    weight: f32,
-}
+/// Contrast, in levels among a pixel's neighbours, at which it counts half.
+const HALF_WEIGHT_CONTRAST: f32 = 30.0;
+const LEAST_WEIGHT: f32 = 0.05;
 
 pub struct Evidence {
-    samples: Vec<Sample>,
-    /// Of all the samples, and of a thin share of them.
-    surveys: [Survey; 2],
+    pub pixels: Vec<UVec2>,
+    pub levels: Vec<Vec3>,
+    pub weights: Vec<f32>,
+    /// Differences of about this many levels mean nothing.
+    pub noise: f32,
+    surveys: Mutex<HashMap<Rays, Arc<Survey>>>,
 }
 
-/// What an explanation says each sample should be, and how wrong that is.
-pub struct Prediction {
-    pub colors: Vec<[u8; 3]>,
-    pub loss: f32,
-}
-
-fn levels(bytes: [u8; 3]) -> Vec3 {
-    bytes.map(f32::from).into()
-}
-
-/// Squared for small errors, which averages noise away, and linear for large ones, so that a few do not decide all.
-fn loss(one: Vec3, other: Vec3) -> f32 {
-    const KNEE: f32 = 12.0;
-    let error = one.distance(other);
-    if error < KNEE { error * error } else { KNEE * (2.0 * error - KNEE) }
-}
-
-fn survey(samples: &[Sample], step: usize, tracer: &Tracer) -> Survey {
-    tracer.survey(&samples.iter().step_by(step).map(|sample| sample.pixel).collect::<Vec<_>>())
+/// Up to `count` of the items, evenly spread but in no pattern that a picture could share.
+pub fn spread(length: usize, count: usize) -> impl Iterator<Item = usize> {
+    let count = count.min(length);
+    (0..count)
+        .map(move |step| ((step as f64 + (step as f64 * 0.618_034).fract()) * length as f64 / count as f64) as usize)
 }
 
 impl Evidence {
-    /// Fewer samples are taken where each must ask many lights.
-    pub fn new(seen: &Field, lights: usize, tracer: &Tracer) -> Self {
-        let contrast = seen.contrast(2);
-        let wanted = 120_000 / lights.div_ceil(3).max(1);
-        // An odd step, so that the samples do not line up with JPEG's blocks.
-        let step = (seen.values.len() / wanted) | 1;
-        let sample = |index: usize| Sample {
-            pixel: seen.pixel(index),
-            color: seen.values[index],
-            weight: (1.0 + (contrast.values[index].max_element() / HALF_WEIGHT_CONTRAST).powi(4))
-                .recip()
-                .max(LEAST_WEIGHT),
+    pub fn new(seen: &RgbImage, contrast: &Plane, off: &Plane<bool>, count: usize, noise: f32) -> Self {
+        let off: Vec<usize> = (0..off.values.len()).filter(|index| off.values[*index]).collect();
+        let indices: Vec<usize> =
+            spread(contrast.values.len(), count / 2).chain(spread(off.len(), count / 2).map(|it| off[it])).collect();
+        let pixels: Vec<UVec2> = indices.iter().map(|index| contrast.pixel(*index)).collect();
+        let weight = |pixel: &UVec2| {
+            (1.0 + (f32::from(contrast.at(*pixel)) / HALF_WEIGHT_CONTRAST).powi(4)).recip().max(LEAST_WEIGHT)
         };
-        // Shifting each row keeps them from lining up in columns.
-        let chosen = (0..seen.values.len())
-            .filter(|&index| (seen.pixel(index).dot(UVec2::new(1, 2)) as usize).is_multiple_of(step));
-        let samples: Vec<Sample> = chosen.map(sample).collect();
-        Self { surveys: [1, ROUGH_SHARE].map(|step| survey(&samples, step, tracer)), samples }
+        let levels = pixels.iter().map(|pixel| seen[(*pixel).into()].0.map(f32::from).into()).collect();
+        Self { weights: pixels.iter().map(weight).collect(), levels, pixels, noise, surveys: Mutex::default() }
     }
 
-    fn predict_every(&self, step: usize, tracer: &Tracer) -> Prediction {
-        let kept = tracer.colors(&self.surveys[usize::from(step > 1)]);
-        let colors = kept.or_else(|| tracer.colors(&survey(&self.samples, step, tracer))).unwrap_or_default();
-        let samples = self.samples.iter().step_by(step).zip(&colors);
-        let losses = samples.map(|(sample, color)| sample.weight * loss(sample.color, levels(*color)));
-        Prediction { loss: losses.map(f64::from).sum::<f64>() as f32, colors }
-    }
-
-    pub fn predict(&self, tracer: &Tracer) -> Prediction {
-        self.predict_every(1, tracer)
-    }
-
-    pub fn rough_loss(&self, tracer: &Tracer) -> f32 {
-        self.predict_every(ROUGH_SHARE, tracer).loss
-    }
-
-    /// Whether, where the two differ, the picture sides clearly with `candidate`.
-    pub fn prefers(&self, candidate: &Prediction, rival: &Prediction) -> bool {
-        let (mut telling, mut gained, mut possible) = (0.0, 0.0, 0.0);
-        for ((sample, candidate), rival) in self.samples.iter().zip(&candidate.colors).zip(&rival.colors) {
-            let (candidate, rival) = (levels(*candidate), levels(*rival));
-            if (candidate - rival).abs().max_element() >= TELLING_LEVELS {
-                telling += sample.weight;
-                gained += sample.weight * (loss(sample.color, rival) - loss(sample.color, candidate));
-                possible += sample.weight * loss(candidate, rival);
-            }
+    /// For a tracer whose objects, lights and camera are where they were for every earlier call.
+    pub fn predict(&self, tracer: &Tracer) -> Vec<Vec3> {
+        const MOST_KEPT: usize = 48;
+        let kept = locked(&self.surveys).get(&tracer.rays()).cloned();
+        let survey = kept.unwrap_or_else(|| tracer.survey(&self.pixels).into());
+        let levels = tracer.levels(&survey).unwrap_or_default();
+        let mut surveys = locked(&self.surveys);
+        if surveys.len() < MOST_KEPT {
+            surveys.insert(tracer.rays(), survey);
         }
-        telling >= FEWEST_TELLING && gained > 0.5 * possible
+        levels
+    }
+
+    pub fn predict_afresh(&self, tracer: &Tracer) -> Vec<Vec3> {
+        tracer.levels(&tracer.survey(&self.pixels)).unwrap_or_default()
+    }
+
+    /// For each sample. It grows ever more slowly, so that getting some pixels exactly right beats getting all nearer.
+    pub fn losses(&self, predicted: &[Vec3]) -> impl Iterator<Item = f32> {
+        let loss = |((seen, predicted), weight): ((&Vec3, &Vec3), &f32)| {
+            weight * (seen.distance_squared(*predicted) / (3.0 * self.noise * self.noise)).min(1e5).ln_1p()
+        };
+        self.levels.iter().zip(predicted).zip(&self.weights).map(loss)
+    }
+
+    pub fn loss(&self, predicted: &[Vec3]) -> f32 {
+        self.losses(predicted).sum::<f32>() / self.weights.iter().sum::<f32>()
+    }
+
+    /// The share of the samples that are plainly not as predicted. A drawing with many cannot pass.
+    pub fn off_share(&self, predicted: &[Vec3]) -> f32 {
+        let samples = self.levels.iter().zip(predicted).zip(&self.weights).filter(|(_, weight)| **weight > 0.5);
+        let off = samples.filter(|((seen, predicted), _)| !seen.abs_diff_eq(**predicted, 4.0 * self.noise + 2.0));
+        off.count() as f32 / self.pixels.len() as f32
     }
 }

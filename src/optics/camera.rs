@@ -1,6 +1,6 @@
 //! `gluLookAt` with `gluPerspective` or `glOrtho`, as a matrix for the GPU and as rays for the CPU.
 
-use bevy::math::{DMat4, Mat3, Quat, UVec2, Vec2, Vec3};
+use bevy::math::{DMat4, Mat3, Quat, Rect, UVec2, Vec2, Vec3};
 
 use crate::base::choices;
 
@@ -130,16 +130,23 @@ pub struct Lens {
     pub axes: Mat3,
     /// At depth 1.
     pixel_size: Vec2,
+    /// Where the camera's axis meets the picture.
+    pub center: Vec2,
 }
 
 impl Lens {
     pub fn new(camera: Camera, size: UVec2) -> Self {
-        let aspect = if camera.aspect > 0.0 { camera.aspect } else { size.x as f32 / size.y as f32 };
+        Self::framed(camera, size, Rect::from_corners(Vec2::ZERO, size.as_vec2()))
+    }
+
+    /// `view` is where all that the camera sees lies in the picture, which may have lost some of it.
+    pub fn framed(camera: Camera, size: UVec2, view: Rect) -> Self {
+        let aspect = if camera.aspect > 0.0 { camera.aspect } else { view.width() / view.height() };
         let is_width = camera.fov_axis == FovAxis::Horizontal && camera.projection == Projection::Perspective;
         let seen = camera.height_at(1.0) * if is_width { Vec2::new(1.0, 1.0 / aspect) } else { Vec2::new(aspect, 1.0) };
         let mut axes = camera.axes();
         axes.x_axis *= if camera.left_handed { -1.0 } else { 1.0 };
-        Self { camera, size, axes, pixel_size: seen / size.as_vec2() }
+        Self { camera, size, axes, pixel_size: seen / view.size(), center: view.center() }
     }
 
     /// Near is 1 and far is 0, as everywhere in Bevy; unlike Bevy's own perspective, the far plane clips.
@@ -161,7 +168,7 @@ impl Lens {
 
     /// The ray's parameter is the depth in front of the camera.
     pub fn ray(&self, pixel: Vec2) -> Ray {
-        let offset = (pixel - self.size.as_vec2() / 2.0) * self.pixel_size;
+        let offset = (pixel - self.center) * self.pixel_size;
         let across = self.axes.x_axis * offset.x - self.axes.y_axis * offset.y;
         match self.camera.projection {
             Projection::Perspective => Ray { origin: self.camera.position, direction: across - self.axes.z_axis },
@@ -184,8 +191,7 @@ impl Lens {
     /// `None` behind the eye.
     pub fn project(&self, point: Vec3) -> Option<Vec2> {
         let (seen, pixel_size) = (self.axes.transpose() * (point - self.camera.position), self.pixel_size_at(point));
-        (pixel_size > 0.0).then(|| {
-            self.size.as_vec2() / 2.0 + Vec2::new(seen.x * self.pixel_size.y / self.pixel_size.x, -seen.y) / pixel_size
-        })
+        (pixel_size > 0.0)
+            .then(|| self.center + Vec2::new(seen.x * self.pixel_size.y / self.pixel_size.x, -seen.y) / pixel_size)
     }
 }

@@ -264,6 +264,7 @@ pub fn specular_factor(surface: &Surface, l: Vec3, model: &Model) -> f32 {
     power(highlight_cosine(surface.normal, l, surface.toward_viewer, model).min(1.0), surface.material.shininess)
 }
 
+#[inline]
 pub fn light_terms(light: &Light, surface: &Surface, model: &Model) -> Terms {
     let l = toward_light(light, surface.position);
     let (attenuation, spot) = (attenuation(light, surface.position), spot_factor(light, l));

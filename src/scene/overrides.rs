@@ -23,7 +23,30 @@ impl Scene {
 
     fn assign(&mut self, path: &str, written: &str, home: &Source) -> Result<(), Message> {
         let (table, key) = path.rsplit_once('.').ok_or_else(|| msg!("set-syntax"))?;
-        let section = self.section_at(table)?;
+        self.sections_at(table)?.into_iter().try_for_each(|section| self.assign_in(section, key, written, home))
+    }
+
+    /// `material.*`, `light.*` and `object.*` name every one.
+    pub fn sections_at(&self, path: &str) -> Result<Vec<Section>, Message> {
+        let every = path.strip_suffix(".*").map(|key| self.sections().filter(|it| it.key() == key).collect::<Vec<_>>());
+        self.section_at(path)
+            .map(|section| vec![section])
+            .or_else(|cause| every.filter(|all| !all.is_empty()).ok_or(cause))
+    }
+
+    /// A table as `--set` takes it, by name wherever that leads back to it.
+    pub fn named_path(&self, section: Section) -> String {
+        let name = match section {
+            Section::Light(index) => &self.lights[index].name,
+            Section::Object(index) => &self.objects[index].name,
+            _ => "",
+        };
+        Some(format!("{}.{name}", section.key()))
+            .filter(|path| !path.contains('=') && self.section_at(path) == Ok(section))
+            .unwrap_or_else(|| self.path(section))
+    }
+
+    fn assign_in(&mut self, section: Section, key: &str, written: &str, home: &Source) -> Result<(), Message> {
         let table = self.table(section);
         let parsed = written.parse::<Value>().ok().as_ref().map(datum);
         let value = match (table.fields().iter().find(|field| field.key == key).map(|field| &field.slot), parsed) {

@@ -5,7 +5,9 @@ mod command_line;
 mod desktop;
 #[cfg(target_os = "linux")]
 mod faults;
+mod grading;
 mod headless;
+mod homework;
 mod layout;
 mod library;
 mod measure;

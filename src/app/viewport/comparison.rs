@@ -15,7 +15,7 @@ pub(super) fn plugin(app: &mut App) {
 
 fn set_up(mut commands: Commands, comparison: Res<Comparison>, panes: Query<(Entity, &Pane)>) {
     panes.iter().filter(|(_, pane)| **pane != Pane::Scene).for_each(|(pane, _)| commands.entity(pane).despawn());
-    commands.spawn_batch([Pane::Compared, Pane::Difference]);
+    commands.spawn_batch([Pane::Compared, Pane::Difference, Pane::WholePicture, Pane::Redrawing]);
     match &*comparison {
         Comparison::File(_) => commands.insert_resource(Reference::default()),
         _ => commands.remove_resource::<Reference>(),

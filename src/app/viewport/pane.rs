@@ -11,8 +11,8 @@ use crate::{base::Instant, cpu::Tracer};
 
 /// While the scene changes, the CPU draws as many pixels as it can in this long.
 const DRAFT_SECONDS: f32 = 0.08;
-/// A scene that the GPU has drafted counts as at rest after this long.
-const REST: std::time::Duration = std::time::Duration::from_millis(150);
+/// A scene counts as at rest after this long.
+pub(super) const REST: std::time::Duration = std::time::Duration::from_millis(150);
 /// With more, the CPU's draft is the quicker one on a modest laptop.
 const MOST_DRAFT_TRIANGLES: usize = 2_000_000;
 const FEWEST_DRAFT_PIXELS: f32 = 200.0 * 150.0;
@@ -27,6 +27,9 @@ pub enum Pane {
     Scene,
     Compared,
     Difference,
+    /// Someone else's picture with all that is around it, and the scene with their mistakes made.
+    WholePicture,
+    Redrawing,
 }
 
 #[derive(Component, Clone)]

@@ -1,6 +1,6 @@
 //! Clicks on the picture: what they select, and the probe that stays on its point.
 
-use super::{ComparedScene, Viewport, ViewportSystems};
+use super::{ComparedScene, Reference, Viewport, ViewportSystems};
 use crate::app::{document::Selection, prelude::*, world::Spin};
 use crate::cpu::{Anchor, Probe, Tracer};
 use crate::scene::Origin;
@@ -20,8 +20,8 @@ pub struct Prober {
     /// Where the probe is, in sizes of the picture.
     pub place: Vec2,
     anchor: Option<Anchor>,
-    /// Of the picture that the probes describe; zero while they are out of date.
-    size: UVec2,
+    /// None while the probes are out of date.
+    frame: Option<(UVec2, URect, Rect)>,
     warming: Option<Job<()>>,
 }
 
@@ -44,17 +44,21 @@ fn warm_up(mut prober: ResMut<Prober>, active: Res<ActiveScene>, mut notices: Re
 fn follow(
     (mut prober, mut selection): (ResMut<Prober>, ResMut<Selection>),
     (active, compared, spin, viewport): (Res<ActiveScene>, Res<ComparedScene>, Res<Spin>, Res<Viewport>),
+    reference: Option<Res<Reference>>,
 ) {
-    let (prober, size) = (&mut *prober, viewport.size);
+    // With someone else's picture, the pixels are that picture's.
+    let theirs = reference.and_then(|it| Some((it.picture.as_ref()?.size(), it.part, it.view)));
+    let whole = URect::from_corners(UVec2::ZERO, viewport.size);
+    let (prober, frame @ (size, part, view)) = (&mut *prober, theirs.unwrap_or((whole.max, whole, whole.as_rect())));
     if active.is_changed() || compared.is_changed() || spin.is_changed() {
-        prober.size = UVec2::ZERO;
+        prober.frame = None;
     }
-    let is_wanted = prober.click.is_some() || (prober.probe.is_some() && prober.size != size);
-    if !is_wanted || size.min_element() == 0 || prober.warming.is_some() {
+    let is_wanted = prober.click.is_some() || (prober.probe.is_some() && prober.frame != Some(frame));
+    if !is_wanted || part.is_empty() || prober.warming.is_some() {
         return;
     }
-    let tracer = Tracer::new(&active, spin.degrees, size);
-    let pixel = |place: Vec2| (place * size.as_vec2()).as_uvec2().min(size - 1);
+    let tracer = Tracer::new(&active, spin.degrees, size).framed(view);
+    let pixel = |place: Vec2| (part.min + (place * part.size().as_vec2()).as_uvec2()).min(part.max - 1);
     if let Some((place, probes)) = prober.click.take() {
         let picked = tracer.hit(tracer.upright(pixel(place).as_vec2() + 0.5)).map(|hit| tracer.origin(&hit));
         selection.0 = if let Some(Origin::Object(id)) = picked { Some(id) } else { None };
@@ -68,8 +72,8 @@ fn follow(
         prober.anchor = tracer.anchor(pixel(prober.place));
         tracer.probe(pixel(prober.place))
     });
-    prober.place = (probe.pixel.as_vec2() + 0.5) / size.as_vec2();
+    prober.place = (probe.pixel.as_vec2() + 0.5 - part.min.as_vec2()) / part.size().as_vec2();
     prober.compared =
         compared.as_deref().map(|scene| Tracer::new(scene, spin.degrees, size).probe(pixel(prober.place)));
-    (prober.probe, prober.size) = (Some(probe), size);
+    (prober.probe, prober.frame) = (Some(probe), Some(frame));
 }

@@ -1,13 +1,17 @@
 //! Someone else's picture: kept up with its file, and diagnosed against the scene.
 
-use super::{Pane, ViewportSystems, pane::Pixels};
-use crate::app::{prelude::*, world::Spin};
-use crate::base::Watcher;
-use crate::diagnose::{Diagnosis, Picture, diagnose};
+use bevy::window::RequestRedraw;
+
+use super::pane::{Pixels, REST};
+use super::{Pane, ViewportSystems};
+use crate::app::{document::SceneAssets, prelude::*, world::Spin};
+use crate::base::{Instant, Watcher};
+use crate::diagnose::{Diagnosis, Examination, Options, Picture};
+use crate::scene::AssetCache;
 
 pub(super) fn plugin(app: &mut App) {
-    let systems = (read, examine).chain().run_if(resource_exists::<Reference>);
-    app.add_systems(
+    let systems = (read, examine, show_part).chain().run_if(resource_exists::<Reference>);
+    app.add_message::<RequestRedraw>().add_systems(
         Update,
         systems.after(ViewportSystems::Compare).before(ViewportSystems::Read).in_set(AppSystems::Render),
     );
@@ -20,10 +24,34 @@ pub struct Reference {
     pub problem: Option<Diagnostic>,
     /// None while it is being worked out.
     pub diagnosis: Option<Diagnosis>,
-    is_stale: bool,
+    pub options: Options,
+    pub shows_proof: bool,
+    /// The part of the picture that is shown, and where in the picture all that the camera sees lies.
+    pub part: URect,
+    pub view: Rect,
+    examined_with: Options,
+    shown: Option<URect>,
+    stale_since: Option<Instant>,
     reading: Option<Job<Picture>>,
     diagnosing: Option<Job<Diagnosis>>,
     watcher: Watcher,
+}
+
+impl Reference {
+    /// Where a position in the picture's own pixels is shown, in sizes of the view.
+    pub fn place_of(&self, position: Vec2) -> Vec2 {
+        (position - self.part.min.as_vec2()) / self.part.size().as_vec2()
+    }
+
+    fn frame(&mut self, part: URect) {
+        (self.part, self.view) = (part, part.as_rect());
+    }
+}
+
+fn put(commands: &mut Commands, panes: &Query<(Entity, &Pane)>, wanted: Pane, pixels: Arc<image::RgbImage>) {
+    if let Some((pane, _)) = panes.iter().find(|it| *it.1 == wanted) {
+        commands.entity(pane).insert(Pixels(pixels));
+    }
 }
 
 fn read(
@@ -34,10 +62,13 @@ fn read(
 ) {
     match Job::finished(&mut reference.reading) {
         Some(Ok(picture)) => {
-            for (pane, _) in panes.iter().filter(|it| *it.1 == Pane::Compared) {
-                commands.entity(pane).insert(Pixels(picture.pixels.clone()));
+            put(&mut commands, &panes, Pane::WholePicture, picture.pixels.clone());
+            if reference.picture.as_ref().is_none_or(|old| old.size() != picture.size()) {
+                reference.options.part = None;
+                reference.frame(picture.whole());
             }
-            (reference.picture, reference.problem, reference.is_stale) = (Some(picture.into()), None, true);
+            (reference.picture, reference.problem) = (Some(picture.into()), None);
+            (reference.shown, reference.stale_since) = (None, Some(Instant::now()));
         }
         Some(Err(problem)) => reference.problem = Some(problem),
         None => {}
@@ -52,21 +83,46 @@ fn read(
     }
 }
 
-fn examine(mut reference: ResMut<Reference>, active: Res<ActiveScene>, spin: Res<Spin>) {
+fn examine(
+    mut commands: Commands,
+    mut reference: ResMut<Reference>,
+    (active, assets, spin): (Res<ActiveScene>, Res<SceneAssets>, Res<Spin>),
+    panes: Query<(Entity, &Pane)>,
+) {
+    let Some(picture) = reference.picture.clone() else { return };
+    let options = reference.options;
+    if active.is_changed() || spin.is_changed() || options != reference.examined_with {
+        options.part.inspect(|part| reference.frame(*part));
+        (reference.examined_with, reference.stale_since) = (options, Some(Instant::now()));
+    }
+    if let Some(since) = reference.stale_since {
+        (reference.diagnosis, reference.diagnosing) = (None, None);
+        // Or a dragged slider would start one in every frame.
+        if since.elapsed() < REST {
+            commands.write_message(RequestRedraw);
+            return;
+        }
+        let (resolved, assets, spin) = (active.0.clone(), AssetCache::clone(&assets), spin.degrees);
+        let examination = Examination { resolved, assets, spin, options };
+        reference.diagnosing = Some(Job::start(move |cancelled| Ok(examination.diagnose(&picture, cancelled))));
+        reference.stale_since = None;
+        return;
+    }
     match Job::finished(&mut reference.diagnosing) {
-        Some(Ok(diagnosis)) => reference.diagnosis = Some(diagnosis),
+        Some(Ok(diagnosis)) => {
+            (reference.part, reference.view) = (diagnosis.part.unwrap_or(picture.whole()), diagnosis.view);
+            diagnosis.redrawing.iter().for_each(|it| put(&mut commands, &panes, Pane::Redrawing, it.clone()));
+            reference.diagnosis = Some(diagnosis);
+        }
         Some(Err(problem)) => reference.problem = Some(problem),
         None => {}
     }
-    reference.is_stale |= active.is_changed() || spin.is_changed();
-    if reference.is_stale {
-        reference.diagnosis = None;
-        // One at a time, or a dragged slider would start one in every frame.
-        if let (None, Some(picture)) = (&reference.diagnosing, reference.picture.clone()) {
-            let (resolved, spin) = (active.0.clone(), spin.degrees);
-            reference.diagnosing = Some(Job::start(move |_| Ok(diagnose(&resolved, spin, &picture))));
-            reference.is_stale = false;
-        }
+}
+
+fn show_part(mut commands: Commands, mut reference: ResMut<Reference>, panes: Query<(Entity, &Pane)>) {
+    if let Some(picture) = reference.picture.as_ref().filter(|_| reference.shown != Some(reference.part)) {
+        put(&mut commands, &panes, Pane::Compared, picture.part(reference.part).into());
+        reference.shown = Some(reference.part);
     }
 }
 
@@ -94,5 +150,27 @@ mod tests {
                     && reference.diagnosis.as_ref().is_some_and(|it| it.verdict == verdict)
             });
         }
+    }
+
+    #[test]
+    fn the_probe_takes_the_pictures_own_pixels_within_the_part_that_is_used() {
+        let folder = Folder::new();
+        let mut app = lab(&folder.write("red.toml", "render.background = '#f00'"));
+        app.insert_resource(crate::app::viewport::Comparison::File(folder.write("out.png", plain_png(64, [255, 0, 0]))));
+        let mut until = |holds: &dyn Fn(&mut World) -> bool| {
+            eventually(|| {
+                app.update();
+                holds(app.world_mut())
+            })
+        };
+        until(&|world| world.resource::<Reference>().diagnosis.is_some());
+        until(&|world| {
+            let mut reference = world.resource_mut::<Reference>();
+            reference.options.part = Some(URect::new(10, 20, 50, 40));
+            reference.diagnosis.as_ref().is_some_and(|it| it.part.is_some())
+        });
+        app.world_mut().resource_mut::<super::super::Prober>().click = Some((Vec2::new(0.51, 0.26), true));
+        app.update();
+        assert_eq!(app.world().resource::<super::super::Prober>().probe.as_ref().unwrap().pixel, UVec2::new(30, 25));
     }
 }

@@ -4,11 +4,11 @@ mod catalogue;
 
 use std::ops::Range;
 
-use bevy::math::{Mat3A, Vec3, Vec3A};
+use bevy::math::{Mat3A, Vec2, Vec3, Vec3A};
 use catalogue::CATALOGUE;
 
-use super::Ray;
-use super::lighting::{Light, Model, Surface, Terms};
+use super::lighting::{Light, LightKind, Model, Surface, Terms};
+use super::{Camera, Lens};
 
 /// What holds for a whole picture.
 #[derive(Clone, Copy, PartialEq)]
@@ -19,6 +19,8 @@ pub struct Rules {
     pub clamps: bool,
     /// Whether an interpolated normal is made unit length.
     pub normalizes: bool,
+    /// Whether rays go on from mirrors, and through glass.
+    pub turns: [bool; 2],
 }
 
 /// How often one light's planar shadow may darken one point.
@@ -29,19 +31,33 @@ pub enum Darkens {
     PerFace,
 }
 
-pub struct ShadowRay {
-    pub ray: Ray,
+pub struct ShadowRay<'a> {
+    pub light: &'a Light,
+    pub point: Vec3,
+    pub direction: Vec3,
+    /// Its start is counted from just off the surface.
     pub range: Range<f32>,
     pub darkens: Darkens,
     pub planar: bool,
-    /// Whether it also runs away from the light.
+    /// Whether it also runs the other way.
     pub both_ways: bool,
+    /// Whether it meets the surface that it starts from.
+    pub meets_itself: bool,
 }
 
 /// A normal on its way into the world.
 pub struct Normal<'a> {
     pub own: Vec3A,
     pub world_from_mesh: &'a Mat3A,
+    pub normal_from_mesh: &'a Mat3A,
+}
+
+/// A point, before any light is asked.
+pub struct Point {
+    pub surface: Surface,
+    pub ambient: Vec3,
+    pub lights: usize,
+    pub eye: Vec3,
 }
 
 /// One light at one point.
@@ -50,58 +66,128 @@ pub struct Lit {
     pub light: Light,
     pub surface: Surface,
     pub model: Model,
-    /// The share of the light that no ray-traced shadow takes.
-    pub visibility: f32,
+    /// Where the ray came from.
+    pub viewer: Vec3,
+    /// The shares of the diffuse light and of the highlight that no ray-traced shadow takes.
+    pub visibility: [f32; 2],
+}
+
+/// All lights at one point.
+#[derive(Default)]
+pub struct Sum {
+    /// Ambient and diffuse are the primary colour.
+    pub terms: Terms,
+    pub last: Terms,
+    /// That of the last light that no shadow hides.
+    pub last_reaching: Terms,
+    pub reaching: usize,
+    pub hidden: usize,
+}
+
+impl Sum {
+    pub fn add(&mut self, terms: Terms, reaches: bool) {
+        self.terms.ambient += terms.ambient;
+        self.terms.diffuse += terms.diffuse;
+        self.terms.specular += terms.specular;
+        self.last = terms;
+        if reaches {
+            (self.last_reaching, self.reaching) = (terms, self.reaching + 1);
+        } else {
+            self.hidden += 1;
+        }
+    }
 }
 
 /// In the order in which the renderer comes to them.
 #[derive(Clone, Copy)]
 pub enum Effect {
     Rules(fn(&mut Rules)),
-    Light(fn(&mut Light)),
+    /// With the aspect that is right.
+    Camera(fn(&mut Camera, f32)),
+    /// On a light as shadow rays know it.
+    Aim(fn(&mut Light, &Lens)),
     ShadowRay(fn(&mut ShadowRay)),
     Normal(fn(&Normal) -> Vec3A),
-    /// On what goes into the lighting equation.
+    /// On texture coordinates. None leaves the texture out.
+    Uv(fn(Vec2) -> Option<Vec2>),
+    /// On a light as the lighting equation knows it.
+    Light(fn(&mut Light, &Lens)),
+    Point(fn(&mut Point)),
+    /// On what goes into the equation.
     Before(fn(&mut Lit)),
     /// On what comes out of it.
     After(fn(&Lit, &mut Terms)),
+    Sum(fn(&mut Sum)),
+    /// Makes a surface's colour from its normal alone.
+    Paint(fn(Vec3) -> Vec3),
     /// On what the framebuffer keeps.
     Stored(fn(Vec3) -> Vec3),
 }
 
-/// A row of the catalogue.
+/// Where a program makes a mistake.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct Mistake(usize);
+pub enum Scope {
+    #[default]
+    Everywhere,
+    Light(LightKind),
+    /// By its name in the scene file.
+    Shape(&'static str),
+    Mirrors,
+}
 
-impl Mistake {
-    /// The first form of each.
-    pub fn all() -> impl Iterator<Item = Self> + Clone {
-        (0..CATALOGUE.len()).filter(|&row| row == 0 || CATALOGUE[row - 1].0 != CATALOGUE[row].0).map(Self)
-    }
-
-    pub fn named(name: &str) -> Option<Self> {
-        CATALOGUE.iter().position(|row| row.0 == name).map(Self)
-    }
-
-    pub fn name(self) -> &'static str {
-        CATALOGUE[self.0].0
-    }
-
-    pub fn forms(self) -> impl Iterator<Item = Self> {
-        (0..CATALOGUE.len()).map(Self).filter(move |form| form.name() == self.name())
-    }
-
-    pub fn effects(self) -> &'static [Effect] {
-        CATALOGUE[self.0].1
-    }
+/// A row of the catalogue, and where it is made.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Mistake {
+    row: usize,
+    pub scope: Scope,
 }
 
 /// In the catalogue's order.
 pub type Mistakes = std::collections::BTreeSet<Mistake>;
 
+impl Mistake {
+    pub fn every_form() -> impl Iterator<Item = Self> + Clone {
+        (0..CATALOGUE.len()).map(|row| Self { row, scope: Scope::Everywhere })
+    }
+
+    /// The first form of each.
+    pub fn all() -> impl Iterator<Item = Self> + Clone {
+        Self::every_form().filter(|form| Self::named(form.name()) == Some(*form))
+    }
+
+    pub fn named(name: &str) -> Option<Self> {
+        Self::every_form().find(|form| form.name() == name)
+    }
+
+    pub fn name(self) -> &'static str {
+        CATALOGUE[self.row].0
+    }
+
+    pub fn effects(self) -> &'static [Effect] {
+        CATALOGUE[self.row].1
+    }
+
+    /// The same mistake, made only there. None if the steps that it changes do not know where they are.
+    pub fn within(self, scope: Scope) -> Option<Self> {
+        let knows = |effect: &Effect| match effect {
+            Effect::ShadowRay(_) | Effect::Before(_) | Effect::After(_) => true,
+            Effect::Aim(_) | Effect::Light(_) => matches!(scope, Scope::Light(_)),
+            Effect::Uv(_) | Effect::Point(_) | Effect::Sum(_) | Effect::Paint(_) => !matches!(scope, Scope::Light(_)),
+            Effect::Normal(_) => matches!(scope, Scope::Shape(_)),
+            Effect::Rules(_) | Effect::Camera(_) | Effect::Stored(_) => false,
+        };
+        self.effects().iter().all(knows).then_some(Self { scope, ..self })
+    }
+
+    /// Whether it is a part of an assignment that has merely not been written yet.
+    pub fn is_unwritten(self) -> bool {
+        ["no-shadows", "no-reflections", "no-refraction", "no-textures", "no-point-lights"].contains(&self.name())
+    }
+}
+
 impl Rules {
     pub fn new(model: Model, clamps: bool, mistakes: &Mistakes) -> Self {
-        let mut rules = Self { model, upside_down: false, clamps, normalizes: true };
+        let mut rules = Self { model, upside_down: false, clamps, normalizes: true, turns: [true; 2] };
         for effect in mistakes.iter().flat_map(|mistake| mistake.effects()) {
             if let Effect::Rules(change) = effect {
                 change(&mut rules);
@@ -109,4 +195,15 @@ impl Rules {
         }
         rules
     }
+}
+
+/// The camera as a program with these mistakes has it. `shape` is the picture's width over its height.
+pub fn camera_with(mistakes: &Mistakes, mut camera: Camera, shape: f32) -> Camera {
+    for effect in mistakes.iter().flat_map(|mistake| mistake.effects()) {
+        if let Effect::Camera(change) = effect {
+            let aspect = if camera.aspect > 0.0 { camera.aspect } else { shape };
+            change(&mut camera, aspect);
+        }
+    }
+    camera
 }

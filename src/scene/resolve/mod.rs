@@ -40,6 +40,8 @@ pub enum Origin {
 pub struct Body {
     pub origin: Origin,
     pub label: String,
+    /// As the scene file names it.
+    pub shape: &'static str,
     pub position: Vec3,
     pub rotation: Quat,
     pub scale: Vec3,
@@ -197,6 +199,7 @@ impl Builder<'_> {
         let sphere = |(row, column): (usize, usize)| Body {
             origin: Origin::Chart { row, column },
             label: format!("chart ({}, {})", row + 1, column + 1),
+            shape: "sphere",
             position: chart.center(row, column),
             rotation: Quat::IDENTITY,
             scale: Vec3::splat(chart.radius()),
@@ -216,6 +219,7 @@ impl Builder<'_> {
         let mut body = Body {
             origin: Origin::Object(object.id()),
             label: object.label(),
+            shape: crate::base::Choice::name(&object.shape),
             position: object.position,
             rotation: object.orientation(),
             scale: object.scale,

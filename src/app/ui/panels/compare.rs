@@ -1,12 +1,11 @@
-//! What to set beside the scene, and the diagnosis of someone else's picture.
+//! What to set beside the scene.
 
-use bevy_egui::egui::{self, ComboBox, RichText, Ui};
+use bevy_egui::egui::{ComboBox, Ui};
 
 use super::probe;
 use crate::app::prelude::*;
-use crate::app::ui::{Action, actions::Purpose, theme, view::Sides, widgets};
-use crate::app::viewport::{Comparison, Reference};
-use crate::diagnose::{Cause, Verdict};
+use crate::app::ui::{Action, actions::Purpose, view::Sides, widgets};
+use crate::app::viewport::Comparison;
 use crate::scene::Mistake;
 
 pub fn show(InMut(ui): InMut<Ui>, mut sides: Sides, mut actions: MessageWriter<Action>) {
@@ -35,11 +34,14 @@ pub fn show(InMut(ui): InMut<Ui>, mut sides: Sides, mut actions: MessageWriter<A
         return widgets::note(ui, tr("compare-hint"));
     }
 
-    let labels = [tr("compare-split"), tr("compare-difference")];
-    let clicked = ui.horizontal(|ui| {
-        widgets::segments(ui, labels, Some(sides.viewport.shows_difference.into()), ui.available_width())
-    });
-    sides.viewport.shows_difference = clicked.inner.map_or(sides.viewport.shows_difference, |index| index == 1);
+    let has_proof = sides.reference.as_ref().is_some_and(|it| it.diagnosis.as_ref().is_some_and(|it| it.redrawing.is_some()));
+    let labels = ["compare-split", "compare-difference", "compare-proof"].map(tr).into_iter().take(2 + usize::from(has_proof));
+    let shows_proof = has_proof && sides.reference.as_ref().is_some_and(|it| it.shows_proof);
+    let shown = if shows_proof { 2 } else { sides.viewport.shows_difference.into() };
+    if let Some(index) = ui.horizontal(|ui| widgets::segments(ui, labels, Some(shown), ui.available_width())).inner {
+        sides.viewport.shows_difference = index == 1;
+        sides.reference.iter_mut().for_each(|reference| reference.shows_proof = index == 2);
+    }
     match (sides.captions(), sides.colors()) {
         (Some(captions), Some(colors)) => probe::readings(ui, &captions, colors),
         _ => widgets::note(ui, tr("compare-probe-hint")),
@@ -48,10 +50,7 @@ pub fn show(InMut(ui): InMut<Ui>, mut sides: Sides, mut actions: MessageWriter<A
         ui.separator();
         ui.label(mistake.advice());
     }
-    if let Some(reference) = &sides.reference {
-        ui.separator();
-        diagnosis(ui, reference);
-    }
+    
 }
 
 fn mistake_option(ui: &mut Ui, current: Option<Mistake>) -> Option<Mistake> {
@@ -74,25 +73,4 @@ fn mistake_option(ui: &mut Ui, current: Option<Mistake>) -> Option<Mistake> {
     .inner
 }
 
-fn diagnosis(ui: &mut Ui, reference: &Reference) {
-    let Some(diagnosis) = &reference.diagnosis else {
-        return if reference.problem.is_none() {
-            widgets::note(ui, tr("diagnosis-working"))
-        };
-    };
-    let color = if diagnosis.verdict == Verdict::Matches { theme::GOOD } else { theme::WARNING };
-    ui.label(RichText::new(diagnosis.summary().to_string()).color(color));
-    diagnosis.causes.iter().for_each(|one| cause(ui, one));
-    if !diagnosis.alternatives.is_empty() {
-        widgets::section(ui, "diagnosis-alternatives", false, |ui| {
-            diagnosis.alternatives.iter().for_each(|one| cause(ui, one))
-        });
-    }
-}
 
-fn cause(ui: &mut Ui, cause: &Cause) {
-    ui.add_space(4.0);
-    ui.label(RichText::new(cause.headline().to_string()).strong());
-    ui.add(egui::ProgressBar::new(cause.explains).desired_height(5.0).fill(theme::ACCENT));
-    ui.label(cause.mistake.advice());
-}

@@ -2,6 +2,7 @@
 
 mod chart;
 mod compare;
+mod diagnosis;
 mod light;
 mod material;
 mod outline;
@@ -40,7 +41,10 @@ const TABS: [(Tab, &str, fn(&mut World, &mut Ui)); 6] = [
     (Tab::Outline, "tab-outline", |world, ui| run(world, ui, outline::show)),
     (Tab::Scene, "tab-scene", |world, ui| run(world, ui, scene::show)),
     (Tab::Probe, "tab-probe", |world, ui| run(world, ui, probe::show)),
-    (Tab::Compare, "tab-compare", |world, ui| run(world, ui, compare::show)),
+    (Tab::Compare, "tab-compare", |world, ui| {
+        run(world, ui, compare::show);
+        run(world, ui, diagnosis::show);
+    }),
 ];
 
 pub fn show(world: &mut World, ui: &mut Ui) {

@@ -9,7 +9,7 @@ mod vectors;
 
 use bevy_egui::egui::{self, PointerButton, Rect, Response, Sense, Ui, emath::GuiRounding};
 use overlay::Overlay;
-pub use {split::Sides, vectors::vector_color};
+pub use {split::{PaneTextures, Sides}, vectors::vector_color};
 
 use super::{Draft, UiState, run};
 use crate::app::prelude::*;
@@ -74,8 +74,8 @@ fn follow_pointer(
 /// All the room, unless the picture must have the shape of another, or the whole of a chart's width.
 fn picture_rect(room: Rect, scene: &Scene, reference: Option<&Reference>) -> Rect {
     const CHART_ASPECT: f32 = 4.0 / 3.0;
-    let aspect = match reference.and_then(|reference| reference.picture.as_ref()) {
-        Some(picture) => picture.size().x as f32 / picture.size().y as f32,
+    let aspect = match reference.filter(|reference| reference.picture.is_some()) {
+        Some(reference) => reference.part.width() as f32 / reference.part.height() as f32,
         None if scene.chart.is_some() && room.aspect_ratio() < CHART_ASPECT => CHART_ASPECT,
         None if scene.render.size != UVec2::ZERO => scene.render.size.x as f32 / scene.render.size.y as f32,
         None if scene.camera.aspect > 0.0 => scene.camera.aspect,

@@ -1,0 +1,39 @@
+//! How often `compare` is right about another renderer's pictures, and what it and `grade` cost.
+
+use std::{collections::BTreeMap, fs};
+
+use crate::homework::{self, Outcome};
+use crate::{median, milliseconds, process::costs, report};
+
+pub fn score() {
+    let mut counts: BTreeMap<String, [usize; 3]> = BTreeMap::new();
+    for homework in homework::all() {
+        counts.entry(homework.group.clone()).or_default()[homework.outcome() as usize] += 1;
+    }
+    for (group, [right, silent, wrong]) in counts {
+        println!("  {group:<12}{right:>4} right{silent:>4} silent{wrong:>4} wrong");
+    }
+}
+
+pub fn cost() {
+    let (folder, mut all) = (tempfile::tempdir().unwrap(), homework::all());
+    all.retain(|it| it.scene.ends_with("room.toml") && it.group != "screenshot");
+    fs::create_dir(folder.path().join("class")).unwrap();
+    fs::copy(&all[0].scene, folder.path().join("room.toml")).unwrap();
+    for number in 0..100 {
+        let source = &all[number % all.len()].picture;
+        let picture = image::open(source).unwrap().resize_exact(800, 600, image::imageops::FilterType::Triangle);
+        let name = folder.path().join(format!("class/{number}")).with_extension(source.extension().unwrap());
+        picture.save(&name).unwrap();
+        all.get_mut(number).into_iter().for_each(|homework| homework.picture = name.clone());
+    }
+    for (what, is_right) in [("a right picture", true), ("a wrong picture", false)] {
+        let time = |it: &homework::Homework| milliseconds(|| assert!(it.outcome() == Outcome::Right || !is_right)) / 1e3;
+        let times: Vec<f64> = all.iter().filter(|it| (it.answer == "none") == is_right).map(time).collect();
+        report(&format!("{what}, median"), median(times.clone()), "s");
+        report(&format!("{what}, slowest"), times.into_iter().fold(0.0, f64::max), "s");
+    }
+    let [class] = costs(folder.path(), 1, 0, ["phong-lab grade room.toml class -o out"]);
+    report("a class of 100", class.seconds, "s");
+    report("a class of 100, peak memory", class.megabytes, "MB");
+}

@@ -1,0 +1,207 @@
+//! From a picture that does not match to causes that reproduce it, or to none.
+
+use super::case::{Case, Drawing};
+use super::fitting::{self, Fit};
+use super::trials::{Trial, Trials};
+use super::{Cause, Fault, evidence::Evidence, field, judge::is_acne};
+use crate::optics::mistakes::{Mistake, Mistakes};
+
+/// An explanation with more of its samples off than this is not worth drawing.
+const MOST_OFF_SHARE: f32 = 0.05;
+const MOST_DRAWINGS: usize = 5;
+
+pub struct Explanation {
+    pub causes: Vec<Cause>,
+    pub alternatives: Vec<Cause>,
+    pub drawing: Drawing,
+}
+
+struct Inquiry<'a, 'c> {
+    case: &'a mut Case<'c>,
+    drawings: usize,
+}
+
+impl Inquiry<'_, '_> {
+    /// The drawing, if it passes as the picture. A picture may also be a little out of place.
+    fn prove(&mut self, fit: Option<&Fit>, mistakes: &Mistakes, off_share: f32) -> Option<Drawing> {
+        if off_share > MOST_OFF_SHARE || self.drawings >= MOST_DRAWINGS {
+            return None;
+        }
+        self.drawings += 1;
+        let resolved =
+            fit.map_or(Some(self.case.resolved.clone()), |fit| fit.key.applied(self.case, &fit.found).map(Into::into))?;
+        let (mut drawing, view) = (self.case.draw(&resolved, mistakes), self.case.view);
+        if !drawing.judgement.passes && self.case.align(&drawing.pixels) {
+            drawing = self.case.draw(&resolved, mistakes);
+            self.case.view = if drawing.judgement.passes { self.case.view } else { view };
+        }
+        drawing.judgement.passes.then_some(drawing)
+    }
+}
+
+fn evidence(case: &Case, drawing: &Drawing, counts: [usize; 2]) -> [Evidence; 2] {
+    let (contrast, judgement) = (field::contrast(&case.seen, 1), &drawing.judgement);
+    let has_clumps = judgement.clumped.values.iter().filter(|it| **it).count() > 8;
+    let off = if has_clumps { judgement.clumped.clone() } else { judgement.excess.map(|excess| excess > 0) };
+    let noise = if case.tolerance.lossy { 3.0 } else { 1.0 } + f32::from(case.tolerance.levels.saturating_sub(3)) / 2.0;
+    counts.map(|count| Evidence::new(&case.seen, &contrast, &off, count, noise))
+}
+
+/// A formula that reproduces the picture comes before a fitted number.
+pub fn explain(case: &mut Case, plain: &Drawing) -> Option<Explanation> {
+    let resolved = case.resolved.clone();
+    let [thin, full] = evidence(case, plain, [700, 5_000]);
+    let mut trials = Trials::new(case, &resolved, [&thin, &full]);
+    let (mut inquiry, mut proved) = (Inquiry { case, drawings: 0 }, None);
+    let cancelled = inquiry.case.cancelled;
+    let weighed = trials.search(cancelled, |trial| {
+        proved = inquiry.prove(None, &trial.mistakes, trial.off_share).map(|drawing| (trial.clone(), drawing));
+        proved.is_some()
+    });
+    if let Some((trial, drawing)) = proved {
+        return Some(by_formula(&mut inquiry, &mut trials, trial, drawing, &weighed));
+    }
+    let plain_loss = trials.weigh(Mistakes::new()).loss;
+    let nearest = weighed.iter().find(|trial| trial.loss < 0.8 * plain_loss).map(|trial| trial.mistakes.clone());
+    let bases: Vec<Mistakes> = std::iter::once(Mistakes::new()).chain(nearest).collect();
+    inquiry.drawings = 0;
+    (bases.iter().find_map(|base| by_acne(inquiry.case, base, plain)))
+        .or_else(|| by_number(&mut inquiry, &bases, plain))
+}
+
+fn causes(trials: &mut Trials, trial: &Trial, share: f32) -> Vec<Cause> {
+    let plain = trials.weigh(Mistakes::new()).loss;
+    // A mistake's share is what it gains when made first, with what it gains when made last.
+    let mut gain = |mistake: &Mistake| {
+        let (alone, without) =
+            (trials.weigh([*mistake].into()).loss, trials.weigh(&trial.mistakes - &[*mistake].into()).loss);
+        (plain - alone).max(0.0) + (without - trial.loss).max(1e-6)
+    };
+    let gains: Vec<f32> = trial.mistakes.iter().map(&mut gain).collect();
+    let cause = |(mistake, gain): (&Mistake, &f32)| Cause {
+        fault: Fault::Formula(*mistake),
+        explains: share * gain / gains.iter().sum::<f32>(),
+    };
+    let mut causes: Vec<Cause> = trial.mistakes.iter().zip(&gains).map(cause).collect();
+    causes.sort_by(|a, b| b.explains.total_cmp(&a.explains));
+    causes
+}
+
+fn by_formula(
+    inquiry: &mut Inquiry,
+    trials: &mut Trials,
+    mut trial: Trial,
+    mut drawing: Drawing,
+    weighed: &[Trial],
+) -> Explanation {
+    // One mistake may have been a stepping stone to another that makes it needless.
+    for mistake in trial.mistakes.clone() {
+        let fewer = trials.weigh(&trial.mistakes - &[mistake].into());
+        inquiry.drawings = 0;
+        if !fewer.mistakes.is_empty()
+            && fewer.off_share <= trial.off_share + 0.002
+            && let Some(proof) = inquiry.prove(None, &fewer.mistakes, 0.0)
+        {
+            (trial, drawing) = (fewer, proof);
+        }
+    }
+    let is_alike = |other: &&Trial| {
+        other.mistakes.len() == trial.mistakes.len()
+            && other.loss < 1.05 * trial.loss + 0.003
+            && other.off_share <= trial.off_share + 0.001
+    };
+    let mut names: Vec<&str> = trial.mistakes.iter().map(|mistake| mistake.name()).collect();
+    let mut alternatives = Vec::new();
+    for other in weighed.iter().filter(is_alike) {
+        if let [only] = (&other.mistakes - &trial.mistakes).into_iter().collect::<Vec<_>>()[..]
+            && !names.contains(&only.name())
+        {
+            names.push(only.name());
+            alternatives
+                .extend(causes(trials, other, 1.0).into_iter().filter(|cause| cause.fault == Fault::Formula(only)));
+        }
+    }
+    Explanation { causes: causes(trials, &trial, 1.0), alternatives, drawing }
+}
+
+fn by_acne(case: &Case, base: &Mistakes, plain: &Drawing) -> Option<Explanation> {
+    let [acne, unlit] = ["shadow-acne", "ambient-only"].map(Mistake::named);
+    let has_rays = case.resolved.scene.shadows.mode == crate::scene::ShadowMode::RayTraced;
+    let speckles =
+        field::contrast(&case.seen, 1).zip(&plain.judgement.excess, |contrast, excess| contrast > 12 && excess > 0);
+    (has_rays && speckles.values.iter().filter(|it| **it).count() * 1_000 > speckles.values.len()).then_some(())?;
+    let with = |mistake: Option<Mistake>| case.draw(&case.resolved, &base.iter().copied().chain(mistake).collect());
+    let lit = if base.is_empty() { plain.pixels.clone() } else { with(None).pixels };
+    is_acne(&lit, &with(unlit).pixels, &case.seen, case.tolerance).then_some(())?;
+    let cause = |mistake: Mistake| Cause { fault: Fault::Formula(mistake), explains: 1.0 / (base.len() + 1) as f32 };
+    Some(Explanation {
+        causes: base.iter().copied().chain(acne).map(cause).collect(),
+        alternatives: Vec::new(),
+        drawing: with(acne),
+    })
+}
+
+fn by_number(inquiry: &mut Inquiry, bases: &[Mistakes], plain: &Drawing) -> Option<Explanation> {
+    let resolved = inquiry.case.resolved.clone();
+    let [thin, full] = evidence(inquiry.case, plain, [1_000, 8_000]);
+    let tracer = inquiry.case.tracer(&resolved);
+    let off = tracer.makeup(&tracer.survey(&thin.pixels[thin.pixels.len() / 2..]));
+    let keys = fitting::keys(&resolved, off.iter().filter_map(|makeup| makeup.body));
+    let mut best: Option<Fit> = None;
+    for (base, moves_rays) in bases.iter().flat_map(|base| [(base, false), (base, true)]) {
+        let case = &*inquiry.case;
+        let keys = keys.iter().filter(|key| key.moves_rays() == moves_rays && !case.is_cancelled());
+        let mut fits: Vec<Fit> =
+            keys.filter_map(|key| fitting::fit(case, &thin, key, base, &key.expected, 1.0)).collect();
+        fits.sort_by(|a, b| a.loss.total_cmp(&b.loss));
+        best = best.into_iter().chain(fits.first().cloned()).min_by(|a, b| a.loss.total_cmp(&b.loss));
+        let least = fits.first().map_or(0.0, |fit| fit.loss);
+        let close = fits.iter().take(3).filter(|fit| fit.off_share < 0.25 && fit.loss < 1.5 * least + 0.02);
+        let refined = close.filter_map(|fit| fitting::fit(case, &full, &fit.key, base, &fit.found, 0.15)).collect();
+        if let Some(explanation) = settle(inquiry, refined, &full) {
+            return Some(explanation);
+        }
+    }
+    // With the number nearly right, a mistake beside it may show.
+    let fit = best.filter(|fit| fit.mistakes.is_empty())?;
+    let fitted = fit.key.applied(inquiry.case, &fit.found)?;
+    let [rough, fuller] = evidence(inquiry.case, plain, [700, 3_000]);
+    let trial = Trials::new(inquiry.case, &fitted, [&rough, &fuller])
+        .extend(&Mistakes::new())
+        .into_iter()
+        .next()
+        .filter(|it| it.loss < 0.8 * fit.loss)?;
+    let fit = fitting::fit(inquiry.case, &full, &fit.key, &trial.mistakes, &fit.found, 0.4)?;
+    settle(inquiry, vec![fit], &full)
+}
+
+fn settle(inquiry: &mut Inquiry, mut fits: Vec<Fit>, evidence: &Evidence) -> Option<Explanation> {
+    fits.sort_by(|a, b| a.loss.total_cmp(&b.loss));
+    let least = fits.first()?.loss;
+    fits.retain(|fit| fit.loss < 1.04 * least + 0.002);
+    fits.sort_by_key(|fit| fit.key.likelihood);
+    let mut fit = fits.remove(0);
+    let mut drawing = inquiry.prove(Some(&fit), &fit.mistakes, fit.off_share)?;
+    // The mistakes that it was fitted beside may only have stood in for it.
+    for mistake in fit.mistakes.clone() {
+        let fewer =
+            fitting::fit(inquiry.case, evidence, &fit.key, &(&fit.mistakes - &[mistake].into()), &fit.found, 0.1)?;
+        inquiry.drawings = 0;
+        if let Some(proof) = inquiry.prove(Some(&fewer), &fewer.mistakes, fewer.off_share) {
+            (fit, drawing) = (fewer, proof);
+        }
+    }
+    let explains = 1.0 / (fit.mistakes.len() + 1) as f32;
+    let number = |Fit { key, found, .. }: &Fit| Fault::Value {
+        key: key.path.clone(),
+        expected: key.expected.clone(),
+        found: found.clone(),
+    };
+    let faults = std::iter::once(number(&fit)).chain(fit.mistakes.iter().copied().map(Fault::Formula));
+    let cause = |fault: Fault| Cause { fault, explains };
+    Some(Explanation {
+        causes: faults.map(cause).collect(),
+        alternatives: fits.iter().map(number).map(cause).collect(),
+        drawing,
+    })
+}

@@ -1,0 +1,188 @@
+//! Where a picture is off, and where it is right, in the terms of the scene.
+
+use std::collections::BTreeSet;
+
+use bevy::math::{IVec2, UVec2, Vec2, Vec3};
+use image::RgbImage;
+
+use super::{Case, judge::Judgement};
+use crate::base::choices;
+use crate::cpu::Makeup;
+
+/// About this many pixels are looked at.
+const SAMPLES: f32 = 20_000.0;
+/// A part of the picture must add this much to a pixel to count as being there.
+const FAINT: f32 = 4.0 / 255.0;
+
+choices! {
+    pub enum Where {
+        Outlines = "outlines",
+        Background = "background",
+        Shadows = "shadows",
+        Highlights = "highlights",
+        Reflections = "reflections",
+        Textures = "textures",
+        Object = "object",
+        Light = "light",
+        Everywhere = "everywhere",
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Finding {
+    pub place: Where,
+    /// Of the object or the light.
+    pub name: Option<String>,
+    /// One worth probing, in the picture's own pixels.
+    pub pixel: UVec2,
+    /// How bright the picture is there for what is right, if it is all off the same way.
+    pub ratio: Option<f32>,
+    /// Pieces of a line around it, in the picture's own pixels.
+    pub outline: Vec<[Vec2; 2]>,
+}
+
+struct Spot {
+    cell: IVec2,
+    pixel: UVec2,
+    makeup: Makeup,
+    drawn: Vec3,
+    seen: Vec3,
+    excess: u8,
+}
+
+impl Spot {
+    /// Whether the picture has what the scene would have without this light, or any less of it.
+    fn has_lost(&self, light: usize) -> bool {
+        let added = self.makeup.lights[light].0 * 255.0;
+        self.excess > 0
+            && added.max_element() > 8.0
+            && self.seen.abs_diff_eq((self.drawn - added).max(Vec3::ZERO), 4.0 + 0.08 * added.max_element())
+    }
+
+    fn is_in(&self, place: Where, index: usize) -> bool {
+        let Makeup { body, is_textured, highlight, onward, lights } = &self.makeup;
+        match place {
+            Where::Background => body.is_none(),
+            Where::Shadows if index == usize::MAX => (0..lights.len()).any(|light| self.is_in(place, light)),
+            Where::Shadows => lights.get(index).is_some_and(|light| light.1 || self.has_lost(index)),
+            Where::Highlights => highlight.max_element() > FAINT / 2.0,
+            Where::Reflections => onward.max_element() > FAINT / 2.0,
+            Where::Textures => *is_textured,
+            Where::Object => *body == Some(index),
+            Where::Light => lights.get(index).is_some_and(|light| light.0.max_element() > FAINT / 2.0),
+            Where::Outlines | Where::Everywhere => true,
+        }
+    }
+}
+
+/// Also returns the kinds of place at which the picture is right. There, `Light` stands for plain diffuse light.
+pub fn find(case: &Case, drawn: &RgbImage, judgement: &Judgement, outlines_agree: bool) -> (Vec<Finding>, Vec<Where>) {
+    let size = case.size();
+    let side = (size.as_vec2().element_product() / SAMPLES).sqrt().ceil() as u32;
+    // Each cell is stood for by its worst pixel, so that no small fault falls between the samples.
+    let has_clumps = judgement.clumped.values.iter().filter(|it| **it).count() > 20;
+    let excess = |pixel: UVec2| if judgement.clumped.at(pixel) || !has_clumps { judgement.excess.at(pixel) } else { 0 };
+    let cells: Vec<UVec2> =
+        (0..size.y / side).flat_map(|y| (0..size.x / side).map(move |x| UVec2::new(x, y))).collect();
+    let worst = |cell: &UVec2| {
+        (0..side * side).map(|it| *cell * side + UVec2::new(it % side, it / side)).max_by_key(|it| excess(*it))
+    };
+    let pixels: Vec<UVec2> = cells.iter().filter_map(worst).collect();
+    let tracer = case.tracer(&case.resolved);
+    let level = |image: &RgbImage, pixel: UVec2| Vec3::from(image[pixel.into()].0.map(f32::from));
+    let spot = |((cell, &pixel), makeup): ((&UVec2, &UVec2), Makeup)| Spot {
+        cell: cell.as_ivec2(),
+        pixel,
+        makeup,
+        drawn: level(drawn, pixel),
+        seen: level(&case.seen, pixel),
+        excess: excess(pixel),
+    };
+    let spots: Vec<Spot> = cells.iter().zip(&pixels).zip(tracer.makeup(&tracer.survey(&pixels))).map(spot).collect();
+    let mut off: Vec<&Spot> = spots.iter().filter(|spot| spot.excess > 0).collect();
+    if !outlines_agree || off.is_empty() {
+        return (
+            vec![describe(case, if outlines_agree { Where::Everywhere } else { Where::Outlines }, None, &off, side)],
+            Vec::new(),
+        );
+    }
+
+    let lights = 0..case.resolved.lights.len();
+    let bodies: BTreeSet<usize> = off.iter().filter_map(|spot| spot.makeup.body).collect();
+    let mut regions: Vec<(Where, usize)> =
+        [Where::Background, Where::Highlights, Where::Reflections, Where::Textures].map(|it| (it, 0)).into();
+    regions.extend(lights.clone().chain([usize::MAX]).map(|light| (Where::Shadows, light)));
+    regions.extend(
+        bodies.into_iter().take(64).map(|body| (Where::Object, body)).chain(lights.map(|light| (Where::Light, light))),
+    );
+    let count = |spots: &mut dyn Iterator<Item = &Spot>, (place, index): (Where, usize)| {
+        spots.filter(|it| it.is_in(place, index)).count() as f32
+    };
+    let sizes: Vec<f32> = regions.iter().map(|region| count(&mut spots.iter(), *region)).collect();
+    let (surfaces, all_off) = (spots.iter().filter(|spot| spot.makeup.body.is_some()).count() as f32, off.clone());
+    let mut findings = Vec::new();
+    while findings.len() < 3 && off.len() * 12 > all_off.len() {
+        // A region should hold much of what is off and little else. One that is nearly all there is says nothing.
+        let merit = |(region, size): (&(Where, usize), &f32)| {
+            let held = count(&mut off.iter().copied(), *region);
+            let is_telling =
+                *size < 0.9 * surfaces || matches!(region.0, Where::Background | Where::Textures | Where::Reflections);
+            (*region, f32::from(is_telling) * (held / off.len() as f32).powi(2) * (held / size.max(1.0)).sqrt())
+        };
+        let best = regions.iter().zip(&sizes).map(merit).rev().max_by(|a, b| a.1.total_cmp(&b.1));
+        let Some(((place, index), _)) = best.filter(|(_, merit)| *merit > 0.08) else { break };
+        let name = match place {
+            Where::Object => Some(case.resolved.bodies[index].label.clone()),
+            Where::Shadows | Where::Light => {
+                case.resolved.lights.get(index).map(|(index, _)| case.resolved.scene.lights[*index].label(*index))
+            }
+            _ => None,
+        };
+        let held: Vec<&Spot> = off.extract_if(.., |spot| spot.is_in(place, index)).collect();
+        findings.push(describe(case, place, name, &held, side));
+    }
+    if off.len() * 5 > all_off.len() || all_off.len() as f32 > 0.85 * surfaces && findings.len() > 1 {
+        findings = vec![describe(case, Where::Everywhere, None, &all_off, side)];
+    }
+
+    let is_plain = |spot: &Spot| {
+        !spot.is_in(Where::Highlights, 0)
+            && !spot.is_in(Where::Reflections, 0)
+            && !spot.is_in(Where::Shadows, usize::MAX)
+    };
+    let agrees = |place: &Where| {
+        let is_there = |spot: &&Spot| {
+            if *place == Where::Light {
+                spot.makeup.body.is_some() && is_plain(spot)
+            } else {
+                spot.is_in(*place, usize::MAX)
+            }
+        };
+        let (there, off) = (spots.iter().filter(is_there).count(), all_off.iter().copied().filter(is_there).count());
+        there >= 30 && off * 30 < there && findings.iter().all(|finding| finding.place != *place)
+    };
+    let kinds = [Where::Light, Where::Highlights, Where::Shadows, Where::Reflections, Where::Textures];
+    let agreeing = std::iter::once(Where::Outlines).chain(kinds.into_iter().filter(agrees)).collect();
+    (findings, agreeing)
+}
+
+fn describe(case: &Case, place: Where, name: Option<String>, spots: &[&Spot], side: u32) -> Finding {
+    let cells: BTreeSet<[i32; 2]> = spots.iter().map(|spot| spot.cell.to_array()).collect();
+    let has = |cell: IVec2| cells.contains(&cell.to_array());
+    let inner = |spot: &Spot| (0..9).filter(|it| has(spot.cell + IVec2::new(it % 3 - 1, it / 3 - 1))).count();
+    let pixel = spots.iter().max_by_key(|spot| (inner(spot), spot.excess)).map_or(case.size() / 2, |spot| spot.pixel);
+    let mut outline = Vec::new();
+    for (spot, way) in
+        spots.iter().flat_map(|spot| [IVec2::X, IVec2::Y, IVec2::NEG_X, IVec2::NEG_Y].map(|way| (spot, way)))
+    {
+        let ends = [way + way.perp(), way - way.perp()]
+            .map(|corner| (spot.cell.as_vec2() + 0.5 + corner.as_vec2() / 2.0) * side as f32);
+        outline.extend((!has(spot.cell + way)).then(|| ends.map(|end| case.in_picture(end))));
+    }
+    let darker = spots.iter().filter(|spot| spot.seen.element_sum() < spot.drawn.element_sum()).count();
+    let [seen, drawn] = [|it: &Spot| it.seen, |it: &Spot| it.drawn]
+        .map(|of| spots.iter().map(|spot| of(spot).element_sum()).sum::<f32>());
+    let is_one_way = place != Where::Outlines && darker.min(spots.len() - darker) * 10 < spots.len();
+    let ratio = is_one_way.then(|| seen / drawn.max(1.0)).filter(|ratio| (ratio - 1.0).abs() > 0.03);
+    Finding { place, name, pixel: case.in_picture(pixel.as_vec2() + 0.5).as_uvec2(), ratio, outline }
+}

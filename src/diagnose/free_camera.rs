@@ -1,0 +1,100 @@
+//! Finds where a camera that flies was, from a picture's outlines.
+
+use std::f32::consts::TAU;
+
+use bevy::math::{Quat, UVec2, Vec2, Vec3};
+use rayon::prelude::*;
+
+use super::{Case, evidence::spread, solver::Problem};
+use crate::optics::Camera;
+use crate::scene::Scene;
+
+/// Turns about what the scene's camera looks at, the logarithm of the distance, and the turns of the head.
+type Pose = [f32; 5];
+
+fn camera_at(home: &Camera, &[around, above, away, right, up]: &Pose) -> Camera {
+    let mut camera = *home;
+    camera.orbit(Vec2::new(around, above));
+    camera.position = camera.look_at + (camera.position - camera.look_at) * away.exp();
+    let head = Quat::from_axis_angle(camera.up.normalize(), -right) * Quat::from_axis_angle(camera.axes().x_axis, up);
+    camera.look_at = camera.position + head * (camera.look_at - camera.position);
+    camera
+}
+
+struct Sample {
+    pixels: Vec<UVec2>,
+    wanted: Vec<Vec3>,
+}
+
+/// Where the background is one colour, being off it counts for more than any shading, which may be at fault.
+fn marked(levels: Vec3, background: Vec3, shading: f32) -> Vec3 {
+    if levels.abs_diff_eq(background, 6.0) { Vec3::ZERO } else { Vec3::splat(200.0) + levels * shading }
+}
+
+/// The middle of what is not background, and its share of the picture.
+fn middle_and_share(pixels: &[UVec2], marks: &[Vec3]) -> (Vec2, f32) {
+    let covered =
+        || pixels.iter().zip(marks).filter(|(_, mark)| **mark != Vec3::ZERO).map(|(pixel, _)| pixel.as_vec2());
+    let count = covered().count().max(1) as f32;
+    (covered().sum::<Vec2>() / count, count / pixels.len() as f32)
+}
+
+pub fn find(case: &Case) -> Camera {
+    let (home, size) = (case.resolved.scene.camera, case.size());
+    let background = case.resolved.scene.render.background.clamp(Vec3::ZERO, Vec3::ONE) * 255.0;
+    let sample = |count: usize, shading: f32| {
+        let pixels: Vec<UVec2> = spread(size.element_product() as usize, count)
+            .map(|it| UVec2::new(it as u32 % size.x, it as u32 / size.x))
+            .collect();
+        let wanted = pixels
+            .iter()
+            .map(|pixel| marked(case.seen[(*pixel).into()].0.map(f32::from).into(), background, shading))
+            .collect();
+        Sample { pixels, wanted }
+    };
+    let draw = |pose: &Pose, sample: &Sample, shading: f32| -> Option<Vec<Vec3>> {
+        let scene = Scene { camera: camera_at(&home, pose), ..Scene::clone(&case.resolved.scene) };
+        let resolved = scene.validate().is_ok().then(|| case.resolve(scene))?;
+        let tracer = case.tracer(&resolved);
+        Some(
+            tracer
+                .levels(&tracer.survey(&sample.pixels))?
+                .into_iter()
+                .map(|levels| marked(levels, background, shading))
+                .collect(),
+        )
+    };
+    let refine = |pose: Pose, sample: &Sample, shading: f32, step: f32| -> Option<(f32, Pose)> {
+        let (weights, predict) =
+            (vec![1.0; sample.pixels.len()], |numbers: &[f32]| draw(numbers.try_into().ok()?, sample, shading));
+        let problem = Problem { wanted: &sample.wanted, weights: &weights, predict: &predict };
+        let (numbers, predicted) = problem.minimize(pose.into(), step, if step > 0.0 { 16 } else { 0 })?;
+        Some((problem.cost(&predicted), numbers.try_into().ok()?))
+    };
+    let best = |poses: Vec<Option<(f32, Pose)>>, count: usize| {
+        let mut poses: Vec<(f32, Pose)> = poses.into_iter().flatten().collect();
+        poses.sort_by(|a, b| a.0.total_cmp(&b.0));
+        poses.into_iter().take(count).map(|(_, pose)| pose).collect::<Vec<Pose>>()
+    };
+
+    let rough = sample(1_200, 1.0);
+    let (middle, share) = middle_and_share(&rough.pixels, &rough.wanted);
+    let radians_a_pixel = home.fov.to_radians() / size.y as f32;
+    let start = |index: usize| {
+        let mut pose = [(index % 20) as f32 * TAU / 20.0, [0.0, 0.3, -0.3, 0.6, -0.6, 0.95][index / 20], 0.0, 0.0, 0.0];
+        for _ in 0..if share < 0.9 { 3 } else { 0 } {
+            let (its_middle, its_share) = middle_and_share(&rough.pixels, &draw(&pose, &rough, 1.0)?);
+            let turn = (its_middle - middle) * radians_a_pixel;
+            [pose[2], pose[3], pose[4]] =
+                [pose[2] + (its_share / share).ln().clamp(-1.5, 1.5) / 2.0, pose[3] + turn.x, pose[4] - turn.y];
+        }
+        refine(pose, &rough, 1.0, 0.0)
+    };
+    let mut poses = best((0..120).into_par_iter().map(start).collect(), 6);
+    poses.push([0.0; 5]);
+    for (count, shading, step, kept) in [(4_000, 1.0, 0.08, 2), (20_000, 0.5, 0.015, 1), (60_000, 0.1, 0.004, 1)] {
+        let sample = sample(count, shading);
+        poses = best(poses.into_par_iter().map(|pose| refine(pose, &sample, shading, step)).collect(), kept);
+    }
+    poses.first().map_or(home, |pose| camera_at(&home, pose))
+}

@@ -1,0 +1,200 @@
+//! A class's pictures: finding them, and the table and the page that tell of them.
+
+use std::{collections::BTreeMap, fmt::Write};
+
+use bevy::math::UVec2;
+
+use super::{Diagnosis, Examination, Picture, resized, within};
+use crate::base::{Diagnostic, Result, Source, catch_panic, msg, tr};
+use crate::scene::{import::image::write_png, schema::FileKind};
+
+/// Of each picture on the page.
+const SHOWN_PIXELS: f32 = 480.0 * 360.0;
+const DEEPEST_FOLDER: usize = 12;
+
+pub struct Entry {
+    /// Within the class's folder.
+    pub name: String,
+    pub file: Source,
+}
+
+/// Every picture in a folder and those below it. Another file is listed only for a student who has no picture.
+pub fn entries(folder: &Source, except: &Source) -> Vec<Entry> {
+    fn walk(file: Source, except: &Source, depth: usize) -> Vec<Source> {
+        let name = file.file_name();
+        match file.stamp().is_folder {
+            _ if name.starts_with('.')
+                || ["__MACOSX", "Thumbs.db", "desktop.ini"].contains(&&*name)
+                || file == *except =>
+            {
+                Vec::new()
+            }
+            true if depth < DEEPEST_FOLDER => {
+                file.children().into_iter().flat_map(|it| walk(it, except, depth + 1)).collect()
+            }
+            true => Vec::new(),
+            false => vec![file],
+        }
+    }
+    let is_picture = |file: &Source| FileKind::Image.extensions().contains(&&*file.extension());
+    let of_student = |student: Source| {
+        let files = walk(student, except, 0);
+        let has_picture = files.iter().any(is_picture);
+        files.into_iter().filter(move |file| !has_picture || is_picture(file)).take(if has_picture {
+            usize::MAX
+        } else {
+            1
+        })
+    };
+    let entry = |file: Source| Entry { name: file.spelt_from(&folder.join("class")), file };
+    let files = folder.children().into_iter().flat_map(of_student);
+    files.filter(|file| FileKind::of(file) != FileKind::Scene || file.folder() != *folder).map(entry).collect()
+}
+
+pub struct Grade {
+    name: String,
+    /// Names its pictures in the report's folder.
+    number: usize,
+    outcome: Result<Diagnosis>,
+}
+
+impl Grade {
+    /// Writes its three pictures into `report`, and keeps none.
+    pub fn new(examination: &Examination, entry: &Entry, number: usize, report: &Source) -> Result<Self> {
+        let examine =
+            || Picture::read(&entry.file).map(|picture| (examination.diagnose(&picture, &Default::default()), picture));
+        let outcome = match catch_panic(examine).unwrap_or_else(|detail| Err(msg!("own-fault", detail = detail).into()))
+        {
+            Ok((mut diagnosis, picture)) => {
+                let difference = Picture { pixels: diagnosis.difference(picture.size()).into(), lossy: false };
+                let difference = difference.part(diagnosis.part.unwrap_or(picture.whole()));
+                let size = within(UVec2::from(diagnosis.seen.dimensions()), SHOWN_PIXELS);
+                let pictures = [
+                    Some(&*diagnosis.seen),
+                    Some(&diagnosis.reference),
+                    Some(&difference),
+                    diagnosis.redrawing.as_deref(),
+                ];
+                for (kind, pixels) in KINDS.into_iter().zip(pictures).filter_map(|(kind, pixels)| Some((kind, pixels?)))
+                {
+                    write_png(&report.join(format!("pictures/{number}-{kind}.png")), &resized(pixels, size))?;
+                }
+                (diagnosis.seen, diagnosis.reference, diagnosis.redrawing) = Default::default();
+                diagnosis.findings.iter_mut().for_each(|finding| finding.outline = Vec::new());
+                Ok(diagnosis)
+            }
+            Err(problem) => Err(problem),
+        };
+        Ok(Self { name: entry.name.clone(), number, outcome })
+    }
+
+    pub fn verdict(&self) -> &'static str {
+        self.outcome.as_ref().map_or("unreadable", Diagnosis::verdict_name)
+    }
+
+    fn score(&self) -> u8 {
+        self.outcome.as_ref().map_or(0, |diagnosis| diagnosis.score)
+    }
+}
+
+const KINDS: [&str; 4] = ["picture", "reference", "difference", "redrawing"];
+
+/// A spreadsheet takes a cell that starts with one of these for a formula.
+fn as_text(cell: &str) -> String {
+    if cell.trim_start().starts_with(['=', '+', '-', '@']) || cell.starts_with(['\t', '\r']) {
+        format!("'{cell}")
+    } else {
+        cell.into()
+    }
+}
+
+pub fn table(grades: &[Grade]) -> Result<Vec<u8>> {
+    // Without the byte order mark, Excel reads UTF-8 in the system's own encoding.
+    let mut table = csv::Writer::from_writer("\u{feff}".as_bytes().to_vec());
+    let failed = |detail: &dyn ToString| Diagnostic::from(msg!("file-unwritable", detail = detail));
+    table.write_record(["file", "verdict", "score", "causes", "details", "notes"]).map_err(|error| failed(&error))?;
+    for grade in grades {
+        let [causes, details, notes] = match &grade.outcome {
+            Ok(it) => {
+                let details =
+                    it.causes.iter().map(super::Cause::title).chain(it.findings.iter().map(super::Finding::sentence));
+                [
+                    it.causes.iter().map(super::Cause::id).collect::<Vec<_>>().join(" "),
+                    details.collect::<Vec<_>>().join("; "),
+                    it.notes().join(" "),
+                ]
+            }
+            Err(problem) => [String::new(), problem.cause.to_string(), String::new()],
+        };
+        let row = [&grade.name, grade.verdict(), &grade.score().to_string(), &causes, &details, &notes];
+        table.write_record(row.map(as_text)).map_err(|error| failed(&error))?;
+    }
+    table.into_inner().map_err(|error| failed(&error))
+}
+
+fn escaped(text: impl ToString) -> String {
+    text.to_string().replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
+}
+
+pub fn page(scene: &str, grades: &[Grade]) -> String {
+    let mut counts: BTreeMap<&str, usize> = BTreeMap::new();
+    let diagnoses = || grades.iter().filter_map(|grade| grade.outcome.as_ref().ok());
+    diagnoses().flat_map(|it| &it.causes).for_each(|cause| *counts.entry(cause.id()).or_default() += 1);
+    let mut counts: Vec<(&str, usize)> = counts.into_iter().collect();
+    counts.sort_by_key(|(_, count)| std::cmp::Reverse(*count));
+    let (title, matching) =
+        (escaped(msg!("grade-title", scene = scene)), diagnoses().filter(|it| it.score == 100).count());
+    let mut page = format!(
+        "<!doctype html>\n<meta charset=\"utf-8\">\n<meta name=\"viewport\" content=\"width=device-width\">\n<title>{title}</title>\n"
+    );
+    _ = writeln!(page, "<style>\n{}</style>\n<h1>{title}</h1>", include_str!("report.css"));
+    _ = writeln!(page, "<p>{}</p>", escaped(msg!("grade-count", count = grades.len(), matching = matching)));
+    if !counts.is_empty() {
+        let row = |(id, count): &(&str, usize)| {
+            format!("<tr><td>{count}<td>{}<td><code>{id}</code>\n", escaped(tr(&format!("mistake-{id}"))))
+        };
+        _ = writeln!(
+            page,
+            "<h2>{}</h2>\n<table>\n{}</table>",
+            tr("grade-commonest"),
+            counts.iter().take(10).map(row).collect::<String>()
+        );
+    }
+    let mut worst_first: Vec<&Grade> = grades.iter().collect();
+    worst_first.sort_by_key(|grade| grade.score());
+    page + &worst_first.into_iter().map(section).collect::<String>()
+}
+
+fn section(grade: &Grade) -> String {
+    let mut html = format!(
+        "<section class=\"{}\">\n<h2><span>{}</span>{}</h2>\n",
+        grade.verdict(),
+        grade.score(),
+        escaped(&grade.name)
+    );
+    let paragraph = |text: String| format!("<p>{}</p>\n", escaped(text));
+    match &grade.outcome {
+        Err(problem) => html += &paragraph(problem.cause.to_string()),
+        Ok(diagnosis) => {
+            let figure = |kind: &&str| {
+                let caption = tr(&format!("grade-{kind}"));
+                format!(
+                    "<figure><img loading=\"lazy\" src=\"pictures/{}-{kind}.png\" alt=\"{caption}\"><figcaption>{caption}</figcaption></figure>\n",
+                    grade.number
+                )
+            };
+            _ = writeln!(
+                html,
+                "<div>\n{}</div>",
+                KINDS[..3 + usize::from(!diagnosis.causes.is_empty())].iter().map(figure).collect::<String>()
+            );
+            html += &paragraph(diagnosis.summary().to_string());
+            for cause in &diagnosis.causes {
+                _ = writeln!(html, "<p><strong>{}</strong><br>{}</p>", escaped(cause.title()), escaped(cause.advice()));
+            }
+            let findings = diagnosis.findings.iter().map(super::Finding::sentence);
+            html.extend(findings.chain(diagnosis.agreement()).chain(diagnosis.notes()).map(paragraph));
+        }
+    }
+    html + "</section>\n"
+}

@@ -1,0 +1,92 @@
+//! Whether a drawing passes as a picture, but for the ways in which renderers and formats differ.
+//!
+//! Antialiasing, resizing and a shift of a pixel leave a pixel within the range of its neighbours in the other picture.
+//! What is outside that range is off, and off pixels count where they lie together, however few of the whole they are.
+
+use image::RgbImage;
+use rayon::prelude::*;
+
+use super::field::{Plane, contrast};
+
+/// Off pixels that lie together, of which a match may have this share of the picture, and this many in any case.
+const MOST_CLUMPED: (f32, usize) = (4e-5, 5);
+/// Off pixels of any kind, as a share of those that are not on flat ground in both.
+const MOST_SCATTERED: f32 = 0.01;
+
+#[derive(Clone, Copy)]
+pub struct Tolerance {
+    pub levels: u8,
+    pub lossy: bool,
+}
+
+pub struct Judgement {
+    /// By how many levels each pixel is beyond what is allowed.
+    pub excess: Plane,
+    /// The off pixels that lie together.
+    pub clumped: Plane<bool>,
+    pub passes: bool,
+    /// How much of the off pixels there is for each that would be allowed. Up to 1 passes.
+    pub badness: f32,
+}
+
+/// Brightness, and the two differences of hue that JPEG keeps.
+fn jpeg_channel(pixel: [u8; 3], channel: usize) -> u8 {
+    let [red, green, blue] = pixel.map(i32::from);
+    let [r, g, b, offset] = [[77, 150, 29, 0], [-43, -85, 128, 128], [128, -107, -21, 128]][channel];
+    (((r * red + g * green + b * blue + 128) >> 8) + offset).clamp(0, 255) as u8
+}
+
+fn excess(drawn: &RgbImage, seen: &RgbImage, channel: usize, Tolerance { levels, lossy }: Tolerance) -> Plane {
+    let value = |pixel: [u8; 3]| if lossy { jpeg_channel(pixel, channel) } else { pixel[channel] };
+    let (drawn, seen) = (Plane::of(drawn, value), Plane::of(seen, value));
+    // JPEG keeps hue at half the resolution, and rings across a block.
+    let (reach, block, ringing, noise) = match (lossy, channel) {
+        (false, _) => (1, 2, 8, 0),
+        (true, 0) => (1, 6, 10, 2),
+        (true, _) => (3, 12, 6, 3),
+    };
+    let outside = |one: &Plane, other: &Plane| {
+        let above = one.zip(&other.around(reach, u8::max), u8::saturating_sub);
+        above.zip(&other.around(reach, u8::min).zip(one, u8::saturating_sub), u8::max)
+    };
+    let slack = drawn.contrast(block).map(|contrast| (contrast / ringing + noise).saturating_add(levels));
+    // Antialiasing flattens what is thin, so a drawn pixel may stand out by much more.
+    let thin = drawn.contrast(1).map(|contrast| contrast / 2);
+    outside(&seen, &drawn)
+        .zip(&outside(&drawn, &seen).zip(&thin, u8::saturating_sub), u8::max)
+        .zip(&slack, u8::saturating_sub)
+}
+
+pub fn judge(drawn: &RgbImage, seen: &RgbImage, tolerance: Tolerance) -> Judgement {
+    let channels = (0..3).into_par_iter().map(|channel| excess(drawn, seen, channel, tolerance));
+    let excess = channels.reduce_with(|one, other| one.zip(&other, u8::max)).unwrap_or_else(|| Plane::of(drawn, |_| 0));
+    let off = excess.map(|excess| u8::from(excess > 0));
+    let clumped = off.around(1, u8::wrapping_add).zip(&off, |neighbours, own| own > 0 && neighbours >= 6);
+    let count = |plane: &Plane<bool>| plane.values.iter().filter(|it| **it).count() as f32;
+    let pixels = off.values.len() as f32;
+    let busy = count(&contrast(drawn, 1).map(|contrast| contrast > 0)).max(0.05 * pixels);
+    let badness = (count(&clumped) / (MOST_CLUMPED.0 * pixels).max(MOST_CLUMPED.1 as f32))
+        .max(count(&off.map(|it| it > 0)) / (MOST_SCATTERED * busy));
+    Judgement { excess, clumped, passes: badness <= 1.0, badness }
+}
+
+/// Whether `seen` is `lit` with speckles of `dark`. Acne differs from program to program, so it is known by its kind.
+pub fn is_acne(lit: &RgbImage, dark: &RgbImage, seen: &RgbImage, tolerance: Tolerance) -> bool {
+    let [lit, dark, seen] = [lit, dark, seen].map(|image| Plane::of(image, |pixel| jpeg_channel(pixel, 0)));
+    let slack = tolerance.levels.saturating_add(if tolerance.lossy { 14 } else { 2 });
+    let count = |one: &Plane, other: &Plane| one.zip(other, |one, other| one > other.saturating_add(slack));
+    let (high, low, brightest) = (lit.around(1, u8::max), lit.around(1, u8::min), seen.around(3, u8::max));
+    let (darker, is_rough) = (count(&low, &seen), seen.contrast(1).zip(&lit.contrast(1), u8::saturating_sub));
+    let total = |plane: &Plane<bool>| plane.values.iter().filter(|it| **it).count() as f32;
+    let strays = total(&count(&seen, &high)) + total(&count(&dark.around(1, u8::min), &seen));
+    let speckled = total(
+        &darker.zip(&low.zip(&seen, u8::saturating_sub).zip(&is_rough, |lost, rough| rough > lost / 2), |a, b| a && b),
+    );
+    // Between the speckles, the right colour shows.
+    let never_lit = total(&darker.zip(&count(&lit.around(3, u8::min), &brightest), |a, b| a && b));
+    let darker = total(&darker);
+    darker > 2e-3 * lit.values.len() as f32
+        && strays < 0.02 * darker
+        && speckled > 0.8 * darker
+        && never_lit < 0.15 * darker
+}

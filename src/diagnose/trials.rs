@@ -1,0 +1,143 @@
+//! Searches the catalogue for the mistakes that together come nearest to a picture.
+
+use std::collections::BTreeSet;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use bevy::math::Vec3;
+
+use super::{Case, evidence::Evidence};
+use crate::cpu::Tracer;
+use crate::optics::mistakes::{Mistake, Mistakes, Scope};
+use crate::scene::ResolvedScene;
+
+/// Not counting what is merely unwritten.
+const MOST_TOGETHER: usize = 3;
+/// How many explanations are taken further at each step, and how many mistakes are also tried in part of the scene.
+const BEAM: usize = 3;
+const SCOPED: usize = 10;
+/// A further mistake must take this share off the loss.
+const LEAST_GAIN: f32 = 0.02;
+
+#[derive(Clone)]
+pub struct Trial {
+    pub mistakes: Mistakes,
+    pub loss: f32,
+    pub off_share: f32,
+}
+
+impl Trial {
+    /// Of two that fit alike, the one with fewer, likelier and less particular mistakes comes first.
+    fn rank(&self) -> f32 {
+        let cost = |mistake: &Mistake| 0.02 + 0.02 * f32::from(mistake.scope != Scope::Everywhere);
+        (self.loss + 0.002) * (1.0 + self.mistakes.iter().map(cost).sum::<f32>())
+    }
+}
+
+pub struct Trials<'a> {
+    tracer: Tracer<'a>,
+    /// Those that the scene itself has switched on.
+    own: &'a Mistakes,
+    /// A thin sample, and a fuller one.
+    evidence: [&'a Evidence; 2],
+    scopes: BTreeSet<Scope>,
+    tried: BTreeSet<Mistakes>,
+}
+
+impl<'a> Trials<'a> {
+    pub fn new(case: &Case, resolved: &'a ResolvedScene, evidence: [&'a Evidence; 2]) -> Self {
+        let several = |scopes: BTreeSet<Scope>| if scopes.len() > 1 { scopes } else { BTreeSet::new() };
+        let mut scopes = several(resolved.lights.iter().map(|(_, light)| Scope::Light(light.kind)).collect());
+        scopes.extend(several(resolved.bodies.iter().map(|body| Scope::Shape(body.shape)).collect()));
+        scopes.extend(
+            resolved.parts().any(|part| part.material.traced.reflection != Vec3::ZERO).then_some(Scope::Mirrors),
+        );
+        Self {
+            tracer: case.tracer(resolved),
+            own: &resolved.scene.render.mistakes,
+            evidence,
+            scopes,
+            tried: BTreeSet::new(),
+        }
+    }
+
+    fn predict(&mut self, mistakes: &Mistakes, sample: usize) -> Vec<Vec3> {
+        self.tracer.make_mistakes(self.own | mistakes);
+        self.evidence[sample].predict(&self.tracer)
+    }
+
+    pub fn weigh(&mut self, mistakes: Mistakes) -> Trial {
+        let predicted = self.predict(&mistakes, 1);
+        Trial { mistakes, loss: self.evidence[1].loss(&predicted), off_share: self.evidence[1].off_share(&predicted) }
+    }
+
+    /// The best ways to add one mistake to `base`, best first.
+    pub fn extend(&mut self, base: &Mistakes) -> Vec<Trial> {
+        let before = self.predict(base, 0);
+        let before: Vec<f32> = self.evidence[0].losses(&before).collect();
+        let is_full = base.iter().filter(|mistake| !mistake.is_unwritten()).count() >= MOST_TOGETHER;
+        let is_new =
+            |mistake: &Mistake| base.iter().all(|old| old.name() != mistake.name()) && mistake.name() != "shadow-acne";
+        // Each with its loss, and with what it gains where it helps.
+        let rough = |trials: &mut Self, mistake: Mistake| {
+            let predicted = trials.predict(&(base | &[mistake].into()), 0);
+            let changes = trials.evidence[0].losses(&predicted).zip(&before).map(|(after, before)| after - before);
+            changes.fold((mistake, 0.0, 0.0), |(_, net, gain): (_, f32, f32), change| {
+                (mistake, net + change, gain + change.min(0.0))
+            })
+        };
+        let forms = Mistake::every_form().filter(|it| is_new(it) && (!is_full || it.is_unwritten()));
+        let mut roughs: Vec<_> = forms.map(|mistake| rough(self, mistake)).filter(|it| it.2 < 0.0).collect();
+        roughs.sort_by(|a, b| a.2.total_cmp(&b.2));
+        let harmful = roughs.iter().filter(|(_, net, gain)| net - gain > -0.03 * gain).map(|it| it.0);
+        let scoped = harmful.map(|it| self.scopes.iter().filter_map(|scope| it.within(*scope)).collect::<Vec<_>>());
+        let scoped: Vec<Mistake> = scoped.filter(|all| !all.is_empty()).take(SCOPED).flatten().collect();
+        roughs.extend(scoped.into_iter().map(|mistake| rough(self, mistake)));
+        roughs.sort_by(|a, b| a.1.total_cmp(&b.1).then(a.0.cmp(&b.0)));
+        let sets: Vec<Mistakes> =
+            roughs.iter().filter(|it| it.1 < 0.0).take(8).map(|it| base | &[it.0].into()).collect();
+        let mut trials: Vec<Trial> = sets.into_iter().map(|mistakes| self.weigh(mistakes)).collect();
+        sort(&mut trials);
+        trials
+    }
+
+    /// Offers `passes` each explanation that could, the simplest first. Returns all that were weighed, best first.
+    pub fn search(&mut self, cancelled: &AtomicBool, mut passes: impl FnMut(&Trial) -> bool) -> Vec<Trial> {
+        let mut beam = vec![self.weigh(Mistakes::new())];
+        let mut all = beam.clone();
+        while !beam.is_empty() && !cancelled.load(Ordering::Relaxed) {
+            let mut next = Vec::new();
+            for (place, base) in beam.iter().enumerate() {
+                let better =
+                    self.extend(&base.mistakes).into_iter().filter(|it| it.loss < base.loss * (1.0 - LEAST_GAIN));
+                let better: Vec<Trial> = better.filter(|it| self.tried.insert(it.mistakes.clone())).collect();
+                let is_solved = better
+                    .first()
+                    .is_some_and(|best| (place == 0 || all.iter().all(|it| best.loss < it.loss)) && passes(best));
+                next.extend(better.clone());
+                all.extend(better);
+                if is_solved {
+                    sort(&mut all);
+                    return all;
+                }
+            }
+            sort(&mut next);
+            // Forms of one mistake that draw alike would fill the beam with one idea.
+            next.dedup_by(|later, earlier| later.loss < earlier.loss * 1.002);
+            let best_before = beam[0].loss;
+            beam = next
+                .into_iter()
+                .take(if beam[0].mistakes.len() < 2 { BEAM } else { 1 })
+                .filter(|it| it.loss < best_before)
+                .collect();
+        }
+        sort(&mut all);
+        all
+    }
+}
+
+fn sort(trials: &mut [Trial]) {
+    // Losses within a hundredth are a tie, which the catalogue's order breaks.
+    trials.sort_by(|a, b| a.rank().total_cmp(&b.rank()));
+    let tied = trials.iter().take_while(|it| it.rank() <= trials[0].rank() * 1.01).count();
+    trials[..tied].sort_by(|a, b| a.mistakes.cmp(&b.mistakes));
+}
