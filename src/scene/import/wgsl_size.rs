@@ -1,4 +1,4 @@
-//! Refuses a shader that would overflow the compiler's stack, or that a driver would never material with.
+//! Refuses a shader that would overflow the compiler's stack, or that a driver would never finish with.
 
 use std::ops::Range;
 
