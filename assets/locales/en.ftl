@@ -39,6 +39,7 @@ renderer-cpu = CPU
 status-idle = at rest
 status-triangles = { $count } triangles
 status-loading = Loading… { $seconds } s
+cancelled = loading was cancelled
 status-saved = Saved { $name }
 status-draft = CPU draft. Pause for the full picture.
 status-refining = The CPU is drawing…
@@ -374,6 +375,8 @@ object-file = File
     .help = An OBJ, glTF, GLB, STL or PLY model.
 object-fit = Fit to
     .help = Centres the model and scales it to this diameter. 0 keeps its own size and place.
+object-up = Up in its file
+    .help = The axis that is up in the model's file. If the model lies on its side, choose Z.
 object-exact = Exact
     .help = The CPU draws the true shape, with no facets. Flat and Gouraud shading still use facets.
 object-smooth = Smooth
@@ -442,6 +445,8 @@ choice-plane = Endless plane
 choice-triangles = Triangles
 choice-vertical = Vertical
 choice-horizontal = Horizontal
+choice-y = Y is up
+choice-z = Z is up
 choice-near-and-far = Both
 choice-near = Near
 choice-none = None
@@ -723,6 +728,15 @@ no-recovery = no recovery copy of unsaved edits can be kept: { $detail }
 ## Scene files
 
 toml-syntax = this is not valid TOML: { $detail }
+toml-mended = this is not valid TOML: { $detail }
+    .help = write it as: { $line }
+position-at-infinity = a position with w = 0 is a direction
+    .help = for such a light, write kind = "directional" and direction = { $direction }
+shininess-missing = this highlight has no shininess, so it washes out the whole lit side
+    .help = add a line such as shininess = 32
+all-beyond-far = everything lies beyond the far plane, at { $far }, so nothing shows
+    .help = move the camera nearer, or write far = { $enough }
+all-behind = everything lies behind the camera or its near plane, so nothing shows
 path-has-escape = a backslash between double quotes starts an escape
     .help = write paths with /, or between single quotes: 'maps\wood.png'
 format-newer = the file has format { $version }, from a newer Phong Lab
@@ -801,9 +815,15 @@ receiver-not-flat = planar shadows fall only on quads and planes
 ## Models, images and shaders
 
 unknown-format = this is not a kind of file that Phong Lab reads
-    .help = scenes: TOML; models: OBJ, glTF, GLB, STL, PLY; images: PNG, JPEG, BMP, TGA, WebP, PPM
+    .help = scenes: TOML and courses' files; models: OBJ, glTF, GLB, STL, PLY; images: PNG, JPEG, BMP, TGA, WebP, GIF, PPM
 image-damaged = the image cannot be decoded: { $detail }
 image-too-large = the image is larger than the limit of { $limit } pixels a side
+ppm-utf16 = this PPM is in UTF-16, as PowerShell's > writes it
+    .help = have your program open and write the file itself, or run it as: cmd /c "program > out.ppm"
+ppm-text-mode = this binary PPM was written in Windows' text mode, which adds a byte before every 10
+    .help = open the file with "wb", or with std::ios::binary
+ppm-value = this PPM has the value { $value }, where it takes whole numbers from 0 to { $most }
+    .help = clamp each channel to 0…1, multiply it by 255 and write it as an integer; nan comes from normalising a zero vector, or from a negative number's power
 texture-scaled-down = a { $width }×{ $height } texture is shown smaller, because this GPU takes { $limit } pixels a side
 model-damaged = the model cannot be read: { $detail }
 model-without-faces = the model has no faces
@@ -813,6 +833,22 @@ face-too-short = a face has fewer than three corners
 index-out-of-range = index { $index } is out of range: there are { $count } to choose from
 vertex-not-finite = a vertex is NaN, infinite or beyond { $limit }
 accessor-outside = it points outside its buffer
+accessor-type = accessor { $index } has the wrong type for its use
+gltf-version = this is not a glTF 2 file
+    .help = export it again as glTF 2.0
+gltf-compressed = the model is compressed with { $method }, which Phong Lab does not read
+    .help = open it in Blender, and export it again with compression off
+gltf-extension = the model cannot be shown without the extension { $name }, which Phong Lab does not read
+    .help = export it again without that extension
+facet-not-triangle = this facet does not have three vertices
+faces-dropped = triangles with a vertex that is NaN, infinite or beyond { $limit } are left out: { $count } of them
+name-not-utf8 = the model names this file in an encoding other than UTF-8, so it cannot be found
+    .help = open the OBJ and MTL in an editor and save them as UTF-8, or use plain English names
+library-by-name = the model names no material library that is there, so { $name } is used
+ns-zero = material “{ $name }” has Ks but no Ns above 0, so its highlight washes out the whole lit side
+    .help = give it a line such as Ns 32, or Ks 0 0 0
+alpha-unused = material “{ $name }” has no map_d, so its texture's clear parts are drawn solid
+    .help = to cut them out, add a map_d line that names the same image
 node-cycle = node { $index } is its own ancestor, or has two parents
 not-local = { $uri } is not a local file
     .help = download it beside the model, and name it by its path

@@ -39,6 +39,7 @@ renderer-cpu = CPU
 status-idle = 静止
 status-triangles = { $count } 个三角形
 status-loading = 正在加载… { $seconds } 秒
+cancelled = 载入已取消
 status-saved = 已保存 { $name }
 status-draft = CPU 草图。暂停后显示完整画面。
 status-refining = CPU 正在绘制…
@@ -374,6 +375,8 @@ object-file = 文件
     .help = OBJ、glTF、GLB、STL 或 PLY 模型。
 object-fit = 适配直径
     .help = 把模型居中并缩放到这个直径；0 表示保持原来的大小和位置。
+object-up = 文件中的上方
+    .help = 模型文件中朝上的轴。如果模型躺倒了，请选 Z。
 object-exact = 精确形状
     .help = CPU 绘制没有小平面的真实形状。平面着色和 Gouraud 着色仍使用小平面。
 object-smooth = 平滑
@@ -442,6 +445,8 @@ choice-plane = 无限平面
 choice-triangles = 三角形
 choice-vertical = 垂直
 choice-horizontal = 水平
+choice-y = Y 轴朝上
+choice-z = Z 轴朝上
 choice-near-and-far = 近和远
 choice-near = 仅近
 choice-none = 无
@@ -723,6 +728,15 @@ no-recovery = 无法为未保存的修改保留恢复副本：{ $detail }
 ## Scene files
 
 toml-syntax = TOML 语法错误：{ $detail }
+toml-mended = 这不是有效的 TOML：{ $detail }
+    .help = 应写成：{ $line }
+position-at-infinity = w = 0 的位置表示方向
+    .help = 这样的光源应写成 kind = "directional" 和 direction = { $direction }
+shininess-missing = 有高光却没有光泽度，整个受光面都会发白
+    .help = 请加一行，例如 shininess = 32
+all-beyond-far = 所有物体都在远平面（{ $far }）之外，因此什么也看不到
+    .help = 请把相机移近，或写 far = { $enough }
+all-behind = 所有物体都在相机或近平面的后方，因此什么也看不到
 path-has-escape = 双引号中的反斜杠是转义符
     .help = 路径请用 /，或者用单引号：'maps\wood.png'
 format-newer = 文件的格式版本是 { $version }，来自更新的 Phong Lab
@@ -801,9 +815,15 @@ receiver-not-flat = 平面阴影只落在四边形和无限平面上
 ## Models, images and shaders
 
 unknown-format = Phong Lab 不能读取这种文件
-    .help = 场景：TOML；模型：OBJ、glTF、GLB、STL、PLY；图片：PNG、JPEG、BMP、TGA、WebP、PPM
+    .help = 场景：TOML 和课程文件；模型：OBJ、glTF、GLB、STL、PLY；图像：PNG、JPEG、BMP、TGA、WebP、GIF、PPM
 image-damaged = 无法解码图片：{ $detail }
 image-too-large = 图片的边长超过了 { $limit } 像素的上限
+ppm-utf16 = 这个 PPM 是 UTF-16 编码，PowerShell 的 > 会这样写
+    .help = 请让程序自己打开并写入文件，或这样运行：cmd /c "program > out.ppm"
+ppm-text-mode = 这个二进制 PPM 是以 Windows 文本模式写入的，每个值为 10 的字节前都多了一个字节
+    .help = 请用 "wb" 或 std::ios::binary 打开文件
+ppm-value = 这个 PPM 中有数值 { $value }，而它只能是 0 到 { $most } 的整数
+    .help = 请把每个通道截断到 0…1，乘以 255 后写成整数；nan 来自对零向量归一化或对负数求幂
 texture-scaled-down = 这块 GPU 支持的最大边长是 { $limit } 像素，{ $width }×{ $height } 的纹理已缩小显示
 model-damaged = 无法读取模型：{ $detail }
 model-without-faces = 模型没有面
@@ -813,6 +833,22 @@ face-too-short = 有一个面的顶点少于三个
 index-out-of-range = 索引 { $index } 越界：一共只有 { $count } 项
 vertex-not-finite = 有顶点是 NaN、无穷大或超过了 { $limit }
 accessor-outside = 引用的数据超出了缓冲区
+accessor-type = 访问器 { $index } 的类型与用途不符
+gltf-version = 这不是 glTF 2 文件
+    .help = 请重新导出为 glTF 2.0
+gltf-compressed = 模型使用了 { $method } 压缩，Phong Lab 无法读取
+    .help = 请在 Blender 中打开，关闭压缩后重新导出
+gltf-extension = 显示此模型需要扩展 { $name }，而 Phong Lab 不支持它
+    .help = 请不使用该扩展重新导出
+facet-not-triangle = 这个面片的顶点不是三个
+faces-dropped = 有 { $count } 个三角形的顶点是 NaN、无穷大或超过 { $limit }，已略去
+name-not-utf8 = 模型中这个文件名不是 UTF-8 编码，因此找不到该文件
+    .help = 请用编辑器把 OBJ 和 MTL 另存为 UTF-8，或改用英文文件名
+library-by-name = 模型指定的材质库不存在，因此改用 { $name }
+ns-zero = 材质“{ $name }”有 Ks，但 Ns 不大于 0，高光会使整个受光面发白
+    .help = 请给它加一行 Ns 32，或写 Ks 0 0 0
+alpha-unused = 材质“{ $name }”没有 map_d，纹理的透明部分按不透明绘制
+    .help = 若要镂空，请加一行指向同一图像的 map_d
 node-cycle = 节点 { $index } 是它自己的祖先，或有两个父节点
 not-local = { $uri } 不是本地文件
     .help = 请把它下载到模型旁边，并改用路径引用

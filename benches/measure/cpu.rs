@@ -20,6 +20,4 @@ pub fn run() {
     let [small, large] =
         [100_000, 1_000_000].map(|triangles| median((0..3).map(|_| first_picture(scaling::scene(1, 1, triangles)))));
     report(&format!("100,000 to 1,000,000 triangles: {small:.0} to {large:.0} ms"), large / small, "times");
-
-    
 }

@@ -28,7 +28,8 @@ pub fn cost() {
         all.get_mut(number).into_iter().for_each(|homework| homework.picture = name.clone());
     }
     for (what, is_right) in [("a right picture", true), ("a wrong picture", false)] {
-        let time = |it: &homework::Homework| milliseconds(|| assert!(it.outcome() == Outcome::Right || !is_right)) / 1e3;
+        let time =
+            |it: &homework::Homework| milliseconds(|| assert!(it.outcome() == Outcome::Right || !is_right)) / 1e3;
         let times: Vec<f64> = all.iter().filter(|it| (it.answer == "none") == is_right).map(time).collect();
         report(&format!("{what}, median"), median(times.clone()), "s");
         report(&format!("{what}, slowest"), times.into_iter().fold(0.0, f64::max), "s");

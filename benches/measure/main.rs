@@ -6,15 +6,16 @@ mod cpu;
 mod desktop;
 mod diagnosis;
 mod frames;
+#[path = "../../tests/product/headless.rs"]
+mod headless;
 #[path = "../../tests/product/homework.rs"]
 mod homework;
 #[path = "../../tests/product/measure.rs"]
 mod measure;
 mod povray;
 mod process;
-#[path = "../../tests/product/headless.rs"]
-mod headless;
 mod scaling;
+mod viewers;
 #[cfg(target_os = "linux")]
 mod window;
 
@@ -26,6 +27,7 @@ fn main() {
         ("scaling", scaling::run),
         ("cpu", cpu::run),
         ("povray", povray::run),
+        ("viewers", viewers::run),
         ("homework", diagnosis::score),
         ("diagnosis", diagnosis::cost),
         #[cfg(target_os = "linux")]

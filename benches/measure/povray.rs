@@ -44,10 +44,13 @@ pub fn run() {
     }
     fs::write(folder.path().join("a.toml"), ours).unwrap();
     fs::write(folder.path().join("a.pov"), theirs).unwrap();
-    let lines =
-        ["phong-lab render a.toml --size 1600x1200 -o ours.png", "povray a.pov +W1600 +H1200 -A -D File_Gamma=1 +Otheirs.png"];
+    let lines = [
+        "phong-lab render a.toml --size 1600x1200 -o ours.png",
+        "povray a.pov +W1600 +H1200 -A -D File_Gamma=1 +Otheirs.png",
+    ];
     let [ours, theirs] = costs(folder.path(), 7, 0, lines).map(|cost| cost.processor_seconds);
-    let [one, other] = ["ours.png", "theirs.png"].map(|name| image::open(folder.path().join(name)).unwrap().into_rgb8());
+    let [one, other] =
+        ["ours.png", "theirs.png"].map(|name| image::open(folder.path().join(name)).unwrap().into_rgb8());
     assert_eq!(agreement(&one, &other), Ok(()));
     report("Phong Lab, processor time", ours, "s");
     report("POV-Ray, processor time", theirs, "s");

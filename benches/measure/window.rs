@@ -1,10 +1,11 @@
 //! The real program under Xvfb, timed by what reaches the screen.
 
-use std::{fmt::Write, fs, process::Command, thread::sleep, time::Duration};
+use std::{fs, process::Command, thread::sleep, time::Duration};
 
 use crate::{
     desktop::{Desktop, eventually},
     median, milliseconds, report,
+    viewers::torus_obj,
 };
 
 /// A number from the process's `/proc` status.
@@ -93,24 +94,6 @@ pub fn reload() {
             report(&format!("memory after {} reloads of scene and texture", round + 1), megabytes(&desktop), "MB");
         }
     }
-}
-
-/// A torus with texture coordinates and normals, as Blender would export it.
-fn torus_obj(triangles: u32) -> String {
-    let (side, mut text) = (f64::from(triangles / 2).sqrt().ceil() as u32, String::new());
-    let grid = || (0..side).flat_map(|i| (0..side).map(move |j| (i, j)));
-    for (i, j) in grid() {
-        let [u, v] = [i, j].map(|step| f64::from(step) / f64::from(side));
-        let [(y, x), (z, out)] = [u, v].map(|turns| (turns * std::f64::consts::TAU).sin_cos());
-        let (radius, nx, ny) = (2.0 + out, x * out, y * out);
-        _ = writeln!(text, "v {:.6} {:.6} {z:.6}\nvt {u:.6} {v:.6}\nvn {nx:.4} {ny:.4} {z:.4}", x * radius, y * radius);
-    }
-    for (i, j) in grid() {
-        let [a, b, c, d] =
-            [(0, 0), (1, 0), (1, 1), (0, 1)].map(|(di, dj)| (i + di) % side * side + (j + dj) % side + 1);
-        _ = writeln!(text, "f {a}/{a}/{a} {b}/{b}/{b} {c}/{c}/{c}\nf {a}/{a}/{a} {c}/{c}/{c} {d}/{d}/{d}");
-    }
-    text
 }
 
 pub fn import() {

@@ -66,7 +66,8 @@ impl Options {
             FileKind::Model => {
                 let mut import = Import::new(file);
                 let model = import.model()?;
-                let (triangles, min, max) = (model.triangle_count(), model.bounds.min, model.bounds.max);
+                let (triangles, min, max) =
+                    (model.triangle_count(), model.origin + model.bounds.min, model.origin + model.bounds.max);
                 Findings {
                     facts: json!({ "kind": "model", "triangles": triangles, "min": json_numbers(min.as_ref()), "max": json_numbers(max.as_ref()) }),
                     summary: msg!("checked-model", triangles = triangles, min = min, max = max),

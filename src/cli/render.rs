@@ -31,6 +31,7 @@ impl Options {
             if let Some(key) = opened.scene.needs_cpu() {
                 return Err(Diagnostic::from(msg!("needs-cpu")).for_key(key));
             }
+            resolved.needs_cpu().inspect(|key| report(&Diagnostic::from(msg!("needs-cpu")).for_key(*key).warning()));
             let mut gpu = Offscreen::new()?;
             scaling_note(&resolved, gpu.device().limits().max_texture_dimension_2d).iter().for_each(report);
             gpu.picture(&resolved, spin, size)
@@ -44,7 +45,7 @@ impl Options {
         let picture = match self.renderer {
             Some(Renderer::Gpu) => on_gpu()?,
             Some(Renderer::Cpu) => on_cpu(),
-            None if opened.scene.needs_cpu().is_some() => on_cpu(),
+            None if resolved.needs_cpu().is_some() => on_cpu(),
             None => on_gpu().unwrap_or_else(|problem| {
                 report(&Diagnostic::from(msg!("using-cpu", reason = problem.cause)).warning());
                 on_cpu()

@@ -90,7 +90,7 @@ impl<'a> Tracer<'a> {
         let (lens, antialias, rules) =
             (Lens::new(scene.camera, size), scene.render.antialias, resolved.rules(&mistakes));
         let (instances, effects, lights) = (Instances::new(resolved, spin), Vec::new(), Vec::new());
-        let multisamples = matches!(scene.needs_cpu(), None | Some("render.mistakes"));
+        let multisamples = matches!(resolved.needs_cpu(), None | Some("render.mistakes"));
         let (view, aimed) = (Rect::from_corners(Vec2::ZERO, size.as_vec2()), Vec::new());
         let mut tracer =
             Self { view, aimed, multisamples, resolved, lens, antialias, instances, mistakes, effects, rules, lights };

@@ -192,7 +192,7 @@ impl Tracer<'_> {
         let origin = match receiver.part.geometry {
             _ if shadow.range.is_empty() => return,
             _ if planar => point,
-            Geometry::Curved => self.lifted(hit, shadow.direction),
+            Geometry::Curved if !self.is_lit_from_behind(stop) => self.lifted(hit, shadow.direction),
             _ => self.beside(hit, shadow.direction),
         };
         if planar {

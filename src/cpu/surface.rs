@@ -3,7 +3,7 @@
 use bevy::math::{Vec2, Vec3};
 
 use super::{Hit, Place, Tracer, effects, sight::Stop};
-use crate::geometry::bvh::ShearedRay;
+use crate::geometry::{Sides, bvh::ShearedRay};
 use crate::optics::lighting::{Material, Shading};
 use crate::optics::{TextureFilter, mistakes::Normal};
 use crate::scene::Geometry;
@@ -36,11 +36,12 @@ impl Tracer<'_> {
     }
 
     pub(super) fn facing(&self, stop: &Stop, normal: Vec3) -> Vec3 {
-        if self.rules.model.two_sided && self.face_normal(&stop.hit).dot(stop.ray.direction) > 0.0 {
-            -normal
-        } else {
-            normal
-        }
+        if self.is_lit_from_behind(stop) { -normal } else { normal }
+    }
+
+    pub(super) fn is_lit_from_behind(&self, stop: &Stop) -> bool {
+        (self.rules.model.two_sided || self.instance(&stop.hit).part.mesh.sides == Sides::EachLit)
+            && self.face_normal(&stop.hit).dot(stop.ray.direction) > 0.0
     }
 
     fn own_face_normal(&self, hit: &Hit) -> Vec3 {

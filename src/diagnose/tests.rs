@@ -73,15 +73,23 @@ fn each_mistake_is_found_in_a_scene_that_shows_it() {
             "spot-as-point" => ("spot-attenuated", &[]),
             "unnormalized-half" | "shadow-past-light" => ("homework/room", &[]),
             "no-reflections" => (YARD, &[MIRROR]),
-            "camera-view-in-mirrors" => (YARD, &["material.grey.reflection=[0.8,0.8,0.8]", "material.grey.diffuse=[0,0,0]", "material.*.shininess=4"]),
+            "camera-view-in-mirrors" => (
+                YARD,
+                &["material.grey.reflection=[0.8,0.8,0.8]", "material.grey.diffuse=[0,0,0]", "material.*.shininess=4"],
+            ),
             "no-refraction" => (YARD, &["material.red.transmission=[0.5,0.5,0.5]"]),
-            "unclamped-specular" | "highlight-in-shadow" => (YARD, &["material.*.shininess=2", "material.grey.specular=[0.4,0.4,0.4]"]),
-            "spot-shadow-along-axis" => (YARD, &["light.0.kind=spot", "light.0.direction=[-1,-1,0]", "light.0.spot_cutoff=80"]),
+            "unclamped-specular" | "highlight-in-shadow" => {
+                (YARD, &["material.*.shininess=2", "material.grey.specular=[0.4,0.4,0.4]"])
+            }
+            "spot-shadow-along-axis" => {
+                (YARD, &["light.0.kind=spot", "light.0.direction=[-1,-1,0]", "light.0.spot_cutoff=80"])
+            }
             _ => (YARD, &[]),
         };
         let examination = examination(scene, settings);
         let diagnosis = examination.of(examination.drawn_with(&[], &[*mistake]));
-        diagnosis.causes.len() != 1 || diagnosis.causes.iter().chain(&diagnosis.alternatives).all(|it| it.id() != mistake.name())
+        diagnosis.causes.len() != 1
+            || diagnosis.causes.iter().chain(&diagnosis.alternatives).all(|it| it.id() != mistake.name())
     };
     assert_eq!(Mistake::all().filter(is_missed).map(Mistake::name).collect::<Vec<_>>(), [""; 0]);
 }
@@ -118,7 +126,10 @@ fn mistakes_are_found_in_opengls_pictures_two_at_once_too() {
     let mut picture = opengls("gouraud-room");
     assert_eq!(examination("gouraud-room", &["lighting.shading=per-pixel"]).of_jpeg(&picture).1, ["per-vertex"]);
     picture.iter_mut().for_each(|level| *level = ((f32::from(*level) / 255.0).powf(1.0 / 2.2) * 255.0).round() as u8);
-    assert_eq!(examination("gouraud-room", &[]).of_jpeg(&imageops::flip_vertical(&picture)).1, ["gamma", "upside-down"]);
+    assert_eq!(
+        examination("gouraud-room", &[]).of_jpeg(&imageops::flip_vertical(&picture)).1,
+        ["gamma", "upside-down"]
+    );
 }
 
 #[test]
@@ -139,7 +150,9 @@ fn a_mistake_of_one_kind_of_light_says_so() {
 #[test]
 fn a_wrong_number_is_found_alone_or_beside_a_mistake() {
     let yard = examination(YARD, &[]);
-    for (key, value, mistakes) in [("material.*.shininess", 5.0, ""), ("camera.fov", 41.0, ""), ("material.red.shininess", 4.0, "no-ambient")] {
+    for (key, value, mistakes) in
+        [("material.*.shininess", 5.0, ""), ("camera.fov", 41.0, ""), ("material.red.shininess", 4.0, "no-ambient")]
+    {
         let told = yard.of(yard.drawn(&[&format!("{key}={value}"), &format!("render.mistakes={mistakes}")])).to_json();
         let found = told["causes"][0]["found"].as_f64().unwrap_or_default();
         assert!(told["causes"][0]["key"] == key && (found / value - 1.0).abs() < 0.03, "{told}");
@@ -152,7 +165,10 @@ fn what_nothing_reproduces_is_blamed_on_nothing_and_placed() {
     let yard = examination(YARD, &[]);
     let diagnosis = yard.of(yard.drawn(&["material.red.diffuse=[0.1,0.5,0.5]", "material.red.ambient=[0.9,0.9,0]"]));
     let finding = &diagnosis.findings[0];
-    assert_eq!((diagnosis.verdict, finding.place, finding.name.as_deref()), (Verdict::Unexplained, Where::Object, Some("ball")));
+    assert_eq!(
+        (diagnosis.verdict, finding.place, finding.name.as_deref()),
+        (Verdict::Unexplained, Where::Object, Some("ball"))
+    );
     assert_eq!(Tracer::new(&yard.resolved, 0.0, SIZE).probe(finding.pixel).surface.unwrap().object, "ball");
     assert!(diagnosis.causes.is_empty() && diagnosis.difference(SIZE).pixels().any(|it| it.0 == [255, 196, 84]));
 
@@ -162,7 +178,12 @@ fn what_nothing_reproduces_is_blamed_on_nothing_and_placed() {
 
 #[test]
 fn a_small_fault_in_a_dark_picture_is_no_match() {
-    let dark = ["material.*.diffuse=[0,0,0]", "lighting.ambient=[0,0,0]", "render.background=[0,0,0]", "material.*.shininess=90"];
+    let dark = [
+        "material.*.diffuse=[0,0,0]",
+        "lighting.ambient=[0,0,0]",
+        "render.background=[0,0,0]",
+        "material.*.shininess=90",
+    ];
     let yard = examination(YARD, &dark);
     assert_ne!(yard.of(RgbImage::new(SIZE.x, SIZE.y)).verdict, Verdict::Matches);
 }
@@ -170,7 +191,9 @@ fn a_small_fault_in_a_dark_picture_is_no_match() {
 #[test]
 fn a_picture_is_found_in_a_window_and_a_shift_hides_no_cause() {
     let yard = examination(YARD, &[]);
-    let mut desktop = RgbImage::from_fn(500, 400, |x, y| Rgb(if (59..381).contains(&x) && (40..311).contains(&y) { [230; 3] } else { [90, 30, 120] }));
+    let mut desktop = RgbImage::from_fn(500, 400, |x, y| {
+        Rgb(if (59..381).contains(&x) && (40..311).contains(&y) { [230; 3] } else { [90, 30, 120] })
+    });
     imageops::replace(&mut desktop, &yard.drawn(&[]), 60, 70);
     let diagnosis = yard.of(desktop);
     assert_eq!((diagnosis.verdict, diagnosis.part), (Verdict::Matches, Some(URect::new(60, 70, 380, 310))));
@@ -186,7 +209,10 @@ fn a_camera_that_has_flown_is_found() {
     cubes.options.free_camera = true;
     let flown = ["camera.position=[2,1.5,4.5]", "camera.look_at=[0.4,0.3,0.3]"];
     assert_eq!(cubes.of(cubes.drawn(&flown)).verdict, Verdict::Matches);
-    assert_eq!(cubes.of(cubes.drawn(&[flown[0], flown[1], "render.mistakes=swapped-channels"])).ids(), ["swapped-channels"]);
+    assert_eq!(
+        cubes.of(cubes.drawn(&[flown[0], flown[1], "render.mistakes=swapped-channels"])).ids(),
+        ["swapped-channels"]
+    );
 }
 
 proptest! {

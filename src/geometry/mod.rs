@@ -1,5 +1,6 @@
 //! Triangle meshes: the built-in shapes, normals for meshes without them, and ray casting.
 
+pub mod backing;
 pub mod bvh;
 pub mod normals;
 pub mod shapes;
@@ -16,6 +17,15 @@ pub fn check_triangle_count(count: u64) -> Result<()> {
     if count > limits::TRIANGLES { Err(msg!("too-many-triangles", limit = limits::TRIANGLES).into()) } else { Ok(()) }
 }
 
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Sides {
+    /// As in OpenGL, the back is lit with the front's normal.
+    #[default]
+    Both,
+    Front,
+    EachLit,
+}
+
 /// Indexed triangles under construction. Each attribute is either empty or as long as `positions`.
 #[derive(Clone, Debug, Default)]
 pub struct Triangles {
@@ -26,10 +36,13 @@ pub struct Triangles {
     pub colors: Vec<Vec3>,
     /// Counter-clockwise seen from the front.
     pub indices: Vec<[u32; 3]>,
+    /// None, or one for each triangle. They decide the normals, where there are none.
+    pub smoothing: Vec<normals::Smoothing>,
+    pub sides: Sides,
 }
 
 impl Triangles {
-    /// Both must have the same attributes.
+    /// Both must have the same attributes and sides, and no smoothing groups.
     pub fn append(&mut self, other: Self) {
         if self.positions.is_empty() {
             *self = other;

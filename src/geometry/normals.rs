@@ -9,6 +9,15 @@ const CREASE: f32 = 40.0;
 /// Bounds the work at a vertex that very many faces share.
 const MOST_NEIGHBOURS: usize = 32;
 
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Smoothing {
+    #[default]
+    ByAngle,
+    Off,
+    /// Smooth with the others of this group, at any angle.
+    Group(u32),
+}
+
 /// Gives every vertex a unit normal, keeping the usable ones that it has.
 pub fn complete(mut mesh: Triangles) -> Triangles {
     mesh.normals.iter_mut().for_each(|normal| *normal = normal.normalize_or_zero());
@@ -27,9 +36,10 @@ pub fn complete(mut mesh: Triangles) -> Triangles {
 
 fn generate(mesh: &Triangles) -> Triangles {
     let faces: Vec<Vec3> = (0..mesh.indices.len()).map(|triangle| mesh.face_normal(triangle)).collect();
-    let mut result = Triangles { indices: mesh.indices.clone(), ..Triangles::default() };
+    let mut result = Triangles { indices: mesh.indices.clone(), sides: mesh.sides, ..Triangles::default() };
+    let smoothing = |triangle: usize| mesh.smoothing.get(triangle).copied().unwrap_or_default();
     let smooth_above = CREASE.to_radians().cos();
-    let mut neighbours: Vec<(Vec3, f32)> = Vec::new();
+    let mut neighbours: Vec<(usize, f32)> = Vec::new();
     let mut made: Vec<(usize, Vec3, u32)> = Vec::new();
     for fan in corners_by_place(mesh).chunk_by(|a, b| a.0 == b.0) {
         let corners = || fan.iter().map(|&(_, corner)| (corner as usize / 3, corner as usize % 3));
@@ -37,13 +47,21 @@ fn generate(mesh: &Triangles) -> Triangles {
         neighbours.extend(
             corners()
                 .step_by(fan.len().div_ceil(MOST_NEIGHBOURS))
-                .map(|(triangle, corner)| (faces[triangle], angle_at(mesh.corners(triangle), corner))),
+                .map(|(triangle, corner)| (triangle, angle_at(mesh.corners(triangle), corner))),
         );
         made.clear();
         for (triangle, corner) in corners() {
             let own = faces[triangle];
-            let alike = neighbours.iter().filter(|(other, _)| other.dot(own) > smooth_above);
-            let normal = alike.map(|(other, angle)| *other * *angle).sum::<Vec3>().normalize_or(own);
+            let least_cosine = match smoothing(triangle) {
+                Smoothing::ByAngle => smooth_above,
+                Smoothing::Off => f32::INFINITY,
+                // A face at its back would cancel it.
+                Smoothing::Group(_) => -0.7,
+            };
+            let is_alike =
+                |other: usize| smoothing(other) == smoothing(triangle) && faces[other].dot(own) > least_cosine;
+            let alike = neighbours.iter().filter(|(other, _)| is_alike(*other));
+            let normal = alike.map(|(other, angle)| faces[*other] * *angle).sum::<Vec3>().normalize_or(own);
             let old = mesh.indices[triangle][corner] as usize;
             let same = |other: usize| {
                 mesh.uvs.get(other) == mesh.uvs.get(old) && mesh.colors.get(other) == mesh.colors.get(old)

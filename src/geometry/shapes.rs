@@ -150,8 +150,8 @@ impl Shape {
                     positions: each(vertices),
                     normals: each(normals),
                     colors: each(colors),
-                    uvs: Vec::new(),
                     indices,
+                    ..Triangles::default()
                 };
                 if normals.is_empty() {
                     mesh.normals = (0..mesh.indices.len()).flat_map(|face| [mesh.face_normal(face); 3]).collect();

@@ -248,6 +248,10 @@ impl PlanarShadowReceiver {
 #[derive(Component, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct DrawOrder(pub usize);
 
+/// A mesh's back is lit as a front of its own.
+#[derive(Component, Clone, Copy)]
+pub(crate) struct TwoSided;
+
 /// Applies to a mesh before its `Transform`, which cannot shear.
 #[derive(Component, Clone, Copy)]
 pub(crate) struct MeshMatrix(pub Mat4);

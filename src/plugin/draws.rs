@@ -7,6 +7,8 @@ use bevy::render::render_resource::{BindGroupEntries, ShaderType, encase};
 use bevy::render::{render_asset::RenderAssets, texture::GpuImage};
 use bevy::{ecs::system::SystemParam, mesh::PrimitiveTopology, platform::collections::HashMap, prelude::*};
 
+use wgpu::Face;
+
 use super::frame::{Frame, Item, View};
 use super::pipelines::{Key, Pipelines, Program};
 use super::uniforms::{HostDraw, MaskDraw};
@@ -52,7 +54,8 @@ impl Draw {
 }
 
 struct Tests {
-    cull_back: bool,
+    /// Of the mesh itself, however it is mirrored.
+    cull: Option<Face>,
     depth_test: bool,
 }
 
@@ -113,10 +116,19 @@ impl<'a> DrawList<'a> {
         (self.slots.into_inner(), self.complete)
     }
 
-    pub fn surface(&mut self, item: &Item, shadowed: bool, depth_test: bool) -> Option<Draw> {
+    /// A vertex shader cannot tell which side is seen, so a back with its own light is a second draw.
+    pub fn surface(&mut self, item: &Item, shadowed: bool, depth_test: bool) -> [Option<Draw>; 2] {
+        let lights_back = item.two_sided && !self.variant.debug.normals;
+        let cull = (lights_back || self.culls_back(item)).then_some(Face::Back);
+        let back = lights_back.then(|| self.side(item, shadowed, Tests { cull: Some(Face::Front), depth_test }));
+        [self.side(item, shadowed, Tests { cull, depth_test }), back.flatten()]
+    }
+
+    fn side(&mut self, item: &Item, shadowed: bool, tests: Tests) -> Option<Draw> {
         let material = item.material.as_ref()?;
         let copy = Faceting::needed_by(&self.view.settings).and_then(|kind| self.frame.facets.get(&(item.mesh, kind)));
-        let (slot, cull_back) = (HostDraw::new(item, material, self.view), self.culls_back(item));
+        let slot = HostDraw::new(item, material, self.view);
+        let slot = if tests.cull == Some(Face::Front) { slot.with_normals_reversed() } else { slot };
         let variant = Variant {
             lit: material.lit && !self.variant.debug.normals,
             shiny: material.specular != Vec3::ZERO || self.own_shader,
@@ -132,12 +144,12 @@ impl<'a> DrawList<'a> {
                 (mesh.layout.0.contains(Mesh::ATTRIBUTE_COLOR), maps, cutout);
             Program::Surface(variant, format)
         };
-        self.draw(item, *copy.unwrap_or(&item.mesh), slot, Tests { cull_back, depth_test }, program)
+        self.draw(item, *copy.unwrap_or(&item.mesh), slot, tests, program)
     }
 
     pub fn receiver(&mut self, item: &Item, stencil: u32) -> Option<Draw> {
         let slot = MaskDraw::new(item, (self.view.clip_from_world * item.world_from_local).as_mat4(), Vec4::W, 3);
-        let tests = Tests { cull_back: self.culls_back(item), depth_test: self.view.tests_depth() };
+        let tests = Tests { cull: self.culls_back(item).then_some(Face::Back), depth_test: self.view.tests_depth() };
         let draw = self.draw(item, item.mesh, slot, tests, |_, _, cutout| Program::Receiver { cutout })?;
         Some(Draw { stencil, ..draw })
     }
@@ -145,7 +157,7 @@ impl<'a> DrawList<'a> {
     pub fn shadow(&mut self, shadow: &Flattening, stencil: u32) -> Option<Draw> {
         let Flattening { caster, channel, clip_from_local, height_from_local, lit_side_only } = *shadow;
         let slot = MaskDraw::new(caster, clip_from_local.as_mat4(), height_from_local.as_vec4(), channel);
-        let tests = Tests { cull_back: lit_side_only, depth_test: false };
+        let tests = Tests { cull: lit_side_only.then_some(Face::Back), depth_test: false };
         let draw = self.draw(caster, caster.mesh, slot, tests, |_, _, cutout| Program::Shadow { cutout })?;
         Some(Draw { stencil, ..draw })
     }
@@ -167,7 +179,7 @@ impl<'a> DrawList<'a> {
         item: &Item,
         id: AssetId<Mesh>,
         slot: impl ShaderType + encase::internal::WriteInto,
-        Tests { cull_back, depth_test }: Tests,
+        Tests { cull, depth_test }: Tests,
         program: impl FnOnce(&RenderMesh, [MapVariant; 3], bool) -> Program,
     ) -> Option<Draw> {
         let (assets, maps) = (self.assets, self.maps(item));
@@ -191,13 +203,13 @@ impl<'a> DrawList<'a> {
         };
         let cutout = kinds[0].present && item.material.as_ref().is_some_and(|material| material.alpha_cutoff > 0.0);
         let program = program(mesh, kinds, cutout);
-        let back = if item.is_mirrored() == self.view.mirrored { wgpu::Face::Back } else { wgpu::Face::Front };
+        let is_turned = item.is_mirrored() != self.view.mirrored;
         let pipeline = self.pipelines.get(&Key {
             program,
             vertices: mesh.layout.clone(),
             topology: mesh.primitive_topology(),
             strip_indices: indices.as_ref().map(|(_, format)| *format).filter(|_| mesh.primitive_topology().is_strip()),
-            cull: cull_back.then_some(back),
+            cull: cull.map(|face| if (face == Face::Back) == is_turned { Face::Front } else { Face::Back }),
             depth_test,
             samples: self.view.samples,
         });

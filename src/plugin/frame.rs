@@ -6,9 +6,9 @@ use bevy::camera::{primitives::Aabb, visibility::RenderLayers};
 use bevy::math::{DMat4, DVec3, DVec4};
 use bevy::{platform::collections::HashMap, prelude::*, render::Extract};
 
-use super::PlanarShadowReceiver;
 use super::facets::{Faceting, Facets};
 use super::{DrawOrder, LightingShader, MeshMatrix, PhongLight, PhongMaterial, PhongSettings, PlanarShadowCaster};
+use super::{PlanarShadowReceiver, TwoSided};
 use crate::base::limits;
 use crate::optics::{Bounds, Faces, lighting::Light, shadow::plane_in_world};
 
@@ -44,6 +44,7 @@ pub struct Item {
     pub bounds: Bounds,
     pub layers: RenderLayers,
     pub casts: bool,
+    pub two_sided: bool,
     /// In the world, if it receives shadows.
     pub plane: Option<Vec4>,
 }
@@ -117,7 +118,7 @@ fn extract(
             (
                 (Entity, Option<&DrawOrder>, &InheritedVisibility),
                 (&Mesh3d, (&GlobalTransform, Option<&MeshMatrix>), Option<&Aabb>, Option<&RenderLayers>),
-                (Option<&PhongMaterial>, Has<PlanarShadowCaster>, Option<&PlanarShadowReceiver>),
+                (Option<&PhongMaterial>, Has<TwoSided>, Has<PlanarShadowCaster>, Option<&PlanarShadowReceiver>),
             ),
             Or<(With<PhongMaterial>, With<PlanarShadowCaster>)>,
         >,
@@ -137,7 +138,7 @@ fn extract(
     let mut meshes: Vec<_> = meshes.iter().filter(|((.., visible), ..)| visible.get()).collect();
     meshes.sort_by_key(|((entity, order, _), ..)| (*order, entity.index()));
     frame.items = (meshes.into_iter())
-        .map(|(_, (mesh, (transform, matrix), aabb, layers), (material, casts, receiver))| {
+        .map(|(_, (mesh, (transform, matrix), aabb, layers), (material, two_sided, casts, receiver))| {
             let transform = matrix.map_or(*transform, |matrix| *transform * GlobalTransform::from(matrix.0));
             Item {
                 mesh: mesh.id(),
@@ -149,6 +150,7 @@ fn extract(
                 ),
                 layers: layers.cloned().unwrap_or_default(),
                 casts,
+                two_sided,
                 plane: material
                     .and(receiver)
                     .map(|plane| plane_in_world(transform.affine(), plane.point, plane.normal)),

@@ -68,7 +68,7 @@ impl Painter<'_> {
         let surface = |(item, depth_test): (&Item, bool)| {
             list.surface(item, shadowed.contains(&std::ptr::from_ref(item)), depth_test)
         };
-        let surfaces: Vec<Draw> = ordered.filter_map(surface).collect();
+        let surfaces: Vec<Draw> = ordered.flat_map(surface).flatten().collect();
         let (slots, complete) = list.finish();
 
         let slots = self.uniform_buffer(&slots);

@@ -41,6 +41,10 @@ impl HostDraw {
             emission,
         }
     }
+
+    pub fn with_normals_reversed(self) -> Self {
+        Self { normal_from_local: -self.normal_from_local, ..self }
+    }
 }
 
 #[derive(ShaderType)]

@@ -16,6 +16,7 @@ mod section;
 mod tables;
 #[cfg(test)]
 pub mod tests;
+mod typed;
 pub mod validate;
 pub mod write;
 
@@ -24,7 +25,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 pub use crate::optics::mistakes::{Mistake, Mistakes};
 use bevy::math::{UVec2, Vec2, Vec3};
 pub use chart::Chart;
-pub use object::{Object, ShapeKind};
+pub use object::{Object, ShapeKind, Up};
 pub use resolve::*;
 use schema::Table;
 pub use section::Section;

@@ -24,6 +24,11 @@ choices! {
     }
 }
 
+choices! {
+    /// The axis that is up in a model's file.
+    pub enum Up { Y = "y", Z = "z" }
+}
+
 /// The keys that depend on the shape. Each shape uses a few, and the rest stay at their defaults.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Form {
@@ -46,6 +51,7 @@ pub struct Form {
     pub file: Option<Source>,
     /// Above 0, a model is centred and scaled to fill a sphere of this diameter.
     pub fit: f32,
+    pub up: Up,
     /// Whether the CPU draws the true shape, and not its facets.
     pub exact: bool,
     pub mapping: Mapping,
@@ -120,6 +126,7 @@ impl Object {
             frame: false,
             file: None,
             fit: 0.0,
+            up: Up::Y,
             exact: false,
             mapping: Mapping::Globe,
             smooth: true,

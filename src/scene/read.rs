@@ -36,7 +36,12 @@ impl SceneFile {
     pub fn parse(source: Source, text: String) -> Result<Self> {
         let (scene, remarks) = match courses::is_course(&source) {
             true => courses::read(&source, &text)?,
-            false => (Reader::new(&source, &text)?.scene()?, Remarks::default()),
+            false => {
+                let reader = Reader::new(&source, &text)?;
+                let scene = reader.scene()?;
+                let warnings = reader.highlights_without_shininess(&scene);
+                (scene, Remarks { warnings, ..Remarks::default() })
+            }
         };
         Ok(Self { source, text, scene, remarks })
     }
@@ -94,11 +99,13 @@ struct Reader<'a> {
 impl<'a> Reader<'a> {
     fn new(source: &'a Source, text: &'a str) -> Result<Self> {
         let document = Document::parse(text).map_err(|error| {
-            let cause = match error.message() {
-                detail if detail.contains("escape") || detail.contains("unicode") => msg!("path-has-escape"),
-                detail => msg!("toml-syntax", detail = detail),
-            };
-            Diagnostic::new(source, cause).at(text, error.span())
+            let placed = |cause: Message| Diagnostic::new(source, cause).at(text, error.span());
+            let (detail, place) = (error.message(), placed(msg!("path-has-escape")).place);
+            placed(match place.and_then(|place| super::typed::mended(&place.line_text)) {
+                _ if detail.contains("escape") || detail.contains("unicode") => msg!("path-has-escape"),
+                Some(line) => msg!("toml-mended", detail = detail, line = line),
+                None => msg!("toml-syntax", detail = detail),
+            })
         })?;
         Ok(Self { source, text, document })
     }
@@ -153,6 +160,20 @@ impl<'a> Reader<'a> {
         }
         scene.validate().map_err(|fault| self.fault(&scene, fault.section, fault.key, fault.cause))?;
         Ok(scene)
+    }
+
+    /// The default of 0 washes the whole lit side out. A file that states it is taken at its word.
+    fn highlights_without_shininess(&self, scene: &Scene) -> Vec<Diagnostic> {
+        let states =
+            |name: &str| self.document.get("material").and_then(|all| all.get(name)?.get("shininess")).is_some();
+        let washed = scene
+            .materials
+            .iter()
+            .enumerate()
+            .filter(|(_, it)| it.optics.specular.max_element() > 0.0 && !states(&it.name));
+        let warning =
+            |(index, _)| self.fault(scene, Section::Material(index), "specular", msg!("shininess-missing")).warning();
+        washed.take(8).map(warning).collect()
     }
 
     /// First, because a newer file may well have keys that this version does not know.

@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use bevy::math::{Mat4, UVec2, Vec2, Vec3};
 
-use super::{Mistake, Mistakes};
+use super::{Mistake, Mistakes, typed};
 use crate::base::{Choice, Message, Source, limits, msg};
 use crate::geometry::shapes::Rows;
 
@@ -32,7 +32,7 @@ impl dyn Table + '_ {
     pub fn set(&mut self, key: &str, datum: &Datum, home: &Source) -> Result<(), Message> {
         let field = self.fields().into_iter().find(|field| field.key == key);
         match field {
-            Some(mut field) => field.slot.set(datum, home)?,
+            Some(mut field) => field.slot.set(typed::without_w(key, datum)?.as_ref().unwrap_or(datum), home)?,
             None => return Err(unknown_key(key, self.keys())),
         }
         self.settle();
@@ -223,6 +223,9 @@ impl Datum {
     fn color(&self) -> Result<Vec3, Message> {
         match self {
             Self::List(items) if items.len() == 3 => Ok(self.numbers()?.into()),
+            // OpenGL's alpha, which lighting does not use.
+            Self::List(items) if items.len() == 4 => Ok(bevy::math::Vec4::from(self.numbers()?).truncate()),
+            Self::Number(_) => self.number(&Span::ANY).map(Vec3::splat),
             Self::Text(text) => (text.trim().strip_prefix('#'))
                 .filter(|hex| matches!(hex.len(), 3 | 6))
                 .and_then(|hex| bevy::color::Srgba::hex(hex).ok())
@@ -263,6 +266,10 @@ pub fn choose(names: &[&str], written: &str) -> Result<usize, Message> {
 /// The candidate most like `written`, or `none` if none is close, which messages select on.
 pub fn nearest<'a>(written: &str, candidates: impl IntoIterator<Item = &'a str>) -> &'a str {
     let written: String = written.to_lowercase().chars().take(64).collect();
+    let candidates: Vec<&str> = candidates.into_iter().collect();
+    if let Some(meant) = typed::meanings(&written).find(|meant| candidates.contains(meant)) {
+        return meant;
+    }
     let scored = candidates.into_iter().map(|candidate| {
         let known: String = candidate.to_lowercase().chars().take(64).collect();
         let edits = strsim::normalized_damerau_levenshtein(&written, &known);

@@ -198,6 +198,7 @@ impl Table for Object {
             (&[Lamp], field("frame", Slot::Flag(&mut form.frame), "")),
             (&[Mesh], field("file", Slot::File(&mut form.file, FileKind::Model), "").required_if(true)),
             (&[Mesh], field("fit", real(&mut form.fit, Span::NOT_NEGATIVE, 0.0..=20.0), "")),
+            (&[Mesh], field("up", Slot::Choice(&mut form.up), "glRotate")),
             (&[Mesh], field("smooth", Slot::Flag(&mut form.smooth), "glNormal")),
             (&[Sphere, Cylinder, Cone], field("mapping", Slot::Choice(&mut form.mapping), "glTexCoord")),
             (&[Plane], field("normal", Slot::Vector(&mut form.normal, 0.01), "glNormal")),

@@ -23,14 +23,21 @@ pub fn all() -> Vec<Homework> {
     let folder = PathBuf::from(env!("CARGO_MANIFEST_DIR")).join("tests/homework");
     let row = |line: &str| {
         let [group, scene, picture, answer] = line.split('\t').collect::<Vec<_>>().try_into().unwrap();
-        Homework { group: group.into(), scene: folder.join(scene), picture: folder.join(picture), answer: answer.into() }
+        Homework {
+            group: group.into(),
+            scene: folder.join(scene),
+            picture: folder.join(picture),
+            answer: answer.into(),
+        }
     };
     fs::read_to_string(folder.join("MANIFEST.tsv")).unwrap().lines().skip(1).map(row).collect()
 }
 
 fn distance(one: &Value, other: &Value) -> f64 {
     match (one, other) {
-        (Value::Array(one), Value::Array(other)) => one.iter().zip(other).map(|(a, b)| distance(a, b)).fold(0.0, f64::hypot),
+        (Value::Array(one), Value::Array(other)) => {
+            one.iter().zip(other).map(|(a, b)| distance(a, b)).fold(0.0, f64::hypot)
+        }
         _ => (one.as_f64().unwrap() - other.as_f64().unwrap()).abs(),
     }
 }
@@ -49,7 +56,8 @@ impl Homework {
             (_, []) => return Outcome::Silent,
             (answer, [cause]) if let Some((key, value)) = answer.split_once('=') => {
                 let planted: Value = serde_json::from_str(value).unwrap();
-                cause["key"] == key && distance(&cause["found"], &planted) <= 0.2 * distance(&cause["expected"], &planted)
+                cause["key"] == key
+                    && distance(&cause["found"], &planted) <= 0.2 * distance(&cause["expected"], &planted)
             }
             (answer, _) => answer.split('|').any(|choice| named == choice.split('+').collect()),
         };

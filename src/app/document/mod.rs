@@ -74,12 +74,22 @@ impl Loading<'_> {
     pub fn time(&self) -> Option<Duration> {
         self.opening.0.as_ref().map(Job::elapsed).max(self.reloading.job.as_ref().map(Job::elapsed))
     }
+
+    pub fn percent(&self) -> Option<u8> {
+        self.opening.0.as_ref().map(Job::percent).or(self.reloading.job.as_ref().map(Job::percent))
+    }
+
+    /// What is open stays, and a file that was reloading keeps its last good version.
+    pub fn cancel(&self) {
+        self.opening.0.iter().for_each(Job::cancel);
+        self.reloading.job.iter().for_each(Job::cancel);
+    }
 }
 
 /// What is wrong now, and stays so until it is mended.
 pub fn problems(
     document: Res<Document>,
-    scene: Res<CurrentScene>,
+    active: Res<ActiveScene>,
     assets: Res<SceneAssets>,
     status: Res<SaveStatus>,
 ) -> Vec<Diagnostic> {
@@ -90,6 +100,6 @@ pub fn problems(
         .chain(&document.file.remarks.warnings)
         .chain(assets.problems())
         .cloned()
-        .chain(scene.advice())
+        .chain(active.advice())
         .collect()
 }

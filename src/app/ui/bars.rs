@@ -153,8 +153,8 @@ fn playback(
     mut actions: MessageWriter<Action>,
     (mut draft, mut viewport, active, spin): (ResMut<Draft>, ResMut<Viewport>, Res<ActiveScene>, Res<Spin>),
 ) {
-    let (renderers, current) = ([Renderer::Cpu, Renderer::Gpu], viewport.renderer_for(&active.scene));
-    let switch = ui.add_enabled_ui(draft.needs_cpu().is_none(), |ui| {
+    let (renderers, current) = ([Renderer::Cpu, Renderer::Gpu], viewport.renderer_for(&active));
+    let switch = ui.add_enabled_ui(active.needs_cpu().is_none(), |ui| {
         widgets::segments(ui, renderers.map(Renderer::label), renderers.iter().position(|it| *it == current), 94.0)
     });
     switch.response.on_disabled_hover_text(tr("needs-cpu"));
@@ -183,11 +183,15 @@ pub fn status(
         ui.add(Label::new(RichText::new(format!("{pace}  ·  {triangles}{adapter}")).weak()).truncate());
 
         ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
-            let on_cpu = viewport.renderer_for(&active.scene) == Renderer::Cpu;
+            let on_cpu = viewport.renderer_for(&active) == Renderer::Cpu;
             let text = match (&refusal.0, loading.time()) {
                 (Some(refusal), _) => RichText::new(widgets::brief(&refusal.headline())).color(theme::WARNING),
                 (_, Some(time)) if time > NOTICEABLE => {
-                    ui.add(egui::Spinner::new().size(12.0));
+                    let share = f32::from(loading.percent().unwrap_or(0)) / 100.0;
+                    ui.add(egui::ProgressBar::new(share).desired_width(90.0).desired_height(6.0).fill(theme::ACCENT));
+                    if ui.small_button(tr("cancel")).clicked() {
+                        loading.cancel();
+                    }
                     msg!("status-loading", seconds = time.as_secs()).to_string().into()
                 }
                 _ if panes.shows_gpu_draft() => {

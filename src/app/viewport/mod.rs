@@ -50,7 +50,7 @@ pub struct Viewport {
 }
 
 impl Viewport {
-    pub fn renderer_for(&self, scene: &Scene) -> Renderer {
-        if scene.needs_cpu().is_some() { Renderer::Cpu } else { self.renderer }
+    pub fn renderer_for(&self, resolved: &ResolvedScene) -> Renderer {
+        if resolved.needs_cpu().is_some() { Renderer::Cpu } else { self.renderer }
     }
 }

@@ -95,7 +95,7 @@ fn request(
     (active, comparison, compared): (Res<ActiveScene>, Res<Comparison>, Res<ComparedScene>),
     panes: Query<(Entity, &Pane, Option<&RenderRequest>)>,
 ) {
-    let (own, spin, size) = (viewport.renderer_for(&active.scene), spin.degrees, fitting(viewport.size, &device));
+    let (own, spin, size) = (viewport.renderer_for(&active), spin.degrees, fitting(viewport.size, &device));
     for (entity, pane, last) in &panes {
         let (resolved, renderer) = match (pane, &**compared) {
             (Pane::Scene, _) => (&active.0, own),

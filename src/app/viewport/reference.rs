@@ -156,7 +156,9 @@ mod tests {
     fn the_probe_takes_the_pictures_own_pixels_within_the_part_that_is_used() {
         let folder = Folder::new();
         let mut app = lab(&folder.write("red.toml", "render.background = '#f00'"));
-        app.insert_resource(crate::app::viewport::Comparison::File(folder.write("out.png", plain_png(64, [255, 0, 0]))));
+        app.insert_resource(crate::app::viewport::Comparison::File(
+            folder.write("out.png", plain_png(64, [255, 0, 0])),
+        ));
         let mut until = |holds: &dyn Fn(&mut World) -> bool| {
             eventually(|| {
                 app.update();

@@ -4,8 +4,9 @@ use bevy::{camera::primitives::Aabb, math::Affine2, platform::collections::HashM
 
 use super::{Steered, spin::Spins, uploads::Uploader};
 use crate::app::prelude::*;
-use crate::plugin::PlanarShadowReceiver;
+use crate::geometry::Sides;
 use crate::plugin::{DrawOrder, LightingShader, MeshMatrix, PhongLight, PhongMaterial, PlanarShadowCaster};
+use crate::plugin::{PlanarShadowReceiver, TwoSided};
 use crate::scene::{Body, Origin, Part, ShadowMode};
 
 pub(super) fn plugin(app: &mut App) {
@@ -52,6 +53,7 @@ fn follow_bodies(
             ));
             set(&mut child, (body.casts_shadow && !part.is_endless()).then(PlanarShadowCaster::default));
             set(&mut child, plane);
+            set(&mut child, (part.mesh.sides == Sides::EachLit).then_some(TwoSided));
         }
         old_parts.for_each(|part| commands.entity(part).despawn());
     }

@@ -1,9 +1,12 @@
 //! Work in the background, whose end wakes a window that is asleep.
 
 use std::panic::{self, AssertUnwindSafe};
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU8, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, Once, OnceLock, PoisonError};
-use std::{cell::Cell, time::Duration};
+use std::{
+    cell::{Cell, RefCell},
+    time::Duration,
+};
 
 use bevy::tasks::{AsyncComputeTaskPool, Task, TaskPoolBuilder};
 
@@ -25,11 +28,28 @@ pub fn task_pool() -> &'static AsyncComputeTaskPool {
     AsyncComputeTaskPool::get_or_init(|| TaskPoolBuilder::new().num_threads(8).build())
 }
 
+#[derive(Default)]
+struct Progress {
+    cancelled: AtomicBool,
+    percent: AtomicU8,
+}
+
+thread_local!(static RUNNING: RefCell<Option<Arc<Progress>>> = const { RefCell::new(None) });
+
+/// Tells the job that runs on this thread, if one does, how far it has come. Fails once that has been cancelled.
+pub fn report_progress(done: usize, all: usize) -> Result<()> {
+    RUNNING.with_borrow(|job| {
+        let Some(job) = job else { return Ok(()) };
+        job.percent.store((100 * done as u64 / all.max(1) as u64) as u8, Ordering::Relaxed);
+        if job.cancelled.load(Ordering::Relaxed) { Err(msg!("cancelled").into()) } else { Ok(()) }
+    })
+}
+
 /// Dropping it asks the work to stop, and discards its result.
 pub struct Job<T> {
     /// Not the task's own, which is not yet there when the task wakes the window.
     result: Arc<Mutex<Option<Result<T>>>>,
-    cancelled: Arc<AtomicBool>,
+    progress: Arc<Progress>,
     started: Instant,
     _task: Task<()>,
 }
@@ -37,11 +57,15 @@ pub struct Job<T> {
 impl<T: Send + 'static> Job<T> {
     /// A panic becomes an error.
     pub fn start(work: impl FnOnce(&AtomicBool) -> Result<T> + Send + 'static) -> Self {
-        let cancelled = Arc::<AtomicBool>::default();
-        let flag = cancelled.clone();
-        let run = move || catch_panic(|| work(&flag)).map_err(|detail| msg!("own-fault", detail = detail))?;
-        let mut job = Self::awaiting(async { run() });
-        job.cancelled = cancelled;
+        let progress = Arc::<Progress>::default();
+        let shared = progress.clone();
+        let mut job = Self::awaiting(async move {
+            RUNNING.set(Some(shared.clone()));
+            let outcome = catch_panic(|| work(&shared.cancelled));
+            RUNNING.set(None);
+            outcome.map_err(|detail| msg!("own-fault", detail = detail))?
+        });
+        job.progress = progress;
         job
     }
 
@@ -53,11 +77,15 @@ impl<T: Send + 'static> Job<T> {
             *locked(&slot) = Some(outcome);
             wake();
         });
-        Self { result, cancelled: Arc::default(), started: Instant::now(), _task }
+        Self { result, progress: Arc::default(), started: Instant::now(), _task }
     }
 
     pub fn elapsed(&self) -> Duration {
         self.started.elapsed()
+    }
+
+    pub fn percent(&self) -> u8 {
+        self.progress.percent.load(Ordering::Relaxed)
     }
 
     /// Takes the result of a job that has ended, and empties its slot.
@@ -68,9 +96,15 @@ impl<T: Send + 'static> Job<T> {
     }
 }
 
+impl<T> Job<T> {
+    pub fn cancel(&self) {
+        self.progress.cancelled.store(true, Ordering::Relaxed);
+    }
+}
+
 impl<T> Drop for Job<T> {
     fn drop(&mut self) {
-        self.cancelled.store(true, Ordering::Relaxed);
+        self.cancel();
     }
 }
 
@@ -98,6 +132,16 @@ pub fn catch_panic<T>(work: impl FnOnce() -> T) -> Result<T, String> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_job_tells_how_far_it_is_and_stops_when_cancelled() {
+        let mut job = Some(Job::start(|_| std::iter::repeat(()).try_for_each(|()| report_progress(1, 4))));
+        crate::testing::eventually(|| job.as_ref().unwrap().percent() == 25);
+        job.as_ref().unwrap().cancel();
+        crate::testing::eventually(|| {
+            Job::finished(&mut job).is_some_and(|it| it.unwrap_err().cause.key == "cancelled")
+        });
+    }
 
     #[test]
     fn a_job_that_panics_ends_with_an_error() {

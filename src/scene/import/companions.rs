@@ -2,6 +2,8 @@
 
 use std::{borrow::Cow, collections::HashMap, sync::Arc};
 
+use bevy::math::{DVec3, Vec3};
+
 use super::image;
 use crate::base::{Diagnostic, Message, Result, Source, Stamp, limits, msg};
 use crate::optics::Texture;
@@ -13,6 +15,8 @@ pub struct Import {
     pub stamps: Vec<(Source, Stamp)>,
     /// Those of them that were no use.
     pub unusable: Vec<(Source, Diagnostic)>,
+    /// What the model's points are measured from.
+    pub(super) origin: Option<Vec3>,
     warnings: Vec<Diagnostic>,
     textures: HashMap<Source, Option<Arc<Texture>>>,
 }
@@ -20,7 +24,7 @@ pub struct Import {
 impl Import {
     pub fn new(file: Source) -> Self {
         let stamps = vec![(file.clone(), file.stamp())];
-        Self { file, stamps, unusable: Vec::new(), warnings: Vec::new(), textures: HashMap::new() }
+        Self { file, stamps, unusable: Vec::new(), origin: None, warnings: Vec::new(), textures: HashMap::new() }
     }
 
     /// What there is to say about a file that did load.
@@ -36,6 +40,16 @@ impl Import {
         }
     }
 
+    /// Survey coordinates are too large for `f32` to keep their last digits, so they are measured from the first.
+    pub(super) fn local(&mut self, point: DVec3) -> Vec3 {
+        const FAR: f64 = 10_000.0;
+        if self.origin.is_none() && point.is_finite() {
+            self.origin =
+                Some(DVec3::select(point.abs().cmpgt(DVec3::splat(FAR)), point.round(), DVec3::ZERO).as_vec3());
+        }
+        (point - self.origin.unwrap_or_default().as_dvec3()).as_vec3()
+    }
+
     /// Says that a feature which would change the look is left out.
     pub(super) fn ignore(&mut self, feature: &str) {
         self.warn(msg!("feature-ignored", feature = feature));
@@ -49,17 +63,22 @@ impl Import {
     /// Reads a file that the model can do without.
     pub(super) fn optional<T>(
         &mut self,
-        file: &Source,
-        decode: impl FnOnce(&[u8], &mut Self) -> Result<T>,
+        named_by: &Source,
+        written: &[u8],
+        decode: fn(&[u8]) -> Result<T>,
     ) -> Option<T> {
-        let outcome = self.read(file).and_then(|bytes| decode(&bytes, self));
+        let file = locate(named_by, written);
+        let outcome = self.read(&file).and_then(|bytes| decode(&bytes)).map_err(|problem| match problem.cause.key {
+            "file-missing" if str::from_utf8(written).is_err() => msg!("name-not-utf8").into(),
+            _ => problem,
+        });
         outcome.map_err(|problem| self.unusable.push((file.clone(), problem.in_file(file).warning()))).ok()
     }
 
-    pub(super) fn texture(&mut self, named_by: &Source, written: &str) -> Option<Arc<Texture>> {
+    pub(super) fn texture(&mut self, named_by: &Source, written: &[u8]) -> Option<Arc<Texture>> {
         let file = locate(named_by, written);
         if !self.textures.contains_key(&file) {
-            let texture = self.optional(&file, |bytes, _| Ok(Arc::new(Texture::new(image::decode(bytes)?))));
+            let texture = self.optional(named_by, written, |bytes| Ok(Arc::new(Texture::new(image::decode(bytes)?))));
             self.textures.insert(file.clone(), texture);
         }
         self.textures[&file].clone()
@@ -67,8 +86,18 @@ impl Import {
 }
 
 /// The path as written if that exists; else its last parts, beside the naming file, in any letter case.
-pub(super) fn locate(named_by: &Source, written: &str) -> Source {
-    let written = written.trim().trim_matches('"').replace('\\', "/");
+pub(super) fn locate(named_by: &Source, written: &[u8]) -> Source {
+    // A name in another encoding can still be a file's, byte for byte.
+    let is_named = |file: &Source| {
+        let start = written.strip_suffix(file.path().file_name().unwrap_or_default().as_encoded_bytes());
+        matches!(start, Some([] | [.., b'/' | b'\\']))
+    };
+    if str::from_utf8(written).is_err()
+        && let Some(file) = named_by.folder().children().into_iter().find(is_named)
+    {
+        return file;
+    }
+    let written = String::from_utf8_lossy(written).trim().trim_matches('"').replace('\\', "/");
     // Two slashes would reach another machine on Windows; Blender means by them "beside this file".
     let written = if written.starts_with("//") { written.trim_start_matches('/') } else { &written };
     let literal = named_by.resolve(written);

@@ -1,47 +1,76 @@
-//! glTF 2.0 and GLB: the default scene, with node transforms applied.
+//! glTF 2.0 and GLB: the default scene at rest, with node transforms and skins applied.
 
 use std::{borrow::Cow, collections::BTreeMap};
 
-use bevy::math::{Mat3, Mat4, Vec2, Vec3};
-use gltf::{Document, Gltf, Primitive, Semantic, buffer, mesh::Mode};
+use bevy::math::{DMat3, DMat4, Mat4, Vec2, Vec4Swizzles};
+use gltf::{Document, Glb, Node, Primitive, Semantic, buffer, mesh::Mode};
 
+use super::gltf_accessor::Accessor;
 use super::gltf_uri::{Buffers, embedded, path_of};
-use super::{Import, Pieces, check_index, check_triangle_count, companions::locate, damaged, gltf_material};
-use crate::base::{Result, limits, msg};
-use crate::geometry::Triangles;
+use super::{Import, Pieces, check_index, check_triangle_count, companions::locate, damaged};
+use super::{gltf_json, gltf_material, polygon, text::without_mark};
+use crate::base::{Result, limits, msg, report_progress};
+use crate::geometry::{Sides, Triangles};
+
+/// A mesh's place: one matrix, or one for each joint of its skin.
+enum Placing {
+    Rigid(DMat4),
+    Skinned(Vec<DMat4>),
+}
 
 pub fn read(bytes: &[u8], import: &mut Import) -> Result<Pieces> {
-    let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
-    let Gltf { document, mut blob } = Gltf::from_slice(bytes).map_err(damaged)?;
-    let placed = placed_primitives(&document)?;
-    check_triangle_count(placed.iter().map(|(primitive, _)| triangle_count(primitive)).sum())?;
-    let mut buffers = Vec::new();
+    let Glb { json, bin: mut blob, .. } = match bytes {
+        [b'g', b'l', b'T', b'F', _, _, _, _, 0..20, 0, 0, 0, ..] => return Err(msg!("file-cut-off").into()),
+        [b'g', b'l', b'T', b'F', ..] => Glb::from_slice(bytes).map_err(damaged)?,
+        _ => Glb {
+            header: gltf::binary::Header { magic: [0; 4], version: 2, length: 0 },
+            json: without_mark(bytes),
+            bin: None,
+        },
+    };
+    let document = gltf_json::document(&json, import)?;
+    let world_from_node = node_matrices(&document)?;
+    let shown = shown_meshes(&document);
+    let counts: Vec<u64> =
+        document.meshes().map(|mesh| mesh.primitives().map(|it| triangle_count(&it)).sum()).collect();
+    check_triangle_count(shown.iter().map(|(mesh, _)| counts[mesh.index()]).sum())?;
+
+    let mut buffers: Vec<Cow<[u8]>> = Vec::new();
     for buffer in document.buffers() {
-        let data: Cow<[u8]> = match buffer.source() {
-            buffer::Source::Bin => blob.take().unwrap_or_default().into(),
+        buffers.push(match buffer.source() {
+            buffer::Source::Bin => blob.take().unwrap_or_default(),
             buffer::Source::Uri(uri) => match embedded(uri) {
                 Some(data) => data?.into(),
                 None => import.read(&locate(&import.file, &path_of(uri)?))?,
             },
-        };
-        if data.len() < buffer.length() {
+        });
+        // A buffer with no bytes at all is one that only compressed data would fill.
+        if (1..buffer.length()).contains(&buffers[buffer.index()].len()) {
             return Err(msg!("file-cut-off").into());
         }
-        buffers.push(data);
     }
-    note_ignored(&document, import);
 
     // Primitives with the same material and attributes become one piece.
     let mut pieces: BTreeMap<(Option<usize>, [bool; 3]), (Triangles, gltf::Material)> = BTreeMap::new();
-    for (primitive, world_from_local) in placed {
-        if matches!(primitive.mode(), Mode::Points | Mode::Lines | Mode::LineLoop | Mode::LineStrip) {
-            import.ignore("POINTS, LINES");
-            continue;
+    for (done, (mesh, node)) in shown.iter().enumerate() {
+        report_progress(done, shown.len())?;
+        let placing = match node.as_ref().and_then(Node::skin) {
+            Some(skin) => Placing::Skinned(joint_matrices(&skin, &world_from_node, &buffers)?),
+            None => Placing::Rigid(node.as_ref().map_or(DMat4::IDENTITY, |node| world_from_node[node.index()])),
+        };
+        for primitive in mesh.primitives() {
+            if primitive.morph_targets().len() > 0 {
+                import.ignore("targets");
+            }
+            if matches!(primitive.mode(), Mode::Points | Mode::Lines | Mode::LineLoop | Mode::LineStrip) {
+                import.ignore("POINTS, LINES");
+                continue;
+            }
+            let triangles = triangles(&primitive, &placing, &buffers, import)?;
+            let attributes = [triangles.normals.is_empty(), triangles.uvs.is_empty(), triangles.colors.is_empty()];
+            let piece = pieces.entry((primitive.material().index(), attributes));
+            piece.or_insert_with(|| (Triangles::default(), primitive.material())).0.append(triangles);
         }
-        let triangles = triangles(&primitive, world_from_local, &buffers)?;
-        let attributes = [triangles.normals.is_empty(), triangles.uvs.is_empty(), triangles.colors.is_empty()];
-        let piece = pieces.entry((primitive.material().index(), attributes));
-        piece.or_insert_with(|| (Triangles::default(), primitive.material())).0.append(triangles);
     }
     let mut materials = gltf_material::Materials::new(&buffers, import);
     let dress = |(triangles, material): (Triangles, gltf::Material)| {
@@ -51,25 +80,58 @@ pub fn read(bytes: &[u8], import: &mut Import) -> Result<Pieces> {
     Ok(pieces.into_values().map(dress).collect())
 }
 
-fn placed_primitives(document: &Document) -> Result<Vec<(Primitive<'_>, Mat4)>> {
-    let Some(scene) = document.default_scene().or_else(|| document.scenes().next()) else {
-        return Ok(document.meshes().flat_map(|mesh| mesh.primitives()).map(|one| (one, Mat4::IDENTITY)).collect());
-    };
-    let mut placed = Vec::new();
-    let mut visited = vec![false; document.nodes().len()];
-    let mut pending: Vec<(gltf::Node, Mat4)> = scene.nodes().map(|node| (node, Mat4::IDENTITY)).collect();
-    while let Some((node, world_from_parent)) = pending.pop() {
-        if std::mem::replace(&mut visited[node.index()], true) {
-            return Err(msg!("node-cycle", index = node.index()).into());
+/// Also makes sure that the nodes are trees.
+fn node_matrices(document: &Document) -> Result<Vec<DMat4>> {
+    let mut is_child = vec![false; document.nodes().len()];
+    for child in document.nodes().flat_map(|node| node.children()) {
+        if std::mem::replace(&mut is_child[child.index()], true) {
+            return Err(msg!("node-cycle", index = child.index()).into());
         }
-        let world_from_local = world_from_parent * Mat4::from_cols_array_2d(&node.transform().matrix());
-        placed.extend(node.mesh().into_iter().flat_map(|mesh| mesh.primitives()).map(|one| (one, world_from_local)));
-        check_triangle_count(placed.len() as u64)?;
-        pending.extend(node.children().map(|child| (child, world_from_local)));
     }
-    Ok(placed)
+    let mut matrices = vec![None; is_child.len()];
+    let mut pending: Vec<_> =
+        document.nodes().filter(|it| !is_child[it.index()]).map(|it| (it, DMat4::IDENTITY)).collect();
+    while let Some((node, world_from_parent)) = pending.pop() {
+        let world_from_node = world_from_parent * Mat4::from_cols_array_2d(&node.transform().matrix()).as_dmat4();
+        matrices[node.index()] = Some(world_from_node);
+        pending.extend(node.children().map(|child| (child, world_from_node)));
+    }
+    matrices
+        .into_iter()
+        .enumerate()
+        .map(|(index, it)| it.ok_or_else(|| msg!("node-cycle", index = index).into()))
+        .collect()
 }
 
+/// Those of the default scene, or of the first that is not empty, or else all.
+fn shown_meshes(document: &Document) -> Vec<(gltf::Mesh<'_>, Option<Node<'_>>)> {
+    let Some(scene) = document.default_scene().into_iter().chain(document.scenes()).find(|it| it.nodes().len() > 0)
+    else {
+        return document.meshes().map(|mesh| (mesh, None)).collect();
+    };
+    let (mut shown, mut visited) = (Vec::new(), vec![false; document.nodes().len()]);
+    let mut pending: Vec<Node> = scene.nodes().collect();
+    while let Some(node) = pending.pop() {
+        if !std::mem::replace(&mut visited[node.index()], true) {
+            pending.extend(node.children());
+            shown.extend(node.mesh().map(|mesh| (mesh, Some(node))));
+        }
+    }
+    shown
+}
+
+/// The specification has the joints alone place a skinned mesh, and not its own node.
+fn joint_matrices(skin: &gltf::Skin, world_from_node: &[DMat4], buffers: &Buffers) -> Result<Vec<DMat4>> {
+    let bindings = skin.inverse_bind_matrices().map(|it| Accessor::new(&it, &[16], buffers)).transpose()?;
+    let joint = |(index, joint): (usize, Node)| {
+        let binding =
+            bindings.as_ref().filter(|it| index < it.count).map(|it| DMat4::from_cols_array(&it.array(index)));
+        world_from_node[joint.index()] * binding.unwrap_or(DMat4::IDENTITY)
+    };
+    Ok(skin.joints().enumerate().map(joint).collect())
+}
+
+/// At least 1, so that the limit also bounds the primitives that draw nothing.
 fn triangle_count(primitive: &Primitive) -> u64 {
     let corners =
         primitive.indices().or_else(|| primitive.get(&Semantic::Positions)).map_or(0, |list| list.count() as u64);
@@ -78,65 +140,84 @@ fn triangle_count(primitive: &Primitive) -> u64 {
         Mode::TriangleStrip | Mode::TriangleFan => corners.saturating_sub(2),
         _ => 0,
     };
-    count.min(limits::TRIANGLES + 1)
+    count.clamp(1, limits::TRIANGLES + 1)
 }
 
-fn note_ignored(document: &Document, import: &mut Import) {
-    let morphs = document.meshes().flat_map(|mesh| mesh.primitives()).any(|one| one.morph_targets().len() > 0);
-    let features =
-        [("animations", document.animations().len() > 0), ("skins", document.skins().len() > 0), ("targets", morphs)];
-    let present = features.into_iter().filter(|(_, present)| *present).map(|(feature, _)| feature);
-    let unread = document.extensions_used().filter(|name| !gltf_material::EXTENSIONS.contains(name));
-    present.chain(unread).for_each(|feature| import.ignore(feature));
-}
-
-fn triangles(primitive: &Primitive, world_from_local: Mat4, buffers: &Buffers) -> Result<Triangles> {
-    let count = primitive.get(&Semantic::Positions).map_or(0, |positions| positions.count());
-    // A sparse accessor can claim any count without holding the bytes.
-    check_triangle_count(count as u64 / 3)?;
-    let reader = primitive.reader(|buffer| buffers.get(buffer.index()).map(|data| &**data));
-    let outside = || damaged(msg!("accessor-outside"));
-    let normal_from_local = Mat3::from_mat4(world_from_local).inverse().transpose();
-    let (set, image_from_uv) = gltf_material::texture_coordinates(&primitive.material());
-    let tint = gltf_material::base_color(&primitive.material());
-    let mut mesh = Triangles {
-        positions: reader
-            .read_positions()
-            .ok_or_else(outside)?
-            .map(|p| world_from_local.transform_point3(p.into()))
-            .collect(),
-        normals: reader
-            .read_normals()
-            .into_iter()
-            .flatten()
-            .take(count)
-            .map(|n| normal_from_local * Vec3::from(n))
-            .collect(),
-        uvs: (reader.read_tex_coords(set).into_iter().flat_map(|uvs| uvs.into_f32()).take(count))
-            .map(|uv| image_from_uv.transform_point2(uv.into()))
-            .map(|uv| Vec2::new(uv.x, 1.0 - uv.y))
-            .collect(),
-        colors: (reader.read_colors(0).into_iter().flat_map(|colors| colors.into_rgb_f32()).take(count))
-            .map(|color| gltf_material::display(Vec3::from(color) * tint))
-            .collect(),
-        indices: Vec::new(),
+/// The vertices that a primitive uses, and its corners as indices of those. Many primitives may share one list.
+fn used_vertices(primitive: &Primitive, count: usize, buffers: &Buffers) -> Result<(Vec<u32>, Vec<u32>)> {
+    let Some(accessor) = primitive.indices() else {
+        return Ok(((0..count as u32).collect(), (0..count as u32).collect()));
     };
-    let count = mesh.positions.len();
-    if [mesh.normals.len(), mesh.uvs.len(), mesh.colors.len()].iter().any(|length| ![0, count].contains(length)) {
-        return Err(outside());
+    let indices = Accessor::new(&accessor, &[1], buffers)?;
+    if !indices.is_unsigned() {
+        return Err(damaged(msg!("accessor-type", index = accessor.index())));
     }
-    let corners: Vec<u32> = match primitive.indices() {
-        Some(_) => reader.read_indices().ok_or_else(outside)?.into_u32().collect(),
-        None => (0..count as u32).collect(),
-    };
+    let corners: Vec<u32> = (0..indices.count).map(|index| indices.array::<1>(index)[0] as u32).collect();
     corners.iter().try_for_each(|&corner| check_index(corner, count))?;
-    let runs = corners.windows(3);
+    Ok(match corners.iter().min().zip(corners.iter().max()) {
+        Some((&first, &last)) if ((last - first) as usize) < corners.len() => {
+            ((first..=last).collect(), corners.iter().map(|corner| corner - first).collect())
+        }
+        _ => (corners, (0..indices.count as u32).collect()),
+    })
+}
+
+fn triangles(primitive: &Primitive, placing: &Placing, buffers: &Buffers, import: &mut Import) -> Result<Triangles> {
+    let count = primitive.get(&Semantic::Positions).map_or(0, |positions| positions.count());
+    let attribute = |semantic: Semantic, lengths: &[usize]| {
+        let read = |it: gltf::Accessor| match it.count() {
+            found if found < count => Err(damaged(msg!("accessor-outside"))),
+            _ => Accessor::new(&it, lengths, buffers),
+        };
+        primitive.get(&semantic).map(read).transpose()
+    };
+    let material = primitive.material();
+    let ((set, image_from_uv), tint) =
+        (gltf_material::texture_coordinates(&material), gltf_material::base_color(&material));
+    let (positions, normals) = (attribute(Semantic::Positions, &[3])?, attribute(Semantic::Normals, &[3])?);
+    let (uvs, colors) = (attribute(Semantic::TexCoords(set), &[2])?, attribute(Semantic::Colors(0), &[3, 4])?);
+    let (colors, mut influences) = (colors.map(Accessor::normalized), Vec::new());
+    for set in 0..4 {
+        let weights = attribute(Semantic::Weights(set), &[4])?.map(Accessor::normalized);
+        influences.extend(attribute(Semantic::Joints(set), &[4])?.zip(weights));
+    }
+    let with_normal_matrix = |matrix: DMat4| (matrix, DMat3::from_mat4(matrix).inverse().transpose());
+    let whole = with_normal_matrix(match placing {
+        Placing::Rigid(matrix) => *matrix,
+        Placing::Skinned(joints) => joints.first().copied().unwrap_or_default(),
+    });
+    let matrices = |vertex: usize| {
+        let Placing::Skinned(joints) = placing else { return whole };
+        let pulls =
+            influences.iter().flat_map(|(joints, weights)| joints.components(vertex).zip(weights.components(vertex)));
+        let sum: DMat4 = pulls.filter_map(|(joint, weight)| Some(*joints.get(joint as usize)? * weight)).sum();
+        if sum.w_axis.w > 0.0 { with_normal_matrix(sum / sum.w_axis.w) } else { whole }
+    };
+
+    let (vertices, corners) = used_vertices(primitive, count, buffers)?;
+    let mut mesh = Triangles {
+        sides: if material.double_sided() { Sides::EachLit } else { Sides::Front },
+        ..Triangles::default()
+    };
+    for vertex in vertices.into_iter().map(|vertex| vertex as usize) {
+        let ((world_from_local, normal_from_local), of) = (matrices(vertex), |it: &Accessor| it.vector(vertex));
+        let point = |point: bevy::math::DVec4| import.local(world_from_local.transform_point3(point.xyz()));
+        mesh.positions.extend(positions.as_ref().map(of).map(point));
+        mesh.normals
+            .extend(normals.as_ref().map(|it| (normal_from_local * of(it).xyz()).normalize_or_zero().as_vec3()));
+        mesh.uvs.extend(
+            uvs.as_ref()
+                .map(|it| image_from_uv.transform_point2(of(it).xy().as_vec2()))
+                .map(|uv| Vec2::new(uv.x, 1.0 - uv.y)),
+        );
+        mesh.colors.extend(colors.as_ref().map(|it| gltf_material::display(of(it).xyz().as_vec3() * tint)));
+    }
     mesh.indices = match primitive.mode() {
-        Mode::TriangleStrip => runs.enumerate().map(|(i, run)| [run[0], run[1 + i % 2], run[2 - i % 2]]).collect(),
-        Mode::TriangleFan => runs.map(|run| [corners[0], run[1], run[2]]).collect(),
+        Mode::TriangleStrip => polygon::strip(&corners).collect(),
+        Mode::TriangleFan => corners.windows(3).map(|run| [corners[0], run[1], run[2]]).collect(),
         _ => corners.as_chunks().0.to_vec(),
     };
-    if world_from_local.determinant() < 0.0 {
+    if whole.0.determinant() < 0.0 {
         mesh.indices.iter_mut().for_each(|triangle| triangle.swap(1, 2));
     }
     Ok(mesh)

@@ -8,17 +8,9 @@ use gltf::texture::{Info, MagFilter, WrappingMode};
 use gltf::{image::Source, material::AlphaMode};
 
 use super::gltf_uri::{Buffers, embedded, path_of};
-use super::{Import, damaged, image::decode};
+use super::{Import, gltf_accessor::bytes_of, image::decode};
 use crate::base::msg;
 use crate::optics::{Texture, TexturedMaterial, lighting::Material};
-
-/// The extensions that are read.
-pub const EXTENSIONS: [&str; 4] = [
-    "KHR_materials_unlit",
-    "KHR_materials_emissive_strength",
-    "KHR_materials_pbrSpecularGlossiness",
-    "KHR_texture_transform",
-];
 
 /// glTF's factors and vertex colours are linear light; ours are display values.
 pub fn display(linear: Vec3) -> Vec3 {
@@ -47,13 +39,13 @@ pub fn texture_coordinates(material: &gltf::Material) -> (u32, Affine2) {
 }
 
 pub struct Materials<'a> {
-    buffers: &'a Buffers,
+    buffers: &'a Buffers<'a>,
     import: &'a mut Import,
     images: HashMap<usize, Option<Arc<Texture>>>,
 }
 
 impl<'a> Materials<'a> {
-    pub fn new(buffers: &'a Buffers, import: &'a mut Import) -> Self {
+    pub fn new(buffers: &'a Buffers<'a>, import: &'a mut Import) -> Self {
         Self { buffers, import, images: HashMap::new() }
     }
 
@@ -124,11 +116,7 @@ impl<'a> Materials<'a> {
 
     fn load(&mut self, image: &gltf::Image) -> crate::base::Result<Option<Arc<Texture>>> {
         let pixels = match image.source() {
-            Source::View { view, .. } => {
-                let bytes =
-                    self.buffers[view.buffer().index()].get(view.offset()..view.offset().saturating_add(view.length()));
-                decode(bytes.ok_or_else(|| damaged(msg!("accessor-outside")))?)?
-            }
+            Source::View { view, .. } => decode(bytes_of(&view, self.buffers)?)?,
             Source::Uri { uri, .. } => match embedded(uri) {
                 Some(bytes) => decode(&bytes?)?,
                 None => return Ok(self.import.texture(&self.import.file.clone(), &path_of(uri)?)),

@@ -11,6 +11,8 @@ pub fn read(file: &Source) -> Result<RgbaImage> {
 }
 
 pub fn decode(bytes: &[u8]) -> Result<RgbaImage> {
+    let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
+    super::ppm::check(bytes)?;
     let outcome = catch_panic(|| decode_as(bytes, format_of(bytes)?));
     Ok(outcome.unwrap_or_else(|detail| Err(msg!("image-damaged", detail = detail)))?)
 }

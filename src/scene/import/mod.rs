@@ -3,6 +3,8 @@
 mod companions;
 pub mod courses;
 mod gltf;
+mod gltf_accessor;
+mod gltf_json;
 mod gltf_material;
 mod gltf_uri;
 pub mod image;
@@ -10,26 +12,32 @@ mod mtl;
 mod obj;
 mod ply;
 mod polygon;
+mod ppm;
 mod stl;
 #[cfg(test)]
 mod tests;
+#[cfg(test)]
+mod tests_in_the_wild;
 mod text;
 pub mod wgsl;
 mod wgsl_size;
 
 use std::sync::Arc;
 
+use bevy::math::{Vec2, Vec3};
 pub use companions::Import;
 pub use text::text_of;
 
-use crate::base::{Diagnostic, Result, catch_panic, limits, msg};
-use crate::geometry::{TriMesh, Triangles, check_triangle_count};
+use crate::base::{Diagnostic, Result, catch_panic, limits, msg, report_progress};
+use crate::geometry::{TriMesh, Triangles, backing, check_triangle_count};
 use crate::optics::{Bounds, TexturedMaterial};
 
 #[derive(Debug)]
 pub struct Model {
     /// One for each material.
     pub parts: Vec<(Arc<TriMesh>, TexturedMaterial)>,
+    /// The place in the file's own coordinates from which the meshes and `bounds` are measured.
+    pub origin: Vec3,
     pub bounds: Bounds,
     /// Of the sphere around it, about the centre of `bounds`.
     pub radius: f32,
@@ -47,17 +55,45 @@ impl Model {
 impl Import {
     pub fn model(&mut self) -> Result<Model> {
         let file = self.file.clone();
-        let read = match file.extension().as_str() {
+        let bytes = file.read(limits::DATA_FILE_BYTES)?;
+        let outcome =
+            catch_panic(|| self.decode(&bytes)).unwrap_or_else(|detail| Err(msg!("own-fault", detail = detail).into()));
+        outcome.map_err(|problem| problem.in_file(file))
+    }
+
+    fn decode(&mut self, bytes: &[u8]) -> Result<Model> {
+        let read = match self.file.extension().as_str() {
             "obj" => obj::read,
             "gltf" | "glb" => gltf::read,
             "stl" => stl::read,
             "ply" => ply::read,
-            _ => return Err(Diagnostic::new(file, msg!("unknown-format"))),
+            _ => return Err(msg!("unknown-format").into()),
         };
-        let bytes = file.read(limits::DATA_FILE_BYTES)?;
-        let pieces = catch_panic(|| read(&bytes, self)).unwrap_or_else(|detail| Err(damaged(detail)));
-        drop(bytes);
-        pieces.and_then(finish).map_err(|problem| problem.in_file(file))
+        read(bytes, self).and_then(|pieces| self.finish(pieces))
+    }
+
+    fn finish(&mut self, mut pieces: Pieces) -> Result<Model> {
+        let origin = self.origin.unwrap_or_default();
+        let dropped = pieces.iter_mut().map(|(mesh, _)| mend(mesh, origin)).sum::<Result<usize>>()?;
+        let backed = backing::backed(&pieces.iter().map(|(mesh, _)| mesh).collect::<Vec<_>>());
+        let mut parts = Vec::new();
+        for ((mut mesh, material), backed) in pieces.into_iter().zip(backed) {
+            report_progress(1, 1)?;
+            let meshes = mesh.take_backed(&backed).into_iter().chain([mesh]).filter(|mesh| !mesh.indices.is_empty());
+            parts.extend(meshes.map(|mesh| (Arc::new(TriMesh::from(mesh)), material.clone())));
+        }
+        let nothing = if dropped > 0 {
+            msg!("vertex-not-finite", limit = limits::MAGNITUDE)
+        } else {
+            msg!("model-without-faces")
+        };
+        let bounds = parts.iter().map(|(mesh, _)| mesh.bounds).reduce(Bounds::union).ok_or(nothing)?;
+        if dropped > 0 {
+            self.warn(msg!("faces-dropped", count = dropped, limit = limits::MAGNITUDE));
+        }
+        let used = parts.iter().flat_map(|(mesh, _)| mesh.used_positions());
+        let radius = used.map(|point| point.distance_squared(bounds.center())).fold(0.0, f32::max).sqrt();
+        Ok(Model { parts, origin, bounds, radius })
     }
 }
 
@@ -73,23 +109,18 @@ fn check_index(index: u32, vertices: usize) -> Result<()> {
     }
 }
 
-fn finish(pieces: Pieces) -> Result<Model> {
-    let mut parts = Vec::new();
-    for (triangles, material) in pieces.into_iter().filter(|(triangles, _)| !triangles.indices.is_empty()) {
-        for &index in triangles.indices.as_flattened() {
-            check_index(index, triangles.positions.len())?;
-        }
-        let sane =
-            triangles.positions.iter().all(|point| point.is_finite() && point.abs().max_element() <= limits::MAGNITUDE)
-                && triangles.uvs.iter().all(|uv| uv.is_finite())
-                && triangles.colors.iter().all(|color| color.is_finite());
-        if !sane {
-            return Err(msg!("vertex-not-finite", limit = limits::MAGNITUDE).into());
-        }
-        parts.push((Arc::new(TriMesh::from(triangles)), material));
+/// Replaces what is no number, and drops the triangles that have no place. Returns how many those were.
+fn mend(mesh: &mut Triangles, origin: Vec3) -> Result<usize> {
+    mesh.indices.as_flattened().iter().try_for_each(|&index| check_index(index, mesh.positions.len()))?;
+    mesh.uvs.iter_mut().filter(|uv| !uv.is_finite()).for_each(|uv| *uv = Vec2::ZERO);
+    mesh.colors.iter_mut().filter(|color| !color.is_finite()).for_each(|color| *color = Vec3::splat(0.8));
+    let is_placed = |point: &Vec3| (*point + origin).abs().cmple(Vec3::splat(limits::MAGNITUDE)).all();
+    if mesh.positions.iter().all(is_placed) {
+        return Ok(0);
     }
-    let bounds = parts.iter().map(|(mesh, _)| mesh.bounds).reduce(Bounds::union).ok_or(msg!("model-without-faces"))?;
-    let used = parts.iter().flat_map(|(mesh, _)| mesh.used_positions());
-    let radius = used.map(|point| point.distance_squared(bounds.center())).fold(0.0, f32::max).sqrt();
-    Ok(Model { parts, bounds, radius })
+    let kept: Vec<bool> =
+        (0..mesh.indices.len()).map(|triangle| mesh.corners(triangle).iter().all(is_placed)).collect();
+    mesh.keep_triangles(kept.iter().copied());
+    mesh.positions.iter_mut().filter(|point| !is_placed(point)).for_each(|point| *point = Vec3::ZERO);
+    Ok(kept.len() - mesh.indices.len())
 }

@@ -1,213 +1,227 @@
-//! Wavefront OBJ. `tobj` parses the geometry, from lines that are first put into the plain form that it expects.
+//! Wavefront OBJ. No kept crate reads smoothing groups, names as bytes, and positions in double precision.
 
-use std::borrow::Cow;
-use std::collections::{BTreeMap, HashMap};
-use std::io::{self, BufReader, Read, Write};
+use std::collections::HashMap;
 
-use bevy::math::{Vec2, Vec3};
-use tobj::LoadError;
+use bevy::math::{DVec3, Vec2, Vec3};
 
-use super::text::{before_comment, keyword_and_rest, statements, text_of, words};
+use super::text::{at_byte, keyword_and_rest, number, statements, without_mark, words};
 use super::{Import, Pieces, check_triangle_count, mtl};
-use crate::base::{Diagnostic, Result, msg};
-use crate::geometry::Triangles;
+use crate::base::{Result, msg, report_progress};
+use crate::geometry::{Triangles, normals::Smoothing};
+
+const NONE: u32 = u32::MAX;
+const UNPAINTED: Vec3 = Vec3::splat(0.8);
+
+/// Indices of a position, texture coordinates and a normal.
+type Corner = [u32; 3];
+/// The material's number, and whether the faces have texture coordinates and normals.
+type PieceKey = (usize, [bool; 2]);
+
+/// The vertex that a piece has made for a corner.
+struct Made {
+    piece: u32,
+    attributes: [u32; 2],
+    vertex: u32,
+    /// The one made before it at the same position.
+    earlier: u32,
+}
+
+#[derive(Default)]
+struct Reader {
+    positions: Vec<Vec3>,
+    /// As far as the last position that has one.
+    colors: Vec<Vec3>,
+    uvs: Vec<Vec2>,
+    normals: Vec<Vec3>,
+    libraries: Vec<Vec<u8>>,
+    /// By name, from 1; 0 is no material.
+    materials: HashMap<Vec<u8>, usize>,
+    material: usize,
+    smoothing: Smoothing,
+    pieces: Vec<(PieceKey, Triangles)>,
+    piece_numbers: HashMap<PieceKey, usize>,
+    piece: usize,
+    /// For each position, the latest in `made`.
+    latest: Vec<u32>,
+    made: Vec<Made>,
+    corners: Vec<Corner>,
+    vertices: Vec<u32>,
+}
 
 pub fn read(bytes: &[u8], import: &mut Import) -> Result<Pieces> {
-    let text = text_of(bytes);
-    check_size(&text)?;
-    let mut feed = Feed::new(statements(&text));
-    let options = tobj::LoadOptions { single_index: true, ..Default::default() };
-    // `Feed` gives a line for each read, so it knows which one failed.
-    let loaded = tobj::load_obj_buf(&mut BufReader::new(&mut feed), &options, |_| Err(LoadError::OpenFileFailed));
-    let (groups, _) = loaded.map_err(|error| explain(error, &text, feed.line))?;
-    if let Some(line) = feed.short_face {
-        return Err(Diagnostic::from(msg!("face-too-short")).at_line(&text, line));
+    let bytes = &*without_mark(bytes);
+    check_size(bytes)?;
+    let (mut reader, mut early_faces) = (Reader::default(), Vec::new());
+    for (count, (start, statement)) in statements(bytes).enumerate() {
+        if count % 4096 == 0 {
+            report_progress(start, bytes.len())?;
+        }
+        match reader.take(&statement, import) {
+            // A face may name vertices that come later in the file.
+            Err(problem) if problem.cause.key == "index-out-of-range" && !statement.contains(&b'-') => {
+                early_faces.push((start, statement, reader.material, reader.smoothing));
+            }
+            outcome => outcome.map_err(|problem| at_byte(problem, bytes, start))?,
+        }
     }
-    feed.ignored.iter().for_each(|feature| import.ignore(feature));
-
-    // Groups with the same material and attributes become one piece.
-    let mut pieces: BTreeMap<(usize, [bool; 3]), Triangles> = BTreeMap::new();
-    for group in groups {
-        let triangles = triangles(group.mesh)?;
-        let attributes = [triangles.normals.is_empty(), triangles.uvs.is_empty(), triangles.colors.is_empty()];
-        pieces.entry((group.name.parse().unwrap_or(0), attributes)).or_default().append(triangles);
+    for (start, statement, material, smoothing) in early_faces {
+        (reader.material, reader.smoothing) = (material, smoothing);
+        reader.take(&statement, import).map_err(|problem| at_byte(problem, bytes, start))?;
     }
-    let materials = mtl::materials(&feed.libraries, &feed.materials, import);
-    Ok(pieces.into_iter().map(|((material, _), triangles)| (triangles, materials[material].clone())).collect())
+    let materials = mtl::materials(&reader.libraries, &reader.materials, import);
+    let in_bytes = reader.colors.iter().any(|color| color.max_element() > 2.0);
+    reader.pieces.sort_by_key(|(key, _)| *key);
+    let dress = |((material, _), mut mesh): (PieceKey, Triangles)| {
+        // Those that are not painted are NaN so far.
+        if mesh.colors.iter().all(|color| color.is_nan()) {
+            mesh.colors = Vec::new();
+        } else {
+            mesh.colors.resize(mesh.positions.len(), Vec3::NAN);
+        }
+        let painted = |color: Vec3| if color.is_nan() { UNPAINTED } else { color / if in_bytes { 255.0 } else { 1.0 } };
+        mesh.colors.iter_mut().for_each(|color| *color = painted(*color));
+        (mesh, materials[material].clone())
+    };
+    Ok(reader.pieces.into_iter().map(dress).collect())
 }
 
 /// Refuses too many triangles before any is stored.
-fn check_size(text: &str) -> Result<()> {
+fn check_size(bytes: &[u8]) -> Result<()> {
     // A face has fewer triangles than spaces, and counting those is far quicker.
-    let spaces = text
-        .as_bytes()
-        .chunks(255)
-        .map(|chunk| u64::from(chunk.iter().map(|byte| u8::from(matches!(byte, b' ' | b'\t' | b'\\'))).sum::<u8>()));
-    if check_triangle_count(spaces.sum()).is_ok() {
+    if check_triangle_count(b" \t\\".iter().map(|space| memchr::memchr_iter(*space, bytes).count() as u64).sum())
+        .is_ok()
+    {
         return Ok(());
     }
     let mut count = 0;
-    for (_, face) in statements(text).filter(|(_, statement)| keyword_and_rest(statement).0 == "f") {
+    for (_, face) in statements(bytes).filter(|(_, statement)| keyword_and_rest(statement).0 == b"f") {
         count += words(&face).count().saturating_sub(3) as u64;
         check_triangle_count(count)?;
     }
     Ok(())
 }
 
-/// Passes on the geometry and keeps the rest. Each group that it starts is named by its material's number.
-struct Feed<I> {
-    statements: I,
-    line: usize,
-    pending: io::Cursor<Vec<u8>>,
-    libraries: Vec<String>,
-    /// By name, from 1; 0 is no material.
-    materials: HashMap<String, usize>,
-    material: usize,
-    /// The material, and whether faces have texture coordinates and normals. A group cannot mix these.
-    group: Option<(usize, bool, bool)>,
-    has_colors: Option<bool>,
-    short_face: Option<usize>,
-    ignored: Vec<&'static str>,
+/// Up to `N`, and how many there were.
+fn numbers<const N: usize>(rest: &[u8], least: usize) -> Result<([f64; N], usize)> {
+    let (mut numbers, mut count) = ([0.0; N], 0);
+    for (slot, word) in numbers.iter_mut().zip(words(rest)) {
+        let Some(number) = number(word) else { break };
+        (*slot, count) = (number, count + 1);
+    }
+    if count < least {
+        Err(msg!("line-unreadable", detail = msg!("expected-number")).into())
+    } else {
+        Ok((numbers, count))
+    }
 }
 
-impl<'a, I: Iterator<Item = (usize, Cow<'a, str>)>> Feed<I> {
-    fn new(statements: I) -> Self {
-        Self {
-            statements,
-            line: 0,
-            pending: io::Cursor::default(),
-            libraries: Vec::new(),
-            materials: HashMap::new(),
-            material: 0,
-            group: None,
-            has_colors: None,
-            short_face: None,
-            ignored: Vec::new(),
+/// From 1, or back from the end.
+fn index(written: &[u8], count: usize) -> Result<u32> {
+    let (is_negative, digits) = match written {
+        [] => return Ok(NONE),
+        [sign @ (b'-' | b'+'), digits @ ..] => (*sign == b'-', digits),
+        digits => (false, digits),
+    };
+    let digit = |sum: u32, byte: &u8| sum.checked_mul(10)?.checked_add(char::from(*byte).to_digit(10)?);
+    match digits.iter().try_fold(0, digit) {
+        Some(number) if (1..=count).contains(&(number as usize)) => {
+            Ok(if is_negative { count as u32 - number } else { number - 1 })
         }
+        Some(_) => Err(msg!("index-out-of-range", index = written.escape_ascii(), count = count).into()),
+        None => Err(msg!("line-unreadable", detail = msg!("expected-whole-number")).into()),
     }
+}
 
-    fn ignore(&mut self, feature: &'static str) {
-        if !self.ignored.contains(&feature) {
-            self.ignored.push(feature);
+impl Reader {
+    fn take(&mut self, statement: &[u8], import: &mut Import) -> Result<()> {
+        let (keyword, rest) = keyword_and_rest(statement);
+        match keyword {
+            b"v" => {
+                let ([x, y, z, red, green, blue], count) = numbers(rest, 3)?;
+                if count == 6 {
+                    self.colors.resize(self.positions.len(), Vec3::NAN);
+                    self.colors.push(DVec3::new(red, green, blue).as_vec3());
+                }
+                self.positions.push(import.local(DVec3::new(x, y, z)));
+                self.latest.push(NONE);
+            }
+            b"vt" => self.uvs.push(numbers(rest, 1)?.0.map(|it| it as f32).into()),
+            b"vn" => self.normals.push(DVec3::from(numbers(rest, 3)?.0).as_vec3()),
+            b"f" => self.face(rest)?,
+            b"s" => {
+                self.smoothing = match words(rest).next().unwrap_or_default() {
+                    b"off" | b"0" | b"" => Smoothing::Off,
+                    group => Smoothing::Group(number(group).unwrap_or(1.0) as u32),
+                }
+            }
+            b"mtllib" if !rest.is_empty() => self.libraries.push(rest.into()),
+            b"usemtl" if rest.is_empty() || rest == b"(null)" => self.material = 0,
+            b"usemtl" => {
+                let next = self.materials.len() + 1;
+                self.material = *self.materials.entry(rest.into()).or_insert(next);
+            }
+            b"l" | b"p" => import.ignore("l, p"),
+            b"curv" | b"surf" => import.ignore("curv, surf"),
+            _ => {}
         }
-    }
-
-    fn translate(&mut self, statement: &str) -> io::Result<()> {
-        let (keyword, whole) = keyword_and_rest(statement);
-        let mut rest = before_comment(whole);
-        let mut words = rest.split_ascii_whitespace();
-        let padding = match keyword {
-            "v" => {
-                let (third, colored) = (words.nth(2), words.nth(2).is_some());
-                let has_colors = *self.has_colors.get_or_insert(colored);
-                if colored && !has_colors {
-                    self.ignore("v … r g b");
-                }
-                // `tobj` would take a fourth number for the start of a colour.
-                if let Some(third) = third.filter(|_| !(colored && has_colors)) {
-                    rest = &rest[..third.as_ptr().addr() - rest.as_ptr().addr() + third.len()];
-                }
-                if has_colors && !colored { " 0.8 0.8 0.8\n" } else { "\n" }
-            }
-            "vt" => " 0\n",
-            "vn" => "\n",
-            "f" => {
-                let first = words.next().unwrap_or_default().as_bytes();
-                let mut indices = first.split(|byte| *byte == b'/').skip(1).map(|index| !index.is_empty());
-                let group = (self.material, indices.next() == Some(true), indices.next() == Some(true));
-                if self.group.replace(group) != Some(group) {
-                    writeln!(self.pending.get_mut(), "g {}", self.material)?;
-                }
-                if words.nth(1).is_none() {
-                    self.short_face.get_or_insert(self.line);
-                }
-                "\n"
-            }
-            _ => {
-                self.note(keyword, whole);
-                return Ok(());
-            }
-        };
-        [keyword, " ", rest, padding]
-            .into_iter()
-            .for_each(|piece| self.pending.get_mut().extend_from_slice(piece.as_bytes()));
         Ok(())
     }
 
-    fn note(&mut self, keyword: &str, rest: &str) {
-        match keyword {
-            "mtllib" if !rest.is_empty() => self.libraries.push(rest.to_owned()),
-            "usemtl" if rest.is_empty() || rest == "(null)" => self.material = 0,
-            "usemtl" => {
-                let next = self.materials.len() + 1;
-                self.material = *self.materials.entry(rest.to_owned()).or_insert(next);
+    fn face(&mut self, rest: &[u8]) -> Result<()> {
+        let counts = [self.positions.len(), self.uvs.len(), self.normals.len()];
+        self.corners.clear();
+        for word in words(rest) {
+            let mut corner = [NONE; 3];
+            for (slot, written) in word.split(|byte| *byte == b'/').take(3).enumerate() {
+                // Some exporters write 0 for an attribute that a face lacks.
+                corner[slot] = if slot > 0 && written == b"0" { NONE } else { index(written, counts[slot])? };
             }
-            "l" | "p" => self.ignore("l, p"),
-            "curv" | "surf" => self.ignore("curv, surf"),
-            _ => {}
+            self.corners.push(corner);
         }
-    }
-}
-
-impl<'a, I: Iterator<Item = (usize, Cow<'a, str>)>> Read for Feed<I> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        while self.pending.position() as usize == self.pending.get_ref().len() {
-            let Some((line, statement)) = self.statements.next() else { return Ok(0) };
-            self.line = line;
-            self.pending.set_position(0);
-            self.pending.get_mut().clear();
-            self.translate(&statement)?;
+        if self.corners.len() < 3 || self.corners.iter().any(|corner| corner[0] == NONE) {
+            return Err(msg!("face-too-short").into());
         }
-        self.pending.read(buffer)
-    }
-}
-
-fn triangles(mesh: tobj::Mesh) -> Result<Triangles> {
-    let count = mesh.positions.len() / 3;
-    // An attribute that only some corners of a face have cannot be used.
-    let vectors = |numbers: &[f32]| -> Vec<Vec3> {
-        if numbers.len() == 3 * count { numbers.chunks(3).map(Vec3::from_slice).collect() } else { Vec::new() }
-    };
-    let has_uvs = mesh.texcoords.len() == 2 * count;
-    let mut triangles = Triangles {
-        positions: vectors(&mesh.positions),
-        normals: vectors(&mesh.normals),
-        colors: vectors(&mesh.vertex_color),
-        uvs: mesh.texcoords.chunks(2).filter(|_| has_uvs).map(Vec2::from_slice).collect(),
-        indices: Vec::new(),
-    };
-    if triangles.colors.iter().any(|color| color.max_element() > 2.0) {
-        triangles.colors.iter_mut().for_each(|color| *color /= 255.0);
-    }
-    if mesh.face_arities.is_empty() {
-        triangles.indices = mesh.indices.as_chunks().0.to_vec();
-    }
-    let mut corners = &mesh.indices[..];
-    for arity in mesh.face_arities {
-        let face;
-        (face, corners) = corners.split_at(arity as usize);
-        triangles.add_polygon(face)?;
-    }
-    Ok(triangles)
-}
-
-fn explain(error: LoadError, text: &str, line: usize) -> Diagnostic {
-    let (keyword, slot) = match error {
-        LoadError::FaceVertexOutOfBounds => ("v", 0),
-        LoadError::FaceTexCoordOutOfBounds => ("vt", 1),
-        LoadError::FaceNormalOutOfBounds => ("vn", 2),
-        _ => return Diagnostic::from(msg!("line-unreadable", detail = error)).at_line(text, line),
-    };
-    // `tobj` checks indices only at a group's end, so find the face again.
-    let mut count: i64 = 0;
-    for (line, statement) in statements(text) {
-        let (found, rest) = keyword_and_rest(&statement);
-        count += i64::from(found == keyword);
-        let corners = words(rest).filter(|_| found == "f");
-        let mut indices = corners.filter_map(|corner| corner.split('/').nth(slot)?.parse::<i64>().ok());
-        if let Some(index) = indices.find(|index| !(1..=count).contains(&index.saturating_abs())) {
-            return Diagnostic::from(msg!("index-out-of-range", index = index, count = count)).at_line(text, line);
+        // An attribute that only some corners have cannot be used.
+        let key = (self.material, [1, 2].map(|slot| self.corners.iter().all(|corner| corner[slot] != NONE)));
+        if self.pieces.get(self.piece).is_none_or(|(current, _)| *current != key) {
+            self.piece = *self.piece_numbers.entry(key).or_insert(self.pieces.len());
+            self.pieces.extend((self.piece == self.pieces.len()).then(|| (key, Triangles::default())));
         }
+        self.vertices.clear();
+        for corner in 0..self.corners.len() {
+            let vertex = self.vertex(self.corners[corner]);
+            self.vertices.push(vertex);
+        }
+        let mesh = &mut self.pieces[self.piece].1;
+        let before = mesh.indices.len();
+        mesh.add_polygon(&self.vertices)?;
+        if self.smoothing != Smoothing::ByAngle {
+            mesh.smoothing.resize(before, Smoothing::ByAngle);
+            mesh.smoothing.resize(mesh.indices.len(), self.smoothing);
+        }
+        Ok(())
     }
-    super::damaged(error)
+
+    fn vertex(&mut self, [position, uv, normal]: Corner) -> u32 {
+        /// Bounds the work at a position that very many different corners share.
+        const MOST_LOOKED_AT: usize = 12;
+        let (piece, latest) = (self.piece as u32, &mut self.latest[position as usize]);
+        let known = std::iter::successors(self.made.get(*latest as usize), |made| self.made.get(made.earlier as usize));
+        if let Some(made) =
+            known.take(MOST_LOOKED_AT).find(|made| made.piece == piece && made.attributes == [uv, normal])
+        {
+            return made.vertex;
+        }
+        let ((_, [has_uvs, has_normals]), mesh) = &mut self.pieces[self.piece];
+        let (vertex, earlier) = (mesh.positions.len() as u32, std::mem::replace(latest, self.made.len() as u32));
+        self.made.push(Made { piece, attributes: [uv, normal], vertex, earlier });
+        if let Some(color) = self.colors.get(position as usize) {
+            mesh.colors.resize(vertex as usize, Vec3::NAN);
+            mesh.colors.push(*color);
+        }
+        mesh.positions.push(self.positions[position as usize]);
+        mesh.uvs.extend(has_uvs.then(|| self.uvs[uv as usize]));
+        mesh.normals.extend(has_normals.then(|| self.normals[normal as usize]));
+        vertex
+    }
 }

@@ -1,18 +1,19 @@
 //! Stanford PLY, in text and both byte orders.
 
-use bevy::math::{Vec2, Vec3};
+use bevy::math::{DVec3, Vec2, Vec3};
 use ply_rs_bw::parser::{Parser, Reader};
 use ply_rs_bw::ply::{ElementDef, Property, PropertyAccess, PropertyAccessResult};
 
+use super::text::{keyword_and_rest, number, statements, without_mark, words};
 use super::{Import, Pieces, check_index, check_triangle_count, damaged};
-use crate::base::{Result, msg};
+use crate::base::{Result, msg, report_progress};
 use crate::geometry::Triangles;
 use crate::optics::TexturedMaterial;
 
 /// A vertex or a face: whichever properties it turns out to have.
 #[derive(Default)]
 struct Element {
-    position: Vec3,
+    position: DVec3,
     normal: Vec3,
     uv: Vec2,
     color: Vec3,
@@ -30,15 +31,15 @@ impl PropertyAccess for Element {
         fn indices<T: TryInto<u32>>(list: Vec<T>) -> Vec<u32> {
             list.into_iter().map(|index| index.try_into().unwrap_or(u32::MAX)).collect()
         }
-        let (value, white) = match property {
+        let (exact, white): (f64, f32) = match property {
             Property::Char(value) => (value.into(), 127.0),
             Property::UChar(value) => (value.into(), 255.0),
             Property::Short(value) => (value.into(), 255.0),
             Property::UShort(value) => (value.into(), 65_535.0),
-            Property::Int(value) => (value as f32, 255.0),
-            Property::UInt(value) => (value as f32, 255.0),
-            Property::Float(value) => (value, 1.0),
-            Property::Double(value) => (value as f32, 1.0),
+            Property::Int(value) => (value.into(), 255.0),
+            Property::UInt(value) => (value.into(), 255.0),
+            Property::Float(value) => (value.into(), 1.0),
+            Property::Double(value) => (value, 1.0),
             Property::ListFloat(list) if name == "texcoord" => {
                 self.corner_uvs = list;
                 return PropertyAccessResult::Set;
@@ -57,10 +58,11 @@ impl PropertyAccess for Element {
             }
             _ => return PropertyAccessResult::Ignored,
         };
+        let value = exact as f32;
         match name.trim_start_matches("diffuse_").trim_start_matches("texture_") {
-            "x" => self.position.x = value,
-            "y" => self.position.y = value,
-            "z" => self.position.z = value,
+            "x" => self.position.x = exact,
+            "y" => self.position.y = exact,
+            "z" => self.position.z = exact,
             "nx" => self.normal.x = value,
             "ny" => self.normal.y = value,
             "nz" => self.normal.z = value,
@@ -79,10 +81,65 @@ fn has(element: &ElementDef, names: &[&str]) -> bool {
     names.iter().any(|name| element.properties.contains_key(*name))
 }
 
+/// The header as the parser expects it, with no comments or blank lines; the textures that MeshLab's comments name;
+/// and the byte at which the elements start.
+fn plain_header(bytes: &[u8]) -> Result<(String, Vec<Vec<u8>>, usize)> {
+    let (mut header, mut textures) = (String::new(), Vec::new());
+    for (start, line) in statements(bytes) {
+        match keyword_and_rest(&line) {
+            (b"end_header", _) => {
+                let end = start + memchr::memchr2(b'\n', b'\r', &bytes[start..]).ok_or(msg!("file-cut-off"))?;
+                // A text file's numbers have all the digits that are written, whatever their type is called.
+                for axis in ["x", "y", "z"].iter().filter(|_| header.contains("format ascii")).collect::<Vec<_>>() {
+                    header = header.replace(&format!("property float {axis}\n"), &format!("property double {axis}\n"));
+                }
+                return Ok((
+                    header + "end_header\n",
+                    textures,
+                    end + 1 + usize::from(bytes[end..].starts_with(b"\r\n")),
+                ));
+            }
+            (b"comment", rest) => textures.extend(rest.strip_prefix(b"TextureFile ").map(Vec::from)),
+            (b"obj_info", _) => {}
+            _ => header += &(words(&line).map(String::from_utf8_lossy).collect::<Vec<_>>().join(" ") + "\n"),
+        }
+    }
+    Err(msg!("file-cut-off").into())
+}
+
+/// With no blank lines, and each number as Rust spells it.
+fn plain_lines(text: &[u8]) -> Result<Vec<u8>> {
+    let mut plain = Vec::with_capacity(text.len());
+    for (start, line) in statements(text) {
+        report_progress(start, text.len())?;
+        for word in words(&line) {
+            let is_plain = word.iter().all(|byte| matches!(byte, b'0'..=b'9' | b'.' | b'-' | b'e'));
+            match Some(word).filter(|_| !is_plain).and_then(number) {
+                // The parser takes no NaN, but this overflows to what is no number either.
+                Some(number) if !number.is_finite() => plain.extend(b"1e999"),
+                Some(number) => plain.extend(number.to_string().bytes()),
+                None => plain.extend(word),
+            }
+            plain.push(b' ');
+        }
+        plain.pop();
+        plain.push(b'\n');
+    }
+    Ok(plain)
+}
+
+/// -1 parts one strip from the next, and a repeated index makes a triangle that is not meant.
+fn strip_triangles(corners: &[u32]) -> impl Iterator<Item = [u32; 3]> {
+    let strips = corners.split(|corner| *corner == u32::MAX);
+    strips.flat_map(super::polygon::strip).filter(|[a, b, c]| a != b && b != c && a != c)
+}
+
 pub fn read(bytes: &[u8], import: &mut Import) -> Result<Pieces> {
-    let parser = Parser::<Element>::new();
-    let mut reader = Reader::new(bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes));
-    let header = parser.read_header(&mut reader).map_err(damaged)?;
+    let (bytes, parser) = (&*without_mark(bytes), Parser::<Element>::new());
+    let (header, textures, start) = plain_header(bytes)?;
+    let lines = header.contains("format ascii").then(|| plain_lines(&bytes[start..])).transpose()?;
+    let header = parser.read_header(&mut Reader::new(header.as_bytes())).map_err(damaged)?;
+    let mut reader = Reader::new(lines.as_deref().unwrap_or(&bytes[start..]));
     check_triangle_count(header.elements.get("face").map_or(0, |faces| faces.count as u64))?;
     if header.elements.values().any(|element| element.count > bytes.len()) {
         return Err(msg!("file-cut-off").into());
@@ -90,7 +147,8 @@ pub fn read(bytes: &[u8], import: &mut Import) -> Result<Pieces> {
     let mut mesh = Triangles::default();
     let (mut faces, mut has_face_colors) = (Vec::<Element>::new(), false);
     let mut material = TexturedMaterial::default();
-    for definition in header.elements.values() {
+    for (done, definition) in header.elements.values().enumerate() {
+        report_progress(done, header.elements.len())?;
         let elements =
             parser.read_payload_for_element(&mut reader, definition, &header).map_err(|error| match error.kind() {
                 std::io::ErrorKind::UnexpectedEof => msg!("file-cut-off").into(),
@@ -99,7 +157,7 @@ pub fn read(bytes: &[u8], import: &mut Import) -> Result<Pieces> {
         match definition.name.as_str() {
             "vertex" if ["x", "y", "z"].iter().all(|axis| has(definition, &[axis])) => {
                 let all_if = |names: &[&str]| elements.iter().take(if has(definition, names) { usize::MAX } else { 0 });
-                mesh.positions = elements.iter().map(|vertex| vertex.position).collect();
+                mesh.positions = elements.iter().map(|vertex| import.local(vertex.position)).collect();
                 mesh.normals = all_if(&["nx"]).map(|vertex| vertex.normal).collect();
                 mesh.uvs = all_if(&["s", "u", "texture_u", "texture_s"]).map(|vertex| vertex.uv).collect();
                 mesh.colors = all_if(&["red", "r", "diffuse_red"]).map(|vertex| vertex.color).collect();
@@ -108,21 +166,23 @@ pub fn read(bytes: &[u8], import: &mut Import) -> Result<Pieces> {
                 faces = elements;
                 has_face_colors = has(definition, &["red"]);
             }
+            "tristrips" => mesh.indices.extend(elements.iter().flat_map(|strips| strip_triangles(&strips.corners))),
             other if !elements.is_empty() => import.ignore(&format!("element {other}")),
             _ => {}
         }
     }
-    check_triangle_count(faces.iter().map(|face| face.corners.len().saturating_sub(2) as u64).sum())?;
+    let in_faces = faces.iter().map(|face| face.corners.len().saturating_sub(2));
+    check_triangle_count((in_faces.sum::<usize>() + mesh.indices.len()) as u64)?;
     let has_face_colors = has_face_colors && mesh.colors.is_empty();
     if has_face_colors || faces.iter().any(|face| !face.corner_uvs.is_empty()) {
         mesh = unshared(&mesh, &mut faces, has_face_colors)?;
     }
     faces.iter().try_for_each(|face| mesh.add_polygon(&face.corners))?;
-    // MeshLab's way of naming a texture.
-    let mut textures = header.comments.iter().filter_map(|comment| comment.trim().strip_prefix("TextureFile "));
-    if let Some(written) = textures.next().filter(|_| !mesh.uvs.is_empty()) {
+    if let Some(written) = textures.first().filter(|_| !mesh.uvs.is_empty()) {
         material.texture = import.texture(&import.file.clone(), written);
-        textures.for_each(|other| import.ignore(&format!("TextureFile {other}")));
+        textures[1..]
+            .iter()
+            .for_each(|other| import.ignore(&format!("TextureFile {}", String::from_utf8_lossy(other))));
     }
     Ok(vec![(mesh, material)])
 }

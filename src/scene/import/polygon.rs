@@ -21,6 +21,10 @@ impl Triangles {
     }
 }
 
+pub(super) fn strip(corners: &[u32]) -> impl Iterator<Item = [u32; 3]> {
+    corners.windows(3).enumerate().map(|(i, run)| [run[0], run[1 + i % 2], run[2 - i % 2]])
+}
+
 fn triangulate(points: &[Vec3]) -> Vec<[usize; 3]> {
     let at = |index: usize| points[index].as_dvec3() - points[0].as_dvec3();
     let area = |[a, b, c]: [usize; 3]| (at(b) - at(a)).cross(at(c) - at(a));

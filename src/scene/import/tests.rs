@@ -10,7 +10,7 @@ use crate::testing::{Folder, encoded, plain_png, seeded};
 const CORNERS: [[f32; 3]; 6] = [[2., 0., 0.], [2., 1., 0.], [1., 1., 0.], [1., 2., 0.], [0., 2., 0.], [0., 0., 0.]];
 const TRIANGLES: [[usize; 3]; 4] = [[0, 1, 2], [0, 2, 5], [2, 3, 4], [2, 4, 5]];
 
-fn floats(points: impl IntoIterator<Item = [f32; 3]>, bytes: fn(f32) -> [u8; 4]) -> Vec<u8> {
+pub fn floats(points: impl IntoIterator<Item = [f32; 3]>, bytes: fn(f32) -> [u8; 4]) -> Vec<u8> {
     points.into_iter().flatten().flat_map(bytes).collect()
 }
 
@@ -18,7 +18,7 @@ fn lines(prefix: &str, points: &[[f32; 3]]) -> String {
     points.iter().map(|[x, y, z]| format!("{prefix}{x} {y} {z}\n")).collect()
 }
 
-fn gltf_json(uri: &str, mode: u32, count: usize, node: &str) -> String {
+pub fn gltf_json(uri: &str, mode: u32, count: usize, node: &str) -> String {
     format!(
         r#"{{"asset":{{"version":"2.0"}},"scenes":[{{"nodes":[0]}}],"nodes":[{{"children":[1]{node}}},{{"mesh":0}}],
         "meshes":[{{"primitives":[{{"attributes":{{"POSITION":0}},"mode":{mode},"material":0}}]}}],
@@ -29,7 +29,7 @@ fn gltf_json(uri: &str, mode: u32, count: usize, node: &str) -> String {
     )
 }
 
-fn data_uri(bytes: &[u8]) -> String {
+pub fn data_uri(bytes: &[u8]) -> String {
     format!(
         r#""uri":"data:application/octet-stream;base64,{}","#,
         base64::engine::general_purpose::STANDARD.encode(bytes)
@@ -87,7 +87,7 @@ fn images() -> Vec<(ImageFormat, Vec<u8>)> {
     formats.map(|format| (format, encoded(picture.clone(), format))).into_iter().chain([deep]).collect()
 }
 
-fn load(folder: &Folder, name: &str, bytes: impl AsRef<[u8]>) -> (Result<Model>, Vec<Diagnostic>) {
+pub fn load(folder: &Folder, name: &str, bytes: impl AsRef<[u8]>) -> (Result<Model>, Vec<Diagnostic>) {
     let mut import = Import::new(folder.write(name, bytes));
     (import.model(), import.problems())
 }
@@ -202,15 +202,24 @@ fn mtl_becomes_our_materials_and_what_is_missing_or_ignored_is_said() {
 }
 
 #[test]
-fn clear_texels_are_holes_unless_all_are_clear() {
-    for (second_alpha, cutoff) in [(255, 0.5), (0, 0.0)] {
+fn clear_texels_are_holes_if_they_are_blank_or_there_is_a_mask() {
+    for (green, second_alpha, mask, cutoff) in [
+        (0, 255, "", 0.5),
+        (0, 0, "", 0.0),
+        (99, 255, "", 0.0),
+        (99, 255, "map_d leaf.png", 0.5),
+        (99, 255, "map_d black.png", 0.5),
+    ] {
         let folder = Folder::new();
-        let leaf = ::image::RgbaImage::from_raw(2, 1, vec![0, 0, 0, 0, 0, 99, 0, second_alpha]).unwrap();
+        let leaf = ::image::RgbaImage::from_raw(2, 1, vec![0, green, 0, 0, 0, 99, 0, second_alpha]).unwrap();
         folder.write("leaf.png", encoded(leaf, ImageFormat::Png));
-        folder.write("a.mtl", "newmtl a\rmap_Kd leaf.png");
+        folder.write("a.mtl", format!("newmtl a\rmap_Kd leaf.png\r{mask}"));
+        folder.write("black.png", plain_png(1, [0; 3]));
         let model =
             load(&folder, "a.obj", "mtllib a.mtl\rv 0 0 0 1\rv 1 0 0 1\rv 0 1 0 1 # w\rusemtl a\rf 1 2 3\n").0.unwrap();
         assert_eq!((model.parts[0].1.alpha_cutoff, model.bounds.max), (cutoff, Vec3::new(1.0, 1.0, 0.0)));
+        let solid = model.parts[0].1.texture.as_ref().unwrap().levels[0][(1, 0)].0;
+        assert_eq!(solid, [0, 99, 0, if mask.contains("black") { 0 } else { second_alpha }]);
     }
 }
 
@@ -269,5 +278,46 @@ proptest! {
             _ => load(&folder, name, bytes).0.map(|model| model.bounds.size().is_finite() && model.triangle_count() > 0),
         };
         prop_assert!(outcome.unwrap_or_else(|problem| problem.file.is_some()));
+    }
+}
+
+/// `MUTATIONS=1000000` makes a long run.
+fn mutations() -> u32 {
+    std::env::var("MUTATIONS").map_or(3000, |count| count.parse().unwrap())
+}
+
+proptest! {
+    #![proptest_config(seeded(mutations()))]
+
+    /// A browser cannot catch a panic, so the readers are called with nothing around them.
+    #[test]
+    fn no_reader_panics(
+        which in any::<prop::sample::Index>(),
+        changes in prop::collection::vec((any::<prop::sample::Index>(), any::<u8>(), 0..16usize), 1..4),
+    ) {
+        const WORDS: [&str; 10] = ["", "0", "1", "3", "7", "-1", "5121", "4294967295", "1e39", "null"];
+        let mut all = models();
+        all.extend(super::tests_in_the_wild::rich_files());
+        let (name, mut bytes) = which.get(&all).clone();
+        for (place, byte, kind) in changes {
+            let at = place.index(bytes.len());
+            let number = (at..bytes.len()).find(|it| bytes[*it].is_ascii_digit()).filter(|_| kind < WORDS.len());
+            match number {
+                Some(start) => {
+                    let end = (start..bytes.len()).find(|it| !bytes[*it].is_ascii_digit()).unwrap_or(bytes.len());
+                    bytes.splice(start..end, WORDS[kind].bytes());
+                }
+                None => bytes[at] = byte,
+            }
+        }
+        let file = crate::base::Source::Memory(format!("mutated/{name}").into());
+        let outcome = match &*file.extension() {
+            "ppm" => ppm::check(&bytes).map(|()| true),
+            "mtl" => file.write(&bytes).and_then(|()| {
+                obj::read(b"mtllib a.mtl\nusemtl a", &mut Import::new(file.resolve("a.obj"))).map(|pieces| pieces.is_empty())
+            }),
+            _ => Import::new(file).decode(&bytes).map(|model| model.bounds.size().is_finite() && model.triangle_count() > 0),
+        };
+        prop_assert!(outcome.unwrap_or_else(|problem| !problem.cause.to_string().is_empty()));
     }
 }

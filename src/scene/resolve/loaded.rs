@@ -34,7 +34,7 @@ impl LoadedScene {
     }
 
     pub fn warnings(&self) -> Vec<Diagnostic> {
-        let advice = self.scene.advice().into_iter().map(|advice| advice.in_file(&self.file.source));
+        let advice = self.resolved().advice().into_iter().map(|advice| advice.in_file(&self.file.source));
         self.file.remarks.warnings.iter().cloned().chain(advice).chain(self.assets.problems().cloned()).collect()
     }
 }

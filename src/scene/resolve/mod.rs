@@ -1,5 +1,6 @@
 //! A scene joined with its loaded files: the meshes, materials and lights that both renderers draw.
 
+mod advice;
 mod assets;
 mod loaded;
 
@@ -11,7 +12,7 @@ pub use loaded::LoadedScene;
 
 use crate::base::Source;
 use crate::geometry::solid::{Mapping, Solid};
-use crate::geometry::{TriMesh, shapes};
+use crate::geometry::{Sides, TriMesh, shapes};
 use crate::optics::lighting::{Light, Material, Model, Shading};
 use crate::optics::{Bounds, Faces, Hull, TexturedMaterial};
 use crate::scene::{self, Chart, Id, Item, Object, Scene, ShadowMode, ShapeKind, View};
@@ -155,6 +156,14 @@ impl ResolvedScene {
         crate::optics::mistakes::Rules::new(self.model, self.scene.render.clamp == scene::Clamp::Surface, mistakes)
     }
 
+    /// As [`Scene::needs_cpu`], with the mirrors and glass of models' own materials.
+    pub fn needs_cpu(&self) -> Option<&'static str> {
+        let bounces = |part: &Part| part.material.traced.reflection + part.material.traced.transmission != Vec3::ZERO;
+        self.scene
+            .needs_cpu()
+            .or_else(|| (self.scene.render.bounces > 0 && self.parts().any(bounces)).then_some("object.file"))
+    }
+
     pub fn has_steered(&self) -> bool {
         self.bodies.iter().any(|body| body.hull.is_some())
     }
@@ -234,11 +243,19 @@ impl Builder<'_> {
         if let Some(model) = object.model().and_then(|file| self.assets.model(&file)) {
             let named = self.materials.get(object.material.as_str());
             let geometry = if object.form.smooth { Geometry::Curved } else { Geometry::Facets };
-            let part = |(mesh, own): &(_, _)| Part::new(mesh, named.unwrap_or(own).clone(), Faces::Both, geometry);
+            let part = |(mesh, own): &(Arc<TriMesh>, _)| {
+                let faces = if mesh.sides == Sides::Front { Faces::Front } else { Faces::Both };
+                Part::new(mesh, named.unwrap_or(own).clone(), faces, geometry)
+            };
             body.parts = model.parts.iter().map(part).collect();
+            if object.form.up == scene::Up::Z {
+                body.fit *= Affine3A::from_mat3(bevy::math::Mat3::from_cols(Vec3::X, Vec3::NEG_Z, Vec3::Y));
+            }
             if object.form.fit > 0.0 && model.radius > 0.0 {
                 let scale = Affine3A::from_scale(Vec3::splat(object.form.fit / (2.0 * model.radius)));
                 body.fit *= scale * Affine3A::from_translation(-model.bounds.center());
+            } else {
+                body.fit *= Affine3A::from_translation(model.origin);
             }
         }
         if object.shape == ShapeKind::Lamp {

@@ -34,8 +34,10 @@ pub fn show(InMut(ui): InMut<Ui>, mut sides: Sides, mut actions: MessageWriter<A
         return widgets::note(ui, tr("compare-hint"));
     }
 
-    let has_proof = sides.reference.as_ref().is_some_and(|it| it.diagnosis.as_ref().is_some_and(|it| it.redrawing.is_some()));
-    let labels = ["compare-split", "compare-difference", "compare-proof"].map(tr).into_iter().take(2 + usize::from(has_proof));
+    let has_proof =
+        sides.reference.as_ref().is_some_and(|it| it.diagnosis.as_ref().is_some_and(|it| it.redrawing.is_some()));
+    let labels =
+        ["compare-split", "compare-difference", "compare-proof"].map(tr).into_iter().take(2 + usize::from(has_proof));
     let shows_proof = has_proof && sides.reference.as_ref().is_some_and(|it| it.shows_proof);
     let shown = if shows_proof { 2 } else { sides.viewport.shows_difference.into() };
     if let Some(index) = ui.horizontal(|ui| widgets::segments(ui, labels, Some(shown), ui.available_width())).inner {
@@ -50,7 +52,6 @@ pub fn show(InMut(ui): InMut<Ui>, mut sides: Sides, mut actions: MessageWriter<A
         ui.separator();
         ui.label(mistake.advice());
     }
-    
 }
 
 fn mistake_option(ui: &mut Ui, current: Option<Mistake>) -> Option<Mistake> {
@@ -72,5 +73,3 @@ fn mistake_option(ui: &mut Ui, current: Option<Mistake>) -> Option<Mistake> {
     })
     .inner
 }
-
-

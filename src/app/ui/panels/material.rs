@@ -24,6 +24,11 @@ pub fn show(InMut(ui): InMut<Ui>, mut form: Form, mut selected: ResMut<Selection
     let current = form.scene.material_of(selection);
     chooser(ui, &form.scene.materials, current, &mut selected);
     let object = form.scene.object_of(selection);
+    // A model on show opens on this tab, and one that lies on its side should take one click.
+    if let Some(index) = object.filter(|index| form.scene.objects[*index].shape == ShapeKind::Mesh) {
+        fields::only(ui, form, Section::Object(index), &["up"]);
+        ui.separator();
+    }
     let Some(index) = current else { return offer_material(ui, form, object) };
 
     fields::only(ui, form, Section::Material(index), &TERMS);

@@ -9,7 +9,10 @@ mod vectors;
 
 use bevy_egui::egui::{self, PointerButton, Rect, Response, Sense, Ui, emath::GuiRounding};
 use overlay::Overlay;
-pub use {split::{PaneTextures, Sides}, vectors::vector_color};
+pub use {
+    split::{PaneTextures, Sides},
+    vectors::vector_color,
+};
 
 use super::{Draft, UiState, run};
 use crate::app::prelude::*;

@@ -4,8 +4,8 @@ use bevy_egui::egui::{Align2, Color32, CursorIcon, Rect, Sense, Stroke, TextureI
 use bevy_egui::{EguiTextureHandle, EguiUserTextures};
 
 use super::overlay::Overlay;
-use crate::app::{prelude::*, ui::theme};
 use crate::app::viewport::{ComparedScene, Comparison, Pane, Panes, Prober, Reference, Viewport};
+use crate::app::{prelude::*, ui::theme};
 
 /// The two sides of a comparison.
 #[derive(SystemParam)]
@@ -23,7 +23,7 @@ impl Sides<'_> {
     pub fn captions(&self) -> Option<[String; 2]> {
         let (own, other) = (&self.active.scene, &self.compared.as_deref().unwrap_or(&self.active).scene);
         (*self.comparison != Comparison::None)
-            .then(|| self.comparison.captions(self.viewport.renderer_for(own), own, other))
+            .then(|| self.comparison.captions(self.viewport.renderer_for(&self.active), own, other))
     }
 
     /// The probed pixel in each.
@@ -77,8 +77,9 @@ pub fn show(
     let reference = sides.reference.as_deref();
     let shows_proof =
         reference.is_some_and(|it| it.shows_proof && it.diagnosis.as_ref().is_some_and(|it| it.redrawing.is_some()));
-    let [own, rival, difference] = [if shows_proof { Pane::Redrawing } else { Pane::Scene }, Pane::Compared, Pane::Difference]
-        .map(|pane| textures.of(pane));
+    let [own, rival, difference] =
+        [if shows_proof { Pane::Redrawing } else { Pane::Scene }, Pane::Compared, Pane::Difference]
+            .map(|pane| textures.of(pane));
     paint(own, rect.left());
     let Some([own_caption, rival_caption]) = sides.captions() else { return };
     let (top, own_caption) = (rect.top() + 10.0, if shows_proof { tr("grade-redrawing") } else { own_caption });

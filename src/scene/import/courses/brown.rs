@@ -181,7 +181,8 @@ impl<'a> Reader<'a> {
 
 /// Paths start at the parent of the scene's folder. The error is the file that was looked for.
 fn find(course: &Course, written: &str) -> Result<Source, Source> {
-    let mut places = [course.file.folder(), course.file.clone()].into_iter().map(|named_by| locate(&named_by, written));
+    let mut places =
+        [course.file.folder(), course.file.clone()].into_iter().map(|named_by| locate(&named_by, written.as_bytes()));
     places.find(|file| file.exists() && !file.stamp().is_folder).ok_or_else(|| course.file.folder().resolve(written))
 }
 

@@ -97,7 +97,7 @@ fn object(course: &Course, node: Node, kind: &str) -> Result<Option<(Object, &'s
         }
         "soup" => {
             let (named, mut object) = (node.need("stl")?, Object::new(ShapeKind::Mesh));
-            let file = locate(course.file, named.text()?);
+            let file = locate(course.file, named.text()?.as_bytes());
             if !file.exists() {
                 return Err(named.error(msg!("named-file-missing", file = file)));
             }
