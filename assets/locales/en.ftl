@@ -577,6 +577,7 @@ agrees-reflections = mirrors
 agrees-textures = textures
 note-part = The part used is { $width }×{ $height } pixels, from ({ $x }, { $y }).
 note-cropped = The picture has lost a few pixels at its sides, which was allowed for.
+note-no-mirrors = The scene's faint reflections are missing, as they are at an assignment's first stage.
 note-shifted = The picture is out of place by ({ $x }, { $y }) pixels. Rays should pass through pixel centres, at +0.5.
 note-camera = The camera was found at { $position }, looking at { $look_at }.
 

@@ -577,6 +577,7 @@ agrees-reflections = 镜面反射
 agrees-textures = 纹理
 note-part = 使用的部分为 { $width }×{ $height } 像素，起点是 ({ $x }, { $y })。
 note-cropped = 图片边缘被裁掉了几个像素，对比时已作考虑。
+note-no-mirrors = 图片中没有场景里微弱的镜面反射，作业的第一阶段通常如此。
 note-shifted = 图片偏移了 ({ $x }, { $y }) 像素。光线应穿过像素中心，即 +0.5 处。
 note-camera = 找到的相机位于 { $position }，看向 { $look_at }。
 

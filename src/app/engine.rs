@@ -48,13 +48,21 @@ impl PluginGroup for Engine {
     }
 }
 
-/// Bevy panics on a thread of its own when there is no adapter, so ask for one beforehand.
-pub fn require_gpu() -> Result<()> {
+fn adapters() -> Vec<wgpu::DeviceType> {
     let backends = WgpuSettings::default().backends.unwrap_or_default();
     let descriptor = wgpu::InstanceDescriptor::new_without_display_handle();
     let descriptor = wgpu::InstanceDescriptor { backends, flags: InstanceFlags::empty(), ..descriptor };
     let found = catch_panic(|| wait_for(wgpu::Instance::new(descriptor).enumerate_adapters(backends)));
-    if found.is_ok_and(|adapters| !adapters.is_empty()) { Ok(()) } else { Err(msg!("no-gpu").into()) }
+    found.iter().flatten().map(|adapter| adapter.get_info().device_type).collect()
+}
+
+/// Bevy panics on a thread of its own when there is no adapter, so ask for one beforehand.
+pub fn require_gpu() -> Result<()> {
+    if adapters().is_empty() { Err(msg!("no-gpu").into()) } else { Ok(()) }
+}
+
+pub fn has_only_software_drivers() -> bool {
+    adapters().iter().all(|kind| *kind == wgpu::DeviceType::Cpu)
 }
 
 /// What the GPU last refused, such as a buffer that does not fit its memory.

@@ -68,7 +68,7 @@ fn spell(key: &str, help: bool, args: &[(&'static str, String)]) -> Option<Strin
 /// The text for a key without arguments.
 pub fn tr(key: &str) -> String {
     let text = spell(key, false, &[]);
-    debug_assert!(text.is_some() || !cfg!(test), "no text for {key}");
+    assert!(text.is_some() || !cfg!(test), "no text for {key}");
     text.unwrap_or_else(|| key.to_owned())
 }
 

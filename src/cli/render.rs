@@ -3,11 +3,14 @@
 use std::{path::PathBuf, sync::Arc};
 
 use super::{Moment, Size, report};
-use crate::app::viewport::Renderer;
 use crate::app::world::{offscreen::Offscreen, uploads::scaling_note};
+use crate::app::{engine, viewport::Renderer};
 use crate::base::{Diagnostic, Result, Source, msg};
 use crate::cpu::Tracer;
 use crate::scene::import::image::write_png;
+
+/// In one mesh. Beyond this, our ray tracer takes less time and memory than a GPU that is only software.
+const MOST_SOFTWARE_TRIANGLES: usize = 400_000;
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -42,10 +45,14 @@ impl Options {
             }
             Tracer::new(&resolved, spin, size).picture()
         };
+        let is_heavy = resolved.parts().any(|part| part.mesh.indices.len() > MOST_SOFTWARE_TRIANGLES);
         let picture = match self.renderer {
             Some(Renderer::Gpu) => on_gpu()?,
             Some(Renderer::Cpu) => on_cpu(),
             None if resolved.needs_cpu().is_some() => on_cpu(),
+            None if is_heavy && opened.scene.lighting.shader.is_none() && engine::has_only_software_drivers() => {
+                on_cpu()
+            }
             None => on_gpu().unwrap_or_else(|problem| {
                 report(&Diagnostic::from(msg!("using-cpu", reason = problem.cause)).warning());
                 on_cpu()

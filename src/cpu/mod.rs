@@ -40,6 +40,9 @@ pub struct Tracer<'a> {
     resolved: &'a ResolvedScene,
     pub lens: Lens,
     pub antialias: bool,
+    /// As other programs start their shadow rays: this far along the normal, and this far along the ray.
+    pub shadow_bias: [f32; 2],
+    spares_far_side: bool,
     instances: Instances<'a>,
     mistakes: Mistakes,
     effects: Vec<(Scope, Effect)>,
@@ -92,8 +95,21 @@ impl<'a> Tracer<'a> {
         let (instances, effects, lights) = (Instances::new(resolved, spin), Vec::new(), Vec::new());
         let multisamples = matches!(resolved.needs_cpu(), None | Some("render.mistakes"));
         let (view, aimed) = (Rect::from_corners(Vec2::ZERO, size.as_vec2()), Vec::new());
-        let mut tracer =
-            Self { view, aimed, multisamples, resolved, lens, antialias, instances, mistakes, effects, rules, lights };
+        let mut tracer = Self {
+            shadow_bias: [0.0; 2],
+            spares_far_side: false,
+            view,
+            aimed,
+            multisamples,
+            resolved,
+            lens,
+            antialias,
+            instances,
+            mistakes,
+            effects,
+            rules,
+            lights,
+        };
         tracer.make_mistakes(scene.render.mistakes.clone());
         tracer
     }
@@ -108,6 +124,7 @@ impl<'a> Tracer<'a> {
         let camera = camera_with(&mistakes, self.resolved.scene.camera, self.view.width() / self.view.height());
         self.lens = Lens::framed(camera, self.lens.size, self.view);
         self.effects = mistakes.iter().flat_map(|it| it.effects().iter().map(|effect| (it.scope, *effect))).collect();
+        self.spares_far_side = mistakes.iter().any(|mistake| mistake.spares_far_side);
         (self.rules, self.mistakes) = (self.resolved.rules(&mistakes), mistakes);
         (self.lights, self.aimed) = self
             .resolved
@@ -140,6 +157,10 @@ impl<'a> Tracer<'a> {
             pixels.for_each(|(pixel, x)| *pixel = self.pixel_with(UVec2::new(x, y as u32), sight));
         });
         picture
+    }
+
+    pub fn pixels(&self, pixels: &[UVec2]) -> Vec<[u8; 3]> {
+        pixels.par_iter().map_init(Sight::for_one_use, |sight, pixel| self.pixel_with(*pixel, sight)).collect()
     }
 
     /// Where in the view a position in the picture looks, and the reverse.

@@ -78,6 +78,10 @@ impl Sight {
         self.shadows.clear();
     }
 
+    pub fn stops_from(&self, stop: usize) -> usize {
+        1 + self[stop].onward.iter().flatten().filter_map(|onward| Some(self.stops_from(onward.stop?))).sum::<usize>()
+    }
+
     pub fn shadows(&self, stop: usize) -> &[Shadow] {
         &self.shadows[self[stop].shadows.clone()]
     }
@@ -171,6 +175,7 @@ impl Tracer<'_> {
         let planar = match self.resolved.scene.shadows.mode {
             ShadowMode::Planar if faces_light(receiver.plane, light.homogeneous()) => true,
             ShadowMode::Off | ShadowMode::Planar => return,
+            ShadowMode::RayTraced if self.spares_far_side && self.true_normal(hit).dot(l) <= 0.0 => return,
             ShadowMode::RayTraced => false,
         };
         let (point, is_placed) = (hit.point, light.kind != LightKind::Directional);
@@ -195,11 +200,15 @@ impl Tracer<'_> {
             Geometry::Curved if !self.is_lit_from_behind(stop) => self.lifted(hit, shadow.direction),
             _ => self.beside(hit, shadow.direction),
         };
+        let [lift, skipped] = self.shadow_bias;
+        let origin = if lift > 0.0 && !planar { origin + self.true_normal(hit) * lift } else { origin };
+        shadow.range.start = skipped;
         if planar {
             shadow.range.start = receiver.margin_at(point) / receiver.plane.truncate().dot(l);
         } else if is_placed && shadow.direction == l && shadow.range.end < f32::MAX {
-            // It must end at the light itself, which may touch a surface.
-            (shadow.direction, shadow.range.end) = (toward_light(light, origin), light.position.distance(origin));
+            // It must end just short of the light itself, which may touch a surface.
+            (shadow.direction, shadow.range.end) =
+                (toward_light(light, origin), 0.9999 * light.position.distance(origin));
         }
         let darkens = if planar { shadow.darkens } else { Darkens::Once };
         let is_done = |found: &[Shadow]| darkens == Darkens::Once && found.len() > first;

@@ -92,6 +92,13 @@ impl Tracer<'_> {
             .normalize_or_zero()
     }
 
+    pub(super) fn true_normal(&self, hit: &Hit) -> Vec3 {
+        match self.is_smooth(hit) {
+            true => (0..3).map(|corner| self.true_vertex_normal(hit, corner) * hit.weights[corner]).sum(),
+            false => self.face_normal(hit),
+        }
+    }
+
     /// As interpolation leaves it.
     pub(super) fn blended_normal(&self, hit: &Hit) -> Vec3 {
         match self.is_smooth(hit) {

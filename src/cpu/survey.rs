@@ -13,7 +13,7 @@ pub struct Survey {
 
 /// What of the mistakes decides where rays go.
 #[derive(Clone, PartialEq, Eq, Hash)]
-pub struct Rays([bool; 3], Vec<Mistake>);
+pub struct Rays([bool; 4], Vec<Mistake>);
 
 /// What a pixel is made of.
 #[derive(Default)]
@@ -24,6 +24,8 @@ pub struct Makeup {
     pub highlight: Vec3,
     /// What mirrors and glass add.
     pub onward: Vec3,
+    /// The surfaces that its rays meet.
+    pub stops: usize,
     /// For each light that is on: what it adds, and whether a shadow hides it.
     pub lights: Vec<(Vec3, bool)>,
 }
@@ -43,7 +45,10 @@ impl Tracer<'_> {
             _ => false,
         };
         let moving = self.mistakes.iter().filter(|mistake| mistake.effects().iter().any(moves_rays));
-        Rays([self.rules.upside_down, self.rules.turns[0], self.rules.turns[1]], moving.copied().collect())
+        Rays(
+            [self.rules.upside_down, self.rules.turns[0], self.rules.turns[1], self.spares_far_side],
+            moving.copied().collect(),
+        )
     }
 
     pub fn survey(&self, pixels: &[UVec2]) -> Survey {
@@ -79,6 +84,7 @@ impl Tracer<'_> {
                 is_textured: working.maps[0].is_some(),
                 highlight: working.highlight,
                 onward: self.gathered(sight, Some(stop), None) - own,
+                stops: sight.stops_from(stop),
                 lights: (0..self.lights.len()).map(light).collect(),
             }
         };

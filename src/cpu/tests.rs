@@ -74,7 +74,7 @@ fn shadows_hold_in_awkward_places() {
         ),
         ("grazing camera", &["camera.position=[0,-1.8,9]"], true),
         ("light inside the caster", &["light.0.position=[0.3,2.2,0]"], true),
-        ("light on the floor", &["light.0.position=[4,-2,3]"], false),
+        ("light on the floor", &["light.0.position=[4,-2,3]", "object.lamp.frame=false"], false),
         ("caster beside the light", &["light.0.position=[2.5,2,0]"], true),
         ("caster through the floor", &["object.globe.steered=false", "object.globe.position=[4,-2,0]"], true),
     ] {

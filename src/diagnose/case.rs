@@ -6,10 +6,11 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use bevy::math::{Rect, URect, UVec2, Vec2};
 use image::RgbImage;
 
+use super::evidence::spread;
 use super::framing::{Edges, Outline};
 use super::judge::{Judgement, Tolerance, judge};
 use super::{Examination, Picture, resized, within};
-use crate::cpu::Tracer;
+use crate::cpu::{Makeup, Tracer};
 use crate::optics::mistakes::Mistakes;
 use crate::scene::{AssetCache, ResolvedScene, Scene};
 
@@ -27,6 +28,8 @@ pub struct Case<'a> {
     pub seen: RgbImage,
     /// Where in `seen` all that the camera sees lies.
     pub view: Rect,
+    /// A picture of a size that programs choose has lost nothing, and what looks like a crop is a wrong field of view.
+    may_be_cropped: bool,
     pub cancelled: &'a AtomicBool,
 }
 
@@ -41,8 +44,12 @@ impl<'a> Case<'a> {
         let seen = resized(&picture.part(part), within(part.size(), MOST_PIXELS)).into_owned();
         let view = Rect::from_corners(Vec2::ZERO, UVec2::from(seen.dimensions()).as_vec2());
         let Examination { resolved, assets, spin, options } = examination;
-        let tolerance = Tolerance { levels: options.tolerance, lossy: picture.lossy };
-        Self { resolved: resolved.clone(), assets, spin: *spin, tolerance, part, seen, view, cancelled }
+        let margin = if part == picture.whole() { 0 } else { 2 + 3 * u32::from(picture.lossy) };
+        let margin = margin.min(seen.width().min(seen.height()) / 8);
+        let tolerance = Tolerance { levels: options.tolerance, lossy: picture.lossy, margin };
+        let shapes = [[4, 3], [16, 9], [16, 10], [3, 2], [2, 1], [1, 1]].map(UVec2::from);
+        let may_be_cropped = shapes.iter().all(|shape| part.width() * shape.y != part.height() * shape.x);
+        Self { may_be_cropped, resolved: resolved.clone(), assets, spin: *spin, tolerance, part, seen, view, cancelled }
     }
 
     pub fn size(&self) -> UVec2 {
@@ -71,85 +78,69 @@ impl<'a> Case<'a> {
         let mut tracer = self.tracer(resolved);
         tracer.make_mistakes(&resolved.scene.render.mistakes | mistakes);
         let pixels = tracer.picture_unless(self.cancelled);
-        Drawing { judgement: judge(&pixels, &self.seen, self.tolerance), pixels }
+        let judgement = judge(&pixels, &self.seen, self.tolerance);
+        let leniently = (!judgement.passes).then(|| self.judge_leniently(tracer, &pixels, &judgement)).flatten();
+        Drawing { judgement: leniently.unwrap_or(judgement), pixels }
+    }
+
+    /// Right programs differ in how far off a surface they start a shadow ray, and in their samples within a pixel.
+    /// Where few pixels are off, each may be what any of those would make it.
+    fn judge_leniently(&self, mut tracer: Tracer, drawn: &RgbImage, judgement: &Judgement) -> Option<Judgement> {
+        let near = judgement.excess.around(1, u8::max);
+        let pixels: Vec<UVec2> =
+            (0..near.values.len()).filter(|it| near.values[*it] > 0).map(|it| near.pixel(it)).collect();
+        (pixels.len() * 25 < near.values.len()).then_some(())?;
+        let reach = tracer.lens.camera.position.distance(tracer.lens.camera.look_at).min(2.0);
+        let mut nearest = drawn.clone();
+        for (antialias, bias) in
+            [(true, [0.0, 0.0]), (false, [0.006, 0.0]), (false, [0.0, 0.006]), (false, [0.0, 0.05])]
+        {
+            (tracer.antialias, tracer.shadow_bias) = (antialias, bias.map(|share| share * reach));
+            for (at, other) in pixels.iter().map(|pixel| (pixel.x, pixel.y)).zip(tracer.pixels(&pixels)) {
+                let away = |color: [u8; 3]| (0..3).map(|it| color[it].abs_diff(self.seen[at][it])).max();
+                nearest[at].0 = std::cmp::min_by_key(nearest[at].0, other, |color| away(*color));
+            }
+        }
+        let excess = judge(&nearest, &self.seen, self.tolerance).excess.zip(&judgement.excess, u8::min);
+        Some(Judgement::of(excess, drawn, self.tolerance))
     }
 
     /// Moves the view to where a drawing's edges lie on the picture's. Returns whether it moved.
     pub fn align(&mut self, drawn: &RgbImage) -> bool {
         let (edges, outline) = (Edges::of(&self.seen), Outline::of(drawn, self.view));
-        let (view, fit) = edges.align(&outline, Rect::from_corners(Vec2::ZERO, self.size().as_vec2()));
-        let is_better = !outline.is_scant() && fit > 0.15 && fit > 1.04 * edges.under(&outline, self.view);
+        let (view, fit) =
+            edges.align(&outline, Rect::from_corners(Vec2::ZERO, self.size().as_vec2()), self.may_be_cropped);
+        // Outlines that are elsewhere always fit a little better somewhere.
+        let least = Edges::of(drawn).under(&outline, self.view) * if self.may_be_cropped { 0.4 } else { 0.6 };
+        let is_better = !outline.is_scant() && fit > least && fit > 1.04 * edges.under(&outline, self.view);
         self.view = if is_better { view } else { self.view };
         is_better
     }
 
     /// Whether the picture has edges where a drawing does, however it is lit.
     pub fn has_outlines_of(&self, drawn: &RgbImage) -> bool {
-        let outline = Outline::of(drawn, self.view);
-        outline.is_scant()
-            || Edges::of(&self.seen).under(&outline, self.view) > 0.3 * Edges::of(drawn).under(&outline, self.view)
-    }
-}
-
-/// The part of a screenshot that shows the scene.
-pub fn locate(examination: &Examination, picture: &Picture) -> URect {
-    let edges = Edges::of(&picture.pixels);
-    let frames = edges.frames();
-    if frames.len() == 1 {
-        return picture.whole();
-    }
-    // A frame's shape decides only how much is seen at its sides, so one wide drawing serves them all.
-    let (camera, size) = (examination.resolved.scene.camera, UVec2::new(720, 400));
-    let mut tracer = Tracer::new(&examination.resolved, examination.spin, size);
-    tracer.antialias = false;
-    let outline = Outline::of(&tracer.picture(), Rect::from_corners(Vec2::ZERO, size.as_vec2()));
-    let view_of = |part: URect| {
-        let (size, wide) = (part.size().as_vec2(), size.x as f32 / size.y as f32);
-        let size = match camera.fov_axis {
-            _ if camera.aspect > 0.0 => size,
-            crate::optics::FovAxis::Vertical => Vec2::new(size.y * wide, size.y),
-            crate::optics::FovAxis::Horizontal => Vec2::new(size.x, size.x / wide),
+        let lies_on = |one: &RgbImage, other: &RgbImage| {
+            let outline = Outline::of(one, self.view);
+            (!outline.is_scant())
+                .then(|| Edges::of(other).under(&outline, self.view) > 0.4 * Edges::of(one).under(&outline, self.view))
         };
-        Rect::from_center_size(part.as_rect().center(), size)
-    };
-    let fits: Vec<(URect, f32)> =
-        frames.iter().take(3_000).map(|part| (*part, edges.under(&outline, view_of(*part)))).collect();
-    let best = fits.iter().map(|fit| fit.1).fold(0.0, f32::max);
-    // Of frames that fit alike the innermost is taken, since the others still have some of the border in them.
-    let fitting = fits.iter().filter(|_| best > 0.12);
-    let area = |part: &URect| part.size().element_product();
-    let Some((anchor, _)) = fitting.clone().max_by(|a, b| a.1.total_cmp(&b.1)) else {
-        return window_in(picture);
-    };
-    let is_close = |part: &URect| {
-        part.min
-            .as_ivec2()
-            .chebyshev_distance(anchor.min.as_ivec2())
-            .max(part.max.as_ivec2().chebyshev_distance(anchor.max.as_ivec2()))
-            <= 4
-    };
-    frames.into_iter().filter(is_close).min_by_key(area).unwrap_or(*anchor)
-}
+        // A picture that is too dark has few edges, but those are in their places.
+        lies_on(drawn, &self.seen) != Some(false) || lies_on(&self.seen, drawn) != Some(false)
+    }
 
-/// For where the outlines are no guide, as in a picture that is upside down. A title bar still is.
-pub fn window_in(picture: &Picture) -> URect {
-    let area = |part: &URect| part.size().element_product();
-    let is_window = |part: &URect| {
-        area(part) * 4 > area(&picture.whole())
-            && (1.0..2.0).contains(&(part.width() as f32 / part.height() as f32))
-            && has_title_bar(picture, *part)
-    };
-    Edges::of(&picture.pixels).frames().into_iter().filter(is_window).min_by_key(area).unwrap_or(picture.whole())
-}
+    /// What some pixels all over the picture are made of.
+    pub fn makeup(&self) -> Vec<Makeup> {
+        let (size, tracer) = (self.size(), self.tracer(&self.resolved));
+        let pixels: Vec<UVec2> = spread(size.element_product() as usize, 2_000)
+            .map(|it| UVec2::new(it as u32 % size.x, it as u32 / size.x))
+            .collect();
+        tracer.makeup(&tracer.survey(&pixels))
+    }
 
-/// Whether the rows just above a part are all one colour, which the part's own first row is not.
-fn has_title_bar(picture: &Picture, part: URect) -> bool {
-    let row =
-        |y: u32| (part.min.x..part.max.x).map(move |x| bevy::math::Vec3::from(picture.pixels[(x, y)].0.map(f32::from)));
-    let share_like = |y: u32, color: bevy::math::Vec3| {
-        row(y).filter(|it| it.abs_diff_eq(color, 12.0)).count() as f32 / part.width() as f32
-    };
-    let Some(above) = part.min.y.checked_sub(3).filter(|above| *above >= 9) else { return false };
-    let color = row(above).nth(part.width() as usize / 2).unwrap_or_default();
-    share_like(above, color) > 0.95 && share_like(part.min.y + 2, color) < 0.1 && color != bevy::math::Vec3::ZERO
+    /// One colour all over comes from many mistakes, and tells of none.
+    pub fn is_blank(&self, drawn: &RgbImage) -> bool {
+        let is_flat =
+            |image: &RgbImage| image.pixels().all(|pixel| (0..3).all(|it| pixel[it].abs_diff(image[(0, 0)][it]) < 3));
+        is_flat(&self.seen) && !is_flat(drawn)
+    }
 }

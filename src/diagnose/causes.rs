@@ -1,5 +1,7 @@
 //! From a picture that does not match to causes that reproduce it, or to none.
 
+use rayon::prelude::*;
+
 use super::case::{Case, Drawing};
 use super::fitting::{self, Fit};
 use super::trials::{Trial, Trials};
@@ -14,6 +16,20 @@ pub struct Explanation {
     pub causes: Vec<Cause>,
     pub alternatives: Vec<Cause>,
     pub drawing: Drawing,
+}
+
+impl Explanation {
+    /// With its shadows off, a scene stands for an assignment's first stage, whose own reference pictures have no
+    /// mirrors either. Returns whether faint ones were missing, and are now no cause.
+    pub fn excuse_mirrors(&mut self, case: &Case) -> bool {
+        let is_mirrors = |cause: &Cause| cause.id() == "no-reflections";
+        let are_faint = || {
+            let makeup = case.makeup();
+            makeup.iter().filter(|it| it.onward.max_element() > 8.0 / 255.0).count() * 100 < makeup.len()
+        };
+        let is_first_stage = case.resolved.scene.shadows.mode == crate::scene::ShadowMode::Off;
+        is_first_stage && are_faint() && self.causes.extract_if(.., |cause| is_mirrors(cause)).count() > 0
+    }
 }
 
 struct Inquiry<'a, 'c> {
@@ -31,7 +47,7 @@ impl Inquiry<'_, '_> {
         let resolved =
             fit.map_or(Some(self.case.resolved.clone()), |fit| fit.key.applied(self.case, &fit.found).map(Into::into))?;
         let (mut drawing, view) = (self.case.draw(&resolved, mistakes), self.case.view);
-        if !drawing.judgement.passes && self.case.align(&drawing.pixels) {
+        if self.case.align(&drawing.pixels) && !drawing.judgement.passes {
             drawing = self.case.draw(&resolved, mistakes);
             self.case.view = if drawing.judgement.passes { self.case.view } else { view };
         }
@@ -44,7 +60,11 @@ fn evidence(case: &Case, drawing: &Drawing, counts: [usize; 2]) -> [Evidence; 2]
     let has_clumps = judgement.clumped.values.iter().filter(|it| **it).count() > 8;
     let off = if has_clumps { judgement.clumped.clone() } else { judgement.excess.map(|excess| excess > 0) };
     let noise = if case.tolerance.lossy { 3.0 } else { 1.0 } + f32::from(case.tolerance.levels.saturating_sub(3)) / 2.0;
-    counts.map(|count| Evidence::new(&case.seen, &contrast, &off, count, noise))
+    // Many lights in many mirrors make each sample dear.
+    let makeup = case.makeup();
+    let stops = makeup.iter().map(|it| it.stops).sum::<usize>() as f32 / makeup.len() as f32;
+    let share = (4.0 / (stops * (1 + case.resolved.lights.len()) as f32)).clamp(0.35, 1.0);
+    counts.map(|count| Evidence::new(&case.seen, &contrast, &off, (count as f32 * share) as usize, noise))
 }
 
 /// A formula that reproduces the picture comes before a fitted number.
@@ -95,8 +115,12 @@ fn by_formula(
     weighed: &[Trial],
 ) -> Explanation {
     // One mistake may have been a stepping stone to another that makes it needless.
-    for mistake in trial.mistakes.clone() {
-        let fewer = trials.weigh(&trial.mistakes - &[mistake].into());
+    for name in trial.mistakes.clone().into_iter().rev().map(Mistake::name).take(if trial.mistakes.len() > 1 {
+        usize::MAX
+    } else {
+        0
+    }) {
+        let fewer = trials.reform(trial.mistakes.iter().copied().filter(|it| it.name() != name).collect());
         inquiry.drawings = 0;
         if !fewer.mistakes.is_empty()
             && fewer.off_share <= trial.off_share + 0.002
@@ -143,20 +167,20 @@ fn by_acne(case: &Case, base: &Mistakes, plain: &Drawing) -> Option<Explanation>
 
 fn by_number(inquiry: &mut Inquiry, bases: &[Mistakes], plain: &Drawing) -> Option<Explanation> {
     let resolved = inquiry.case.resolved.clone();
-    let [thin, full] = evidence(inquiry.case, plain, [1_000, 8_000]);
+    let [thin, full] = evidence(inquiry.case, plain, [800, 6_000]);
     let tracer = inquiry.case.tracer(&resolved);
     let off = tracer.makeup(&tracer.survey(&thin.pixels[thin.pixels.len() / 2..]));
     let keys = fitting::keys(&resolved, off.iter().filter_map(|makeup| makeup.body));
     let mut best: Option<Fit> = None;
     for (base, moves_rays) in bases.iter().flat_map(|base| [(base, false), (base, true)]) {
         let case = &*inquiry.case;
-        let keys = keys.iter().filter(|key| key.moves_rays() == moves_rays && !case.is_cancelled());
+        let keys = keys.par_iter().filter(|key| key.moves_rays() == moves_rays && !case.is_cancelled());
         let mut fits: Vec<Fit> =
             keys.filter_map(|key| fitting::fit(case, &thin, key, base, &key.expected, 1.0)).collect();
         fits.sort_by(|a, b| a.loss.total_cmp(&b.loss));
         best = best.into_iter().chain(fits.first().cloned()).min_by(|a, b| a.loss.total_cmp(&b.loss));
         let least = fits.first().map_or(0.0, |fit| fit.loss);
-        let close = fits.iter().take(3).filter(|fit| fit.off_share < 0.25 && fit.loss < 1.5 * least + 0.02);
+        let close = fits.iter().take(3).filter(|fit| fit.off_share < 0.15 && fit.loss < 1.5 * least + 0.02);
         let refined = close.filter_map(|fit| fitting::fit(case, &full, &fit.key, base, &fit.found, 0.15)).collect();
         if let Some(explanation) = settle(inquiry, refined, &full) {
             return Some(explanation);
@@ -191,13 +215,15 @@ fn settle(inquiry: &mut Inquiry, mut fits: Vec<Fit>, evidence: &Evidence) -> Opt
             (fit, drawing) = (fewer, proof);
         }
     }
-    let explains = 1.0 / (fit.mistakes.len() + 1) as f32;
+    let numbers = usize::from(!fit.is_negligible());
+    let explains = 1.0 / (fit.mistakes.len() + numbers) as f32;
+    fits.retain(|other| numbers > 0 && !other.is_negligible());
     let number = |Fit { key, found, .. }: &Fit| Fault::Value {
         key: key.path.clone(),
         expected: key.expected.clone(),
         found: found.clone(),
     };
-    let faults = std::iter::once(number(&fit)).chain(fit.mistakes.iter().copied().map(Fault::Formula));
+    let faults = std::iter::repeat_n(number(&fit), numbers).chain(fit.mistakes.iter().copied().map(Fault::Formula));
     let cause = |fault: Fault| Cause { fault, explains };
     Some(Explanation {
         causes: faults.map(cause).collect(),

@@ -48,6 +48,8 @@ struct Spot {
     drawn: Vec3,
     seen: Vec3,
     excess: u8,
+    /// For each light, whether it is missing here though it is there in most places.
+    lost: Vec<bool>,
 }
 
 impl Spot {
@@ -60,11 +62,11 @@ impl Spot {
     }
 
     fn is_in(&self, place: Where, index: usize) -> bool {
-        let Makeup { body, is_textured, highlight, onward, lights } = &self.makeup;
+        let Makeup { body, is_textured, highlight, onward, lights, .. } = &self.makeup;
         match place {
             Where::Background => body.is_none(),
             Where::Shadows if index == usize::MAX => (0..lights.len()).any(|light| self.is_in(place, light)),
-            Where::Shadows => lights.get(index).is_some_and(|light| light.1 || self.has_lost(index)),
+            Where::Shadows => lights.get(index).is_some_and(|light| light.1 || self.lost[index]),
             Where::Highlights => highlight.max_element() > FAINT / 2.0,
             Where::Reflections => onward.max_element() > FAINT / 2.0,
             Where::Textures => *is_textured,
@@ -97,8 +99,19 @@ pub fn find(case: &Case, drawn: &RgbImage, judgement: &Judgement, outlines_agree
         drawn: level(drawn, pixel),
         seen: level(&case.seen, pixel),
         excess: excess(pixel),
+        lost: Vec::new(),
     };
-    let spots: Vec<Spot> = cells.iter().zip(&pixels).zip(tracer.makeup(&tracer.survey(&pixels))).map(spot).collect();
+    let mut spots: Vec<Spot> =
+        cells.iter().zip(&pixels).zip(tracer.makeup(&tracer.survey(&pixels))).map(spot).collect();
+    for light in 0..case.resolved.lights.len() {
+        let (lit, off) = spots
+            .iter()
+            .filter(|it| it.is_in(Where::Light, light))
+            .fold((0, 0), |(lit, off), it| (lit + 1, off + usize::from(it.excess > 0)));
+        for spot in spots.iter_mut().filter(|spot| spot.makeup.body.is_some()) {
+            spot.lost.push(2 * off < lit && spot.has_lost(light));
+        }
+    }
     let mut off: Vec<&Spot> = spots.iter().filter(|spot| spot.excess > 0).collect();
     if !outlines_agree || off.is_empty() {
         return (

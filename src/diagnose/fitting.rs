@@ -45,6 +45,14 @@ pub struct Fit {
     pub off_share: f32,
 }
 
+impl Fit {
+    /// A thing that is moved so little stands in for another program's rounding or shadow bias.
+    pub fn is_negligible(&self) -> bool {
+        let mut changes = self.found.iter().zip(&self.key.expected).map(|(found, expected)| (found - expected).abs());
+        matches!(self.key.nature, Nature::Place(step) if changes.all(|change| change < 0.12 * step))
+    }
+}
+
 impl Key {
     fn new(scene: &Scene, sections: Vec<Section>, field: &'static str, nature: Nature) -> Option<Self> {
         let number = |datum: &Datum| if let Datum::Number(number) = datum { Some(*number) } else { None };

@@ -1,4 +1,4 @@
-//! Finds the picture inside a screenshot, and where in it the camera's whole view lies.
+//! A picture's edges: the frames that they make, and where among them the camera's whole view lies.
 
 use bevy::math::{Rect, URect, UVec2, Vec2};
 use image::RgbImage;
@@ -45,6 +45,15 @@ impl Outline {
         Self(points.into_iter().step_by(every).collect())
     }
 
+    pub fn flipped(&self, axis: usize) -> Self {
+        Self(
+            self.0
+                .iter()
+                .map(|&(share, crossed)| (share + Vec2::AXES[axis] * (1.0 - 2.0 * share[axis]), crossed))
+                .collect(),
+        )
+    }
+
     pub fn is_scant(&self) -> bool {
         self.0.len() < 40
     }
@@ -67,7 +76,7 @@ impl Edges {
 
     /// The view near `part` that fits the outline best, and how well. Its sides may lie a little outside the part,
     /// and a pixel inside.
-    pub fn align(&self, outline: &Outline, part: Rect) -> (Rect, f32) {
+    pub fn align(&self, outline: &Outline, part: Rect, may_be_cropped: bool) -> (Rect, f32) {
         let view_for = |[x, y, growth]: [f32; 3]| {
             let size = part.size() * (1.0 + growth / part.height());
             Rect::from_center_size(part.center() + Vec2::new(x, y), size)
@@ -76,7 +85,12 @@ impl Edges {
             let is_near = change[0].abs().max(change[1].abs()) <= MOST_CROPPED / 2.0 + 1.0
                 && (-2.5..=2.0 * MOST_CROPPED).contains(&change[2]);
             let is_crop = change[1].abs() <= change[2].max(0.0) / 2.0 + 1.6;
-            if is_near && is_crop { self.under(outline, view_for(change)) } else { f32::MIN }
+            let is_shift = change.iter().all(|it| it.abs() <= 2.0);
+            if is_near && is_crop && (may_be_cropped || is_shift) {
+                self.under(outline, view_for(change))
+            } else {
+                f32::MIN
+            }
         };
         let grid = |count: i32, by: f32| (-count..=count).map(move |step| step as f32 * by);
         let starts = grid(2, 2.0)

@@ -77,12 +77,14 @@ pub fn find(case: &Case) -> Camera {
         poses.into_iter().take(count).map(|(_, pose)| pose).collect::<Vec<Pose>>()
     };
 
-    let rough = sample(1_200, 1.0);
+    // Enough to put some hundreds on what there is to see.
+    let first = sample(2_000, 1.0);
+    let rough =
+        sample((300.0 / middle_and_share(&first.pixels, &first.wanted).1).clamp(1_000.0, 5_000.0) as usize, 1.0);
     let (middle, share) = middle_and_share(&rough.pixels, &rough.wanted);
     let radians_a_pixel = home.fov.to_radians() / size.y as f32;
-    let start = |index: usize| {
-        let mut pose = [(index % 20) as f32 * TAU / 20.0, [0.0, 0.3, -0.3, 0.6, -0.6, 0.95][index / 20], 0.0, 0.0, 0.0];
-        for _ in 0..if share < 0.9 { 3 } else { 0 } {
+    let centred = |mut pose: Pose| {
+        for _ in 0..if share < 0.9 { 2 } else { 0 } {
             let (its_middle, its_share) = middle_and_share(&rough.pixels, &draw(&pose, &rough, 1.0)?);
             let turn = (its_middle - middle) * radians_a_pixel;
             [pose[2], pose[3], pose[4]] =
@@ -90,9 +92,24 @@ pub fn find(case: &Case) -> Camera {
         }
         refine(pose, &rough, 1.0, 0.0)
     };
-    let mut poses = best((0..120).into_par_iter().map(start).collect(), 6);
+    let start = |index: usize| [(index % 24) as f32 * TAU / 24.0, (index / 24) as f32 * 0.25 - 0.75, 0.0, 0.0, 0.0];
+    let mut poses = best((0..24 * 8).into_par_iter().map(start).map(centred).collect(), 16);
+    for (by, kept) in [(0.085, 6), (0.03, 4)] {
+        let near = |pose: &Pose| {
+            std::array::from_fn::<Pose, 9, _>(|it| {
+                [
+                    pose[0] + by * ((it % 3) as f32 - 1.0),
+                    pose[1] + by * ((it / 3) as f32 - 1.0),
+                    pose[2],
+                    pose[3],
+                    pose[4],
+                ]
+            })
+        };
+        poses = best(poses.par_iter().flat_map_iter(near).map(centred).collect(), kept);
+    }
     poses.push([0.0; 5]);
-    for (count, shading, step, kept) in [(4_000, 1.0, 0.08, 2), (20_000, 0.5, 0.015, 1), (60_000, 0.1, 0.004, 1)] {
+    for (count, shading, step, kept) in [(8_000, 1.0, 0.04, 2), (20_000, 0.5, 0.015, 1), (60_000, 0.1, 0.004, 1)] {
         let sample = sample(count, shading);
         poses = best(poses.into_par_iter().map(|pose| refine(pose, &sample, shading, step)).collect(), kept);
     }

@@ -3,6 +3,7 @@
 //! Antialiasing, resizing and a shift of a pixel leave a pixel within the range of its neighbours in the other picture.
 //! What is outside that range is off, and off pixels count where they lie together, however few of the whole they are.
 
+use bevy::math::UVec2;
 use image::RgbImage;
 use rayon::prelude::*;
 
@@ -17,6 +18,8 @@ const MOST_SCATTERED: f32 = 0.01;
 pub struct Tolerance {
     pub levels: u8,
     pub lossy: bool,
+    /// Pixels at each side, into which what was around the picture may have bled.
+    pub margin: u32,
 }
 
 pub struct Judgement {
@@ -25,8 +28,6 @@ pub struct Judgement {
     /// The off pixels that lie together.
     pub clumped: Plane<bool>,
     pub passes: bool,
-    /// How much of the off pixels there is for each that would be allowed. Up to 1 passes.
-    pub badness: f32,
 }
 
 /// Brightness, and the two differences of hue that JPEG keeps.
@@ -36,7 +37,7 @@ fn jpeg_channel(pixel: [u8; 3], channel: usize) -> u8 {
     (((r * red + g * green + b * blue + 128) >> 8) + offset).clamp(0, 255) as u8
 }
 
-fn excess(drawn: &RgbImage, seen: &RgbImage, channel: usize, Tolerance { levels, lossy }: Tolerance) -> Plane {
+fn excess(drawn: &RgbImage, seen: &RgbImage, channel: usize, Tolerance { levels, lossy, .. }: Tolerance) -> Plane {
     let value = |pixel: [u8; 3]| if lossy { jpeg_channel(pixel, channel) } else { pixel[channel] };
     let (drawn, seen) = (Plane::of(drawn, value), Plane::of(seen, value));
     // JPEG keeps hue at half the resolution, and rings across a block.
@@ -60,14 +61,26 @@ fn excess(drawn: &RgbImage, seen: &RgbImage, channel: usize, Tolerance { levels,
 pub fn judge(drawn: &RgbImage, seen: &RgbImage, tolerance: Tolerance) -> Judgement {
     let channels = (0..3).into_par_iter().map(|channel| excess(drawn, seen, channel, tolerance));
     let excess = channels.reduce_with(|one, other| one.zip(&other, u8::max)).unwrap_or_else(|| Plane::of(drawn, |_| 0));
-    let off = excess.map(|excess| u8::from(excess > 0));
-    let clumped = off.around(1, u8::wrapping_add).zip(&off, |neighbours, own| own > 0 && neighbours >= 6);
-    let count = |plane: &Plane<bool>| plane.values.iter().filter(|it| **it).count() as f32;
-    let pixels = off.values.len() as f32;
-    let busy = count(&contrast(drawn, 1).map(|contrast| contrast > 0)).max(0.05 * pixels);
-    let badness = (count(&clumped) / (MOST_CLUMPED.0 * pixels).max(MOST_CLUMPED.1 as f32))
-        .max(count(&off.map(|it| it > 0)) / (MOST_SCATTERED * busy));
-    Judgement { excess, clumped, passes: badness <= 1.0, badness }
+    Judgement::of(excess, drawn, tolerance)
+}
+
+impl Judgement {
+    pub fn of(mut excess: Plane, drawn: &RgbImage, Tolerance { lossy, margin, .. }: Tolerance) -> Self {
+        let UVec2 { x: width, y: height } = excess.size;
+        for (row, y) in excess.values.chunks_mut(width as usize).zip(0..) {
+            let side = if y < margin || y + margin >= height { width } else { margin } as usize;
+            row[..side].fill(0);
+            row[width as usize - side..].fill(0);
+        }
+        let off = excess.map(|excess| u8::from(excess > 0));
+        let clumped = off.around(1, u8::wrapping_add).zip(&off, |neighbours, own| own > 0 && neighbours >= 6);
+        let count = |plane: &Plane<bool>| plane.values.iter().filter(|it| **it).count() as f32;
+        let pixels = off.values.len() as f32;
+        let busy = count(&contrast(drawn, 1).map(|contrast| contrast > 0)).max(0.05 * pixels);
+        let passes = count(&clumped) <= (MOST_CLUMPED.0 * pixels).max(MOST_CLUMPED.1 as f32)
+            && count(&off.map(|it| it > 0)) <= MOST_SCATTERED * busy * if lossy { 4.0 } else { 1.0 };
+        Self { excess, clumped, passes }
+    }
 }
 
 /// Whether `seen` is `lit` with speckles of `dark`. Acne differs from program to program, so it is known by its kind.

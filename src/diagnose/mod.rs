@@ -11,6 +11,7 @@ mod free_camera;
 pub mod grading;
 mod judge;
 mod picture;
+mod screenshot;
 mod solver;
 #[cfg(test)]
 mod tests;
@@ -97,6 +98,7 @@ pub struct Diagnosis {
     /// By how many pixels the picture is out of place, and how many it has lost.
     pub shift: Vec2,
     pub cropped: f32,
+    pub lacks_mirrors: bool,
     /// Where a free camera was found.
     pub camera: Option<Camera>,
     /// The part that was used, the scene, and the scene with the causes applied, all of one size.
@@ -108,7 +110,7 @@ pub struct Diagnosis {
 impl Examination {
     pub fn diagnose(&self, picture: &Picture, cancelled: &AtomicBool) -> Diagnosis {
         let part = self.options.part.unwrap_or_else(|| {
-            if self.options.free_camera { case::window_in(picture) } else { case::locate(self, picture) }
+            if self.options.free_camera { screenshot::window_in(picture) } else { screenshot::locate(self, picture) }
         });
         let mut case = Case::new(self, picture, part, cancelled);
         let camera = self.options.free_camera.then(|| free_camera::find(&case));
@@ -116,13 +118,14 @@ impl Examination {
             case.resolved = case.resolve(Scene { camera, ..Scene::clone(&case.resolved.scene) }).into();
         }
         let draw = |case: &Case| case.draw(&case.resolved, &Mistakes::new());
-        let (mut plain, whole) = (draw(&case), case.view);
+        let mut plain = draw(&case);
         if case.align(&plain.pixels) && !plain.judgement.passes {
-            let aligned = draw(&case);
-            (plain, case.view) =
-                if aligned.judgement.badness < plain.judgement.badness { (aligned, case.view) } else { (plain, whole) };
+            plain = draw(&case);
         }
-        let explanation = (!plain.judgement.passes).then(|| causes::explain(&mut case, &plain)).flatten();
+        let tells = !plain.judgement.passes && !case.is_blank(&plain.pixels);
+        let mut explanation = tells.then(|| causes::explain(&mut case, &plain)).flatten();
+        let lacks_mirrors = explanation.as_mut().is_some_and(|it| it.excuse_mirrors(&case));
+        plain = explanation.take_if(|it| it.causes.is_empty()).map_or(plain, |it| it.drawing);
         let verdict = match &explanation {
             _ if plain.judgement.passes => Verdict::Matches,
             Some(_) => Verdict::Mistakes,
@@ -147,6 +150,7 @@ impl Examination {
             view,
             shift: view.center() - part.as_rect().center(),
             cropped: view.height() - part.height() as f32,
+            lacks_mirrors,
             camera,
             seen: case.seen.into(),
             reference: plain.pixels.into(),

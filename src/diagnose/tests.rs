@@ -68,7 +68,7 @@ fn each_mistake_is_found_in_a_scene_that_shows_it() {
             "untransformed-normals" => ("stretched-normals", &[]),
             "double-shadow" => ("shadow-overlap", &[]),
             "false-shadow" => ("shadow-above-light", &[]),
-            "other-viewer" => ("eight-lights", &[]),
+            "other-viewer" | "negative-diffuse" | "absolute-diffuse" => ("eight-lights", &[]),
             "no-textures" | "mirrored-texture" => ("texture-quads", &[]),
             "spot-as-point" => ("spot-attenuated", &[]),
             "unnormalized-half" | "shadow-past-light" => ("homework/room", &[]),
@@ -174,6 +174,24 @@ fn what_nothing_reproduces_is_blamed_on_nothing_and_placed() {
 
     let elsewhere = yard.of(yard.drawn(&["camera.position=[-5,5,3]", "camera.up=[0.5,1,0]"]));
     assert_eq!((elsewhere.verdict, elsewhere.findings[0].place), (Verdict::Geometry, Where::Outlines));
+}
+
+#[test]
+fn a_shadow_bias_is_no_fault_and_a_blank_picture_is_blamed_on_nothing() {
+    let yard = examination(YARD, &["camera.fov=12", "camera.look_at=[-1,0,0.5]"]);
+    let mut tracer = Tracer::new(&yard.resolved, 0.0, SIZE);
+    tracer.shadow_bias = [0.01, 0.0];
+    assert_eq!(yard.of(tracer.picture()).verdict, Verdict::Matches);
+    assert_eq!(yard.of(RgbImage::new(SIZE.x, SIZE.y)).verdict, Verdict::Unexplained);
+}
+
+#[test]
+fn a_first_stage_may_lack_faint_mirrors() {
+    for (mirror, verdict) in [("material.green.reflection=0.08", Verdict::Matches), (MIRROR, Verdict::Mistakes)] {
+        let yard = examination(YARD, &["shadows.mode=off", mirror]);
+        let diagnosis = yard.of(yard.drawn(&["render.mistakes=no-reflections"]));
+        assert_eq!((diagnosis.verdict, diagnosis.lacks_mirrors), (verdict, verdict == Verdict::Matches));
+    }
 }
 
 #[test]

@@ -28,7 +28,9 @@ pub struct Trial {
 impl Trial {
     /// Of two that fit alike, the one with fewer, likelier and less particular mistakes comes first.
     fn rank(&self) -> f32 {
-        let cost = |mistake: &Mistake| 0.02 + 0.02 * f32::from(mistake.scope != Scope::Everywhere);
+        let cost = |mistake: &Mistake| {
+            0.02 + 0.02 * f32::from(mistake.scope != Scope::Everywhere) + 0.005 * f32::from(mistake.spares_far_side)
+        };
         (self.loss + 0.002) * (1.0 + self.mistakes.iter().map(cost).sum::<f32>())
     }
 }
@@ -40,6 +42,7 @@ pub struct Trials<'a> {
     /// A thin sample, and a fuller one.
     evidence: [&'a Evidence; 2],
     scopes: BTreeSet<Scope>,
+    has_rays: bool,
     tried: BTreeSet<Mistakes>,
 }
 
@@ -56,6 +59,7 @@ impl<'a> Trials<'a> {
             own: &resolved.scene.render.mistakes,
             evidence,
             scopes,
+            has_rays: resolved.scene.shadows.mode == crate::scene::ShadowMode::RayTraced,
             tried: BTreeSet::new(),
         }
     }
@@ -68,6 +72,17 @@ impl<'a> Trials<'a> {
     pub fn weigh(&mut self, mistakes: Mistakes) -> Trial {
         let predicted = self.predict(&mistakes, 1);
         Trial { mistakes, loss: self.evidence[1].loss(&predicted), off_share: self.evidence[1].off_share(&predicted) }
+    }
+
+    /// The same mistakes, with any one of them made in the way that fits best.
+    pub fn reform(&mut self, mistakes: Mistakes) -> Trial {
+        let swapped = |old: &Mistake| {
+            old.variants().map(|new| &(&mistakes - &[*old].into()) | &[new].into()).collect::<Vec<Mistakes>>()
+        };
+        let sets: BTreeSet<Mistakes> = mistakes.iter().flat_map(swapped).chain([mistakes.clone()]).collect();
+        let mut trials: Vec<Trial> = sets.into_iter().map(|set| self.weigh(set)).collect();
+        sort(&mut trials);
+        trials.remove(0)
     }
 
     /// The best ways to add one mistake to `base`, best first.
@@ -91,7 +106,12 @@ impl<'a> Trials<'a> {
         let harmful = roughs.iter().filter(|(_, net, gain)| net - gain > -0.03 * gain).map(|it| it.0);
         let scoped = harmful.map(|it| self.scopes.iter().filter_map(|scope| it.within(*scope)).collect::<Vec<_>>());
         let scoped: Vec<Mistake> = scoped.filter(|all| !all.is_empty()).take(SCOPED).flatten().collect();
-        roughs.extend(scoped.into_iter().map(|mistake| rough(self, mistake)));
+        let has_rays = self.has_rays && base.iter().all(|mistake| !mistake.spares_far_side);
+        let sparing = roughs.iter().take(if has_rays { 8 } else { 0 }).map(|it| it.0.sparing_far_side());
+        let far_lit = ["negative-diffuse", "absolute-diffuse"].into_iter().filter_map(Mistake::named);
+        let far_lit = far_lit.filter(|it| has_rays && is_new(it) && !is_full).map(Mistake::sparing_far_side);
+        let more: BTreeSet<Mistake> = scoped.into_iter().chain(sparing).chain(far_lit).collect();
+        roughs.extend(more.into_iter().map(|mistake| rough(self, mistake)));
         roughs.sort_by(|a, b| a.1.total_cmp(&b.1).then(a.0.cmp(&b.0)));
         let sets: Vec<Mistakes> =
             roughs.iter().filter(|it| it.1 < 0.0).take(8).map(|it| base | &[it.0].into()).collect();

@@ -141,7 +141,11 @@ impl Diagnosis {
                 look_at = spelt(&rounded(it.look_at.as_ref()))
             )
         });
-        [part, moved, camera].into_iter().flatten().map(|note| note.to_string()).collect()
+        [part, moved, self.lacks_mirrors.then(|| msg!("note-no-mirrors")), camera]
+            .into_iter()
+            .flatten()
+            .map(|note| note.to_string())
+            .collect()
     }
 
     pub fn to_json(&self) -> Value {

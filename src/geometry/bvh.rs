@@ -32,7 +32,8 @@ impl Bvh {
     /// current end, and answers with a nearer one, [`CONTINUE`] or [`STOP`]. Returns the last end.
     pub fn walk(&self, ray: Ray, mut end: f32, mut visit: impl FnMut(usize, f32) -> f32) -> f32 {
         let inverse = ray.direction.recip().clamp(Vec3::splat(-1e28), Vec3::splat(1e28));
-        let [origin, direction, inv_direction] = [ray.origin, ray.direction, inverse].map(|v| v.to_array().into());
+        let (origin, direction) = (ray.origin.to_array().into(), ray.direction.to_array().into());
+        let inv_direction = inverse.to_array().into();
         let ray = obvhs::ray::Ray { origin, direction, inv_direction, tmin: 0.0, tmax: end };
         self.0.ray_traverse(ray, &mut RayHit::none(), |_, slot| {
             if end > STOP {
@@ -61,6 +62,7 @@ pub struct ShearedRay {
 }
 
 impl ShearedRay {
+    #[inline]
     pub fn new(ray: Ray) -> Self {
         let direction = ray.direction;
         let z = direction.abs().max_position();
@@ -86,7 +88,7 @@ impl ShearedRay {
         areas / areas.element_sum()
     }
 
-    #[inline]
+    #[inline(always)]
     fn cross(&self, triangle: usize, corners: [Vec3; 3]) -> Option<Crossing> {
         let (areas, depths) = self.areas(corners);
         let total = areas.element_sum();

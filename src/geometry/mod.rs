@@ -63,14 +63,16 @@ impl Triangles {
         self.positions.iter().zip(used).filter(|(_, used)| *used).map(|(position, _)| *position)
     }
 
+    #[inline]
     pub fn corners(&self, triangle: usize) -> [Vec3; 3] {
-        self.indices[triangle].map(|index| self.positions[index as usize])
+        let [a, b, c] = self.indices[triangle];
+        [self.positions[a as usize], self.positions[b as usize], self.positions[c as usize]]
     }
 
     /// Zero for a triangle without area.
     pub fn face_normal(&self, triangle: usize) -> Vec3 {
-        let [a, b, c] = self.corners(triangle).map(Vec3::as_dvec3);
-        (b - a).cross(c - a).normalize_or_zero().as_vec3()
+        let [a, b, c] = self.corners(triangle);
+        (b.as_dvec3() - a.as_dvec3()).cross(c.as_dvec3() - a.as_dvec3()).normalize_or_zero().as_vec3()
     }
 }
 

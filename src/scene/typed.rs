@@ -17,11 +17,11 @@ const SYNONYMS: &[(&str, &[&str])] = &[
     ("transmission", &["kt", "transparent", "transparency"]),
     ("refractive_index", &["ior", "ni", "eta"]),
     ("texture", &["map-kd", "image", "diffuse-map"]),
+    ("look_at", &["target", "center", "centre", "at", "focus", "lookat"]),
     (
         "position",
         &["pos", "eye", "center", "centre", "location", "translate", "translation", "origin", "from", "look-from"],
     ),
-    ("look_at", &["target", "center", "centre", "at", "focus", "lookat"]),
     ("fov", &["fovy", "field-of-view", "vfov"]),
     ("near", &["znear", "z-near"]),
     ("far", &["zfar", "z-far"]),

@@ -291,7 +291,9 @@ fn the_fonts_have_every_character_that_we_show_and_everyday_chinese() {
     let window = Window::room();
     let scenes = builtin::names().map(|name| builtin::source(name).read_text(u64::MAX).unwrap());
     let catalogues = Language::ALL.map(|language| language.catalogue().to_owned());
+    // Tests name characters that only the system's fonts have.
     let code = ["src/app/ui", "src/cpu"].into_iter().flat_map(crate::testing::sources);
+    let code = code.map(|text| text.split("#[test]").take(1).collect());
     let text: String = scenes.chain(catalogues).chain(code).chain(["张伟的期末作业龙猫鼎瓷".into()]).collect();
     let mut missing: Vec<char> = text.chars().filter(|c| !c.is_ascii()).collect();
     window.0.ctx.fonts_mut(|fonts| missing.retain(|c| !fonts.has_glyph(&egui::FontId::proportional(13.0), *c)));

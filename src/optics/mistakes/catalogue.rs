@@ -30,6 +30,11 @@ fn highlight(lit: &Lit, terms: &Terms, l: Vec3, v: Vec3) -> Vec3 {
     specular(lit, terms, power(highlight_cosine(lit.surface.normal, l, v, &lit.model), lit.surface.material.shininess))
 }
 
+/// With a normal that is too long, the cosine passes 1.
+fn uncapped_highlight(lit: &Lit, terms: &mut Terms) {
+    terms.specular = highlight(lit, terms, terms.l, lit.surface.toward_viewer);
+}
+
 fn long_l(lit: &Lit, terms: &Terms) -> Vec3 {
     let is_placed = lit.light.kind != LightKind::Directional;
     terms.l * if is_placed { lit.light.position - lit.surface.position } else { lit.light.direction }.length()
@@ -104,6 +109,9 @@ pub static CATALOGUE: &[(&str, &[Effect])] = &[
     ("gamma", &[Stored(|color| color.max(Vec3::ZERO).powf(1.0 / 2.2))]),
     ("gamma", &[Stored(|color| color.max(Vec3::ZERO).map(f32::sqrt))]),
     ("gamma", &[Stored(|color| color.map(bevy::color::Srgba::gamma_function_inverse))]),
+    // On bytes, which shows in the dark tones.
+    ("gamma", &[Stored(|color| ((color.max(Vec3::ZERO) * 255.0 + 0.001).floor() / 255.0).powf(1.0 / 2.2))]),
+    ("gamma", &[Stored(|color| ((color.max(Vec3::ZERO) * 255.0).round() / 255.0).powf(1.0 / 2.2))]),
     ("wraparound", &[
         Rules(|rules| rules.clamps = false),
         Stored(|color| (color.max(Vec3::ZERO) * 255.0).round() % 256.0 / 255.0),
@@ -146,10 +154,13 @@ pub static CATALOGUE: &[(&str, &[Effect])] = &[
     ("other-viewer", &[Rules(|rules| rules.model.local_viewer ^= true)]),
     ("backlit-highlights", &[Rules(|rules| rules.model.backlit_highlights = true)]),
     ("negative-diffuse", &[After(|lit, terms| terms.diffuse = diffuse(lit, terms, lit.surface.normal.dot(terms.l)))]),
-    ("negative-diffuse", &[After(|lit, terms| terms.diffuse = diffuse(lit, terms, lit.surface.normal.dot(terms.l))), Before(unshadow_far_side)]),
-    ("absolute-diffuse", &[After(|lit, terms| terms.diffuse = diffuse(lit, terms, lit.surface.normal.dot(terms.l).abs())), Before(unshadow_far_side)]),
+    
     ("absolute-diffuse", &[After(|lit, terms| terms.diffuse = diffuse(lit, terms, lit.surface.normal.dot(terms.l).abs()))]),
     ("unnormalized-light", &[After(|lit, terms| {
+        terms.diffuse = diffuse(lit, terms, lit.surface.normal.dot(long_l(lit, terms)).max(0.0));
+        terms.specular = highlight(lit, terms, long_l(lit, terms), lit.surface.toward_viewer);
+    })]),
+    ("unnormalized-light", &[After(|lit, terms| if lit.light.kind != LightKind::Directional {
         terms.diffuse = diffuse(lit, terms, lit.surface.normal.dot(long_l(lit, terms)).max(0.0));
         terms.specular = highlight(lit, terms, long_l(lit, terms), lit.surface.toward_viewer);
     })]),
@@ -176,8 +187,8 @@ pub static CATALOGUE: &[(&str, &[Effect])] = &[
     ("unnormalized-normals", &[Rules(|rules| rules.normalizes = false)]),
     ("untransformed-normals", &[Normal(|normal| (*normal.world_from_mesh * normal.own).normalize_or_zero())]),
     ("object-space-normals", &[Normal(|normal| normal.own)]),
-    ("scaled-normals", &[Normal(|normal| *normal.normal_from_mesh * normal.own), Rules(|rules| rules.normalizes = false)]),
-    ("scaled-normals", &[Normal(|normal| *normal.world_from_mesh * normal.own), Rules(|rules| rules.normalizes = false)]),
+    ("scaled-normals", &[Normal(|normal| *normal.normal_from_mesh * normal.own), Rules(|rules| rules.normalizes = false), After(uncapped_highlight)]),
+    ("scaled-normals", &[Normal(|normal| *normal.world_from_mesh * normal.own), Rules(|rules| rules.normalizes = false), After(uncapped_highlight)]),
     ("normals-as-colours", &[Paint(|normal| normal * 0.5 + 0.5), Rules(|rules| rules.turns = [false; 2])]),
     ("normals-as-colours", &[Paint(Vec3::abs), Rules(|rules| rules.turns = [false; 2])]),
     ("normals-as-colours", &[Paint(|normal| normal), Rules(|rules| rules.turns = [false; 2])]),
@@ -208,10 +219,3 @@ pub static CATALOGUE: &[(&str, &[Effect])] = &[
         shadow.direction = -shadow.light.direction.normalize_or_zero();
     })]),
 ];
-
-/// Many programs cast no shadow ray from a surface that faces away from the light.
-fn unshadow_far_side(lit: &mut Lit) {
-    if lit.surface.normal.dot(lighting::toward_light(&lit.light, lit.surface.position)) < 0.0 {
-        lit.visibility[0] = 1.0;
-    }
-}

@@ -140,6 +140,9 @@ pub enum Scope {
 pub struct Mistake {
     row: usize,
     pub scope: Scope,
+    /// Many programs cast no shadow ray from a surface that faces away from the light. That is no mistake, and shows
+    /// only beside one that lights such a surface.
+    pub spares_far_side: bool,
 }
 
 /// In the catalogue's order.
@@ -147,7 +150,7 @@ pub type Mistakes = std::collections::BTreeSet<Mistake>;
 
 impl Mistake {
     pub fn every_form() -> impl Iterator<Item = Self> + Clone {
-        (0..CATALOGUE.len()).map(|row| Self { row, scope: Scope::Everywhere })
+        (0..CATALOGUE.len()).map(|row| Self { row, ..Self::default() })
     }
 
     /// The first form of each.
@@ -177,6 +180,16 @@ impl Mistake {
             Effect::Rules(_) | Effect::Camera(_) | Effect::Stored(_) => false,
         };
         self.effects().iter().all(knows).then_some(Self { scope, ..self })
+    }
+
+    pub fn sparing_far_side(self) -> Self {
+        Self { spares_far_side: true, ..self }
+    }
+
+    /// The other ways in which a program could be making it.
+    pub fn variants(self) -> impl Iterator<Item = Self> {
+        let forms = Self::every_form().filter(move |form| form.name() == self.name());
+        forms.map(move |form| form.within(self.scope).unwrap_or(form)).flat_map(|form| [form, form.sparing_far_side()])
     }
 
     /// Whether it is a part of an assignment that has merely not been written yet.

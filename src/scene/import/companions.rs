@@ -69,7 +69,8 @@ impl Import {
     ) -> Option<T> {
         let file = locate(named_by, written);
         let outcome = self.read(&file).and_then(|bytes| decode(&bytes)).map_err(|problem| match problem.cause.key {
-            "file-missing" if str::from_utf8(written).is_err() => msg!("name-not-utf8").into(),
+            // Some GBK is also valid UTF-8, as letters from the two-byte range.
+            "file-missing" if String::from_utf8_lossy(written).chars().any(is_garbled) => msg!("name-not-utf8").into(),
             _ => problem,
         });
         outcome.map_err(|problem| self.unusable.push((file.clone(), problem.in_file(file).warning()))).ok()
@@ -83,6 +84,10 @@ impl Import {
         }
         self.textures[&file].clone()
     }
+}
+
+fn is_garbled(letter: char) -> bool {
+    matches!(letter, '\u{180}'..='\u{385}' | '\u{460}'..='\u{5cf}' | char::REPLACEMENT_CHARACTER)
 }
 
 /// The path as written if that exists; else its last parts, beside the naming file, in any letter case.

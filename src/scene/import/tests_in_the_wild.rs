@@ -115,7 +115,7 @@ fn an_mtl_means_what_its_exporter_meant() {
 #[test]
 fn names_in_another_encoding_stay_apart_and_a_lost_file_says_why() {
     let folder = Folder::new();
-    folder.write("a.mtl", b"newmtl \xb4\xf3\nKd 1 0 0\nnewmtl \xd0\x5c\nKd 0 1 0\nmap_Kd \xcd\xbc.png");
+    folder.write("a.mtl", b"newmtl \xb4\xf3\nKd 1 0 0\nnewmtl \xd0\x5c\nKd 0 1 0\nmap_Kd \xb4\xf3.png");
     let obj =
         [b"mtllib untitled.mtl\n", SQUARE.as_bytes(), b"usemtl \xb4\xf3\nf 1 2 3\nusemtl \xd0\x5c\nf 1 3 4"].concat();
     let (model, warnings) = load(&folder, "a.obj", obj);

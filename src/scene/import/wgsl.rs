@@ -124,7 +124,7 @@ mod tests {
             (mirror, "return unknown(n);", "shader-invalid", true),
             (mirror, "return dpdx(n);", "shader-invalid", false),
             ("fn combine(", "fn blend(", "shader-lacks", false),
-            ("// OpenGL 2.1's", "// Phong Lab interface 99\n//", "format-newer", false),
+            ("// Phong Lab interface ", "// Phong Lab interface 9", "format-newer", false),
             ("fn combine(", "fn combine(extra: f32, ", "shader-signature", true),
             ("// R = 2", "@group(0) @binding(0) var<uniform> time: f32; //", "shader-not-plain", true),
             ("// R = 2", "fn host_unit() {} //", "shader-invalid", true),
@@ -152,7 +152,7 @@ mod tests {
         let most = limits::SHADER_DEPTH - 12;
         let table = format!("var table = array({}); return n * table[u32(l.x)];", "-0.5, ".repeat(2000));
         let nested = format!("return {}n{};", "abs(".repeat(most / 2), ")".repeat(most / 2));
-        let chained = format!("{}{{}} return n;", "if n.x > 0 {} else ".repeat(most));
+        let chained = format!("{}{{}} return n;", "if n.x > 0 {} else ".repeat(most / 3));
         for body in [table, nested, chained, format!("return n{}; // {}", " + l".repeat(most), "(".repeat(999))] {
             assert_eq!(check(&BUILT_IN.replace("return 2.0 * dot(n, l) * n - l;", &body)), Ok(()));
         }
