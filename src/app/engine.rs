@@ -26,8 +26,8 @@ impl PluginGroup for Engine {
         };
         crate::base::task_pool();
         PluginGroupBuilder::start::<Self>()
-            // Only errors, unless `RUST_LOG` asks for more.
-            .add(LogPlugin { level: Level::ERROR, filter: "wgpu=error,naga=error".into(), ..default() })
+            // Only errors, and not those that we tell of ourselves, unless `RUST_LOG` asks for more.
+            .add(LogPlugin { level: Level::ERROR, filter: "naga=off,rfd=off".into(), ..default() })
             .add(TaskPoolPlugin::default())
             .add(bevy::diagnostic::FrameCountPlugin)
             .add(bevy::time::TimePlugin)

@@ -28,7 +28,11 @@ struct Sample {
 
 /// Where the background is one colour, being off it counts for more than any shading, which may be at fault.
 fn marked(levels: Vec3, background: Vec3, shading: f32) -> Vec3 {
-    if levels.abs_diff_eq(background, 6.0) { Vec3::ZERO } else { Vec3::splat(200.0) + levels * shading }
+    if levels.abs_diff_eq(background, 6.0) {
+        Vec3::ZERO
+    } else {
+        Vec3::splat(200.0) + levels.element_sum() / 3.0 * shading
+    }
 }
 
 /// The middle of what is not background, and its share of the picture.
@@ -42,14 +46,16 @@ fn middle_and_share(pixels: &[UVec2], marks: &[Vec3]) -> (Vec2, f32) {
 pub fn find(case: &Case) -> Camera {
     let (home, size) = (case.resolved.scene.camera, case.size());
     let background = case.resolved.scene.render.background.clamp(Vec3::ZERO, Vec3::ONE) * 255.0;
+    // A fault such as gamma changes the background too.
+    let levels = |pixel: UVec2| Vec3::from(case.seen[pixel.into()].0.map(f32::from));
+    let corners = [UVec2::ZERO, UVec2::X, UVec2::Y, UVec2::ONE].map(|corner| levels(corner * (size - 5) + 2));
+    let is_shared = |color: &Vec3| corners.iter().filter(|other| other.abs_diff_eq(*color, 2.0)).count() > 2;
+    let theirs = corners.into_iter().find(is_shared).unwrap_or(background);
     let sample = |count: usize, shading: f32| {
         let pixels: Vec<UVec2> = spread(size.element_product() as usize, count)
             .map(|it| UVec2::new(it as u32 % size.x, it as u32 / size.x))
             .collect();
-        let wanted = pixels
-            .iter()
-            .map(|pixel| marked(case.seen[(*pixel).into()].0.map(f32::from).into(), background, shading))
-            .collect();
+        let wanted = pixels.iter().map(|pixel| marked(levels(*pixel), theirs, shading)).collect();
         Sample { pixels, wanted }
     };
     let draw = |pose: &Pose, sample: &Sample, shading: f32| -> Option<Vec<Vec3>> {
@@ -109,7 +115,9 @@ pub fn find(case: &Case) -> Camera {
         poses = best(poses.par_iter().flat_map_iter(near).map(centred).collect(), kept);
     }
     poses.push([0.0; 5]);
-    for (count, shading, step, kept) in [(8_000, 1.0, 0.04, 2), (20_000, 0.5, 0.015, 1), (60_000, 0.1, 0.004, 1)] {
+    for (count, shading, step, kept) in
+        [(8_000, 1.0, 0.04, 2), (20_000, 0.5, 0.015, 1), (60_000, if share < 0.9 { 0.0 } else { 0.5 }, 0.004, 1)]
+    {
         let sample = sample(count, shading);
         poses = best(poses.into_par_iter().map(|pose| refine(pose, &sample, shading, step)).collect(), kept);
     }

@@ -95,8 +95,9 @@ pub fn is_acne(lit: &RgbImage, dark: &RgbImage, seen: &RgbImage, tolerance: Tole
     let speckled = total(
         &darker.zip(&low.zip(&seen, u8::saturating_sub).zip(&is_rough, |lost, rough| rough > lost / 2), |a, b| a && b),
     );
-    // Between the speckles, the right colour shows.
-    let never_lit = total(&darker.zip(&count(&lit.around(3, u8::min), &brightest), |a, b| a && b));
+    // Between the speckles the right colour shows, or under antialiasing most of it.
+    let mostly_lit = lit.around(3, u8::min).zip(&dark, |lit, dark| lit - lit.saturating_sub(dark) / 3);
+    let never_lit = total(&darker.zip(&count(&mostly_lit, &brightest), |a, b| a && b));
     let darker = total(&darker);
     darker > 2e-3 * lit.values.len() as f32
         && strays < 0.02 * darker

@@ -113,8 +113,12 @@ impl<'a> Trials<'a> {
         let more: BTreeSet<Mistake> = scoped.into_iter().chain(sparing).chain(far_lit).collect();
         roughs.extend(more.into_iter().map(|mistake| rough(self, mistake)));
         roughs.sort_by(|a, b| a.1.total_cmp(&b.1).then(a.0.cmp(&b.0)));
-        let sets: Vec<Mistakes> =
-            roughs.iter().filter(|it| it.1 < 0.0).take(8).map(|it| base | &[it.0].into()).collect();
+        // The forms of one mistake must leave room for others.
+        let is_early_form = |(place, it): &(usize, &(Mistake, f32, f32))| {
+            roughs[..*place].iter().filter(|earlier| earlier.0.name() == it.0.name()).count() < 3
+        };
+        let best = roughs.iter().enumerate().take_while(|(_, it)| it.1 < 0.0).filter(is_early_form).take(9);
+        let sets: Vec<Mistakes> = best.map(|(_, it)| base | &[it.0].into()).collect();
         let mut trials: Vec<Trial> = sets.into_iter().map(|mistakes| self.weigh(mistakes)).collect();
         sort(&mut trials);
         trials
@@ -123,13 +127,17 @@ impl<'a> Trials<'a> {
     /// Offers `passes` each explanation that could, the simplest first. Returns all that were weighed, best first.
     pub fn search(&mut self, cancelled: &AtomicBool, mut passes: impl FnMut(&Trial) -> bool) -> Vec<Trial> {
         let mut beam = vec![self.weigh(Mistakes::new())];
-        let mut all = beam.clone();
+        let (mut all, mut may_step_back) = (beam.clone(), true);
         while !beam.is_empty() && !cancelled.load(Ordering::Relaxed) {
             let mut next = Vec::new();
             for (place, base) in beam.iter().enumerate() {
                 let better =
                     self.extend(&base.mistakes).into_iter().filter(|it| it.loss < base.loss * (1.0 - LEAST_GAIN));
-                let better: Vec<Trial> = better.filter(|it| self.tried.insert(it.mistakes.clone())).collect();
+                let mut better: Vec<Trial> = better.filter(|it| self.tried.insert(it.mistakes.clone())).collect();
+                // An earlier mistake's form was chosen while this one still hid it.
+                if let Some(best) = better.first_mut().filter(|_| place == 0 && !base.mistakes.is_empty()) {
+                    *best = self.reform(best.mistakes.clone());
+                }
                 let is_solved = better
                     .first()
                     .is_some_and(|best| (place == 0 || all.iter().all(|it| best.loss < it.loss)) && passes(best));
@@ -143,12 +151,22 @@ impl<'a> Trials<'a> {
             sort(&mut next);
             // Forms of one mistake that draw alike would fill the beam with one idea.
             next.dedup_by(|later, earlier| later.loss < earlier.loss * 1.002);
+            let mut ideas = BTreeSet::new();
+            next.retain(|it| ideas.insert(it.mistakes.iter().map(|one| (one.name(), one.scope)).collect::<Vec<_>>()));
             let best_before = beam[0].loss;
             beam = next
                 .into_iter()
                 .take(if beam[0].mistakes.len() < 2 { BEAM } else { 1 })
                 .filter(|it| it.loss < best_before)
                 .collect();
+            if beam.is_empty() && std::mem::take(&mut may_step_back) {
+                // An early mistake may have been a wrong turn, which now takes up a place.
+                sort(&mut all);
+                let best = &all[0].mistakes;
+                beam = best.iter().filter(|_| best.len() > 2).map(|it| self.weigh(best - &[*it].into())).collect();
+                sort(&mut beam);
+                beam.truncate(1);
+            }
         }
         sort(&mut all);
         all

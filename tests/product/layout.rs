@@ -7,8 +7,9 @@ const LAYERS: [&str; 9] = ["base", "optics", "geometry", "plugin", "scene", "cpu
 /// Each file's path and its code, without tests.
 fn sources(path: &Path) -> Vec<(String, String)> {
     match fs::read_dir(path) {
+        _ if path.ends_with("tests") || path.ends_with("tests.rs") => Vec::new(),
         Ok(folder) => folder.flat_map(|entry| sources(&entry.unwrap().path())).collect(),
-        Err(_) if path.ends_with("tests.rs") => Vec::new(),
+
         Err(_) => {
             let code = fs::read_to_string(path).unwrap().split("#[cfg(test)]\nmod tests {").next().unwrap().into();
             vec![(path.to_string_lossy().replace('\\', "/"), code)]

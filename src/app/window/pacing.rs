@@ -91,7 +91,7 @@ fn keep_awake(
     (scene, active, viewport, prober): (Res<CurrentScene>, Res<ActiveScene>, Res<Viewport>, Res<Prober>),
     (spin, steering, recovery): (Res<Spin>, Res<Steering>, Res<Recovery>),
     (loading, panes, mut actions): (Loading, Panes, MessageReader<Action>),
-    mut clock: ResMut<Time<Virtual>>,
+    (mut clock, mut images): (ResMut<Time<Virtual>>, MessageReader<AssetEvent<Image>>),
     mut redraw: MessageWriter<RequestRedraw>,
     (mut size, mut calm_frames): (Local<UVec2>, Local<u8>),
 ) {
@@ -100,7 +100,15 @@ fn keep_awake(
     // The CPU renderer wakes the window when it has a picture, and frames until then would only slow it.
     let moves = (changed || spin.is_turning(&active)) && !panes.is_refining();
     let is_asked = actions.read().count() > 0 || prober.click.is_some();
-    let busy = moves || is_asked || steering.is_active() || loading.time().is_some();
+    // A new letter replaces egui's font image, and a frame that lacks that image has no text at all.
+    let has_new_image =
+        images.read().filter(|it| matches!(it, AssetEvent::Added { .. } | AssetEvent::Modified { .. })).count() > 0;
+    let busy = has_new_image
+        || crate::base::was_woken()
+        || moves
+        || is_asked
+        || steering.is_active()
+        || loading.time().is_some();
     *calm_frames = if busy { 0 } else { calm_frames.saturating_add(1) };
     // Keys that were down when the window was hidden are released a frame later.
     let draws = (*calm_frames < SETTLING_FRAMES && !viewport.hidden) || steering.is_active() || recovery.is_behind();

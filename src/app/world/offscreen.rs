@@ -54,18 +54,26 @@ impl Offscreen {
         Readback::texture(canvas.image)
     }
 
+    /// Its bytes and its errors arrive in the frame after it.
+    fn finish_frame(&mut self) -> Option<()> {
+        self.app.update();
+        self.app.world_mut().entity_mut(self.canvas).remove::<Readback>();
+        self.device().poll(wgpu::PollType::wait_indefinitely()).ok()?;
+        self.app.update();
+        self.app.world_mut().flush();
+        Some(())
+    }
+
     pub fn picture(&mut self, resolved: &Arc<ResolvedScene>, spin: f32, size: UVec2) -> Result<RgbImage> {
         let picture = catch_panic(|| {
             let readback = self.aim(resolved, spin, size);
+            self.finish_frame()?;
+            // Bevy panics if it is asked for bytes from a GPU that is lost.
+            let is_drawn = self.app.world().get::<Canvas>(self.canvas)?.is_drawn();
+            (is_drawn && !self.app.world().contains_resource::<GpuFault>()).then_some(())?;
             self.app.world_mut().entity_mut(self.canvas).insert(readback);
-            self.app.update();
-            let is_drawn =
-                self.app.world_mut().entity_mut(self.canvas).remove::<Readback>().get::<Canvas>()?.is_drawn();
-            self.device().poll(wgpu::PollType::wait_indefinitely()).ok()?;
-            // The bytes, and the frame's errors, arrive in the next.
-            self.app.update();
-            self.app.world_mut().flush();
-            Some(self.app.world_mut().remove_resource::<Picture>().filter(|_| is_drawn)?.0)
+            self.finish_frame()?;
+            Some(self.app.world_mut().remove_resource::<Picture>()?.0)
         });
         match self.app.world_mut().remove_resource::<GpuFault>() {
             Some(GpuFault(detail)) => Err(failed(detail)),

@@ -15,7 +15,15 @@ use crate::base::{Result, msg};
 
 pub static WAKE: OnceLock<Box<dyn Fn() + Send + Sync>> = OnceLock::new();
 
+static WOKEN: AtomicBool = AtomicBool::new(false);
+
+/// Since this was last asked.
+pub fn was_woken() -> bool {
+    WOKEN.swap(false, Ordering::Relaxed)
+}
+
 pub fn wake() {
+    WOKEN.store(true, Ordering::Relaxed);
     WAKE.get().inspect(|wake| wake());
 }
 

@@ -16,8 +16,7 @@ mod ppm;
 mod stl;
 #[cfg(test)]
 mod tests;
-#[cfg(test)]
-mod tests_in_the_wild;
+
 mod text;
 pub mod wgsl;
 mod wgsl_size;

@@ -117,7 +117,7 @@ mod tests {
     fn each_kind_of_fault_is_named_and_placed() {
         let line_of = |needle: &str| BUILT_IN.lines().position(|line| line.contains(needle)).map(|line| line + 1);
         let mirror = "return 2.0 * dot(n, l) * n - l;";
-        let chain = |count, link: fn(u32) -> String| (0..count).map(link).collect::<String>() + "fn f40() {} //";
+        let chain = |count, link: fn(u32) -> String| (0..count).map(link).collect::<String>() + "fn step40() {} //";
         for (from, to, key, placed) in [
             (mirror, "return 2.0 * ;", "shader-invalid", true),
             (mirror, "return dot(n, l);", "shader-invalid", true),
@@ -136,7 +136,12 @@ mod tests {
             (mirror, "var big: array<f32, 9000000>; big[u32(n.x)] = 1.0; return n;", "shader-too-large", true),
             (mirror, "return n * array<f32, 9000000>()[u32(n.x)];", "shader-too-large", true),
             ("// R = 2", &chain(9000, |n| format!("const c{n} = c{};", n + 1)), "shader-too-many", true),
-            ("// R = 2", &chain(40, |n| format!("fn f{n}() {{ f{0}(); f{0}(); }}", n + 1)), "shader-too-long", true),
+            (
+                "// R = 2",
+                &chain(40, |n| format!("fn step{n}() {{ step{0}(); step{0}(); }}", n + 1)),
+                "shader-too-long",
+                true,
+            ),
             ("// R = 2", "#import bevy_pbr::lighting\n//", "shader-invalid", true),
         ] {
             let text = BUILT_IN.replace(from, to);

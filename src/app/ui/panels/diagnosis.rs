@@ -89,16 +89,24 @@ fn dragged_part(ui: &mut Ui, texture: TextureId, picture: &Picture, part: URect)
     let size = picture.size().as_vec2();
     let scale = ui.available_width() / size.max_element();
     let shown = ui.add(Image::new((texture, egui::Vec2::from((size * scale).to_array()))).sense(Sense::DRAG));
+    let in_picture =
+        |at: egui::Pos2| (Vec2::from(<[f32; 2]>::from(at - shown.rect.min)) / scale).round().min(size).as_uvec2();
+    let ends = ui.input(|input| input.pointer.press_origin()).zip(shown.interact_pointer_pos());
+    // It counts only when let go, since a new diagnosis moves the panel under the pointer.
+    let held = ui.data_mut(|data| {
+        ends.inspect(|&(from, to)| {
+            _ = data.insert_temp(shown.id, URect::from_corners(in_picture(from), in_picture(to)))
+        });
+        data.get_temp::<URect>(shown.id).filter(|_| shown.dragged() || shown.drag_stopped())
+    });
+    let part = held.unwrap_or(part);
     let [min, max] =
         [part.min, part.max].map(|it| shown.rect.min + egui::Vec2::from((it.as_vec2() * scale).to_array()));
     for stroke in [Stroke::new(3.0, Color32::BLACK), Stroke::new(1.5, theme::ACCENT)] {
         ui.painter().rect_stroke(egui::Rect::from_min_max(min, max), 0, stroke, egui::StrokeKind::Middle);
     }
     let shown = shown.on_hover_cursor(egui::CursorIcon::Crosshair).on_hover_text(tr("diagnosis-drag-part"));
-    let ends = [ui.input(|input| input.pointer.press_origin())?, shown.interact_pointer_pos()?];
-    let [from, to] =
-        ends.map(|at| (Vec2::from(<[f32; 2]>::from(at - shown.rect.min)) / scale).round().min(size).as_uvec2());
-    Some(URect::from_corners(from, to))
+    held.filter(|_| shown.drag_stopped())
 }
 
 fn typed_part(ui: &mut Ui, picture: &Picture, part: URect) -> Option<URect> {

@@ -1,3 +1,5 @@
+mod in_the_wild;
+
 use ::image::{DynamicImage, ImageFormat, Rgb, RgbImage};
 use base64::Engine;
 use bevy::math::Vec3;
@@ -10,7 +12,7 @@ use crate::testing::{Folder, encoded, plain_png, seeded};
 const CORNERS: [[f32; 3]; 6] = [[2., 0., 0.], [2., 1., 0.], [1., 1., 0.], [1., 2., 0.], [0., 2., 0.], [0., 0., 0.]];
 const TRIANGLES: [[usize; 3]; 4] = [[0, 1, 2], [0, 2, 5], [2, 3, 4], [2, 4, 5]];
 
-pub fn floats(points: impl IntoIterator<Item = [f32; 3]>, bytes: fn(f32) -> [u8; 4]) -> Vec<u8> {
+fn floats(points: impl IntoIterator<Item = [f32; 3]>, bytes: fn(f32) -> [u8; 4]) -> Vec<u8> {
     points.into_iter().flatten().flat_map(bytes).collect()
 }
 
@@ -18,7 +20,7 @@ fn lines(prefix: &str, points: &[[f32; 3]]) -> String {
     points.iter().map(|[x, y, z]| format!("{prefix}{x} {y} {z}\n")).collect()
 }
 
-pub fn gltf_json(uri: &str, mode: u32, count: usize, node: &str) -> String {
+fn gltf_json(uri: &str, mode: u32, count: usize, node: &str) -> String {
     format!(
         r#"{{"asset":{{"version":"2.0"}},"scenes":[{{"nodes":[0]}}],"nodes":[{{"children":[1]{node}}},{{"mesh":0}}],
         "meshes":[{{"primitives":[{{"attributes":{{"POSITION":0}},"mode":{mode},"material":0}}]}}],
@@ -29,7 +31,7 @@ pub fn gltf_json(uri: &str, mode: u32, count: usize, node: &str) -> String {
     )
 }
 
-pub fn data_uri(bytes: &[u8]) -> String {
+fn data_uri(bytes: &[u8]) -> String {
     format!(
         r#""uri":"data:application/octet-stream;base64,{}","#,
         base64::engine::general_purpose::STANDARD.encode(bytes)
@@ -87,7 +89,7 @@ fn images() -> Vec<(ImageFormat, Vec<u8>)> {
     formats.map(|format| (format, encoded(picture.clone(), format))).into_iter().chain([deep]).collect()
 }
 
-pub fn load(folder: &Folder, name: &str, bytes: impl AsRef<[u8]>) -> (Result<Model>, Vec<Diagnostic>) {
+fn load(folder: &Folder, name: &str, bytes: impl AsRef<[u8]>) -> (Result<Model>, Vec<Diagnostic>) {
     let mut import = Import::new(folder.write(name, bytes));
     (import.model(), import.problems())
 }
@@ -297,7 +299,7 @@ proptest! {
     ) {
         const WORDS: [&str; 10] = ["", "0", "1", "3", "7", "-1", "5121", "4294967295", "1e39", "null"];
         let mut all = models();
-        all.extend(super::tests_in_the_wild::rich_files());
+        all.extend(in_the_wild::rich_files());
         let (name, mut bytes) = which.get(&all).clone();
         for (place, byte, kind) in changes {
             let at = place.index(bytes.len());

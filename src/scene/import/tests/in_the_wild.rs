@@ -1,14 +1,13 @@
 //! Files as real exporters, C libraries and shells write them.
 
-use bevy::math::{UVec2, Vec3};
+use bevy::math::UVec2;
 use serde_json::{Value, json};
 
-use super::tests::{data_uri, floats, gltf_json, load};
 use super::*;
 use crate::cpu::Tracer;
 use crate::geometry::Sides;
 use crate::scene::{AssetCache, LoadedScene};
-use crate::testing::{Folder, encoded, measure::agreement, on_gpu, plain_png};
+use crate::testing::{measure::agreement, on_gpu};
 
 const SQUARE: &str = "v -1 -1 0\nv 1 -1 0\nv 1 1 0\nv -1 1 0\n";
 const CORNERS: [[f32; 3]; 3] = [[0., 0., 0.], [2., 0., 0.], [0., 2., 0.]];
