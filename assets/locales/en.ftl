@@ -895,6 +895,11 @@ json-syntax = this is not JSON: { $detail }
 json-expected-object = expected keys and values between braces
 course-unknown-json = this JSON is no scene that Phong Lab knows
     .help = Brown's scenes have cameraData, and Toronto's have camera and objects
+course-unknown-material = there is no material “{ $name }”
+    .help = { $nearest ->
+        [none] add it to the list of materials
+       *[other] did you mean “{ $nearest }”?
+    }
 course-no-camera = the file has no camera
 course-ignored = “{ $what }” is ignored
 course-trailing = the rest of the line is ignored

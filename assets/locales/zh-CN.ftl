@@ -895,6 +895,11 @@ json-syntax = 这不是 JSON：{ $detail }
 json-expected-object = 应为花括号中的键和值
 course-unknown-json = 这个 JSON 不是 Phong Lab 认识的场景
     .help = Brown 的场景有 cameraData，Toronto 的场景有 camera 和 objects
+course-unknown-material = 没有名为“{ $name }”的材质
+    .help = { $nearest ->
+        [none] 请把它加入 materials 列表
+       *[other] 是不是“{ $nearest }”？
+    }
 course-no-camera = 文件中没有相机
 course-ignored = 已忽略“{ $what }”
 course-trailing = 已忽略这一行的其余部分

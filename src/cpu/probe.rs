@@ -141,8 +141,8 @@ impl Tracer<'_> {
         let mut instances = self.instances.all.iter();
         let instance =
             instances.position(|it| it.body.origin == origin && Arc::as_ptr(&it.part.mesh) == anchor.mesh.as_ptr())?;
-        let point = self.instances.all[instance].point(triangle, weights);
-        Some(self.explain(Some(Hit { instance, triangle, weights, point }), self.lens.project(point)?))
+        let hit = self.instances.hit(instance, triangle, weights);
+        Some(self.explain(Some(hit), self.lens.project(hit.point)?))
     }
 
     fn explain(&self, hit: Option<Hit>, position: Vec2) -> Probe {

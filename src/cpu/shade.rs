@@ -139,6 +139,9 @@ impl Tracer<'_> {
         sum.terms.ambient = point.surface.material.ambient * point.ambient;
         for (slot, light) in self.lights.iter().enumerate() {
             let mut visibility = [self.visibility(shadows, slot); 2];
+            if visibility[0] == 0.0 && light.ambient == Vec3::ZERO && self.effects.is_empty() && record.is_none() {
+                continue;
+            }
             let mut terms = if self.effects.is_empty() {
                 light_terms(light, &point.surface, &self.rules.model)
             } else {

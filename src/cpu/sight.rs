@@ -165,9 +165,9 @@ impl Tracer<'_> {
     }
 
     /// Just off the surface, on the side that a ray leaves by.
+    #[inline]
     fn beside(&self, hit: &Hit, leaving: Vec3) -> Vec3 {
-        let face = self.face_normal(hit);
-        hit.point + face * (4.0 * self.instance(hit).margin_at(hit.point)).copysign(face.dot(leaving))
+        hit.point + hit.face * (4.0 * self.instance(hit).margin_at(hit.point)).copysign(hit.face.dot(leaving))
     }
 
     fn find_shadows(&self, stop: &Stop, slot: usize, l: Vec3, found: &mut Vec<Shadow>) {
@@ -207,15 +207,16 @@ impl Tracer<'_> {
             shadow.range.start = receiver.margin_at(point) / receiver.plane.truncate().dot(l);
         } else if is_placed && shadow.direction == l && shadow.range.end < f32::MAX {
             // It must end just short of the light itself, which may touch a surface.
-            (shadow.direction, shadow.range.end) =
-                (toward_light(light, origin), 0.9999 * light.position.distance(origin));
+            (shadow.direction, shadow.range) = (light.position - origin, skipped / shadow.range.end..0.9999);
         }
         let darkens = if planar { shadow.darkens } else { Darkens::Once };
         let is_done = |found: &[Shadow]| darkens == Darkens::Once && found.len() > first;
         for sign in &[1.0, -1.0][..1 + usize::from(shadow.both_ways)] {
             let ray = Ray { origin, direction: shadow.direction * sign };
+            // Every exact shape is convex, so a ray that leaves one cannot meet it again.
+            let spares_itself = planar || (receiver.solid().is_some() && hit.face.dot(ray.direction) > 0.0);
             self.instances.walk(true, ray, shadow.range.end, |caster, _| {
-                if !(planar && caster == hit.instance) {
+                if !(spares_itself && caster == hit.instance) {
                     self.instances.all[caster].crossings(ray, shadow.range.clone(), |crossing| {
                         let is_new = darkens == Darkens::PerFace || found[first..].iter().all(|it| it.caster != caster);
                         if is_new && !is_done(found) {
@@ -239,8 +240,7 @@ impl Tracer<'_> {
             normal * height * hit.weights[corner]
         };
         let curve: Vec3 = if self.rules.model.shading == Shading::Flat { Vec3::ZERO } else { (0..3).map(rise).sum() };
-        let face = self.face_normal(hit);
-        let outward = if face.dot(self.true_vertex_normal(hit, 0)) < 0.0 { -face } else { face };
+        let outward = hit.face * hit.face.dot(self.true_vertex_normal(hit, 0)).signum();
         hit.point + curve + (outward + toward_light) * 4.0 * instance.margin_at(hit.point)
     }
 }

@@ -41,19 +41,7 @@ impl Tracer<'_> {
 
     pub(super) fn is_lit_from_behind(&self, stop: &Stop) -> bool {
         (self.rules.model.two_sided || self.instance(&stop.hit).part.mesh.sides == Sides::EachLit)
-            && self.face_normal(&stop.hit).dot(stop.ray.direction) > 0.0
-    }
-
-    fn own_face_normal(&self, hit: &Hit) -> Vec3 {
-        let instance = self.instance(hit);
-        instance
-            .solid()
-            .map_or_else(|| instance.part.mesh.face_normal(hit.triangle), |it| it.normal(hit.triangle, hit.weights))
-    }
-
-    /// The true one, whatever the mistakes.
-    pub(super) fn face_normal(&self, hit: &Hit) -> Vec3 {
-        self.instance(hit).normal_from_mesh.mul_vec3a(self.own_face_normal(hit).into()).normalize_or_zero().into()
+            && stop.hit.face.dot(stop.ray.direction) > 0.0
     }
 
     fn in_world(&self, hit: &Hit, normal: Vec3) -> Vec3 {
@@ -79,7 +67,7 @@ impl Tracer<'_> {
         let own = if self.is_smooth(hit) {
             mesh.normals[mesh.indices[hit.triangle][corner] as usize]
         } else {
-            self.own_face_normal(hit)
+            self.instance(hit).own_face_normal(hit.triangle, hit.weights)
         };
         self.in_world(hit, own)
     }
@@ -95,7 +83,7 @@ impl Tracer<'_> {
     pub(super) fn true_normal(&self, hit: &Hit) -> Vec3 {
         match self.is_smooth(hit) {
             true => (0..3).map(|corner| self.true_vertex_normal(hit, corner) * hit.weights[corner]).sum(),
-            false => self.face_normal(hit),
+            false => hit.face,
         }
     }
 
@@ -107,8 +95,13 @@ impl Tracer<'_> {
         }
     }
 
+    #[inline]
     pub(super) fn normal(&self, hit: &Hit) -> Vec3 {
-        self.blended_normal(hit).normalize_or_zero()
+        if self.effects.is_empty() && !self.is_smooth(hit) {
+            hit.face
+        } else {
+            self.blended_normal(hit).normalize_or_zero()
+        }
     }
 
     /// How the hit's weights change over a pixel to the right and one down. In a mirror that is not known.

@@ -35,6 +35,7 @@ impl Instance<'_> {
         if self.part.is_endless() { rounding_margin(self.plane, point.abs() + 1.0) } else { self.margin }
     }
 
+    #[inline]
     pub fn local(&self, ray: Ray) -> Ray {
         let to_mesh = &self.mesh_from_world;
         Ray { origin: to_mesh.transform_point3(ray.origin), direction: to_mesh.transform_vector3(ray.direction) }
@@ -57,6 +58,11 @@ impl Instance<'_> {
             self.interpolate(&self.part.mesh.positions, triangle, weights)
         };
         self.world_from_mesh.transform_point3(local)
+    }
+
+    #[inline]
+    pub fn own_face_normal(&self, triangle: usize, weights: Vec3) -> Vec3 {
+        self.solid().map_or_else(|| self.part.mesh.face_normal(triangle), |solid| solid.normal(triangle, weights))
     }
 
     pub fn uv(&self, triangle: usize, weights: Vec3) -> Vec2 {
@@ -130,6 +136,13 @@ impl<'a> Instances<'a> {
         Self { all, seen: OnceLock::new(), casters: OnceLock::new() }
     }
 
+    #[inline]
+    pub fn hit(&self, instance: usize, triangle: usize, weights: Vec3) -> Hit {
+        let met = &self.all[instance];
+        let face = met.normal_from_mesh.mul_vec3a(met.own_face_normal(triangle, weights).into()).normalize_or_zero();
+        Hit { instance, triangle, weights, point: met.point(triangle, weights), face: face.into() }
+    }
+
     /// Visits the instances that a ray may meet, as [`Bvh::walk`] does.
     #[inline]
     pub fn walk(&self, only_casters: bool, ray: Ray, mut end: f32, mut visit: impl FnMut(usize, f32) -> f32) {
@@ -152,6 +165,8 @@ pub struct Hit {
     pub triangle: usize,
     pub weights: Vec3,
     pub point: Vec3,
+    /// The true normal of its face, whatever the mistakes.
+    pub face: Vec3,
 }
 
 impl<'a> Tracer<'a> {
@@ -193,12 +208,7 @@ impl<'a> Tracer<'a> {
                 if depth_test { crossing.t * (1.0 + TIE) } else { CONTINUE }
             })
         });
-        best.map(|(instance, Crossing { triangle, weights, .. })| Hit {
-            instance,
-            triangle,
-            weights,
-            point: self.instances.all[instance].point(triangle, weights),
-        })
+        best.map(|(instance, Crossing { triangle, weights, .. })| self.instances.hit(instance, triangle, weights))
     }
 
     /// Whether two hits in one pixel lie on the same smooth stretch of a surface.

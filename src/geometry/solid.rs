@@ -71,8 +71,13 @@ fn round_side(Ray { origin, direction }: Ray, middle_radius: f32, slope: f32) ->
 
 impl Solid {
     /// Where the ray enters and leaves. A crossing's `triangle` is its face, and its `weights` are its point.
-    #[inline]
+    #[inline(always)]
     pub fn crossings(&self, ray: Ray) -> Option<[Crossing; 2]> {
+        if let Self::Plane { normal } = *self {
+            let t = -ray.origin.dot(normal) / ray.direction.dot(normal);
+            let crossing = Crossing { triangle: 0, t, weights: ray.at(t).reject_from_normalized(normal), front: true };
+            return Some([crossing, Crossing { t: f32::INFINITY, ..crossing }]);
+        }
         // From the ray's nearest point to the centre, a distant camera costs no precision.
         let squared = ray.direction.length_squared();
         let shift = -ray.origin.dot(ray.direction) / squared;
@@ -88,17 +93,13 @@ impl Solid {
                 let side = round_side(near, radius.midpoint(top_radius), (top_radius - radius) / (2.0 * half_height))?;
                 overlap(slab(near, 1, half_height), side)
             }
-            Self::Plane { normal } => {
-                let t = -ray.origin.dot(normal) / ray.direction.dot(normal);
-                let crossing =
-                    Crossing { triangle: 0, t, weights: ray.at(t).reject_from_normalized(normal), front: true };
-                return Some([crossing, Crossing { t: f32::INFINITY, ..crossing }]);
-            }
+            Self::Plane { .. } => return None,
         };
         let crossing = |(t, triangle): End, front| Crossing { triangle, t: t + shift, weights: near.at(t), front };
         (ends[0].0 <= ends[1].0).then(|| [crossing(ends[0], true), crossing(ends[1], false)])
     }
 
+    #[inline]
     pub fn normal(&self, face: usize, point: Vec3) -> Vec3 {
         match *self {
             Self::Plane { normal } => normal,

@@ -207,6 +207,7 @@ pub fn power(base: f32, exponent: f32) -> f32 {
     }
 }
 
+#[inline]
 pub fn toward_light(light: &Light, position: Vec3) -> Vec3 {
     match light.kind {
         LightKind::Directional => -light.direction.normalize_or_zero(),
@@ -215,8 +216,9 @@ pub fn toward_light(light: &Light, position: Vec3) -> Vec3 {
 }
 
 /// 1 / (k₀ + k₁d + k₂d²), and 1 for a light at infinity.
+#[inline]
 pub fn attenuation(light: &Light, position: Vec3) -> f32 {
-    if light.kind == LightKind::Directional {
+    if light.kind == LightKind::Directional || light.attenuation == Vec3::X {
         return 1.0;
     }
     let d = light.position.distance(position);
@@ -264,7 +266,7 @@ pub fn specular_factor(surface: &Surface, l: Vec3, model: &Model) -> f32 {
     power(highlight_cosine(surface.normal, l, surface.toward_viewer, model).min(1.0), surface.material.shininess)
 }
 
-#[inline]
+#[inline(always)]
 pub fn light_terms(light: &Light, surface: &Surface, model: &Model) -> Terms {
     let l = toward_light(light, surface.position);
     let (attenuation, spot) = (attenuation(light, surface.position), spot_factor(light, l));

@@ -96,7 +96,7 @@ fn what_is_wrong_is_an_error_and_what_is_ignored_a_warning_each_with_its_line() 
         (0, "[1, 3, 2]", "[1, 0, 2]", "course-left-out", 4),
         (0, "[1, 3, 2]", "[1, 3 2", "json-syntax", 6),
         (0, r#""heightAngle": 30"#, r#""heightAngle": 200"#, "out-of-range", 2),
-        (1, r#""wall", "point""#, r#""wal", "point""#, "unknown-material", 5),
+        (1, r#""wall", "point""#, r#""wal", "point""#, "course-unknown-material", 5),
         (1, r#""directional""#, r#""area""#, "course-ignored", 4),
         (2, "tri 0 1 2", "tri 0 1 3", "index-out-of-range", 15),
         (2, "0 0 0 1\n", "0 0 0\n", "course-too-short", 17),

@@ -49,8 +49,13 @@ pub fn read(course: &mut Course, root: Node) -> Result<()> {
         ignore_others(course, node, keys)?;
         let named = node.need("material")?;
         let name = named.text()?;
-        let unknown =
-            || named.error(msg!("unknown-material", name = name, nearest = nearest(name, materials.keys().copied())));
+        let unknown = || {
+            named.error(msg!(
+                "course-unknown-material",
+                name = name,
+                nearest = nearest(name, materials.keys().copied())
+            ))
+        };
         course.add_object(
             &kind.span(),
             kind.text()?,
