@@ -144,6 +144,17 @@ impl Moment {
     }
 }
 
+impl Cli {
+    fn open_window(&self) -> Result<()> {
+        /// A larger file loads in the window, which shows its progress.
+        const QUICK_BYTES: u64 = 100 << 20;
+        let target = builtin::resolve(&self.scene)?;
+        let is_slow = target.stamp().length > QUICK_BYTES && self.overrides.assignments.is_empty();
+        let (first, next) = if is_slow { (builtin::source(builtin::BLANK), Some(target)) } else { (target, None) };
+        window::open(self.overrides.open(&first)?, first, next, self.renderer.unwrap_or_default())
+    }
+}
+
 fn report(diagnostic: &Diagnostic) {
     _ = writeln!(io::stderr(), "{diagnostic}");
 }
@@ -165,9 +176,7 @@ pub fn run() -> ExitCode {
         Some(Command::Convert(options)) => options.run().map(done),
         Some(Command::Grade(options)) => options.run().map(done),
         Some(Command::New(options)) => options.run().map(done),
-        None => builtin::resolve(&cli.scene)
-            .and_then(|target| window::open(cli.overrides.open(&target)?, target, cli.renderer.unwrap_or_default()))
-            .map(done),
+        None => cli.open_window().map(done),
     };
     outcome.unwrap_or_else(|problem| {
         report(&problem);

@@ -13,8 +13,8 @@ use super::{document, engine, prelude::*, settings, ui};
 use crate::base::{WAKE, catch_panic};
 use crate::scene::LoadedScene;
 
-/// Returns when the window has been closed.
-pub fn open(opened: LoadedScene, target: Source, renderer: Renderer) -> Result<()> {
+/// `next` starts to load at once. Returns when the window has been closed.
+pub fn open(opened: LoadedScene, target: Source, next: Option<Source>, renderer: Renderer) -> Result<()> {
     let window = Window {
         title: "Phong Lab".into(),
         name: Some("phong-lab".into()),
@@ -43,6 +43,7 @@ pub fn open(opened: LoadedScene, target: Source, renderer: Renderer) -> Result<(
     world.insert_resource(stored.unwrap_or_default());
     world.insert_resource(document::Recovery::new(folder.map(|folder| folder.join("recovery"))));
     world.insert_resource(Viewport { renderer, ..default() });
+    next.into_iter().for_each(|file| world.trigger(document::Open(file, None)));
     app.run();
     Ok(())
 }

@@ -39,7 +39,7 @@ pub enum Source {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Stamp {
     modified: Option<SystemTime>,
-    length: u64,
+    pub length: u64,
     /// Inode and time of change, which tell apart files that were copied with their times.
     identity: (u64, i64, i64),
     pub is_folder: bool,
