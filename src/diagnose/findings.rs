@@ -138,8 +138,11 @@ pub fn find(case: &Case, drawn: &RgbImage, judgement: &Judgement, outlines_agree
         // A region should hold much of what is off and little else. One that is nearly all there is says nothing.
         let merit = |(region, size): (&(Where, usize), &f32)| {
             let held = count(&mut off.iter().copied(), *region);
-            let is_telling =
-                *size < 0.9 * surfaces || matches!(region.0, Where::Background | Where::Textures | Where::Reflections);
+            let inside = count(&mut all_off.iter().copied(), *region);
+            let is_particular =
+                (all_off.len() as f32 - inside) / (surfaces - size).max(1.0) < 0.6 * inside / size.max(1.0);
+            let is_telling = (*size < 0.9 * surfaces && is_particular)
+                || matches!(region.0, Where::Background | Where::Textures | Where::Reflections);
             (*region, f32::from(is_telling) * (held / off.len() as f32).powi(2) * (held / size.max(1.0)).sqrt())
         };
         let best = regions.iter().zip(&sizes).map(merit).rev().max_by(|a, b| a.1.total_cmp(&b.1));

@@ -172,6 +172,12 @@ fn what_nothing_reproduces_is_blamed_on_nothing_and_placed() {
     assert_eq!(Tracer::new(&yard.resolved, 0.0, SIZE).probe(finding.pixel).surface.unwrap().object, "ball");
     assert!(diagnosis.causes.is_empty() && diagnosis.difference(SIZE).pixels().any(|it| it.0 == [255, 196, 84]));
 
+    let mut striped = yard.drawn(&[]);
+    let on_things = |pixel: &Rgb<u8>| *pixel != diagnosis.seen[(0, 0)];
+    let stripes = striped.enumerate_pixels_mut().filter(|(x, y, pixel)| (x + y) % 40 < 20 && on_things(pixel));
+    stripes.for_each(|(.., pixel)| pixel.0 = pixel.0.map(|level| level / 2));
+    assert_eq!(yard.of(striped).findings.iter().map(|it| it.place).collect::<Vec<_>>(), [Where::Everywhere]);
+
     let elsewhere = yard.of(yard.drawn(&["camera.position=[-5,5,3]", "camera.up=[0.5,1,0]"]));
     assert_eq!((elsewhere.verdict, elsewhere.findings[0].place), (Verdict::Geometry, Where::Outlines));
 }
