@@ -130,11 +130,15 @@ impl<'a> Case<'a> {
 
     /// What some pixels all over the picture are made of.
     pub fn makeup(&self) -> Vec<Makeup> {
-        let (size, tracer) = (self.size(), self.tracer(&self.resolved));
-        let pixels: Vec<UVec2> = spread(size.element_product() as usize, 2_000)
+        let tracer = self.tracer(&self.resolved);
+        tracer.makeup(&tracer.survey(&self.spread_pixels(2_000)))
+    }
+
+    pub fn spread_pixels(&self, count: usize) -> Vec<UVec2> {
+        let size = self.size();
+        spread(size.element_product() as usize, count)
             .map(|it| UVec2::new(it as u32 % size.x, it as u32 / size.x))
-            .collect();
-        tracer.makeup(&tracer.survey(&pixels))
+            .collect()
     }
 
     /// One colour all over comes from many mistakes, and tells of none.

@@ -28,7 +28,9 @@ impl Explanation {
             makeup.iter().filter(|it| it.onward.max_element() > 8.0 / 255.0).count() * 100 < makeup.len()
         };
         let is_first_stage = case.resolved.scene.shadows.mode == crate::scene::ShadowMode::Off;
-        is_first_stage && are_faint() && self.causes.extract_if(.., |cause| is_mirrors(cause)).count() > 0
+        let is_excused = is_first_stage && self.causes.iter().any(is_mirrors) && are_faint();
+        self.causes.retain(|cause| !(is_excused && is_mirrors(cause)));
+        is_excused
     }
 }
 
@@ -57,7 +59,7 @@ impl Inquiry<'_, '_> {
 
 fn evidence(case: &Case, drawing: &Drawing, counts: [usize; 2]) -> [Evidence; 2] {
     let (contrast, judgement) = (field::contrast(&case.seen, 1), &drawing.judgement);
-    let has_clumps = judgement.clumped.values.iter().filter(|it| **it).count() > 8;
+    let has_clumps = judgement.clumped.count() > 8;
     let off = if has_clumps { judgement.clumped.clone() } else { judgement.excess.map(|excess| excess > 0) };
     let noise = if case.tolerance.lossy { 3.0 } else { 1.0 } + f32::from(case.tolerance.levels.saturating_sub(3)) / 2.0;
     // Many lights in many mirrors make each sample dear.
@@ -89,7 +91,7 @@ pub fn explain(case: &mut Case, plain: &Drawing) -> Option<Explanation> {
         .or_else(|| by_number(&mut inquiry, &bases, plain))
 }
 
-fn causes(trials: &mut Trials, trial: &Trial, share: f32) -> Vec<Cause> {
+fn causes(trials: &mut Trials, trial: &Trial) -> Vec<Cause> {
     let plain = trials.weigh(Mistakes::new()).loss;
     // A mistake's share is what it gains when made first, with what it gains when made last.
     let mut gain = |mistake: &Mistake| {
@@ -100,7 +102,7 @@ fn causes(trials: &mut Trials, trial: &Trial, share: f32) -> Vec<Cause> {
     let gains: Vec<f32> = trial.mistakes.iter().map(&mut gain).collect();
     let cause = |(mistake, gain): (&Mistake, &f32)| Cause {
         fault: Fault::Formula(*mistake),
-        explains: share * gain / gains.iter().sum::<f32>(),
+        explains: gain / gains.iter().sum::<f32>(),
     };
     let mut causes: Vec<Cause> = trial.mistakes.iter().zip(&gains).map(cause).collect();
     causes.sort_by(|a, b| b.explains.total_cmp(&a.explains));
@@ -115,15 +117,14 @@ fn by_formula(
     weighed: &[Trial],
 ) -> Explanation {
     // One mistake may have been a stepping stone to another that makes it needless.
-    for name in trial.mistakes.clone().into_iter().rev().map(Mistake::name).take(if trial.mistakes.len() > 1 {
-        usize::MAX
-    } else {
-        0
-    }) {
-        let fewer = trials.reform(trial.mistakes.iter().copied().filter(|it| it.name() != name).collect());
+    for name in trial.mistakes.clone().into_iter().rev().map(Mistake::name) {
+        let others: Mistakes = trial.mistakes.iter().copied().filter(|it| it.name() != name).collect();
+        if others.is_empty() {
+            continue;
+        }
+        let fewer = trials.reform(others);
         inquiry.drawings = 0;
-        if !fewer.mistakes.is_empty()
-            && fewer.off_share <= trial.off_share + 0.002
+        if fewer.off_share <= trial.off_share + 0.002
             && let Some(proof) = inquiry.prove(None, &fewer.mistakes, 0.0)
         {
             (trial, drawing) = (fewer, proof);
@@ -141,19 +142,18 @@ fn by_formula(
             && !names.contains(&only.name())
         {
             names.push(only.name());
-            alternatives
-                .extend(causes(trials, other, 1.0).into_iter().filter(|cause| cause.fault == Fault::Formula(only)));
+            alternatives.extend(causes(trials, other).into_iter().filter(|cause| cause.fault == Fault::Formula(only)));
         }
     }
-    Explanation { causes: causes(trials, &trial, 1.0), alternatives, drawing }
+    Explanation { causes: causes(trials, &trial), alternatives, drawing }
 }
 
 fn by_acne(case: &Case, base: &Mistakes, plain: &Drawing) -> Option<Explanation> {
     let [acne, unlit] = ["shadow-acne", "ambient-only"].map(Mistake::named);
-    let has_rays = case.resolved.scene.shadows.mode == crate::scene::ShadowMode::RayTraced;
+    (case.resolved.scene.shadows.mode == crate::scene::ShadowMode::RayTraced).then_some(())?;
     let speckles =
         field::contrast(&case.seen, 1).zip(&plain.judgement.excess, |contrast, excess| contrast > 12 && excess > 0);
-    (has_rays && speckles.values.iter().filter(|it| **it).count() * 1_000 > speckles.values.len()).then_some(())?;
+    (speckles.count() * 1_000 > speckles.values.len()).then_some(())?;
     let with = |mistake: Option<Mistake>| case.draw(&case.resolved, &base.iter().copied().chain(mistake).collect());
     let lit = if base.is_empty() { plain.pixels.clone() } else { with(None).pixels };
     is_acne(&lit, &with(unlit).pixels, &case.seen, case.tolerance).then_some(())?;

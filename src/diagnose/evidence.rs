@@ -9,7 +9,7 @@ use std::sync::{Arc, Mutex};
 use bevy::math::{UVec2, Vec3};
 use image::RgbImage;
 
-use super::field::Plane;
+use super::field::{Plane, levels};
 use crate::base::locked;
 use crate::cpu::{Rays, Survey, Tracer};
 
@@ -42,7 +42,7 @@ impl Evidence {
         let weight = |pixel: &UVec2| {
             (1.0 + (f32::from(contrast.at(*pixel)) / HALF_WEIGHT_CONTRAST).powi(4)).recip().max(LEAST_WEIGHT)
         };
-        let levels = pixels.iter().map(|pixel| seen[(*pixel).into()].0.map(f32::from).into()).collect();
+        let levels = pixels.iter().map(|pixel| levels(seen, *pixel)).collect();
         Self { weights: pixels.iter().map(weight).collect(), levels, pixels, noise, surveys: Mutex::default() }
     }
 

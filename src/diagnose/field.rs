@@ -1,6 +1,6 @@
 //! Pictures as planes of bytes, for the sums and ranges over neighbourhoods that comparing them takes.
 
-use bevy::math::{UVec2, Vec2};
+use bevy::math::{UVec2, Vec2, Vec3};
 use image::RgbImage;
 
 #[derive(Clone)]
@@ -70,6 +70,17 @@ impl Plane {
             top + (bottom - top) * share.y
         })
     }
+}
+
+impl Plane<bool> {
+    pub fn count(&self) -> usize {
+        self.values.iter().filter(|it| **it).count()
+    }
+}
+
+/// A pixel's three channels, from 0 to 255.
+pub fn levels(image: &RgbImage, pixel: UVec2) -> Vec3 {
+    image[pixel.into()].0.map(f32::from).into()
 }
 
 /// The most that any channel ranges over, within `radius` pixels.

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use bevy::math::{IVec2, UVec2, Vec2, Vec3};
 use image::RgbImage;
 
-use super::{Case, judge::Judgement};
+use super::{Case, field::levels, judge::Judgement};
 use crate::base::choices;
 use crate::cpu::Makeup;
 
@@ -82,7 +82,7 @@ pub fn find(case: &Case, drawn: &RgbImage, judgement: &Judgement, outlines_agree
     let size = case.size();
     let side = (size.as_vec2().element_product() / SAMPLES).sqrt().ceil() as u32;
     // Each cell is stood for by its worst pixel, so that no small fault falls between the samples.
-    let has_clumps = judgement.clumped.values.iter().filter(|it| **it).count() > 20;
+    let has_clumps = judgement.clumped.count() > 20;
     let excess = |pixel: UVec2| if judgement.clumped.at(pixel) || !has_clumps { judgement.excess.at(pixel) } else { 0 };
     let cells: Vec<UVec2> =
         (0..size.y / side).flat_map(|y| (0..size.x / side).map(move |x| UVec2::new(x, y))).collect();
@@ -91,13 +91,13 @@ pub fn find(case: &Case, drawn: &RgbImage, judgement: &Judgement, outlines_agree
     };
     let pixels: Vec<UVec2> = cells.iter().filter_map(worst).collect();
     let tracer = case.tracer(&case.resolved);
-    let level = |image: &RgbImage, pixel: UVec2| Vec3::from(image[pixel.into()].0.map(f32::from));
+
     let spot = |((cell, &pixel), makeup): ((&UVec2, &UVec2), Makeup)| Spot {
         cell: cell.as_ivec2(),
         pixel,
         makeup,
-        drawn: level(drawn, pixel),
-        seen: level(&case.seen, pixel),
+        drawn: levels(drawn, pixel),
+        seen: levels(&case.seen, pixel),
         excess: excess(pixel),
         lost: Vec::new(),
     };

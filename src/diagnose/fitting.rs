@@ -9,7 +9,7 @@ use crate::base::Source;
 use crate::optics::lighting::LightKind;
 use crate::optics::mistakes::Mistakes;
 use crate::scene::schema::Datum;
-use crate::scene::{Origin, ResolvedScene, Scene, Section, ShapeKind};
+use crate::scene::{Origin, ResolvedScene, Scene, Section};
 
 /// Of each kind, only those most in the fault's way are tried.
 const MOST_ITEMS: usize = 3;
@@ -137,7 +137,8 @@ pub fn keys(resolved: &ResolvedScene, bodies: impl Iterator<Item = usize>) -> Ve
         [("fov", Nature::Place(0.08 * scene.camera.fov)), ("position", place), ("look_at", place)]
             .map(|(field, nature)| (vec![Section::Camera], field, nature)),
     );
-    let is_wall = |section: &&Section| matches!(section, Section::Object(index) if matches!(scene.objects[*index].shape, ShapeKind::Quad | ShapeKind::Plane));
+    let is_wall =
+        |section: &&Section| matches!(section, Section::Object(index) if scene.objects[*index].shape.is_flat());
     let movable =
         objects.iter().filter(|it| !is_wall(it)).take(MOST_ITEMS).chain(objects.iter().filter(is_wall).take(1));
     keys.extend(movable.map(|object| (vec![*object], "position", place)));

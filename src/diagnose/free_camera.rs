@@ -5,8 +5,8 @@ use std::f32::consts::TAU;
 use bevy::math::{Quat, UVec2, Vec2, Vec3};
 use rayon::prelude::*;
 
-use super::{Case, evidence::spread, solver::Problem};
-use crate::optics::Camera;
+use super::{Case, field::levels, solver::Problem};
+use crate::optics::{Camera, lighting::saturate};
 use crate::scene::Scene;
 
 /// Turns about what the scene's camera looks at, the logarithm of the distance, and the turns of the head.
@@ -45,17 +45,15 @@ fn middle_and_share(pixels: &[UVec2], marks: &[Vec3]) -> (Vec2, f32) {
 
 pub fn find(case: &Case) -> Camera {
     let (home, size) = (case.resolved.scene.camera, case.size());
-    let background = case.resolved.scene.render.background.clamp(Vec3::ZERO, Vec3::ONE) * 255.0;
+    let background = saturate(case.resolved.scene.render.background) * 255.0;
     // A fault such as gamma changes the background too.
-    let levels = |pixel: UVec2| Vec3::from(case.seen[pixel.into()].0.map(f32::from));
-    let corners = [UVec2::ZERO, UVec2::X, UVec2::Y, UVec2::ONE].map(|corner| levels(corner * (size - 5) + 2));
+    let seen = |pixel: UVec2| levels(&case.seen, pixel);
+    let corners = [UVec2::ZERO, UVec2::X, UVec2::Y, UVec2::ONE].map(|corner| seen(corner * (size - 5) + 2));
     let is_shared = |color: &Vec3| corners.iter().filter(|other| other.abs_diff_eq(*color, 2.0)).count() > 2;
     let theirs = corners.into_iter().find(is_shared).unwrap_or(background);
     let sample = |count: usize, shading: f32| {
-        let pixels: Vec<UVec2> = spread(size.element_product() as usize, count)
-            .map(|it| UVec2::new(it as u32 % size.x, it as u32 / size.x))
-            .collect();
-        let wanted = pixels.iter().map(|pixel| marked(levels(*pixel), theirs, shading)).collect();
+        let pixels = case.spread_pixels(count);
+        let wanted = pixels.iter().map(|pixel| marked(seen(*pixel), theirs, shading)).collect();
         Sample { pixels, wanted }
     };
     let draw = |pose: &Pose, sample: &Sample, shading: f32| -> Option<Vec<Vec3>> {

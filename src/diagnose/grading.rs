@@ -5,7 +5,7 @@ use std::{collections::BTreeMap, fmt::Write};
 use bevy::math::UVec2;
 
 use super::{Diagnosis, Examination, Picture, resized, within};
-use crate::base::{Diagnostic, Result, Source, catch_panic, msg, tr};
+use crate::base::{Diagnostic, Result, Source, catch_own_fault, msg, tr};
 use crate::scene::{import::image::write_png, schema::FileKind};
 
 /// Of each picture on the page.
@@ -63,8 +63,7 @@ impl Grade {
     pub fn new(examination: &Examination, entry: &Entry, number: usize, report: &Source) -> Result<Self> {
         let examine =
             || Picture::read(&entry.file).map(|picture| (examination.diagnose(&picture, &Default::default()), picture));
-        let outcome = match catch_panic(examine).unwrap_or_else(|detail| Err(msg!("own-fault", detail = detail).into()))
-        {
+        let outcome = match catch_own_fault(examine) {
             Ok((mut diagnosis, picture)) => {
                 let difference = Picture { pixels: diagnosis.difference(picture.size()).into(), lossy: false };
                 let difference = difference.part(diagnosis.part.unwrap_or(picture.whole()));

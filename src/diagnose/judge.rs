@@ -74,7 +74,7 @@ impl Judgement {
         }
         let off = excess.map(|excess| u8::from(excess > 0));
         let clumped = off.around(1, u8::wrapping_add).zip(&off, |neighbours, own| own > 0 && neighbours >= 6);
-        let count = |plane: &Plane<bool>| plane.values.iter().filter(|it| **it).count() as f32;
+        let count = |plane: &Plane<bool>| plane.count() as f32;
         let pixels = off.values.len() as f32;
         let busy = count(&contrast(drawn, 1).map(|contrast| contrast > 0)).max(0.05 * pixels);
         let passes = count(&clumped) <= (MOST_CLUMPED.0 * pixels).max(MOST_CLUMPED.1 as f32)
@@ -90,7 +90,7 @@ pub fn is_acne(lit: &RgbImage, dark: &RgbImage, seen: &RgbImage, tolerance: Tole
     let count = |one: &Plane, other: &Plane| one.zip(other, |one, other| one > other.saturating_add(slack));
     let (high, low, brightest) = (lit.around(1, u8::max), lit.around(1, u8::min), seen.around(3, u8::max));
     let (darker, is_rough) = (count(&low, &seen), seen.contrast(1).zip(&lit.contrast(1), u8::saturating_sub));
-    let total = |plane: &Plane<bool>| plane.values.iter().filter(|it| **it).count() as f32;
+    let total = |plane: &Plane<bool>| plane.count() as f32;
     let strays = total(&count(&seen, &high)) + total(&count(&dark.around(1, u8::min), &seen));
     let speckled = total(
         &darker.zip(&low.zip(&seen, u8::saturating_sub).zip(&is_rough, |lost, rough| rough > lost / 2), |a, b| a && b),

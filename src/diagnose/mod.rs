@@ -162,13 +162,12 @@ impl Examination {
 /// A match has 100. Otherwise it is 95 times the mean credit of the pixels that show something or are off, where a
 /// pixel's credit falls from 1 to 0 over the 32 levels beyond the tolerance.
 fn score(Drawing { pixels, judgement }: &Drawing) -> u8 {
+    if judgement.passes {
+        return 100;
+    }
     let counted = field::contrast(pixels, 8)
         .zip(&judgement.excess, |contrast, excess| (contrast > 0 || excess > 0).then_some(excess));
     let credits: Vec<f32> =
         counted.values.into_iter().flatten().map(|excess| (1.0 - f32::from(excess) / 32.0).max(0.0)).collect();
-    if judgement.passes {
-        100
-    } else {
-        (95.0 * credits.iter().map(|it| f64::from(*it)).sum::<f64>() / credits.len().max(1) as f64) as u8
-    }
+    (95.0 * credits.iter().map(|it| f64::from(*it)).sum::<f64>() / credits.len().max(1) as f64) as u8
 }

@@ -4,16 +4,12 @@ use bevy::math::{Rect, URect, UVec2, Vec2, Vec3};
 use rayon::prelude::*;
 
 use super::framing::{Edges, Outline};
-use super::{Examination, Picture};
+use super::{Examination, Picture, field::levels};
 use crate::cpu::Tracer;
 use crate::optics::FovAxis;
 
 fn area(part: &URect) -> u32 {
     part.size().element_product()
-}
-
-fn levels(picture: &Picture, x: u32, y: u32) -> Vec3 {
-    picture.pixels[(x, y)].0.map(f32::from).into()
 }
 
 pub fn locate(examination: &Examination, picture: &Picture) -> URect {
@@ -45,7 +41,7 @@ pub fn locate(examination: &Examination, picture: &Picture) -> URect {
     };
     // Lines in the scene itself make frames too, with only its background around them.
     let corners = [UVec2::ZERO, whole.max - 1, UVec2::X * (whole.max - 1), UVec2::Y * (whole.max - 1)];
-    let is_background = |at: &UVec2| levels(picture, at.x, at.y).abs_diff_eq(scene.render.background * 255.0, 6.0);
+    let is_background = |at: &UVec2| levels(&picture.pixels, *at).abs_diff_eq(scene.render.background * 255.0, 6.0);
     if fit(&whole) > 0.9 * best && corners.iter().all(is_background) {
         return whole;
     }
@@ -68,10 +64,11 @@ pub fn window_in(picture: &Picture) -> URect {
 /// Whether the rows just above a part are all one colour, which the part's own first row is not.
 fn has_title_bar(picture: &Picture, part: URect) -> bool {
     let share_like = |y: u32, color: Vec3| {
-        (part.min.x..part.max.x).filter(|x| levels(picture, *x, y).abs_diff_eq(color, 12.0)).count() as f32
+        (part.min.x..part.max.x).filter(|x| levels(&picture.pixels, UVec2::new(*x, y)).abs_diff_eq(color, 12.0)).count()
+            as f32
             / part.width() as f32
     };
     let Some(above) = part.min.y.checked_sub(3).filter(|above| *above >= 9) else { return false };
-    let color = levels(picture, part.center().x, above);
+    let color = levels(&picture.pixels, part.center().with_y(above));
     share_like(above, color) > 0.95 && share_like(part.min.y + 2, color) < 0.1 && color != Vec3::ZERO
 }

@@ -38,7 +38,8 @@ impl Problem<'_> {
     /// `step` is a large change of any one number. Returns the numbers, and what they predict.
     pub fn minimize(&self, mut numbers: Vec<f32>, mut step: f32, rounds: usize) -> Option<(Vec<f32>, Vec<Vec3>)> {
         let mut predicted = (self.predict)(&numbers)?;
-        let (first_cost, mut cost, finest) = (self.cost(&predicted), self.cost(&predicted), step / 200.0);
+        let mut cost = self.cost(&predicted);
+        let (first_cost, finest) = (cost, step / 200.0);
         for round in 0..rounds {
             let change = self.descent(&numbers, &predicted, step);
             let mut best: Option<(Vec<f32>, Vec<Vec3>, f32)> = None;
@@ -50,8 +51,10 @@ impl Problem<'_> {
                 }
                 let moved: Vec<f32> =
                     numbers.iter().zip(&change).map(|(number, change)| number + change * factor).collect();
-                if let Some(drawn) = (self.predict)(&moved).filter(|drawn| self.cost(drawn) < cost) {
-                    (cost, best) = (self.cost(&drawn), Some((moved, drawn, factor)));
+                let Some(drawn) = (self.predict)(&moved) else { continue };
+                let its_cost = self.cost(&drawn);
+                if its_cost < cost {
+                    (cost, best) = (its_cost, Some((moved, drawn, factor)));
                 }
             }
             let moved = best.map_or(0.0, |(moved, drawn, factor)| {

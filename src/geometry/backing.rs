@@ -6,12 +6,7 @@ use std::hash::BuildHasher;
 use bevy::math::Vec3;
 use bevy::platform::{collections::HashMap, hash::FixedHasher};
 
-use super::{Sides, Triangles};
-
-fn bits(point: Vec3) -> [u32; 3] {
-    // Adding zero turns -0 into 0.
-    (point + 0.0).to_array().map(f32::to_bits)
-}
+use super::{Sides, Triangles, bits};
 
 /// A bit for each of the six ways that a normal leans well toward.
 fn leanings(normal: Vec3) -> u8 {

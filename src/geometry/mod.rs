@@ -13,6 +13,11 @@ use bevy::math::{Vec2, Vec3};
 use crate::base::{Result, limits, msg};
 use crate::optics::Bounds;
 
+/// A point as a key. Adding zero turns -0 into 0.
+fn bits(point: Vec3) -> [u32; 3] {
+    (point + 0.0).to_array().map(f32::to_bits)
+}
+
 pub fn check_triangle_count(count: u64) -> Result<()> {
     if count > limits::TRIANGLES { Err(msg!("too-many-triangles", limit = limits::TRIANGLES).into()) } else { Ok(()) }
 }

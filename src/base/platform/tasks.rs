@@ -69,9 +69,9 @@ impl<T: Send + 'static> Job<T> {
         let shared = progress.clone();
         let mut job = Self::awaiting(async move {
             RUNNING.set(Some(shared.clone()));
-            let outcome = catch_panic(|| work(&shared.cancelled));
+            let outcome = catch_own_fault(|| work(&shared.cancelled));
             RUNNING.set(None);
-            outcome.map_err(|detail| msg!("own-fault", detail = detail))?
+            outcome
         });
         job.progress = progress;
         job
@@ -114,6 +114,11 @@ impl<T> Drop for Job<T> {
     fn drop(&mut self) {
         self.cancel();
     }
+}
+
+/// Runs our own work, and makes a panic in it an error that says whose fault it is.
+pub fn catch_own_fault<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
+    catch_panic(work).map_err(|detail| msg!("own-fault", detail = detail))?
 }
 
 /// Runs code of other crates that panics on bad input or a missing display, and returns the panic's text quietly.

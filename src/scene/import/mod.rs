@@ -27,7 +27,7 @@ use bevy::math::{Vec2, Vec3};
 pub use companions::Import;
 pub use text::text_of;
 
-use crate::base::{Diagnostic, Result, catch_panic, limits, msg, report_progress};
+use crate::base::{Diagnostic, Result, catch_own_fault, limits, msg, report_progress};
 use crate::geometry::{TriMesh, Triangles, backing, check_triangle_count};
 use crate::optics::{Bounds, TexturedMaterial};
 
@@ -55,9 +55,7 @@ impl Import {
     pub fn model(&mut self) -> Result<Model> {
         let file = self.file.clone();
         let bytes = file.read(limits::DATA_FILE_BYTES)?;
-        let outcome =
-            catch_panic(|| self.decode(&bytes)).unwrap_or_else(|detail| Err(msg!("own-fault", detail = detail).into()));
-        outcome.map_err(|problem| problem.in_file(file))
+        catch_own_fault(|| self.decode(&bytes)).map_err(|problem| problem.in_file(file))
     }
 
     fn decode(&mut self, bytes: &[u8]) -> Result<Model> {
