@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Draw the room's tiling floor and wall, and its globe, into assets/textures. Needs numpy and pillow."""
+"""Draw the room's tiling floor and wall, its globe, and a normal map into assets/textures. Needs numpy and pillow."""
 
 from pathlib import Path
 
@@ -59,5 +59,18 @@ def globe() -> Field:
     return 255 * (water * sea + (1 - water) * land)
 
 
+def tiles_normal() -> Field:
+    """Bevelled tiles, four by four, with a dome on every other one. Green is up."""
+    side, tile = 256, 64
+    down, across = (np.mgrid[:side, :side] + 0.5) % tile - tile / 2
+    has_dome = np.add.outer(np.arange(side) // tile, np.arange(side) // tile) % 2 == 0
+    height = 0.8 * np.clip(tile / 2 - 1 - np.maximum(abs(down), abs(across)), 0, 6)
+    height += has_dome * np.maximum(0, 18**2 - down**2 - across**2) / 36
+    rise_down, rise_across = np.gradient(height)
+    normal = np.dstack([-rise_across, rise_down, np.ones_like(height)])
+    return 127.5 * normal / np.linalg.norm(normal, axis=2, keepdims=True) + 128
+
+
+Image.fromarray(tiles_normal().astype(np.uint8)).save(FOLDER / "tiles_normal.png")
 for name, pixels in (("floor", floor()), ("wall", wall()), ("earth_globe", globe())):
     Image.fromarray(pixels.clip(0, 255).astype(np.uint8)).save(FOLDER / f"{name}.jpg", quality=90)

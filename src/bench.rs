@@ -6,8 +6,8 @@ use bevy::{prelude::*, render::renderer::RenderDevice};
 use image::RgbImage;
 
 use crate::PhongMaterial;
-use crate::app::world::offscreen::Offscreen;
 use crate::app::world::uploads::{bevy_image, bevy_mesh};
+use crate::app::world::{Spin, offscreen::Offscreen};
 use crate::cpu::Tracer;
 use crate::scene::{AssetCache, LoadedScene, ResolvedScene, builtin};
 
@@ -64,13 +64,13 @@ impl Gpu {
 
     /// Returns when the GPU has finished the frame.
     pub fn frame(&mut self, scene: &Scene, spin: f32) {
-        self.0.aim(&scene.0, spin, SIZE);
+        self.0.aim(&scene.0, Spin { degrees: spin, ..default() }, SIZE);
         self.0.app.update();
         finish_frame(&self.0.app);
     }
 
     pub fn picture(&mut self, scene: &Scene) -> RgbImage {
-        self.0.picture(&scene.0, 0.0, SIZE).expect("a picture")
+        self.0.picture(&scene.0, Spin::default(), SIZE).expect("a picture")
     }
 }
 

@@ -61,5 +61,6 @@ pub use cli::run;
 pub use optics::{
     Faces,
     lighting::{LightKind, Shading, Specular},
+    shadow_map::{ShadowFilter, ShadowMaps},
 };
 pub use plugin::{PhongLight, PhongMaterial, PhongPlugin, PhongSettings, PlanarShadowCaster, PlanarShadowReceiver};

@@ -112,7 +112,9 @@ pub fn on_gpu(resolved: &Arc<ResolvedScene>, spin: f32, size: UVec2) -> RgbImage
         let ((ask, asked), (answer, answered)) = (channel(), channel());
         std::thread::spawn(move || {
             let mut gpu = Offscreen::new().expect("these tests need a Vulkan driver");
-            asked.iter().for_each(|(resolved, spin, size)| answer.send(gpu.picture(&resolved, spin, size)).unwrap());
+            asked.iter().for_each(|(resolved, spin, size)| {
+                answer.send(gpu.picture(&resolved, app::world::Spin::at(f64::from(spin), 1.0), size)).unwrap()
+            });
         });
         Mutex::new((ask, answered))
     });

@@ -4,7 +4,10 @@
 //
 // This is plain WGSL, with no imports, bindings or entry points. Keep the four structs that follow, and the
 // signatures of toward_light, reaches, light_terms, combine and clamp_at_vertex; all else is yours.
-// Colours are display values, with no gamma. Positions and directions are in world space.
+// Colours are display values, unless the scene has linear light. Positions and directions are in world space.
+//
+// Up to eight numbers of your own become sliders, which are saved with the scene. Declare each like this:
+//     var<private> bands: f32 = 4.0; // slider 1..8
 
 struct Light {
     // As GL_POSITION: w is 0 for a light at infinity, and xyz then points toward it.
@@ -33,6 +36,11 @@ struct Surface {
     diffuse: vec3f,
     specular: vec3f,
     shininess: f32,
+    roughness: f32, // since 2
+    // From the image's bottom left. // since 2
+    uv: vec2f, // since 2
+    // In seconds. It stands still while the scene is paused. // since 2
+    time: f32, // since 2
 }
 
 struct Model {
@@ -40,6 +48,7 @@ struct Model {
     phong: bool,
     separate_specular: bool,
     backlit_highlights: bool,
+    cook_torrance: bool, // since 2
 }
 
 // What one light adds.
@@ -121,13 +130,43 @@ fn specular_factor(surface: Surface, l: vec3f, model: Model) -> f32 {
     return select(0.0, power(cosine, surface.shininess), faces_light);
 }
 
+// D = α² / (π ((N·H)² (α² − 1) + 1)²), by way of |N×H|², which keeps its digits near the peak.
+fn ggx(n: vec3f, h: vec3f, alpha: f32) -> f32 {
+    let spread = dot(cross(n, h), cross(n, h)) + dot(n, h) * dot(n, h) * alpha * alpha;
+    return select(0.0, alpha * alpha / max(3.14159265 * spread * spread, 1e-20), dot(n, h) > 0.0);
+}
+
+// G1 / cosine, where G1 = 2 c / (c + √(α² + (1 − α²) c²)).
+fn smith_over_cosine(cosine: f32, alpha: f32) -> f32 {
+    return 2.0 / (cosine + sqrt(alpha * alpha + (1.0 - alpha * alpha) * cosine * cosine));
+}
+
+// F = F0 + (1 − F0) (1 − V·H)⁵
+fn schlick(head_on: vec3f, cosine: f32) -> vec3f {
+    return head_on + (1.0 - head_on) * power(1.0 - saturate(cosine), 5.0);
+}
+
+// π D G F / (4 N·V), with α = roughness² and F0 = ks. A black ks leaves the surface matt.
+fn cook_torrance(surface: Surface, l: vec3f) -> vec3f {
+    let h = halfway(l, surface.toward_viewer);
+    let alpha = power(clamp(surface.roughness, 0.03, 1.0), 2.0);
+    let to_light = max(dot(surface.normal, l), 0.0);
+    let to_viewer = max(dot(surface.normal, surface.toward_viewer), 0.0);
+    let masking_over_view = to_light * smith_over_cosine(to_light, alpha) * smith_over_cosine(to_viewer, alpha);
+    let fresnel = select(vec3f(), schlick(surface.specular, dot(surface.toward_viewer, h)), any(surface.specular != vec3f()));
+    return 3.14159265 * ggx(surface.normal, h, alpha) * masking_over_view * fresnel / 4.0;
+}
+
 // att × spot × (ka La,  max(N·L, 0) kd Ld,  highlight ks Ls)
 fn light_terms(light: Light, surface: Surface, model: Model) -> Terms {
     let l = toward_light(light, surface.position);
     let strength = attenuation(light, surface.position) * spot_factor(light, l);
     let ambient = surface.ambient * light.ambient;
     let diffuse = max(dot(surface.normal, l), 0.0) * surface.diffuse * light.diffuse;
-    let specular = specular_factor(surface, l, model) * surface.specular * light.specular;
+    var specular = specular_factor(surface, l, model) * surface.specular * light.specular;
+    if model.cook_torrance {
+        specular = cook_torrance(surface, l) * light.specular;
+    }
     return Terms(strength * ambient, strength * diffuse, strength * specular);
 }
 

@@ -13,7 +13,8 @@ use phong_lab::bench::{Gpu, SIZE, Scene, finish_frame};
 
 use crate::{headless, median, milliseconds, report};
 
-const ROUNDS: usize = 40;
+const RUNS: usize = 5;
+const ROUNDS: usize = 16;
 
 #[derive(Component)]
 struct Spins;
@@ -21,24 +22,31 @@ struct Spins;
 pub fn run() {
     let mut gpu = Gpu::start();
     for samples in [Msaa::Sample4, Msaa::Off] {
-        let room = Scene::open(Path::new("globe-room"), &[&format!("render.antialias={}", samples != Msaa::Off)]);
-        let mut stock = stock_room(&room, samples);
+        let antialias = format!("render.antialias={}", samples != Msaa::Off);
+        // Stock Bevy's maps have this resolution too.
+        let rooms = [&["shadows.mode=planar"][..], &["shadows.mode=map", "shadows.resolution=1024"]]
+            .map(|shadows| Scene::open(Path::new("globe-room"), &[shadows, &[&antialias]].concat()));
+        let mut stock = stock_room(&rooms[0], samples);
+        assert_eq!(stock.world().resource::<bevy::light::PointLightShadowMap>().size, 1024);
         println!("  {} samples a pixel, on {}", samples.samples(), stock.world().resource::<RenderAdapterInfo>().name);
-        assert_shows_room(&gpu.picture(&room));
         assert_shows_room(&headless::picture(&mut stock, SIZE));
 
-        let round = |round: usize| {
-            let stock_frame = || {
-                stock.update();
-                finish_frame(&stock);
+        for (room, name) in rooms.iter().zip(["planar shadows", "shadow maps"]) {
+            assert_shows_room(&gpu.picture(room));
+            let mut round = |round: usize| {
+                let stock_frame = || {
+                    stock.update();
+                    finish_frame(&stock);
+                };
+                [milliseconds(|| gpu.frame(room, round as f32 * 4.0)), milliseconds(stock_frame)]
             };
-            [milliseconds(|| gpu.frame(&room, round as f32 * 4.0)), milliseconds(stock_frame)]
-        };
-        let rounds: Vec<[f64; 2]> = (0..ROUNDS).map(round).collect();
-        let [ours, theirs] = [0, 1].map(|side| median(rounds.iter().map(|round| round[side])));
-        report("Phong Lab", ours, "ms");
-        report("stock Bevy", theirs, "ms");
-        report("ratio", ours / theirs, "");
+            let medians = |rounds: &[[f64; 2]]| [0, 1].map(|side| median(rounds.iter().map(|round| round[side])));
+            let runs = [(); RUNS].map(|()| medians(&(0..ROUNDS).map(&mut round).collect::<Vec<_>>()));
+            let ([ours, theirs], ratios) = (medians(&runs), runs.map(|[ours, theirs]| ours / theirs));
+            report(&format!("Phong Lab, {name}"), ours, "ms");
+            report("stock Bevy", theirs, "ms");
+            println!("  ratio: median {:.3} of {ratios:.3?}", median(ratios));
+        }
     }
 }
 

@@ -10,7 +10,8 @@ pub const SHADER_DECLARATIONS: usize = 1_000;
 pub const SHADER_VARIABLE_BYTES: u32 = 32 << 10;
 /// In a function with all that it calls written out, as drivers do.
 pub const SHADER_EXPRESSIONS: usize = 50_000;
-/// Models and images.
+pub const SHADER_SLIDERS: usize = 8;
+/// Models, images, and a hand-out with all its files unpacked.
 pub const DATA_FILE_BYTES: u64 = 2 << 30;
 pub const OBJECTS: usize = 50_000;
 pub const LIGHTS: usize = 256;
@@ -22,6 +23,15 @@ pub const BOUNCES: u32 = 64;
 pub const GROUP_DEPTH: usize = 200;
 pub const GROUPS: u64 = 1_000_000;
 pub const TRIANGLES: u64 = 10_000_000;
+/// One shadow map, and all that the GPU holds together: a gigabyte.
+pub const SHADOW_MAP_SIDE: u32 = 4_096;
+pub const SHADOW_MAP_TEXELS: u64 = 1 << 28;
+/// A sweep or a spin, and all of its pictures together.
+pub const FRAMES: u32 = 360;
+pub const FRAME_PIXELS: u64 = 1 << 28;
+/// In a hand-out, and in a course's folder.
+pub const PACKED_FILES: usize = 10_000;
+pub const LESSONS: usize = 1_000;
 pub const TEXTURE_SIDE: u32 = 16_384;
 pub const RENDER_SIDE: u32 = 8_192;
 /// Rows, and columns, of a sphere chart.

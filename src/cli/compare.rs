@@ -5,7 +5,7 @@ use std::{path::PathBuf, process::ExitCode};
 use super::{Examining, say};
 use crate::base::{Diagnostic, Result, Source, msg, tr};
 use crate::diagnose::{Diagnosis, Picture, Verdict};
-use crate::scene::import::image::write_png;
+use crate::scene::picture_file::write_picture;
 
 const DIFFERENT: u8 = 1;
 
@@ -49,8 +49,10 @@ impl Options {
         }
         examination.options.part = self.part;
         let diagnosis = examination.diagnose(&picture, &Default::default());
-        self.diff.iter().try_for_each(|path| write_png(&Source::disk(path), &diagnosis.difference(picture.size())))?;
-        self.proof.iter().try_for_each(|path| write_png(&Source::disk(path), &diagnosis.proof()))?;
+        self.diff
+            .iter()
+            .try_for_each(|path| write_picture(&Source::disk(path), &diagnosis.difference(picture.size())))?;
+        self.proof.iter().try_for_each(|path| write_picture(&Source::disk(path), &diagnosis.proof()))?;
         say(if self.json { diagnosis.to_json().to_string() } else { paragraphs(&diagnosis).join("\n\n") });
         Ok(if diagnosis.verdict == Verdict::Matches { ExitCode::SUCCESS } else { DIFFERENT.into() })
     }

@@ -20,9 +20,9 @@ pub struct Options {
     /// The folder to write grades.csv and index.html into
     #[arg(short, long, value_name = "OUT")]
     output: PathBuf,
-    /// The report's language
-    #[arg(long, value_parser = ["en", "zh-CN"], default_value = "en")]
-    language: String,
+    /// The report's language: en or zh-CN
+    #[arg(long, value_parser = super::language, default_value = "en")]
+    language: Language,
 }
 
 impl Options {
@@ -56,7 +56,7 @@ impl Options {
         grades.sort_by_key(|(number, _)| *number);
         let grades: Vec<Grade> = grades.into_iter().map(|(_, grade)| grade).collect();
 
-        Language::ALL[usize::from(self.language != "en")].speak();
+        self.language.speak();
         let (table, page) =
             (grading::table(&grades), grading::page(&Source::disk(&self.examining.moment.scene).file_name(), &grades));
         Language::English.speak();

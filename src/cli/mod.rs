@@ -5,8 +5,10 @@ mod compare;
 mod convert;
 mod grade;
 mod new;
+mod pack;
 mod probe;
 mod render;
+mod renderers;
 
 use std::io::{self, Write};
 use std::{path::PathBuf, process::ExitCode};
@@ -15,7 +17,7 @@ use bevy::math::UVec2;
 use clap::{Args, Parser, Subcommand};
 
 use crate::app::{window, world::Spin};
-use crate::base::{Diagnostic, Result, Source, limits};
+use crate::base::{Diagnostic, Language, Result, Source, limits, msg};
 use crate::scene::{AssetCache, LoadedScene, builtin};
 
 use crate::diagnose;
@@ -41,7 +43,7 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
-    /// Draw a scene into a PNG file; needs no display
+    /// Draw a scene into a picture, a figure, a strip or a GIF; needs no display
     Render(render::Options),
     /// Report what is wrong with a scene, model, image or shader, or else its size
     Check(check::Options),
@@ -53,6 +55,8 @@ enum Command {
     Grade(grade::Options),
     /// Write a scene, such as a course's, as a scene file of ours
     Convert(convert::Options),
+    /// Write a hand-out: one zip file with a scene and all that it uses
+    Pack(pack::Options),
     /// Write the built-in scenes, textures and shader into a folder, to edit
     New(new::Options),
 }
@@ -92,9 +96,7 @@ struct Examining {
 impl Examining {
     fn open(&self) -> Result<diagnose::Examination> {
         let (loaded, spin) = self.moment.open()?;
-        if let Some(shader) = &loaded.scene.lighting.shader {
-            report(&Diagnostic::new(shader, crate::base::msg!("built-in-model")).warning());
-        }
+        shader_warning(&loaded.scene).iter().for_each(report);
         let options = diagnose::Options { tolerance: self.tolerance, free_camera: self.free_camera, part: None };
         Ok(diagnose::Examination { resolved: loaded.resolved().into(), assets: loaded.assets, spin, options })
     }
@@ -155,6 +157,18 @@ impl Cli {
     }
 }
 
+fn shader_warning(scene: &crate::scene::Scene) -> Option<Diagnostic> {
+    Some(Diagnostic::new(scene.lighting.shader.as_ref()?, msg!("built-in-model")).warning())
+}
+
+fn language(tag: &str) -> Result<Language, String> {
+    ["en", "zh-CN"]
+        .iter()
+        .position(|known| *known == tag)
+        .map(|index| Language::ALL[index])
+        .ok_or("expected en or zh-CN".into())
+}
+
 fn report(diagnostic: &Diagnostic) {
     _ = writeln!(io::stderr(), "{diagnostic}");
 }
@@ -175,6 +189,7 @@ pub fn run() -> ExitCode {
         Some(Command::Compare(options)) => options.run(),
         Some(Command::Convert(options)) => options.run().map(done),
         Some(Command::Grade(options)) => options.run().map(done),
+        Some(Command::Pack(options)) => options.run().map(done),
         Some(Command::New(options)) => options.run().map(done),
         None => cli.open_window().map(done),
     };

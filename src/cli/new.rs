@@ -42,8 +42,8 @@ impl Options {
 fn with_own_shader(scene: &Source) -> String {
     let text = EMBEDDED.get_file(scene.path()).and_then(|file| file.contents_utf8()).unwrap_or_default();
     let mut document: toml_edit::DocumentMut = text.parse().unwrap_or_default();
-    document.entry("lighting").or_insert_with(toml_edit::table)["shader"] =
-        toml_edit::value("../shaders/lighting.wgsl");
+    document.entry("lighting").or_insert_with(toml_edit::table)["shader"]
+        .or_insert(toml_edit::value("../shaders/lighting.wgsl"));
     document.to_string()
 }
 

@@ -26,13 +26,18 @@ impl Options {
     pub fn run(self) -> Result<()> {
         let (opened, spin) = self.moment.open()?;
         let size = self.size.of(&opened.scene);
-        if !(0..size.x.into()).contains(&self.x) || !(0..size.y.into()).contains(&self.y) {
-            return Err(msg!("probe-outside", x = self.x, y = self.y, width = size.x, height = size.y).into());
-        }
-        let probe = Tracer::new(&opened.resolved(), spin, size).probe(UVec2::new(self.x as u32, self.y as u32));
+
+        let probe = Tracer::new(&opened.resolved(), spin, size).probe(pixel_within([self.x, self.y], size)?);
         say(if self.json { probe.to_json().to_string() } else { lines(&probe).join("\n") });
         Ok(())
     }
+}
+
+pub fn pixel_within([x, y]: [i64; 2], size: UVec2) -> Result<UVec2> {
+    if !(0..size.x.into()).contains(&x) || !(0..size.y.into()).contains(&y) {
+        return Err(msg!("probe-outside", x = x, y = y, width = size.x, height = size.y).into());
+    }
+    Ok(UVec2::new(x as u32, y as u32))
 }
 
 fn lines(probe: &Probe) -> Vec<String> {

@@ -1,8 +1,9 @@
 //! A probe as JSON. Its keys are a promise to scripts.
 
-use bevy::math::Vec3;
+use bevy::math::{Vec2, Vec3};
 use serde_json::{Value, json};
 
+use super::MapReading;
 use super::probe::{Bounce, LitPoint, Probe, ProbedLight, ProbedShadow, ProbedSurface};
 use crate::base::Choice;
 use crate::optics::lighting::{Model, Shading, Terms};
@@ -86,7 +87,19 @@ impl ProbedSurface {
                 "color": vector(bounce.color),
             })
         };
-        let [texel, specular_texel, emission_texel] = self.working.maps.map(|texel| texel.map(vector));
+        let reading = |reading: &MapReading| {
+            json!({
+                "light": self.lights[reading.light].name,
+                "face": reading.face_name(),
+                "texel": reading.lookup.texel(Vec2::ZERO).to_array(),
+                "map_depth": json_number(reading.stored),
+                "depth": json_number(reading.lookup.depth),
+                "bias": json_number(reading.lookup.bias),
+                "visibility": json_number(reading.passed),
+            })
+        };
+        let bump = self.working.bump;
+        let [texel, specular_texel, emission_texel, normal_texel] = self.working.maps.map(|texel| texel.map(vector));
         json!({
             "object": self.object,
             "point": vector(self.point),
@@ -94,6 +107,10 @@ impl ProbedSurface {
             "texel": texel,
             "specular_texel": specular_texel,
             "emission_texel": emission_texel,
+            "normal_texel": normal_texel,
+            "tangent": bump.map(|bump| vector(bump.tangent)),
+            "bitangent": bump.map(|bump| vector(bump.bitangent)),
+            "surface_normal": bump.map(|bump| vector(bump.plain)),
             "N": vector(self.n),
             "V": vector(self.v),
             "lit": !points.is_empty(),
@@ -106,6 +123,8 @@ impl ProbedSurface {
             "highlight": vector(self.working.highlight),
             "before_shadows": vector(self.working.color),
             "shadows": self.shadows.iter().map(shadow).collect::<Value>(),
+            "shadow_maps": self.map_readings.iter().map(reading).collect::<Value>(),
+            "linear": model.linear,
             "bounces": self.bounces.iter().map(bounce).collect::<Value>(),
         })
     }

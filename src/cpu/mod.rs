@@ -6,6 +6,7 @@ pub mod explanation;
 pub mod json;
 mod probe;
 mod shade;
+mod shadow_maps;
 mod sight;
 mod surface;
 mod survey;
@@ -13,12 +14,14 @@ mod survey;
 mod tests;
 mod visibility;
 
+use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use bevy::math::{Rect, UVec2, Vec2, Vec3};
 use image::RgbImage;
 pub use probe::*;
 use rayon::prelude::*;
+pub use shadow_maps::{FACE_NAMES, MapReading, ShownMap};
 use sight::{Sight, Stop};
 pub use survey::{Makeup, Rays, Survey};
 pub use visibility::Hit;
@@ -30,7 +33,7 @@ use crate::optics::{
     lighting::{Light, LightKind},
     to_bytes,
 };
-use crate::scene::{ResolvedScene, Rounding};
+use crate::scene::{ResolvedScene, Rounding, ShadowMode};
 
 /// The sample positions of 4× multisampling in Vulkan, Metal and Direct3D.
 const SAMPLES: [Vec2; 4] =
@@ -52,6 +55,7 @@ pub struct Tracer<'a> {
     /// Those that are on, as the mistakes change them for the lighting equation and for shadow rays.
     lights: Vec<Light>,
     aimed: Vec<Light>,
+    maps: OnceLock<shadow_maps::Maps>,
     /// Whether samples of one pixel may share its shading, as they do on the GPU.
     multisamples: bool,
 }
@@ -100,6 +104,7 @@ impl<'a> Tracer<'a> {
             spares_far_side: false,
             view,
             aimed,
+            maps: OnceLock::new(),
             multisamples,
             resolved,
             lens,
@@ -124,6 +129,7 @@ impl<'a> Tracer<'a> {
         let camera = camera_with(&mistakes, self.resolved.scene.camera, self.view.width() / self.view.height());
         self.lens = Lens::framed(camera, self.lens.size, self.view);
         self.effects = mistakes.iter().flat_map(|it| it.effects().iter().map(|effect| (it.scope, *effect))).collect();
+        self.maps.take();
         self.spares_far_side = mistakes.iter().any(|mistake| mistake.spares_far_side);
         (self.rules, self.mistakes) = (self.resolved.rules(&mistakes), mistakes);
         (self.lights, self.aimed) = self
@@ -192,7 +198,14 @@ impl<'a> Tracer<'a> {
             else {
                 return self.color(sight, seen, None);
             };
-            let lit = *shared.get_or_insert_with(|| self.shade(&Stop::first(middle, center, &self.lens), &[], None));
+            let lit = *shared.get_or_insert_with(|| match self.resolved.scene.shadows.mode {
+                // A map is asked once for the pixel too.
+                ShadowMode::Map => {
+                    let stop = self.stop_at(middle, center, sight);
+                    self.own_color(sight, stop, None)
+                }
+                _ => self.shade(&Stop::first(middle, center, &self.lens), &[], None),
+            });
             self.stored(self.darken(lit, sight.shadows(stop)))
         });
         self.bytes(samples.into_iter().sum::<Vec3>() / SAMPLES.len() as f32)

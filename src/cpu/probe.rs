@@ -5,10 +5,10 @@ use std::sync::{Arc, Weak};
 use bevy::math::{Mat4, UVec2, Vec2, Vec3, Vec4};
 
 use super::sight::{Shadow, Sight, Stop, Turn};
-use super::{Hit, Tracer};
+use super::{Hit, MapReading, Tracer};
 use crate::geometry::TriMesh;
 use crate::optics::lighting::{Light, Material, Model, Surface, Terms, halfway, mirror_direction, toward_light};
-use crate::optics::shadow::shadow_matrix;
+use crate::optics::{normal_map::Bump, shadow::shadow_matrix};
 use crate::scene::{Mistakes, Origin, ShadowMode, Shadows};
 
 /// A point at which the equation was worked out: the pixel's own, a triangle's centre, or one of its vertices.
@@ -27,8 +27,9 @@ pub struct LitPoint {
 pub struct Working {
     /// None for an unlit surface.
     pub points: Vec<LitPoint>,
-    /// The texture, the specular map and the emission map.
-    pub maps: [Option<Vec3>; 3],
+    /// The texture, and the specular, emission and normal maps, as they are stored.
+    pub maps: [Option<Vec3>; 4],
+    pub bump: Option<Bump>,
     /// Where the texture is mixed into kd, and so does not multiply the sum.
     pub diffuse_texel_share: Option<f32>,
     pub primary: Vec3,
@@ -44,6 +45,7 @@ impl Working {
     }
 }
 
+#[derive(Clone)]
 pub struct ProbedLight {
     pub name: String,
     pub light: Light,
@@ -52,6 +54,7 @@ pub struct ProbedLight {
     pub h: Vec3,
 }
 
+#[derive(Clone)]
 pub struct ProbedShadow {
     /// An index into the probe's lights.
     pub light: usize,
@@ -63,6 +66,7 @@ pub struct ProbedShadow {
 }
 
 /// One leg of a ray's way on from the probed point.
+#[derive(Clone)]
 pub struct Bounce {
     pub is_mirrored: bool,
     /// From 1.
@@ -77,8 +81,10 @@ pub struct Bounce {
     pub color: Vec3,
 }
 
+#[derive(Clone)]
 pub struct ProbedSurface {
     pub object: String,
+    pub origin: Origin,
     pub point: Vec3,
     pub uv: Vec2,
     pub n: Vec3,
@@ -86,14 +92,18 @@ pub struct ProbedSurface {
     pub lights: Vec<ProbedLight>,
     pub working: Working,
     pub shadows: Vec<ProbedShadow>,
+    pub map_readings: Vec<MapReading>,
     pub bounces: Vec<Bounce>,
 }
 
+#[derive(Clone)]
 pub struct Probe {
     pub pixel: UVec2,
     pub color: [u8; 3],
     pub model: Model,
     pub clamps: bool,
+    /// Before it is encoded, with linear light.
+    pub gathered: Vec3,
     pub mistakes: Mistakes,
     pub shadow_style: Shadows,
     /// Whether antialiasing made the pixel differ from its centre's colour.
@@ -106,8 +116,8 @@ pub struct Probe {
 
 impl Probe {
     /// None where nothing is lit.
-    pub fn shininess(&self) -> Option<f32> {
-        Some(self.surface.as_ref()?.working.points.first()?.surface.material.shininess)
+    pub fn material(&self) -> Option<Material> {
+        Some(self.surface.as_ref()?.working.points.first()?.surface.material)
     }
 }
 
@@ -149,10 +159,11 @@ impl Tracer<'_> {
         let scene = &self.resolved.scene;
         let (mut working, mut sight) = (Working::default(), Sight::default());
         let seen = hit.map(|hit| self.stop_at(hit, position, &mut sight));
-        let color = self.color(&sight, seen, Some(&mut working));
+        let gathered = self.gathered(&sight, seen, Some(&mut working));
         Probe {
             pixel: self.upright(position).as_uvec2(),
-            color: self.bytes(color),
+            color: self.bytes(self.stored(gathered)),
+            gathered,
             model: Model {
                 shading: hit.map_or(self.rules.model.shading, |hit| self.shading(&hit)),
                 ..self.rules.model
@@ -177,9 +188,7 @@ impl Tracer<'_> {
                 direction: onward.direction,
                 met: met.map(|stop| (self.instance(&stop.hit).body.label.clone(), stop.hit.point)),
                 weight,
-                color: onward
-                    .stop
-                    .map_or(self.resolved.scene.render.background, |stop| self.own_color(sight, stop, None)),
+                color: onward.stop.map_or(self.background(), |stop| self.own_color(sight, stop, None)),
             });
             bounces.extend(met.into_iter().flat_map(|stop| self.bounces(sight, stop, depth + 1, weight)));
         }
@@ -201,7 +210,18 @@ impl Tracer<'_> {
             let name = self.resolved.scene.lights[*index].label(*index);
             ProbedLight { name, light: self.lights[slot], l, r: mirror_direction(n, l), h: halfway(l, v) }
         };
-        let planar = self.resolved.scene.shadows.mode == ShadowMode::Planar;
+        let mode = self.resolved.scene.shadows.mode;
+        let is_asked = |slot: &usize| {
+            let light = &self.aimed[*slot];
+            mode == ShadowMode::Map
+                && instance.body.receives_shadow
+                && light.casts_shadows
+                && light.reaches(toward_light(light, hit.point))
+        };
+        let map_readings: Vec<MapReading> =
+            (0..self.aimed.len()).filter(is_asked).filter_map(|slot| self.read_map(hit, slot)).collect();
+        let mapped: Vec<Shadow> = map_readings.iter().filter_map(|reading| self.mapped_caster(reading)).collect();
+        let (planar, casters) = (mode == ShadowMode::Planar, if mode == ShadowMode::Map { &mapped } else { shadows });
         let shadow = |(index, shadow): (usize, &Shadow)| {
             let light = self.lights[shadow.light].homogeneous();
             let matrix = shadow_matrix(instance.plane.as_dvec4(), light.as_dvec4()).as_mat4();
@@ -214,12 +234,14 @@ impl Tracer<'_> {
         };
         ProbedSurface {
             object: instance.body.label.clone(),
+            origin: instance.body.origin,
             point: hit.point,
             uv: instance.uv(hit.triangle, hit.weights),
             n,
             v,
             lights: self.resolved.lights.iter().enumerate().map(light).collect(),
-            shadows: shadows.iter().enumerate().map(shadow).collect(),
+            shadows: casters.iter().enumerate().map(shadow).collect(),
+            map_readings,
             bounces: self.bounces(sight, &sight[stop], 1, Vec3::ONE),
             working,
         }

@@ -6,6 +6,7 @@ use super::sight::{Shadow, Sight, Stop};
 use super::{LitPoint, Place, Tracer, Working, effects};
 use crate::optics::lighting::{Shading, Surface, clamp_at_vertex, combine, light_terms, saturate};
 use crate::optics::mistakes::{Lit, Point, Sum};
+use crate::optics::{decoded, encoded};
 use crate::scene::{ShadowMode, View};
 
 impl Tracer<'_> {
@@ -16,7 +17,7 @@ impl Tracer<'_> {
 
     /// A stop's own colour, and what it mirrors and lets through.
     pub(super) fn gathered(&self, sight: &Sight, seen: Option<usize>, working: Option<&mut Working>) -> Vec3 {
-        let Some(stop) = seen else { return self.resolved.scene.render.background };
+        let Some(stop) = seen else { return self.background() };
         let own = self.own_color(sight, stop, working);
         sight[stop].onward.iter().flatten().fold(own, |sum, onward| {
             let sum = sum + self.weight(&sight[stop], onward.turn) * self.gathered(sight, onward.stop, None);
@@ -29,15 +30,26 @@ impl Tracer<'_> {
         if sight[stop].is_exit { Vec3::ZERO } else { self.darken(self.shade(&sight[stop], shadows, working), shadows) }
     }
 
+    fn as_light(&self, shown: Vec3) -> Vec3 {
+        if self.rules.model.linear { decoded(shown) } else { shown }
+    }
+
+    /// It looks the same with linear light.
+    pub(super) fn background(&self) -> Vec3 {
+        self.as_light(self.resolved.scene.render.background)
+    }
+
     pub(super) fn stored(&self, color: Vec3) -> Vec3 {
+        let color = if self.rules.model.linear { encoded(color) } else { color };
         saturate(effects!(self, Stored, Place::default()).fold(color, |color, change| change(color)))
     }
 
     /// How much of a light reaches a point, from 0 to 1. Every kind of shadow comes through here.
     fn visibility(&self, shadows: &[Shadow], light: usize) -> f32 {
         let style = &self.resolved.scene.shadows;
-        let passed = if style.mode == ShadowMode::Planar { 1.0 - style.opacity } else { 0.0 };
-        shadows.iter().filter(|shadow| shadow.light == light).fold(1.0, |share, _| share * passed)
+        let passed =
+            |shadow: &Shadow| if style.mode == ShadowMode::Planar { 1.0 - style.opacity } else { shadow.passed };
+        shadows.iter().filter(|shadow| shadow.light == light).map(passed).product()
     }
 
     /// A planar shadow blends the finished colour, where any other takes its light out of the sum.
@@ -51,13 +63,16 @@ impl Tracer<'_> {
     /// Writes its steps into `working`, if given: the probe has no equation of its own.
     pub(super) fn shade(&self, stop: &Stop, shadows: &[Shadow], mut working: Option<&mut Working>) -> Vec3 {
         let (hit, material, maps) = (&stop.hit, &self.instance(&stop.hit).part.material, self.sample_maps(stop));
-        let [mut texel, specular_texel, emission_texel] = maps.map(|texel| texel.unwrap_or(Vec3::ONE));
+        let [mut texel, emission_texel] =
+            [maps[0], maps[2]].map(|texel| texel.map_or(Vec3::ONE, |it| self.as_light(it)));
+        let (specular_texel, bump) = (maps[1].unwrap_or(Vec3::ONE), self.bump(stop, maps[3]));
+        let bumped = bump.map(|bump| bump.normal());
         let mixed = material
             .diffuse_texel_share()
             .filter(|_| material.lit && maps[0].is_some())
             .map(|share| (std::mem::replace(&mut texel, Vec3::ONE), share));
         let (primary, highlight, color) = if material.lit {
-            let (primary, highlight) = self.light_surface(stop, shadows, mixed, working.as_deref_mut());
+            let (primary, highlight) = self.light_surface(stop, shadows, mixed, bumped, working.as_deref_mut());
             let mapped_emission =
                 if material.emission_map.is_some() { material.base.emission * emission_texel } else { Vec3::ZERO };
             let (primary, highlight) = (primary + mapped_emission, highlight * specular_texel);
@@ -73,13 +88,13 @@ impl Tracer<'_> {
             (primary, Vec3::ZERO, saturate(primary) * texel)
         };
         let color = match self.resolved.scene.render.view {
-            View::Normals => self.normal(hit) * 0.5 + 0.5,
+            View::Normals => bumped.unwrap_or_else(|| self.normal(hit)) * 0.5 + 0.5,
             View::Wireframe => (color * 0.3).lerp(Vec3::splat(0.9), self.edge_coverage(stop)),
             _ => effects!(self, Paint, self.place(stop, None)).next().map_or(color, |paint| paint(self.normal(hit))),
         };
         if let Some(working) = working {
             (working.maps, working.primary, working.highlight, working.color) = (maps, primary, highlight, color);
-            working.diffuse_texel_share = mixed.map(|(_, share)| share);
+            (working.diffuse_texel_share, working.bump) = (mixed.map(|(_, share)| share), bump);
         }
         color
     }
@@ -91,6 +106,7 @@ impl Tracer<'_> {
         stop: &Stop,
         shadows: &[Shadow],
         mixed: Option<(Vec3, f32)>,
+        bumped: Option<Vec3>,
         mut working: Option<&mut Working>,
     ) -> (Vec3, Vec3) {
         let (hit, instance, shading) = (&stop.hit, self.instance(&stop.hit), self.shading(&stop.hit));
@@ -119,6 +135,7 @@ impl Tracer<'_> {
             (primary * share, highlight * share)
         };
         match shading {
+            Shading::PerPixel if let Some(normal) = bumped => light(hit.weights, normal, 1.0),
             Shading::PerPixel if !self.rules.normalizes => light(hit.weights, self.blended_normal(hit), 1.0),
             Shading::PerPixel => light(hit.weights, self.normal(hit), 1.0),
             Shading::Flat => light(Vec3::splat(1.0 / 3.0), self.normal(hit), 1.0),

@@ -21,6 +21,8 @@ pub struct Shadow {
     pub light: usize,
     pub caster: usize,
     pub point: Vec3,
+    /// The share of the light that arrives all the same, at the edge of a mapped shadow.
+    pub passed: f32,
 }
 
 /// Where a ray has met a surface.
@@ -114,6 +116,7 @@ impl Tracer<'_> {
             let is_plain = sight.is_thrifty
                 && self.effects.is_empty()
                 && self.resolved.scene.shadows.mode == ShadowMode::RayTraced
+                && instance.part.material.normal_map.is_none()
                 && self.shading(&stop.hit) == Shading::PerPixel;
             let facing = (is_plain && (is_matt || !self.rules.model.backlit_highlights))
                 .then(|| self.facing(&stop, self.normal(&stop.hit)));
@@ -148,7 +151,7 @@ impl Tracer<'_> {
 
     fn bounce(&self, stop: &Stop, turn: Turn, bounces: u32, weight: f32, sight: &mut Sight) -> Option<Onward> {
         let (hit, arriving) = (&stop.hit, stop.ray.direction.normalize());
-        let (normal, index) = (self.normal(hit), self.instance(hit).part.material.traced.refractive_index);
+        let (normal, index) = (self.bumped_normal(stop), self.instance(hit).part.material.traced.refractive_index);
         let enters = normal.dot(arriving) < 0.0;
         let bent = if enters { arriving.refract(normal, 1.0 / index) } else { arriving.refract(-normal, index) };
         // Snell's law may leave no way through, and then all of the light is mirrored.
@@ -176,7 +179,7 @@ impl Tracer<'_> {
             ShadowMode::Planar if faces_light(receiver.plane, light.homogeneous()) => true,
             ShadowMode::Off | ShadowMode::Planar => return,
             ShadowMode::RayTraced if self.spares_far_side && self.true_normal(hit).dot(l) <= 0.0 => return,
-            ShadowMode::RayTraced => false,
+            ShadowMode::RayTraced | ShadowMode::Map => false,
         };
         let (point, is_placed) = (hit.point, light.kind != LightKind::Directional);
         let range = 0.0..if is_placed { light.position.distance(point) } else { f32::MAX };
@@ -192,7 +195,12 @@ impl Tracer<'_> {
         };
         effects!(self, ShadowRay, self.place(stop, Some(slot))).for_each(|change| change(&mut shadow));
         if shadow.meets_itself {
-            return found.push(Shadow { light: slot, caster: hit.instance, point });
+            return found.push(Shadow { light: slot, caster: hit.instance, point, passed: 0.0 });
+        }
+        if self.resolved.scene.shadows.mode == ShadowMode::Map && !shadow.range.is_empty() {
+            let passed = self.read_map(hit, slot).map(|reading| reading.passed).filter(|passed| *passed < 1.0);
+            // Only the probe needs to know the caster, and finds it again.
+            return found.extend(passed.map(|passed| Shadow { light: slot, caster: hit.instance, point, passed }));
         }
         let origin = match receiver.part.geometry {
             _ if shadow.range.is_empty() => return,
@@ -220,7 +228,7 @@ impl Tracer<'_> {
                     self.instances.all[caster].crossings(ray, shadow.range.clone(), |crossing| {
                         let is_new = darkens == Darkens::PerFace || found[first..].iter().all(|it| it.caster != caster);
                         if is_new && !is_done(found) {
-                            found.push(Shadow { light: slot, caster, point: ray.at(crossing.t) });
+                            found.push(Shadow { light: slot, caster, point: ray.at(crossing.t), passed: 0.0 });
                         }
                         if darkens == Darkens::PerFace { CONTINUE } else { STOP }
                     });
@@ -239,7 +247,7 @@ impl Tracer<'_> {
             let height = (instance.point(hit.triangle, Vec3::AXES[corner]) - hit.point).dot(normal).max(0.0);
             normal * height * hit.weights[corner]
         };
-        let curve: Vec3 = if self.rules.model.shading == Shading::Flat { Vec3::ZERO } else { (0..3).map(rise).sum() };
+        let curve: Vec3 = if self.shading(hit) == Shading::Flat { Vec3::ZERO } else { (0..3).map(rise).sum() };
         let outward = hit.face * hit.face.dot(self.true_vertex_normal(hit, 0)).signum();
         hit.point + curve + (outward + toward_light) * 4.0 * instance.margin_at(hit.point)
     }

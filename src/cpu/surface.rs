@@ -5,13 +5,18 @@ use bevy::math::{Vec2, Vec3};
 use super::{Hit, Place, Tracer, effects, sight::Stop};
 use crate::geometry::{Sides, bvh::ShearedRay};
 use crate::optics::lighting::{Material, Shading};
-use crate::optics::{TextureFilter, mistakes::Normal};
+use crate::optics::{TextureFilter, mistakes::Normal, normal_map::Bump};
 use crate::scene::Geometry;
 
 impl Tracer<'_> {
     /// An exact shape has no vertices to be lit at.
     pub(super) fn shading(&self, hit: &Hit) -> Shading {
-        if self.instance(hit).solid().is_some() { Shading::PerPixel } else { self.rules.model.shading }
+        let instance = self.instance(hit);
+        if instance.solid().is_some() {
+            Shading::PerPixel
+        } else {
+            instance.body.shading.unwrap_or(self.rules.model.shading)
+        }
     }
 
     pub(super) fn material_at(&self, hit: &Hit, weights: Vec3) -> Material {
@@ -118,24 +123,47 @@ impl Tracer<'_> {
         })
     }
 
-    /// The texture, the specular map and the emission map.
-    pub(super) fn sample_maps(&self, stop: &Stop) -> [Option<Vec3>; 3] {
+    /// None without a normal map's texel, and under any shading but per-pixel.
+    pub(super) fn bump(&self, stop: &Stop, texel: Option<Vec3>) -> Option<Bump> {
+        let (hit, instance) = (&stop.hit, self.instance(&stop.hit));
+        let (texel, material) = (texel.filter(|_| self.shading(hit) == Shading::PerPixel)?, &instance.part.material);
+        let steps = match instance.solid() {
+            None => [Vec3::Y - Vec3::X, Vec3::Z - Vec3::X],
+            Some(solid) => {
+                let (one, other) = solid.normal(hit.triangle, hit.weights).normalize_or(Vec3::Y).any_orthonormal_pair();
+                let length = if instance.part.is_endless() { 1.0 } else { 1e-3 * hit.weights.length() };
+                [one * length, other * length]
+            }
+        };
+        let own = instance.own_uv(hit.triangle, hit.weights);
+        let steps = steps.map(|step| {
+            (instance.point(hit.triangle, hit.weights + step) - hit.point, instance.uv_step(hit, own, step))
+        });
+        let mut bump = Bump::new(self.normal(hit), steps, texel, material.normal_strength)?;
+        effects!(self, Bump, self.place(stop, None)).for_each(|change| bump.local = change(bump.local));
+        Some(bump)
+    }
+
+    pub(super) fn bumped_normal(&self, stop: &Stop) -> Vec3 {
+        let texel = self.instance(&stop.hit).part.material.normal_map.as_ref().and_then(|_| self.sample_maps(stop)[3]);
+        self.bump(stop, texel).map_or_else(|| self.normal(&stop.hit), |bump| bump.normal())
+    }
+
+    /// The texture, and the specular, emission and normal maps, as they are stored.
+    pub(super) fn sample_maps(&self, stop: &Stop) -> [Option<Vec3>; 4] {
         let (hit, instance) = (&stop.hit, self.instance(&stop.hit));
         let (material, maps) = (&instance.part.material, instance.part.material.maps());
         if maps.iter().all(Option::is_none) {
-            return [None; 3];
+            return [None; 4];
         }
         let own = instance.own_uv(hit.triangle, hit.weights);
         let uv = effects!(self, Uv, self.place(stop, None))
             .try_fold(material.image_from_uv.transform_point2(own), |uv, change| change(uv));
-        let Some(uv) = uv else { return [None; 3] };
+        let Some(uv) = uv else { return [None; 4] };
         if material.traced.texture_filter == TextureFilter::Nearest {
             return maps.map(|map| map.map(|map| map.nearest(uv).truncate()));
         }
-        let has_seam = instance.solid().is_some() && !instance.part.is_endless();
-        let steps = self.weight_steps(stop).map(|step| instance.own_uv(hit.triangle, hit.weights + step) - own);
-        let steps = steps
-            .map(|step| material.image_from_uv.transform_vector2(if has_seam { step - step.round() } else { step }));
+        let steps = self.weight_steps(stop).map(|step| instance.uv_step(hit, own, step));
         maps.map(|map| map.map(|map| map.sample(uv, steps).truncate()))
     }
 

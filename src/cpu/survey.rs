@@ -41,7 +41,7 @@ impl Tracer<'_> {
         };
         let moves_rays = |effect: &Effect| match effect {
             Effect::Camera(_) | Effect::Aim(_) | Effect::ShadowRay(_) => true,
-            Effect::Normal(_) => bounces(),
+            Effect::Normal(_) | Effect::Bump(_) => bounces(),
             _ => false,
         };
         let moving = self.mistakes.iter().filter(|mistake| mistake.effects().iter().any(moves_rays));

@@ -76,6 +76,13 @@ impl Instance<'_> {
         }
     }
 
+    /// How far a step in a hit's weights goes in the image, the short way round any seam. `own` is the hit's own uv.
+    pub fn uv_step(&self, hit: &Hit, own: Vec2, step: Vec3) -> Vec2 {
+        let step = self.own_uv(hit.triangle, hit.weights + step) - own;
+        let has_seam = self.solid().is_some() && !self.part.is_endless();
+        self.part.material.image_from_uv.transform_vector2(if has_seam { step - step.round() } else { step })
+    }
+
     /// Its crossings within `range`, but for those through a texture's holes.
     pub fn crossings(&self, ray: Ray, range: Range<f32>, mut visit: impl FnMut(Crossing) -> f32) -> f32 {
         let material = &self.part.material;
@@ -220,7 +227,7 @@ impl<'a> Tracer<'a> {
         let normal = |hit: &Hit| instance.interpolate(&instance.part.mesh.normals, hit.triangle, hit.weights);
         let uv = |hit: &Hit| instance.interpolate(&instance.part.mesh.uvs, hit.triangle, hit.weights);
         one.triangle == other.triangle
-            || (self.rules.model.shading != Shading::Flat
+            || (self.shading(one) != Shading::Flat
                 && scene.render.view != View::Wireframe
                 && normal(one).dot(normal(other)) > 0.9
                 && uv(one).distance(uv(other)) < 0.1

@@ -6,7 +6,7 @@ use bevy::math::UVec2;
 
 use super::{Diagnosis, Examination, Picture, resized, within};
 use crate::base::{Diagnostic, Result, Source, catch_own_fault, msg, tr};
-use crate::scene::{import::image::write_png, schema::FileKind};
+use crate::scene::{picture_file::write_picture, schema::FileKind};
 
 /// Of each picture on the page.
 const SHOWN_PIXELS: f32 = 480.0 * 360.0;
@@ -76,7 +76,7 @@ impl Grade {
                 ];
                 for (kind, pixels) in KINDS.into_iter().zip(pictures).filter_map(|(kind, pixels)| Some((kind, pixels?)))
                 {
-                    write_png(&report.join(format!("pictures/{number}-{kind}.png")), &resized(pixels, size))?;
+                    write_picture(&report.join(format!("pictures/{number}-{kind}.png")), &resized(pixels, size))?;
                 }
                 (diagnosis.seen, diagnosis.reference, diagnosis.redrawing) = Default::default();
                 diagnosis.findings.iter_mut().for_each(|finding| finding.outline = Vec::new());

@@ -2,6 +2,7 @@
 
 use bevy::math::{Vec3, Vec4};
 
+use super::microfacet::cook_torrance;
 use crate::base::choices;
 
 choices! {
@@ -31,13 +32,15 @@ choices! {
 }
 
 choices! {
-    /// Which cosine makes the highlight.
+    /// What makes the highlight.
     #[non_exhaustive]
     pub enum Specular {
         /// N·H, as in OpenGL.
         Blinn = "blinn",
         /// R·V, as in Phong's paper.
         Phong = "phong",
+        /// Microfacets, by GGX and Schlick's Fresnel. They have a roughness in place of a shininess.
+        CookTorrance = "cook-torrance",
     }
 }
 
@@ -60,6 +63,8 @@ pub struct Light {
     /// Whether attenuation may only dim it.
     pub cap_attenuation: bool,
     pub casts_shadows: bool,
+    /// Its width, for soft shadows.
+    pub size: f32,
 }
 
 impl Default for Light {
@@ -77,6 +82,7 @@ impl Default for Light {
             spot_penumbra: 0.0,
             cap_attenuation: false,
             casts_shadows: true,
+            size: 0.5,
         }
     }
 }
@@ -111,6 +117,7 @@ pub struct Material {
     pub specular: Vec3,
     pub emission: Vec3,
     pub shininess: f32,
+    pub roughness: f32,
 }
 
 impl Default for Material {
@@ -121,11 +128,14 @@ impl Default for Material {
             specular: Vec3::ZERO,
             emission: Vec3::ZERO,
             shininess: 0.0,
+            roughness: Self::ROUGHNESS,
         }
     }
 }
 
 impl Material {
+    pub const ROUGHNESS: f32 = 0.5;
+
     pub fn blend(corners: &[Self], weights: Vec3) -> Self {
         let color = |of: fn(&Self) -> Vec3| (0..3).map(|corner| of(&corners[corner]) * weights[corner]).sum();
         Self {
@@ -134,6 +144,7 @@ impl Material {
             specular: color(|it| it.specular),
             emission: color(|it| it.emission),
             shininess: (0..3).map(|corner| corners[corner].shininess * weights[corner]).sum(),
+            roughness: (0..3).map(|corner| corners[corner].roughness * weights[corner]).sum(),
         }
     }
 }
@@ -149,6 +160,8 @@ pub struct Model {
     pub backlit_highlights: bool,
     /// Whether a normal that faces away from the viewer is turned round.
     pub two_sided: bool,
+    /// Whether textures are decoded, and the result encoded.
+    pub linear: bool,
 }
 
 impl Default for Model {
@@ -161,6 +174,7 @@ impl Default for Model {
             separate_specular: true,
             backlit_highlights: false,
             two_sided: false,
+            linear: false,
         }
     }
 }
@@ -254,7 +268,7 @@ pub fn halfway(l: Vec3, v: Vec3) -> Vec3 {
 /// N·H or R·V.
 pub fn highlight_cosine(n: Vec3, l: Vec3, v: Vec3, model: &Model) -> f32 {
     match model.specular {
-        Specular::Blinn => n.dot(halfway(l, v)),
+        Specular::Blinn | Specular::CookTorrance => n.dot(halfway(l, v)),
         Specular::Phong => mirror_direction(n, l).dot(v),
     }
 }
@@ -272,14 +286,18 @@ pub fn light_terms(light: &Light, surface: &Surface, model: &Model) -> Terms {
     let (attenuation, spot) = (attenuation(light, surface.position), spot_factor(light, l));
     let (strength, material) = (attenuation * spot, &surface.material);
     // The power is the dearest step, and most surfaces are matt.
-    let highlight = if material.specular == Vec3::ZERO { 0.0 } else { specular_factor(surface, l, model) };
+    let highlight = match model.specular {
+        _ if material.specular == Vec3::ZERO => Vec3::ZERO,
+        Specular::CookTorrance => strength * cook_torrance(surface, l).highlight,
+        Specular::Blinn | Specular::Phong => strength * specular_factor(surface, l, model) * material.specular,
+    };
     Terms {
         l,
         attenuation,
         spot,
         ambient: strength * material.ambient * light.ambient,
         diffuse: strength * surface.normal.dot(l).max(0.0) * material.diffuse * light.diffuse,
-        specular: strength * highlight * material.specular * light.specular,
+        specular: highlight * light.specular,
     }
 }
 

@@ -3,14 +3,17 @@
 mod bounds;
 mod camera;
 pub mod lighting;
+pub mod microfacet;
 pub mod mistakes;
+pub mod normal_map;
 pub mod shadow;
+pub mod shadow_map;
 #[cfg(feature = "app")]
 mod texture;
 #[cfg(feature = "app")]
 mod textured;
 
-use bevy::math::Vec3;
+use bevy::{color::Srgba, math::Vec3};
 pub use bounds::*;
 pub use camera::*;
 #[cfg(feature = "app")]
@@ -32,6 +35,15 @@ pub enum Faces {
 /// A display value as the byte that a framebuffer stores.
 pub fn to_bytes(color: Vec3) -> [u8; 3] {
     (color * 255.0 + 0.5).to_array().map(|channel| channel as u8)
+}
+
+/// sRGB's curve, from a display value to linear light.
+pub fn decoded(color: Vec3) -> Vec3 {
+    color.map(Srgba::gamma_function)
+}
+
+pub fn encoded(linear: Vec3) -> Vec3 {
+    linear.map(Srgba::gamma_function_inverse)
 }
 
 pub fn from_bytes(bytes: [u8; 3]) -> Vec3 {

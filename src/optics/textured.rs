@@ -49,6 +49,8 @@ pub struct TexturedMaterial {
     pub texture: Option<Arc<Texture>>,
     pub specular_map: Option<Arc<Texture>>,
     pub emission_map: Option<Arc<Texture>>,
+    pub normal_map: Option<Arc<Texture>>,
+    pub normal_strength: f32,
     pub image_from_uv: Affine2,
     /// Texels whose alpha is below this are holes.
     pub alpha_cutoff: f32,
@@ -63,6 +65,8 @@ impl From<Material> for TexturedMaterial {
             texture: None,
             specular_map: None,
             emission_map: None,
+            normal_map: None,
+            normal_strength: 1.0,
             image_from_uv: Affine2::IDENTITY,
             alpha_cutoff: 0.0,
         }
@@ -80,8 +84,8 @@ impl TexturedMaterial {
         Self { lit: false, ..Material { diffuse: color, ..Material::default() }.into() }
     }
 
-    pub fn maps(&self) -> [Option<&Arc<Texture>>; 3] {
-        [&self.texture, &self.specular_map, &self.emission_map].map(Option::as_ref)
+    pub fn maps(&self) -> [Option<&Arc<Texture>>; 4] {
+        [&self.texture, &self.specular_map, &self.emission_map, &self.normal_map].map(Option::as_ref)
     }
 
     /// How much of the diffuse colour is the texture's, if that is how the texture is used.

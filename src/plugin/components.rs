@@ -4,8 +4,9 @@ use std::sync::Arc;
 
 use bevy::{math::Affine2, prelude::*};
 
-use crate::optics::Faces;
+use crate::base::limits;
 use crate::optics::lighting::{Light, LightKind, Material, Model, Shading, Specular};
+use crate::optics::{Faces, shadow_map::ShadowMaps};
 
 /// Makes a `Mesh3d` show with OpenGL's fixed-function lighting. The default is OpenGL's default material.
 ///
@@ -26,6 +27,10 @@ pub struct PhongMaterial {
     pub emission: Vec3,
     /// `GL_SHININESS`, which here may exceed 128.
     pub shininess: f32,
+    /// From 0 to 1, for [`Specular::CookTorrance`]; 0.5 by default.
+    pub roughness: f32,
+    /// In place of the camera's.
+    pub shading: Option<Shading>,
     /// When false, the surface is `diffuse` times the texture.
     pub lit: bool,
     /// Multiplies the lit colour, as `GL_MODULATE` does.
@@ -34,6 +39,10 @@ pub struct PhongMaterial {
     pub specular_map: Option<Handle<Image>>,
     /// Multiplies `emission`.
     pub emission_map: Option<Handle<Image>>,
+    /// In tangent space, with green up. It needs per-pixel shading, and no tangents in the mesh.
+    pub normal_map: Option<Handle<Image>>,
+    /// Multiplies the normal map's slopes; 1 by default.
+    pub normal_strength: f32,
     /// Applied to the mesh's texture coordinates.
     pub uv_transform: Affine2,
     /// Texels of `texture` whose alpha is below this are holes, in the surface and in its shadow.
@@ -44,17 +53,21 @@ pub struct PhongMaterial {
 
 impl Default for PhongMaterial {
     fn default() -> Self {
-        let Material { ambient, diffuse, specular, emission, shininess } = Material::default();
+        let Material { ambient, diffuse, specular, emission, shininess, roughness } = Material::default();
         Self {
             ambient,
             diffuse,
             specular,
             emission,
             shininess,
+            roughness,
+            shading: None,
             lit: true,
             texture: None,
             specular_map: None,
             emission_map: None,
+            normal_map: None,
+            normal_strength: 1.0,
             uv_transform: Affine2::IDENTITY,
             alpha_cutoff: 0.0,
             faces: Faces::Both,
@@ -103,8 +116,10 @@ pub struct PhongLight {
     pub spot_penumbra: f32,
     /// Whether attenuation may only dim it.
     pub cap_attenuation: bool,
-    /// Whether it throws planar shadows.
+    /// Whether it throws shadows.
     pub casts_shadows: bool,
+    /// Its width, which sets how soft [`ShadowFilter::Soft`](crate::ShadowFilter::Soft) is; 0.5 by default.
+    pub size: f32,
 }
 
 impl Default for PhongLight {
@@ -122,8 +137,9 @@ impl PhongLight {
     pub(crate) fn of(light: &Light) -> Self {
         let Light { kind, ambient, diffuse, specular, attenuation, spot_cutoff, spot_exponent, casts_shadows, .. } =
             *light;
-        let Light { spot_penumbra, cap_attenuation, .. } = *light;
+        let Light { spot_penumbra, cap_attenuation, size, .. } = *light;
         Self {
+            size,
             spot_penumbra,
             cap_attenuation,
             kind,
@@ -142,6 +158,7 @@ impl PhongLight {
             self;
         let (position, direction) = (transform.translation(), transform.affine().transform_vector3(Vec3::NEG_Z));
         Light {
+            size: self.size,
             spot_penumbra: self.spot_penumbra,
             cap_attenuation: self.cap_attenuation,
             kind,
@@ -175,12 +192,25 @@ pub struct PhongSettings {
     pub separate_specular: bool,
     /// Whether surfaces that face away from a light keep its highlight; false by default.
     pub backlit_highlights: bool,
-    /// What a shadow blends toward; black by default.
+    /// Whether textures are decoded from sRGB, lit as linear light, and the result encoded; false by default.
+    pub linear: bool,
+    /// If given, these replace the planar shadows, and fall on every [`PhongMaterial`].
+    pub shadow_maps: Option<ShadowMaps>,
+    /// What a planar shadow blends toward; black by default.
     pub shadow_color: Vec3,
     /// How far each light's shadow blends; 0.5 by default.
     pub shadow_opacity: f32,
     #[reflect(ignore)]
     pub(crate) debug: DebugView,
+    #[reflect(ignore)]
+    pub(crate) inputs: ShaderInputs,
+}
+
+/// What a user's shader is given besides the scene.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct ShaderInputs {
+    pub seconds: f32,
+    pub sliders: [f32; limits::SHADER_SLIDERS],
 }
 
 /// The lab's own switches.
@@ -207,14 +237,18 @@ impl PhongSettings {
             local_viewer,
             separate_specular,
             backlit_highlights,
+            linear: model.linear,
+            shadow_maps: None,
             shadow_color: Vec3::ZERO,
             shadow_opacity: 0.5,
             debug: DebugView::default(),
+            inputs: ShaderInputs::default(),
         }
     }
 }
 
-/// Makes a `Mesh3d`, whatever its material, cast shadows on every [`PlanarShadowReceiver`].
+/// Makes a `Mesh3d`, whatever its material, cast shadows: on every [`PlanarShadowReceiver`], or into the shadow
+/// maps of a camera that has [`PhongSettings::shadow_maps`].
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq, Reflect)]
 #[reflect(Component, Default, Clone)]
 #[non_exhaustive]
@@ -251,6 +285,10 @@ pub(crate) struct DrawOrder(pub usize);
 /// A mesh's back is lit as a front of its own.
 #[derive(Component, Clone, Copy)]
 pub(crate) struct TwoSided;
+
+/// No mapped shadow falls on it.
+#[derive(Component, Clone, Copy)]
+pub(crate) struct Unshadowed;
 
 /// Applies to a mesh before its `Transform`, which cannot shear.
 #[derive(Component, Clone, Copy)]

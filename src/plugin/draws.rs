@@ -12,9 +12,9 @@ use wgpu::Face;
 use super::frame::{Frame, Item, View};
 use super::pipelines::{Key, Pipelines, Program};
 use super::uniforms::{HostDraw, MaskDraw};
-use super::{facets::Faceting, shadows::Flattening};
-use crate::optics::Faces;
+use super::{facets::Faceting, shadow_maps::Layer, shadows::Flattening};
 use crate::optics::lighting::{Light, LightKind};
+use crate::optics::{Faces, shadow_map::needs_cube};
 use crate::plugin::shader::{self, LightVariant, MapVariant, Variant};
 
 #[derive(SystemParam)]
@@ -59,7 +59,7 @@ struct Tests {
     depth_test: bool,
 }
 
-type Maps = (wgpu::BindGroup, [MapVariant; 3]);
+type Maps = (wgpu::BindGroup, [MapVariant; 4]);
 
 pub struct DrawList<'a> {
     frame: &'a Frame,
@@ -69,7 +69,7 @@ pub struct DrawList<'a> {
     /// What all surfaces in this view share.
     variant: Variant,
     own_shader: bool,
-    maps: HashMap<[Option<AssetId<Image>>; 3], Maps>,
+    maps: HashMap<[Option<AssetId<Image>>; 4], Maps>,
     slots: encase::DynamicUniformBuffer<Vec<u8>>,
     complete: bool,
 }
@@ -91,6 +91,7 @@ impl<'a> DrawList<'a> {
                 has_cone: light.has_cone(),
                 fades: light.attenuation != Vec3::X,
                 casts_shadows: light.casts_shadows,
+                has_cube: settings.shadow_maps.is_some() && needs_cube(light),
             })
         };
         let variant = Variant {
@@ -101,6 +102,8 @@ impl<'a> DrawList<'a> {
             separate_specular: settings.separate_specular,
             backlit_highlights: settings.backlit_highlights,
             debug: settings.debug,
+            linear: settings.linear,
+            filter: settings.shadow_maps.map(|maps| maps.filter),
             linear_target: !matches!(view.format, wgpu::TextureFormat::Rgba8Unorm | wgpu::TextureFormat::Bgra8Unorm),
             ..default()
         };
@@ -126,18 +129,20 @@ impl<'a> DrawList<'a> {
 
     fn side(&mut self, item: &Item, shadowed: bool, tests: Tests) -> Option<Draw> {
         let material = item.material.as_ref()?;
-        let copy = Faceting::needed_by(&self.view.settings).and_then(|kind| self.frame.facets.get(&(item.mesh, kind)));
+        let copy = Faceting::needed_by(&self.view.settings, material)
+            .and_then(|kind| self.frame.facets.get(&(item.mesh, kind)));
         let slot = HostDraw::new(item, material, self.view);
         let slot = if tests.cull == Some(Face::Front) { slot.with_normals_reversed() } else { slot };
         let variant = Variant {
             lit: material.lit && !self.variant.debug.normals,
             shiny: material.specular != Vec3::ZERO || self.own_shader,
             glows: material.emission != Vec3::ZERO,
+            shading: material.shading.unwrap_or(self.variant.shading),
             shadowed,
             ..self.variant
         };
         let format = self.view.format;
-        let program = move |mesh: &RenderMesh, maps: [MapVariant; 3], cutout: bool| {
+        let program = move |mesh: &RenderMesh, maps: [MapVariant; 4], cutout: bool| {
             // Rust 1.95 crashes on `..variant` inside this closure.
             let mut variant = variant;
             (variant.colors, variant.maps, variant.cutout) =
@@ -162,6 +167,15 @@ impl<'a> DrawList<'a> {
         Some(Draw { stencil, ..draw })
     }
 
+    pub fn depth(&mut self, caster: &Item, layer: &Layer) -> Option<Draw> {
+        let clip_from_local = layer.frustum.clip_from_world() * caster.world_from_local;
+        let depth_from_local = caster.world_from_local.transpose() * layer.frustum.depth_from_world();
+        let slot = MaskDraw::new(caster, clip_from_local.as_mat4(), depth_from_local.as_vec4(), 0);
+        let lit_side_only = caster.faces() == Faces::Closed && !caster.holds(layer.light.as_dvec4());
+        let tests = Tests { cull: lit_side_only.then_some(Face::Back), depth_test: true };
+        self.draw(caster, caster.mesh, slot, tests, |_, _, cutout| Program::Depth { cutout })
+    }
+
     fn culls_back(&self, item: &Item) -> bool {
         match item.faces() {
             Faces::Both => false,
@@ -180,7 +194,7 @@ impl<'a> DrawList<'a> {
         id: AssetId<Mesh>,
         slot: impl ShaderType + encase::internal::WriteInto,
         Tests { cull, depth_test }: Tests,
-        program: impl FnOnce(&RenderMesh, [MapVariant; 3], bool) -> Program,
+        program: impl FnOnce(&RenderMesh, [MapVariant; 4], bool) -> Program,
     ) -> Option<Draw> {
         let (assets, maps) = (self.assets, self.maps(item));
         let (Some(mesh), Some(vertices), Some((maps, kinds))) =
@@ -203,7 +217,8 @@ impl<'a> DrawList<'a> {
         };
         let cutout = kinds[0].present && item.material.as_ref().is_some_and(|material| material.alpha_cutoff > 0.0);
         let program = program(mesh, kinds, cutout);
-        let is_turned = item.is_mirrored() != self.view.mirrored;
+        let is_in_view = !matches!(program, Program::Depth { .. });
+        let is_turned = item.is_mirrored() != (is_in_view && self.view.mirrored);
         let pipeline = self.pipelines.get(&Key {
             program,
             vertices: mesh.layout.clone(),
@@ -211,7 +226,7 @@ impl<'a> DrawList<'a> {
             strip_indices: indices.as_ref().map(|(_, format)| *format).filter(|_| mesh.primitive_topology().is_strip()),
             cull: cull.map(|face| if (face == Face::Back) == is_turned { Face::Front } else { Face::Back }),
             depth_test,
-            samples: self.view.samples,
+            samples: if is_in_view { self.view.samples } else { 1 },
         });
         let offset = self.slots.write(&slot).ok()? as u32;
         let start = u64::from(vertices.range.start) * mesh.layout.0.layout().array_stride;
@@ -221,11 +236,12 @@ impl<'a> DrawList<'a> {
 
     /// None while one of them is still loading.
     fn maps(&mut self, item: &Item) -> Option<Maps> {
-        let ids = item.material.as_ref().map_or([None; 3], |material| {
-            [&material.texture, &material.specular_map, &material.emission_map].map(|map| map.as_ref().map(Handle::id))
+        let ids = item.material.as_ref().map_or([None; 4], |material| {
+            [&material.texture, &material.specular_map, &material.emission_map, &material.normal_map]
+                .map(|map| map.as_ref().map(Handle::id))
         });
         if !self.maps.contains_key(&ids) {
-            let (mut views, mut kinds) = ([&self.pipelines.blank; 3], [MapVariant::default(); 3]);
+            let (mut views, mut kinds) = ([&self.pipelines.blank; 4], [MapVariant::default(); 4]);
             for (index, id) in ids.iter().enumerate().filter_map(|(index, id)| Some((index, (*id)?))) {
                 let image = self.assets.images.get(id)?;
                 let filterable = image.view_format().sample_type(None, None)
@@ -240,6 +256,7 @@ impl<'a> DrawList<'a> {
                 views[0],
                 views[1],
                 views[2],
+                views[3],
             ));
             self.maps.insert(ids, (self.pipelines.bind_group(1, &entries), kinds));
         }

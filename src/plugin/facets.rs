@@ -27,8 +27,8 @@ pub enum Faceting {
 }
 
 impl Faceting {
-    pub fn needed_by(settings: &PhongSettings) -> Option<Self> {
-        if settings.shading == Shading::Flat {
+    pub fn needed_by(settings: &PhongSettings, material: &PhongMaterial) -> Option<Self> {
+        if material.shading.unwrap_or(settings.shading) == Shading::Flat {
             Some(Self::Flat)
         } else {
             settings.debug.wireframe.then_some(Self::Split)
@@ -43,10 +43,11 @@ fn make_copies(
     mut facets: ResMut<Facets>,
     mut meshes: ResMut<Assets<Mesh>>,
     views: Query<&PhongSettings>,
-    shown: Query<&Mesh3d, With<PhongMaterial>>,
+    shown: Query<(&Mesh3d, &PhongMaterial)>,
 ) {
-    let kinds = views.iter().filter_map(Faceting::needed_by);
-    let wanted: HashSet<_> = kinds.flat_map(|kind| shown.iter().map(move |mesh| (mesh.id(), kind))).collect();
+    let needs =
+        |settings| shown.iter().filter_map(move |(mesh, it)| Some((mesh.id(), Faceting::needed_by(settings, it)?)));
+    let wanted: HashSet<_> = views.iter().flat_map(needs).collect();
     facets.0.retain(|key, _| wanted.contains(key));
     for (mesh, kind) in wanted {
         if !facets.0.contains_key(&(mesh, kind))

@@ -8,7 +8,7 @@ use bevy::{platform::collections::HashMap, prelude::*, render::Extract};
 
 use super::facets::{Faceting, Facets};
 use super::{DrawOrder, LightingShader, MeshMatrix, PhongLight, PhongMaterial, PhongSettings, PlanarShadowCaster};
-use super::{PlanarShadowReceiver, TwoSided};
+use super::{PlanarShadowReceiver, TwoSided, Unshadowed};
 use crate::base::limits;
 use crate::optics::{Bounds, Faces, lighting::Light, shadow::plane_in_world};
 
@@ -45,6 +45,7 @@ pub struct Item {
     pub layers: RenderLayers,
     pub casts: bool,
     pub two_sided: bool,
+    pub is_unshadowed: bool,
     /// In the world, if it receives shadows.
     pub plane: Option<Vec4>,
 }
@@ -56,6 +57,10 @@ impl Item {
 
     pub fn is_mirrored(&self) -> bool {
         self.world_from_local.determinant() < 0.0
+    }
+
+    pub fn holds(&self, light: DVec4) -> bool {
+        light.w != 0.0 && self.bounds.contains((self.world_from_local.inverse() * light).xyz().as_vec3())
     }
 
     /// The corners of its box, through a matrix.
@@ -118,7 +123,8 @@ fn extract(
             (
                 (Entity, Option<&DrawOrder>, &InheritedVisibility),
                 (&Mesh3d, (&GlobalTransform, Option<&MeshMatrix>), Option<&Aabb>, Option<&RenderLayers>),
-                (Option<&PhongMaterial>, Has<TwoSided>, Has<PlanarShadowCaster>, Option<&PlanarShadowReceiver>),
+                (Option<&PhongMaterial>, Has<TwoSided>),
+                (Has<PlanarShadowCaster>, Option<&PlanarShadowReceiver>, Has<Unshadowed>),
             ),
             Or<(With<PhongMaterial>, With<PlanarShadowCaster>)>,
         >,
@@ -138,24 +144,32 @@ fn extract(
     let mut meshes: Vec<_> = meshes.iter().filter(|((.., visible), ..)| visible.get()).collect();
     meshes.sort_by_key(|((entity, order, _), ..)| (*order, entity.index()));
     frame.items = (meshes.into_iter())
-        .map(|(_, (mesh, (transform, matrix), aabb, layers), (material, two_sided, casts, receiver))| {
-            let transform = matrix.map_or(*transform, |matrix| *transform * GlobalTransform::from(matrix.0));
-            Item {
-                mesh: mesh.id(),
-                material: material.cloned(),
-                world_from_local: transform.to_matrix().as_dmat4(),
-                bounds: aabb.map_or(
-                    Bounds { min: Vec3::splat(-limits::MAGNITUDE), max: Vec3::splat(limits::MAGNITUDE) },
-                    |aabb| Bounds { min: aabb.min().into(), max: aabb.max().into() }.padded(),
-                ),
-                layers: layers.cloned().unwrap_or_default(),
-                casts,
-                two_sided,
-                plane: material
-                    .and(receiver)
-                    .map(|plane| plane_in_world(transform.affine(), plane.point, plane.normal)),
-            }
-        })
+        .map(
+            |(
+                _,
+                (mesh, (transform, matrix), aabb, layers),
+                (material, two_sided),
+                (casts, receiver, is_unshadowed),
+            )| {
+                let transform = matrix.map_or(*transform, |matrix| *transform * GlobalTransform::from(matrix.0));
+                Item {
+                    mesh: mesh.id(),
+                    material: material.cloned(),
+                    world_from_local: transform.to_matrix().as_dmat4(),
+                    bounds: aabb.map_or(
+                        Bounds { min: Vec3::splat(-limits::MAGNITUDE), max: Vec3::splat(limits::MAGNITUDE) },
+                        |aabb| Bounds { min: aabb.min().into(), max: aabb.max().into() }.padded(),
+                    ),
+                    layers: layers.cloned().unwrap_or_default(),
+                    casts,
+                    two_sided,
+                    is_unshadowed,
+                    plane: material
+                        .and(receiver)
+                        .map(|plane| plane_in_world(transform.affine(), plane.point, plane.normal)),
+                }
+            },
+        )
         .collect();
     let mut lights: Vec<_> = lights.iter().filter(|((.., visible), ..)| visible.get()).collect();
     lights.sort_by_key(|((entity, order, _), ..)| (*order, entity.index()));

@@ -1,4 +1,4 @@
-//! Phong lighting and planar shadows for Bevy, driven by components. Knows no scene file and no egui.
+//! Phong lighting and shadows for Bevy, driven by components. Knows no scene file and no egui.
 //!
 //! A `Material` can use neither a stencil buffer nor display-space blending, so this is a pass of its own.
 
@@ -12,6 +12,7 @@ pub mod painter;
 pub mod pipelines;
 mod recent;
 pub mod shader;
+mod shadow_maps;
 mod shadows;
 mod uniforms;
 
@@ -19,7 +20,7 @@ use bevy::prelude::*;
 use bevy::render::{GpuResourceAppExt, Render, RenderApp, RenderSystems};
 pub use components::*;
 
-/// Draws every mesh that has a [`PhongMaterial`] under each 3D camera, with its planar shadows.
+/// Draws every mesh that has a [`PhongMaterial`] under each 3D camera, with its shadows.
 ///
 /// Add it after Bevy's `DefaultPlugins`.
 #[derive(Default)]

@@ -1,4 +1,4 @@
-//! Draws the frame for one view: the shadow masks, and then the surfaces, which read them.
+//! Draws the frame for one view: the shadow masks or maps, and then the surfaces, which read them.
 
 use bevy::render::render_resource::{BindGroupEntries, ShaderType, encase};
 use bevy::render::renderer::RenderDevice;
@@ -9,7 +9,8 @@ use wgpu::{LoadOp, Operations, StoreOp, util::DeviceExt};
 use super::backdrops;
 use super::draws::{Draw, DrawList, GpuAssets};
 use super::frame::{Frame, Item, View};
-use super::pipelines::{self, MASK_DEPTH_FORMAT, MASK_FORMAT, Pipelines};
+use super::pipelines::{self, DEPTH_FORMAT, MASK_DEPTH_FORMAT, MASK_FORMAT, Pipelines};
+use super::shadow_maps::{Layer, MapsPlan};
 use super::shadows::{MaskPlan, ShadowPlan};
 use super::uniforms::{HostDraw, HostView};
 
@@ -56,12 +57,20 @@ impl Painter<'_> {
         let items = || frame.items.iter().filter(|item| item.layers.intersects(&view.layers));
         let in_view = |item: &&Item| !View::misses(&item.corners(view.clip_from_world * item.world_from_local));
         let seen: Vec<&Item> = items().filter(|item| item.material.is_some()).filter(in_view).collect();
-        let plan = ShadowPlan::new(&items().filter(|item| item.casts).collect::<Vec<_>>(), &seen, &lights, view);
+        let casters: Vec<&Item> = items().filter(|item| item.casts).collect();
+        let (plan, maps) = match view.settings.shadow_maps {
+            Some(_) => (ShadowPlan::default(), MapsPlan::new(&casters, &lights)),
+            None => (ShadowPlan::new(&casters, &seen, &lights, view), MapsPlan::default()),
+        };
 
         let mut list = DrawList::new(frame, &lights, view, &self.assets, &mut self.pipelines);
         let masks: Vec<Option<MaskPasses>> =
             plan.masks.iter().map(|mask| mask_passes(mask, &plan.receivers, view, &mut list)).collect();
-        let shadowed: HashSet<*const Item> = plan.receivers.iter().map(|item| *item as _).collect();
+        let depths = |layer: &Layer| layer.casters.iter().filter_map(|caster| list.depth(caster, layer)).collect();
+        let layers: Vec<Vec<Draw>> = maps.layers.iter().map(depths).collect();
+        let light_maps = maps.lights;
+        let mapped = seen.iter().filter(|item| !layers.is_empty() && !item.is_unshadowed);
+        let shadowed: HashSet<*const Item> = plan.receivers.iter().chain(mapped).map(|item| *item as _).collect();
         let (backdrops, rest) = backdrops::split(&seen, view);
         let ordered =
             backdrops.iter().map(|item| (*item, false)).chain(rest.iter().map(|item| (*item, view.tests_depth())));
@@ -79,10 +88,13 @@ impl Painter<'_> {
         for (index, mask) in masks.iter().enumerate().filter_map(|(index, mask)| Some((index, mask.as_ref()?))) {
             (origins[index], textures[index]) = (mask.area.min, self.paint_mask(encoder, view, mask, &slots));
         }
+        let side = view.settings.shadow_maps.unwrap_or_default().resolution;
+        let side = side.clamp(1, self.device.limits().max_texture_dimension_2d);
+        let painted_maps = self.paint_maps(encoder, side, &layers, &slots);
         let mut numbers = encase::UniformBuffer::new(Vec::new());
-        _ = numbers.write(&HostView::new(view, &lights, origins));
+        _ = numbers.write(&HostView::new(view, &lights, origins, &light_maps, side));
         let numbers = self.uniform_buffer(&numbers.into_inner());
-        let entries = (numbers.as_entire_binding(), &textures[0], &textures[1], &textures[2]);
+        let entries = (numbers.as_entire_binding(), &textures[0], &textures[1], &textures[2], &painted_maps);
         let view_group = self.pipelines.bind_group(2, &BindGroupEntries::sequential(entries));
         let mut pass = begin(encoder, color, depth, view.viewport.as_rect());
         pass.set_bind_group(2, &view_group, &[]);
@@ -128,6 +140,39 @@ impl Painter<'_> {
             draws.iter().for_each(|draw| draw.record(&mut pass, slots));
         }
         wgpu::TextureView::clone(&resolved)
+    }
+
+    fn paint_maps(
+        &mut self,
+        encoder: &mut wgpu::CommandEncoder,
+        side: u32,
+        layers: &[Vec<Draw>],
+        slots: &wgpu::BindGroup,
+    ) -> wgpu::TextureView {
+        if layers.is_empty() {
+            return self.pipelines.blank_maps.clone();
+        }
+        let maps = self.textures.get(&self.device, pipelines::map_layers(side, layers.len() as u32));
+        let depth = self.scratch(UVec2::splat(side), DEPTH_FORMAT, 1).default_view;
+        for (draws, base_array_layer) in layers.iter().zip(0..) {
+            let layer = maps.texture.create_view(&wgpu::TextureViewDescriptor {
+                dimension: Some(wgpu::TextureViewDimension::D2),
+                base_array_layer,
+                array_layer_count: Some(1),
+                ..default()
+            });
+            let color = wgpu::RenderPassColorAttachment {
+                view: &layer,
+                resolve_target: None,
+                depth_slice: None,
+                ops: default(),
+            };
+            let depth_ops = Some(Operations { load: LoadOp::Clear(0.0), store: StoreOp::Discard });
+            let depth = wgpu::RenderPassDepthStencilAttachment { view: &depth, depth_ops, stencil_ops: None };
+            let mut pass = begin(encoder, color, depth, Rect::new(0.0, 0.0, side as f32, side as f32));
+            draws.iter().for_each(|draw| draw.record(&mut pass, slots));
+        }
+        wgpu::TextureView::clone(&maps.default_view)
     }
 
     fn uniform_buffer(&self, contents: &[u8]) -> wgpu::Buffer {

@@ -13,6 +13,8 @@ use crate::plugin::shader::{self, Variant};
 
 pub const DEPTH_FORMAT: TextureFormat = bevy::core_pipeline::core_3d::CORE_3D_DEPTH_FORMAT;
 pub const MASK_FORMAT: TextureFormat = TextureFormat::Rgba8Unorm;
+/// The bits of a depth, with 0 for none. WebGL2 need not draw into floats, and cannot read texels of a depth buffer.
+pub const MAP_FORMAT: TextureFormat = TextureFormat::R32Uint;
 pub const MASK_DEPTH_FORMAT: TextureFormat = TextureFormat::Depth24PlusStencil8;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -24,6 +26,10 @@ pub enum Program {
     },
     /// Draws a flattened caster where the stencil has its receiver's number.
     Shadow {
+        cutout: bool,
+    },
+    /// Draws a caster into a shadow map.
+    Depth {
         cutout: bool,
     },
 }
@@ -47,6 +53,7 @@ pub struct Pipelines {
     pub sampler: wgpu::Sampler,
     /// Stands for an absent map or an empty mask.
     pub blank: wgpu::TextureView,
+    pub blank_maps: wgpu::TextureView,
     lighting: Option<Arc<str>>,
     made: Recent<Key, wgpu::RenderPipeline>,
 }
@@ -63,10 +70,19 @@ impl FromWorld for Pipelines {
         let filtering = sampler(wgpu::SamplerBindingType::Filtering);
         let layouts = [
             layout(&BindGroupLayoutEntries::single(stages, slot)),
-            layout(&BindGroupLayoutEntries::sequential(ShaderStages::FRAGMENT, (filtering, image, image, image))),
+            layout(&BindGroupLayoutEntries::sequential(
+                ShaderStages::FRAGMENT,
+                (filtering, image, image, image, image),
+            )),
             layout(&BindGroupLayoutEntries::sequential(
                 stages,
-                (uniform_buffer_sized(false, None), image, image, image),
+                (
+                    uniform_buffer_sized(false, None),
+                    image,
+                    image,
+                    image,
+                    texture_2d_array(wgpu::TextureSampleType::Uint),
+                ),
             )),
         ];
         let sampler = device.create_sampler(&wgpu::SamplerDescriptor {
@@ -78,7 +94,8 @@ impl FromWorld for Pipelines {
             ..default()
         });
         let blank = device.create_texture(&target(UVec2::ONE, MASK_FORMAT, 1)).create_view(&default());
-        Self { device, layouts, sampler, blank, lighting: None, made: default() }
+        let blank_maps = device.create_texture(&map_layers(1, 1)).create_view(&default());
+        Self { device, layouts, sampler, blank, blank_maps, lighting: None, made: default() }
     }
 }
 
@@ -97,6 +114,13 @@ pub fn target(size: UVec2, format: TextureFormat, samples: u32) -> wgpu::Texture
             | if readable { Usage::TEXTURE_BINDING | Usage::COPY_SRC } else { Usage::empty() },
         view_formats: &[],
     }
+}
+
+/// Describes at least `count` shadow maps. On OpenGL, wgpu takes one layer for a plain texture, and six for a cube.
+pub fn map_layers(side: u32, count: u32) -> wgpu::TextureDescriptor<'static> {
+    let mut layers = target(UVec2::splat(side), MAP_FORMAT, 1);
+    layers.size.depth_or_array_layers = (count + u32::from(count.is_multiple_of(6))).max(2);
+    layers
 }
 
 /// Every change of the lights' kinds makes new pipelines, and the old ones would pile up.
@@ -130,6 +154,12 @@ impl Pipelines {
                 let source = variant.source(self.lighting.as_deref().unwrap_or(shader::BUILT_IN));
                 (source, ["host_vertex", "host_fragment"], 3, format.into())
             }
+            Program::Depth { cutout } => (
+                shader::MASK.to_owned(),
+                ["vertex", if cutout { "cut_out_depth" } else { "depth" }],
+                2,
+                MAP_FORMAT.into(),
+            ),
             Program::Receiver { cutout } | Program::Shadow { cutout } => {
                 let max = wgpu::BlendComponent {
                     operation: wgpu::BlendOperation::Max,
@@ -203,7 +233,7 @@ fn depth_stencil(key: &Key) -> wgpu::DepthStencilState {
         wgpu::StencilState { front: face, back: face, read_mask: 0xff, write_mask: 0xff }
     };
     let (format, nearer, stencil) = match key.program {
-        Program::Surface(..) => (DEPTH_FORMAT, CompareFunction::Greater, default()),
+        Program::Surface(..) | Program::Depth { .. } => (DEPTH_FORMAT, CompareFunction::Greater, default()),
         Program::Receiver { .. } => (
             MASK_DEPTH_FORMAT,
             CompareFunction::GreaterEqual,

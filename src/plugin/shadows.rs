@@ -25,6 +25,7 @@ pub struct Flattening<'a> {
     pub lit_side_only: bool,
 }
 
+#[derive(Default)]
 pub struct ShadowPlan<'a> {
     /// The receivers on which some shadow may be seen, in drawing order.
     pub receivers: Vec<&'a Item>,
@@ -113,11 +114,7 @@ impl<'a> Screen<'a> {
         if View::misses(&in_clip) || area.is_empty() {
             return None;
         }
-        let lit_side_only = caster.faces() == Faces::Closed && self.seen_from_front && !self.is_inside(caster, light);
+        let lit_side_only = caster.faces() == Faces::Closed && self.seen_from_front && !caster.holds(light);
         Some((Flattening { caster, channel, clip_from_local, height_from_local, lit_side_only }, area))
-    }
-
-    fn is_inside(&self, caster: &Item, light: DVec4) -> bool {
-        light.w != 0.0 && caster.bounds.contains((caster.world_from_local.inverse() * light).xyz().as_vec3())
     }
 }

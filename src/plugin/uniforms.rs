@@ -4,6 +4,7 @@ use bevy::{math::DMat3, prelude::*, render::render_resource::ShaderType};
 
 use super::PhongMaterial;
 use super::frame::{Item, View};
+use super::shadow_maps::LightMaps;
 use crate::base::limits;
 use crate::optics::lighting::{Light, saturate};
 
@@ -20,6 +21,8 @@ pub struct HostDraw {
     specular: Vec3,
     shininess: f32,
     emission: Vec3,
+    roughness: f32,
+    normal_strength: f32,
 }
 
 impl HostDraw {
@@ -39,11 +42,13 @@ impl HostDraw {
             specular,
             shininess,
             emission,
+            roughness: material.roughness,
+            normal_strength: material.normal_strength,
         }
     }
 
     pub fn with_normals_reversed(self) -> Self {
-        Self { normal_from_local: -self.normal_from_local, ..self }
+        Self { normal_from_local: -self.normal_from_local, normal_strength: -self.normal_strength, ..self }
     }
 }
 
@@ -79,6 +84,16 @@ struct HostLight {
     spot_penumbra: f32,
 }
 
+#[derive(ShaderType, Default)]
+struct HostMaps {
+    origin: Vec3,
+    half_width: f32,
+    forward: Vec3,
+    light_size: f32,
+    first_layer: u32,
+    face_layers: u32,
+}
+
 #[derive(ShaderType)]
 pub struct HostView {
     viewer: Vec3,
@@ -87,10 +102,27 @@ pub struct HostView {
     shadow_opacity: f32,
     mask_origins: [UVec4; 3],
     lights: [HostLight; limits::GPU_LIGHTS],
+    maps: [HostMaps; limits::GPU_LIGHTS],
+    sliders: [Vec4; 2],
+    map_side: f32,
+    map_bias: f32,
+    seconds: f32,
 }
 
 impl HostView {
-    pub fn new(view: &View, lights: &[Light], mask_origins: [UVec2; 3]) -> Self {
+    pub fn new(
+        view: &View,
+        lights: &[Light],
+        mask_origins: [UVec2; 3],
+        maps: &[Option<LightMaps>],
+        map_side: u32,
+    ) -> Self {
+        let maps = |index: usize| {
+            let LightMaps { frustum, first_layer, face_layers } = *maps.get(index)?.as_ref()?;
+            let (origin, half_width, forward) = (frustum.origin, frustum.half, frustum.axes.z_axis);
+            Some(HostMaps { origin, half_width, forward, light_size: lights[index].size, first_layer, face_layers })
+        };
+        let inputs = view.settings.inputs;
         let light = |light: &Light| {
             let Light { attenuation, spot_exponent, ambient, diffuse, specular, .. } = *light;
             let (position, direction) = (light.homogeneous().xyz(), light.direction.normalize_or_zero());
@@ -116,6 +148,11 @@ impl HostView {
             shadow_opacity: view.settings.shadow_opacity,
             mask_origins: mask_origins.map(|origin| origin.xyxy()),
             lights: std::array::from_fn(|index| lights.get(index).map(light).unwrap_or_default()),
+            maps: std::array::from_fn(|index| maps(index).unwrap_or_default()),
+            sliders: [0, 4].map(|start| Vec4::from_slice(&inputs.sliders[start..])),
+            map_side: map_side as f32,
+            map_bias: view.settings.shadow_maps.unwrap_or_default().bias,
+            seconds: inputs.seconds,
         }
     }
 }

@@ -8,8 +8,19 @@ use crate::base::{Diagnostic, Result, Source, msg};
 
 pub const DEFAULT: &str = "globe-room";
 pub const SCENES: [&str; 3] = [DEFAULT, "sphere-chart", "materials"];
-pub const LESSONS: [&str; 6] =
-    ["lesson-terms", "lesson-shininess", "lesson-shading", "lesson-phong-blinn", "lesson-lights", "lesson-shadows"];
+pub const LESSONS: [&str; 11] = [
+    "lesson-terms",
+    "lesson-shininess",
+    "lesson-shading",
+    "lesson-phong-blinn",
+    "lesson-lights",
+    "lesson-shadows",
+    "lesson-shadow-maps",
+    "lesson-normal-maps",
+    "lesson-linear",
+    "lesson-cook-torrance",
+    "lesson-shaders",
+];
 /// Scenes that a tutorial has only in its code.
 pub const TUTORIALS: [&str; 2] = ["learnopengl-basic-lighting", "learnopengl-materials"];
 /// What File ▸ New starts from.
@@ -38,7 +49,7 @@ pub fn resolve(argument: &Path) -> Result<Source> {
 impl FileKind {
     pub fn extensions(self) -> &'static [&'static str] {
         match self {
-            Self::Scene => &["toml", "json", "test", "scene", "rt"],
+            Self::Scene => &["toml", "json", "test", "scene", "rt", "zip"],
             Self::Model => &["obj", "gltf", "glb", "stl", "ply"],
             Self::Image => &["png", "jpg", "jpeg", "bmp", "tga", "webp", "gif", "ppm", "pgm", "pbm", "pnm"],
             Self::Shader => &["wgsl"],
@@ -50,7 +61,7 @@ impl FileKind {
         let extension = file.extension();
         let by_name =
             [Self::Scene, Self::Model, Self::Shader].into_iter().find(|kind| kind.extensions().contains(&&*extension));
-        by_name.unwrap_or(Self::Image)
+        by_name.unwrap_or_else(|| if file.stamp().is_folder { Self::Scene } else { Self::Image })
     }
 }
 
@@ -59,7 +70,7 @@ impl SceneFile {
     pub fn open(file: &Source) -> Result<Self> {
         let kind = FileKind::of(file);
         let stage = match kind {
-            FileKind::Scene => return Self::read(file.clone()),
+            FileKind::Scene => return Self::read(super::lessons::first_in(file).unwrap_or(Ok(file.clone()))?),
             FileKind::Model => Self::read(source("model-show"))?,
             FileKind::Image | FileKind::Shader => Self::read(source(DEFAULT))?,
         };

@@ -3,7 +3,7 @@
 use bevy::math::Vec3;
 
 use crate::geometry::shapes::Shape;
-use crate::optics::lighting;
+use crate::optics::{lighting, microfacet::roughness_like};
 
 /// A grid of spheres: a row for each shininess, and a column for each pair of diffuse and specular.
 #[derive(Clone, Debug, PartialEq)]
@@ -48,6 +48,7 @@ impl Chart {
             specular: Vec3::splat(self.specular[column]),
             emission: Vec3::ZERO,
             shininess: self.shininess[row],
+            roughness: roughness_like(self.shininess[row]),
         }
     }
 }

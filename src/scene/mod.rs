@@ -4,15 +4,19 @@ pub mod builtin;
 mod chart;
 pub mod edits;
 pub mod import;
+pub mod lessons;
 pub mod merge;
 mod object;
 pub mod opengl;
 pub mod overrides;
+pub mod pack;
+pub mod picture_file;
 pub mod presets;
 pub mod read;
 mod resolve;
 pub mod schema;
 mod section;
+pub mod sweep;
 mod tables;
 #[cfg(test)]
 pub mod tests;
@@ -20,6 +24,7 @@ mod typed;
 pub mod validate;
 pub mod write;
 
+use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 pub use crate::optics::mistakes::{Mistake, Mistakes};
@@ -30,8 +35,8 @@ pub use resolve::*;
 use schema::Table;
 pub use section::Section;
 
-use crate::base::{Source, choices};
-use crate::optics::{Bounds, Camera, TextureFilter, TextureMode, Traced, lighting};
+use crate::base::{Language, Source, choices};
+use crate::optics::{Bounds, Camera, TextureFilter, TextureMode, Traced, lighting, shadow_map::ShadowMaps};
 
 /// The newest version of the file format.
 pub const FORMAT: i64 = 1;
@@ -169,10 +174,18 @@ impl Default for Render {
 pub struct Lighting {
     pub model: lighting::Model,
     pub shader: Option<Source>,
+    /// The values of the shader's own numbers, by name.
+    pub sliders: BTreeMap<String, f32>,
 }
 
 choices! {
-    pub enum ShadowMode { Planar = "planar", Off = "off", RayTraced = "ray-traced" }
+    pub enum ShadowMode { Planar = "planar", Off = "off", RayTraced = "ray-traced", Map = "map" }
+}
+
+impl ShadowMode {
+    pub fn falls_on_everything(self) -> bool {
+        matches!(self, Self::RayTraced | Self::Map)
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -180,11 +193,14 @@ pub struct Shadows {
     pub mode: ShadowMode,
     pub color: Vec3,
     pub opacity: f32,
+    pub maps: ShadowMaps,
+    /// Whether the view shows a light's depth map and frustum.
+    pub show_map: bool,
 }
 
 impl Default for Shadows {
     fn default() -> Self {
-        Self { mode: ShadowMode::Planar, color: Vec3::ZERO, opacity: 0.5 }
+        Self { mode: ShadowMode::Planar, color: Vec3::ZERO, opacity: 0.5, maps: ShadowMaps::default(), show_map: false }
     }
 }
 
@@ -217,17 +233,49 @@ pub struct Lesson {
     pub chinese: Card,
 }
 
+impl Lesson {
+    /// One part of the card, in the user's language if it has been written in that.
+    pub fn part(&self, of: fn(&Card) -> &str) -> &str {
+        spoken(of(&self.card), of(&self.chinese))
+    }
+}
+
+/// What is written beside a light or an object in the view.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Caption {
+    pub text: String,
+    pub chinese: String,
+}
+
+impl Caption {
+    pub fn spoken(&self) -> &str {
+        spoken(&self.text, &self.chinese)
+    }
+}
+
+fn spoken<'a>(text: &'a str, chinese: &'a str) -> &'a str {
+    let prefers_chinese = Language::current() == Language::Chinese && !chinese.is_empty();
+    if prefers_chinese || text.is_empty() { chinese.trim() } else { text.trim() }
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub struct Light {
     pub tag: Tag,
     pub name: String,
+    pub caption: Caption,
     pub enabled: bool,
     pub optics: lighting::Light,
 }
 
 impl Default for Light {
     fn default() -> Self {
-        Self { tag: Tag::default(), name: String::new(), enabled: true, optics: lighting::Light::default() }
+        Self {
+            tag: Tag::default(),
+            name: String::new(),
+            caption: Caption::default(),
+            enabled: true,
+            optics: lighting::Light::default(),
+        }
     }
 }
 
@@ -240,6 +288,8 @@ pub struct Material {
     pub texture: Option<Source>,
     pub specular_map: Option<Source>,
     pub emission_map: Option<Source>,
+    pub normal_map: Option<Source>,
+    pub normal_strength: f32,
     pub texture_repeat: Vec2,
     pub texture_offset: Vec2,
     pub traced: Traced,
@@ -256,6 +306,8 @@ impl Default for Material {
             texture: None,
             specular_map: None,
             emission_map: None,
+            normal_map: None,
+            normal_strength: 1.0,
             texture_repeat: Vec2::ONE,
             texture_offset: Vec2::ZERO,
             traced: Traced::default(),

@@ -2,10 +2,11 @@
 
 use bevy::math::{EulerRot, Mat4, Quat, Vec3};
 
-use super::Tag;
+use super::{Caption, Tag};
 use crate::base::{Source, choices};
 use crate::geometry::shapes::{Rows, Shape};
 use crate::geometry::solid::Mapping;
+use crate::optics::lighting::Shading;
 
 choices! {
     pub enum ShapeKind {
@@ -27,6 +28,22 @@ choices! {
 choices! {
     /// The axis that is up in a model's file.
     pub enum Up { Y = "y", Z = "z" }
+}
+
+choices! {
+    pub enum OwnShading { Scene = "scene", PerPixel = "per-pixel", Gouraud = "gouraud", Flat = "flat" }
+}
+
+impl OwnShading {
+    /// None leaves it to the scene.
+    pub fn chosen(self) -> Option<Shading> {
+        match self {
+            Self::Scene => None,
+            Self::PerPixel => Some(Shading::PerPixel),
+            Self::Gouraud => Some(Shading::Gouraud),
+            Self::Flat => Some(Shading::Flat),
+        }
+    }
 }
 
 /// The keys that depend on the shape. Each shape uses a few, and the rest stay at their defaults.
@@ -69,10 +86,12 @@ pub struct Form {
 pub struct Object {
     pub tag: Tag,
     pub name: String,
+    pub caption: Caption,
     pub shape: ShapeKind,
     pub form: Form,
     /// Empty for a model's own, or the default.
     pub material: String,
+    pub shading: OwnShading,
     pub position: Vec3,
     /// Degrees about the fixed x, then y, then z axes.
     pub rotation: Vec3,
@@ -143,9 +162,11 @@ impl Object {
         Self {
             tag: Tag::default(),
             name: String::new(),
+            caption: Caption::default(),
             shape,
             form,
             material: String::new(),
+            shading: OwnShading::Scene,
             position: Vec3::ZERO,
             rotation: Vec3::ZERO,
             axis: Vec3::Y,

@@ -123,6 +123,8 @@ fn model(model: &Model) -> Vec<String> {
         (model.shading == Shading::PerPixel, "The scene is lit per pixel; OpenGL lights vertices, so use fine meshes."),
         (model.shading == Shading::Flat, "The scene lights each triangle at its centre; GL_FLAT uses its last vertex."),
         (model.specular == Specular::Phong, "The scene uses R.V for highlights; OpenGL always uses N.H."),
+        (model.specular == Specular::CookTorrance, "The scene uses Cook-Torrance highlights, which need a shader."),
+        (model.linear, "The scene is lit in linear light: use sRGB textures and GL_FRAMEBUFFER_SRGB."),
         (model.backlit_highlights, "The scene keeps highlights where N.L <= 0; OpenGL drops them."),
     ];
     lines.extend(differences.into_iter().filter(|(differs, _)| *differs).map(|(_, note)| format!("/* {note} */")));

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use toml_edit::Value;
 
-use super::schema::{Datum, Slot, nearest, unknown_key};
+use super::schema::{Datum, Slot, Span, nearest, unknown_key};
 use super::{Item, Scene, Section, read::datum};
 use crate::base::{Diagnostic, Message, Result, Source, msg};
 
@@ -23,6 +23,11 @@ impl Scene {
 
     fn assign(&mut self, path: &str, written: &str, home: &Source) -> Result<(), Message> {
         let (table, key) = path.rsplit_once('.').ok_or_else(|| msg!("set-syntax"))?;
+        if table == "lighting.sliders" {
+            let given = written.parse::<Value>().as_ref().map_or(Datum::Other, datum);
+            self.lighting.sliders.insert(key.to_owned(), given.number(&Span::ANY)?);
+            return Ok(());
+        }
         self.sections_at(table)?.into_iter().try_for_each(|section| self.assign_in(section, key, written, home))
     }
 

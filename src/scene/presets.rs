@@ -11,6 +11,7 @@ const fn preset(ambient: [f32; 3], diffuse: [f32; 3], specular: [f32; 3], shinin
         specular: Vec3::from_array(specular),
         emission: Vec3::ZERO,
         shininess,
+        roughness: Material::ROUGHNESS,
     }
 }
 

@@ -75,7 +75,16 @@ pub fn datum(value: &Value) -> Datum {
         Value::Float(real) => Datum::Number(*real.value() as f32),
         Value::String(text) => Datum::Text(text.value().clone()),
         Value::Array(items) => Datum::List(items.iter().map(datum).collect()),
-        Value::Datetime(_) | Value::InlineTable(_) => Datum::Other,
+        Value::InlineTable(table) => Datum::Table(table.iter().map(|(key, it)| (key.to_owned(), datum(it))).collect()),
+        Value::Datetime(_) => Datum::Other,
+    }
+}
+
+/// A table counts the same however it is written.
+pub fn item_datum(item: &Toml) -> Datum {
+    match item {
+        Toml::Table(table) => Datum::Table(table.iter().map(|(key, it)| (key.to_owned(), item_datum(it))).collect()),
+        _ => item.as_value().map_or(Datum::Other, datum),
     }
 }
 
@@ -201,7 +210,7 @@ impl<'a> Reader<'a> {
             entries.swap(0, misspelt);
         }
         for (key, item) in entries {
-            table.set(key, &item.as_value().map_or(Datum::Other, datum), self.source).map_err(|cause| {
+            table.set(key, &item_datum(item), self.source).map_err(|cause| {
                 let key_span = written.key(key).and_then(|key| key.span());
                 error(key, if cause.key == "unknown-key" { key_span } else { item.span().or(key_span) }, cause)
             })?;

@@ -1,6 +1,6 @@
 //! The description of a table's keys that the reader, the writer, `--set`, reloading and the panels all work from.
 
-use std::ops::RangeInclusive;
+use std::{collections::BTreeMap, ops::RangeInclusive};
 
 use bevy::math::{Mat4, UVec2, Vec2, Vec3};
 
@@ -109,6 +109,7 @@ pub enum Slot<'a> {
     Matrix(&'a mut Mat4),
     Rows(&'a mut Rows),
     MaterialNames(&'a mut Vec<String>),
+    Named(&'a mut BTreeMap<String, f32>),
 }
 
 /// A key's value, whatever its type.
@@ -121,7 +122,8 @@ pub enum Datum {
     List(Vec<Datum>),
     /// A list of lists, too long to copy.
     Rows(Rows),
-    /// A date or a table, which no key takes.
+    Table(Vec<(String, Datum)>),
+    /// A date or a list of tables, which no key takes.
     Other,
 }
 
@@ -147,6 +149,7 @@ impl Slot<'_> {
             Self::Matrix(matrix) => Datum::List(matrix.transpose().to_cols_array_2d().map(|row| numbers(&row)).into()),
             Self::Rows(rows) => Datum::Rows(Rows::clone(rows)),
             Self::MaterialNames(names) => Datum::List(names.iter().cloned().map(Datum::Text).collect()),
+            Self::Named(all) => Datum::Table(all.iter().map(|(name, it)| (name.clone(), Datum::Number(*it))).collect()),
         }
     }
 
@@ -188,13 +191,20 @@ impl Slot<'_> {
             (Self::Rows(rows), Datum::Rows(value)) => rows.clone_from(value),
             (Self::Rows(rows), _) => **rows = datum.list(|row| row.numbers().map(Vec3::from))?.into(),
             (Self::MaterialNames(names), _) => **names = datum.list(|name| name.text().map(String::from))?,
+            (Self::Named(all), Datum::Table(given)) => {
+                **all = given
+                    .iter()
+                    .map(|(name, it)| Ok((name.clone(), it.number(&Span::ANY)?)))
+                    .collect::<Result<_, _>>()?;
+            }
+            (Self::Named(_), _) => return Err(msg!("expected-named-numbers")),
         }
         Ok(())
     }
 }
 
 impl Datum {
-    fn number(&self, range: &RangeInclusive<f32>) -> Result<f32, Message> {
+    pub(super) fn number(&self, range: &RangeInclusive<f32>) -> Result<f32, Message> {
         match *self {
             Self::Number(number) if range.contains(&number) => Ok(number),
             Self::Number(number) if !number.is_finite() => Err(msg!("not-finite")),

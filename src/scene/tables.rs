@@ -4,7 +4,7 @@
 use std::ops::RangeInclusive;
 
 use super::schema::{Field, FileKind, Slot, Span, Table, field};
-use super::{Chart, Lesson, Light, Lighting, Material, Motion, Object, Render, Shadows, ShapeKind};
+use super::{Chart, Lesson, Light, Lighting, Material, Motion, Object, Render, ShadowMode, Shadows, ShapeKind};
 use crate::base::limits;
 use crate::optics::{Camera, Clipping, Projection, TextureMode, lighting::LightKind};
 
@@ -75,15 +75,23 @@ table!(Lighting, |lighting| {
         field("separate_specular", Slot::Flag(&mut model.separate_specular), "GL_LIGHT_MODEL_COLOR_CONTROL"),
         field("backlit_highlights", Slot::Flag(&mut model.backlit_highlights), ""),
         field("two_sided", Slot::Flag(&mut model.two_sided), "GL_LIGHT_MODEL_TWO_SIDE"),
+        field("linear", Slot::Flag(&mut model.linear), "GL_SRGB8, GL_FRAMEBUFFER_SRGB"),
         field("shader", Slot::File(&mut lighting.shader, FileKind::Shader), ""),
+        field("sliders", Slot::Named(&mut lighting.sliders), "glUniform1f"),
     ]
 });
 
 table!(Shadows, |shadows| {
+    let (maps, is_mapped) = (&mut shadows.maps, shadows.mode == ShadowMode::Map);
     vec![
         field("mode", Slot::Choice(&mut shadows.mode), ""),
-        field("color", Slot::Color(&mut shadows.color), "glColor"),
-        field("opacity", real(&mut shadows.opacity, 0.0..=1.0, 0.0..=1.0), "GL_SRC_ALPHA"),
+        field("color", Slot::Color(&mut shadows.color), "glColor").only_if(!is_mapped),
+        field("opacity", real(&mut shadows.opacity, 0.0..=1.0, 0.0..=1.0), "GL_SRC_ALPHA").only_if(!is_mapped),
+        field("resolution", Slot::Count(&mut maps.resolution, 4..=limits::SHADOW_MAP_SIDE), "glTexImage2D")
+            .only_if(is_mapped),
+        field("bias", real(&mut maps.bias, Span::NOT_NEGATIVE, 0.0..=60.0), "glPolygonOffset").only_if(is_mapped),
+        field("filter", Slot::Choice(&mut maps.filter), "GL_TEXTURE_COMPARE_MODE").only_if(is_mapped),
+        field("show_map", Slot::Flag(&mut shadows.show_map), "").only_if(is_mapped),
     ]
 });
 
@@ -137,11 +145,14 @@ table!(Light, |item| {
             .only_if(spot),
         field("spot_penumbra", real(&mut light.spot_penumbra, 0.0..=180.0, 0.0..=45.0), "").only_if(spot),
         field("casts_shadows", Slot::Flag(&mut light.casts_shadows), ""),
+        field("size", real(&mut light.size, Span::NOT_NEGATIVE, 0.0..=4.0), ""),
+        field("label", Slot::Line(&mut item.caption.text), ""),
+        field("label_zh", Slot::Line(&mut item.caption.chinese), ""),
     ]
 });
 
 table!(Material, |item| {
-    let (material, traced) = (&mut item.optics, &mut item.traced);
+    let (material, traced, is_bumped) = (&mut item.optics, &mut item.traced, item.normal_map.is_some());
     let (is_glass, mixes) =
         (traced.transmission != bevy::math::Vec3::ZERO, traced.texture_mode == TextureMode::Diffuse);
     vec![
@@ -150,12 +161,15 @@ table!(Material, |item| {
         field("specular", Slot::Color(&mut material.specular), "GL_SPECULAR"),
         field("emission", Slot::Color(&mut material.emission), "GL_EMISSION"),
         field("shininess", real(&mut material.shininess, Span::NOT_NEGATIVE, 0.0..=128.0), "GL_SHININESS"),
+        field("roughness", real(&mut material.roughness, 0.0..=1.0, 0.0..=1.0), ""),
         field("reflection", Slot::Color(&mut traced.reflection), ""),
         field("transmission", Slot::Color(&mut traced.transmission), ""),
         field("refractive_index", real(&mut traced.refractive_index, 0.01..=100.0, 1.0..=2.5), "").only_if(is_glass),
         field("texture", Slot::File(&mut item.texture, FileKind::Image), "glTexImage2D, GL_MODULATE"),
         field("specular_map", Slot::File(&mut item.specular_map, FileKind::Image), ""),
         field("emission_map", Slot::File(&mut item.emission_map, FileKind::Image), ""),
+        field("normal_map", Slot::File(&mut item.normal_map, FileKind::Image), ""),
+        field("normal_strength", real(&mut item.normal_strength, -100.0..=100.0, 0.0..=3.0), "").only_if(is_bumped),
         field("texture_repeat", Slot::Pair(&mut item.texture_repeat), "GL_REPEAT"),
         field("texture_offset", Slot::Pair(&mut item.texture_offset), "GL_TEXTURE matrix"),
         field("texture_filter", Slot::Choice(&mut traced.texture_filter), "GL_TEXTURE_MAG_FILTER"),
@@ -220,6 +234,9 @@ impl Table for Object {
             field("axis", Slot::Vector(&mut self.axis, 0.01), "glRotate"),
             field("angle", real(&mut self.angle, Span::ANY, -180.0..=180.0), "glRotate"),
             field("matrix", Slot::Matrix(&mut self.matrix), "glMultMatrix"),
+            field("shading", Slot::Choice(&mut self.shading), "glShadeModel"),
+            field("label", Slot::Line(&mut self.caption.text), ""),
+            field("label_zh", Slot::Line(&mut self.caption.chinese), ""),
             field("visible", Slot::Flag(&mut self.visible), ""),
             field("casts_shadow", Slot::Flag(&mut self.casts_shadow), ""),
             field("receives_shadow", Slot::Flag(&mut self.receives_shadow), "").only_if(shape.is_flat()),

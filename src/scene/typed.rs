@@ -50,6 +50,11 @@ const SYNONYMS: &[(&str, &[&str])] = &[
     ("orthographic", &["ortho", "parallel"]),
     ("ray-traced", &["hard", "rays", "raytracing", "ray-tracing"]),
     ("planar", &["projected", "projective", "projection"]),
+    ("map", &["maps", "mapped", "shadow-map", "shadow-maps", "shadow-mapping", "depth-map"]),
+    ("cook-torrance", &["ggx", "pbr", "microfacet"]),
+    ("normal_map", &["bump", "bump-map", "map-bump", "norm", "normal", "normals"]),
+    ("linear", &["gamma", "srgb", "gamma-correction"]),
+    ("soft", &["pcss"]),
     ("off", &["none", "no", "false"]),
 ];
 

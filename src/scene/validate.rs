@@ -7,7 +7,7 @@ use bevy::math::Vec3;
 use super::{Chart, Object, Scene, Section, ShapeKind, schema::nearest};
 use crate::base::{Diagnostic, Message, limits, msg};
 use crate::optics::lighting::{Light, LightKind};
-use crate::optics::{Camera, Projection};
+use crate::optics::{Camera, Projection, shadow_map::needs_cube};
 
 #[derive(Debug)]
 pub struct Fault {
@@ -42,6 +42,7 @@ impl Scene {
                     let bounds = self.motion.bounds;
                     require(bounds.min.cmple(bounds.max).all(), "bounds_max", || msg!("bounds-inverted"))
                 }
+                Section::Shadows => self.check_shadow_maps(),
                 Section::Chart => self.chart.as_ref().map_or(Ok(()), chart),
                 Section::Light(index) => light(&self.lights[index].optics, index),
                 Section::Object(index) => self.check_object(index, &materials, &mut triangles),
@@ -50,6 +51,14 @@ impl Scene {
             checked.map_err(|(key, cause)| Fault { section, key, cause })?;
         }
         Ok(())
+    }
+
+    fn check_shadow_maps(&self) -> Checked {
+        let lights = self.lights.iter().filter(|light| light.enabled).take(limits::GPU_LIGHTS).map(|it| &it.optics);
+        let maps: u64 = lights.filter(|it| it.casts_shadows).map(|it| if needs_cube(it) { 6 } else { 1 }).sum();
+        let most = (limits::SHADOW_MAP_TEXELS / maps.max(1)).isqrt();
+        let fits = self.shadows.mode != super::ShadowMode::Map || u64::from(self.shadows.maps.resolution) <= most;
+        require(fits, "resolution", || msg!("shadow-maps-too-large", count = maps, limit = most))
     }
 
     fn check_object(&self, index: usize, materials: &HashSet<&str>, triangles: &mut u64) -> Checked {
@@ -87,7 +96,7 @@ impl Scene {
         let mut faults: Vec<Fault> =
             in_bytes.map(|(section, key, _)| Fault { section, key, cause: msg!("color-in-bytes") }).collect();
         for (index, object) in self.objects.iter().enumerate() {
-            if object.receives_shadow && !object.shape.is_flat() && self.shadows.mode != super::ShadowMode::RayTraced {
+            if object.receives_shadow && !object.shape.is_flat() && !self.shadows.mode.falls_on_everything() {
                 let cause = msg!("receiver-not-flat");
                 faults.push(Fault { section: Section::Object(index), key: "receives_shadow", cause });
             }

@@ -62,6 +62,7 @@ fn value(datum: &Datum, home: &Source) -> Value {
         Datum::File(Some(file)) => file.spelt_from(home).into(),
         Datum::File(None) | Datum::Other => "".into(),
         Datum::List(items) => items.iter().map(|item| value(item, home)).collect(),
+        Datum::Table(items) => items.iter().map(|(name, item)| (name, value(item, home))).collect(),
         Datum::Rows(rows) => {
             let row =
                 |row: &bevy::math::Vec3| Value::from_iter(row.to_array().map(|it| value(&Datum::Number(it), home)));
@@ -72,28 +73,50 @@ fn value(datum: &Datum, home: &Source) -> Value {
     }
 }
 
-fn update(written: &mut dyn TableLike, table: &mut dyn Table, home: &Source) {
-    let keys = table.keys();
+fn remove_all_but(written: &mut dyn TableLike, keys: &[&str]) {
     let stale: Vec<String> =
         written.iter().map(|(key, _)| key).filter(|key| !keys.contains(key)).map(Into::into).collect();
     for key in stale {
         written.remove(&key);
     }
+}
+
+fn update(written: &mut dyn TableLike, table: &mut dyn Table, home: &Source) {
+    remove_all_but(written, &table.keys());
     let mut scratch = table.defaults();
     for (field, mut scratch) in table.fields().into_iter().zip(scratch.fields()) {
         let wanted = field.slot.get();
+        if let (Some(old), Datum::Table(items)) =
+            (written.get_mut(field.key).and_then(Toml::as_table_like_mut), &wanted)
+        {
+            update_named(old, items, home);
+            continue;
+        }
         match written.get_mut(field.key).and_then(Toml::as_value_mut) {
             // Read back as the reader would, so that "#ff8000" or "Gouraud" stays as the user spelt it.
             Some(old) if scratch.slot.set(&datum(old), home).is_ok() && scratch.slot.get() == wanted => {}
-            Some(old) => {
-                let comments = old.decor().clone();
-                *old = value(&wanted, home);
-                *old.decor_mut() = comments;
-            }
+            Some(old) => overwrite(old, &wanted, home),
             None if field.required || scratch.slot.get() != wanted => {
                 written.insert(field.key, Toml::Value(value(&wanted, home)));
             }
             None => {}
+        }
+    }
+}
+
+fn overwrite(old: &mut Value, wanted: &Datum, home: &Source) {
+    let comments = old.decor().clone();
+    *old = value(wanted, home);
+    *old.decor_mut() = comments;
+}
+
+fn update_named(written: &mut dyn TableLike, items: &[(String, Datum)], home: &Source) {
+    remove_all_but(written, &items.iter().map(|(name, _)| &**name).collect::<Vec<_>>());
+    for (name, wanted) in items {
+        match written.get_mut(name).and_then(Toml::as_value_mut) {
+            Some(old) if datum(old) == *wanted => {}
+            Some(old) => overwrite(old, wanted, home),
+            None => _ = written.insert(name, Toml::Value(value(wanted, home))),
         }
     }
 }

@@ -1,5 +1,6 @@
 //! The open scene: its edits and their history, its file, and the reloading of all that it uses.
 
+mod course;
 mod editing;
 mod history;
 mod opening;
@@ -12,7 +13,7 @@ mod tests;
 
 use std::time::Duration;
 
-pub use {editing::*, history::*, opening::*, recovery::*, saving::*};
+pub use {course::*, editing::*, history::*, opening::*, recovery::*, saving::*};
 
 use super::prelude::*;
 use crate::base::Stamp;
@@ -20,6 +21,7 @@ use crate::scene::{AssetCache, read::SceneFile, schema::FileKind};
 
 pub fn plugin(app: &mut App) {
     app.add_plugins((
+        course::plugin,
         editing::plugin,
         opening::plugin,
         reloading::plugin,
@@ -52,9 +54,14 @@ impl Document {
         *scene != *self.saved && (self.own_file().is_some() || scene.differs_beyond_play(&self.saved))
     }
 
-    /// Where Save writes. None for a built-in scene, a course's, and a model on show.
+    /// Where Save writes. None for a built-in scene, a course's, a hand-out, and a model on show.
     pub fn own_file(&self) -> Option<&Source> {
-        Some(&self.file.source).filter(|file| !matches!(file, Source::Builtin(_)) && !self.file.is_course())
+        Some(&self.file.source)
+            .filter(|file| !matches!(file, Source::Builtin(_)) && !self.file.is_course() && file.packed().is_none())
+    }
+
+    pub fn source(&self) -> &Source {
+        &self.file.source
     }
 
     /// Whether the scene comes from a scene file, and was not set up to show something.

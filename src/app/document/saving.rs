@@ -1,6 +1,7 @@
 //! Saving the scene, without ever losing the edits or a file.
 
 use super::{CurrentScene, Document, FilesChanged};
+use crate::scene::{AssetCache, pack::pack};
 use crate::{app::prelude::*, base::limits};
 
 pub(super) fn plugin(app: &mut App) {
@@ -22,6 +23,12 @@ pub enum SaveStatus {
 }
 
 impl Document {
+    /// Writes a hand-out of the scene as it is now.
+    pub fn pack(&self, scene: Arc<Scene>, assets: AssetCache, output: Source) -> Job<Source> {
+        let file = self.file.clone();
+        Job::start(move |_| pack(&file, &scene, &assets.loaded_for(&scene)?, &output).map(|()| output))
+    }
+
     /// Whether the scene's file holds what was never taken in, such as a version with a typo or in another encoding.
     /// That is someone's work all the same.
     pub fn save_would_overwrite(&self) -> bool {

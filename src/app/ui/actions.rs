@@ -2,6 +2,7 @@
 
 use bevy_egui::egui::{self, Event, InputState, Key, KeyboardShortcut, Modifiers, Ui};
 
+use super::help::Topic;
 use crate::app::{document::Edit, prelude::*, viewport::Comparison, world::Steering};
 use crate::scene::{Id, schema::FileKind};
 
@@ -20,6 +21,9 @@ pub enum Action {
     /// One of the above, with no question about unsaved edits.
     Confirmed(Box<Self>),
     Export,
+    /// Asks for a figure's size.
+    Figure,
+    Help(Topic),
     Edit(Edit),
     Deselect,
     Pause,
@@ -37,6 +41,11 @@ pub enum Purpose {
     Open,
     SaveAs(Option<Box<Action>>),
     Screenshot,
+    /// Of this size.
+    Figure(UVec2),
+    Pack,
+    /// A folder of lessons.
+    Course,
     Reference,
     NewModel,
     /// A key of a material or an object, or else of the lighting.

@@ -5,8 +5,8 @@ use std::time::Duration;
 use bevy_egui::egui::{self, Align, Button, Label, Layout, MenuBar, RichText, Ui};
 
 use super::actions::{Action, Purpose};
-use super::{Draft, name_of, run, theme, widgets};
-use crate::app::document::{Document, Edit, History, Loading, Refusal, SaveStatus, Selection};
+use super::{Draft, export::Exporting, help::Topic, name_of, run, theme, widgets};
+use crate::app::document::{Course, Document, Edit, History, Loading, Refusal, SaveStatus, Selection};
 use crate::app::viewport::{Panes, Renderer, Viewport};
 use crate::app::{prelude::*, settings::Settings, world::Spin};
 use crate::{base::Language, scene::builtin};
@@ -32,10 +32,16 @@ pub fn menus(world: &mut World, ui: &mut Ui) {
         widgets::menu(ui, "menu-edit", |ui| run(world, ui, edit_menu));
         widgets::menu(ui, "menu-view", |ui| run(world, ui, view_menu));
         widgets::menu(ui, "menu-lessons", |ui| {
+            run(world, ui, own_lessons);
             scenes(world, ui, &builtin::LESSONS);
             ui.separator();
             scenes(world, ui, &builtin::TUTORIALS);
+            ui.separator();
+            if widgets::explained(ui.button(tr("menu-course")), "menu-course").clicked() {
+                world.write_message(Action::Choose(Purpose::Course));
+            }
         });
+        widgets::menu(ui, "menu-help", |ui| run(world, ui, help_menu));
         if ui.available_width() < SCENES_WIDTH + PLAYBACK_WIDTH {
             widgets::menu(ui, "menu-scenes", |ui| scenes(world, ui, &builtin::SCENES));
         } else {
@@ -69,6 +75,26 @@ fn scenes(world: &mut World, ui: &mut Ui, names: &[&str]) {
     }
 }
 
+fn own_lessons(InMut(ui): InMut<Ui>, course: Res<Course>, document: Res<Document>, mut actions: MessageWriter<Action>) {
+    for (file, lesson) in &course.own {
+        let title = Some(widgets::brief(lesson.part(|card| &card.title))).filter(|title| !title.is_empty());
+        let current = document.source() == file;
+        if ui.selectable_label(current, title.unwrap_or_else(|| file.file_name())).clicked() && !current {
+            actions.write(Action::Open(file.clone()));
+        }
+    }
+    if !course.own.is_empty() {
+        ui.separator();
+    }
+}
+
+fn help_menu(InMut(ui): InMut<Ui>, mut actions: MessageWriter<Action>) {
+    item(ui, &mut actions, "menu-keys", Action::ToggleHelp, true);
+    for topic in Topic::ALL {
+        item(ui, &mut actions, topic.key(), Action::Help(topic), true);
+    }
+}
+
 fn file_menu(
     InMut(ui): InMut<Ui>,
     mut actions: MessageWriter<Action>,
@@ -93,6 +119,8 @@ fn file_menu(
     item(ui, &mut actions, "menu-revert", Action::Edit(Edit::Revert), draft.0 != *document.saved);
     ui.separator();
     item(ui, &mut actions, "menu-screenshot", Action::Choose(Purpose::Screenshot), true);
+    item(ui, &mut actions, "menu-figure", Action::Figure, true);
+    item(ui, &mut actions, "menu-pack", Action::Choose(Purpose::Pack), true);
     item(ui, &mut actions, "menu-export", Action::Export, true);
     ui.separator();
     item(ui, &mut actions, "menu-quit", Action::Quit, true);
@@ -122,7 +150,7 @@ fn view_menu(
     item(ui, &mut actions, "menu-step", Action::Step, true);
     item(ui, &mut actions, "menu-reset", Action::Reset, true);
     ui.separator();
-    item(ui, &mut actions, "menu-help", Action::ToggleHelp, true);
+
     item(ui, &mut actions, "menu-panels", Action::TogglePanels, true);
     ui.separator();
     widgets::menu(ui, "menu-renderer", |ui| {
@@ -162,7 +190,7 @@ fn playback(
         viewport.renderer = renderers[index];
     }
     widgets::choice(ui, &mut draft.render.view, 140.0);
-    let spins = active.bodies.iter().any(|body| body.spins);
+    let spins = active.reads_time || active.bodies.iter().any(|body| body.spins);
     if spins && ui.add_sized([72.0, 22.0], Button::new(tr(if spin.paused { "play" } else { "pause" }))).clicked() {
         actions.write(Action::Pause);
     }
@@ -172,6 +200,7 @@ pub fn status(
     InMut(ui): InMut<Ui>,
     (readout, active, spin, viewport, panes): (Res<Readout>, Res<ActiveScene>, Res<Spin>, Res<Viewport>, Panes),
     (document, refusal, saving, loading): (Res<Document>, Res<Refusal>, Res<SaveStatus>, Loading),
+    exporting: Res<Exporting>,
 ) {
     ui.style_mut().override_text_style = Some(egui::TextStyle::Small);
     widgets::from_right(ui, |ui| {
@@ -193,6 +222,10 @@ pub fn status(
                         loading.cancel();
                     }
                     msg!("status-loading", seconds = time.as_secs()).to_string().into()
+                }
+                _ if exporting.is_busy() => tr("status-exporting").into(),
+                _ if let Some(file) = &exporting.done => {
+                    RichText::new(msg!("status-saved", name = file.file_name()).to_string()).color(theme::GOOD)
                 }
                 _ if panes.shows_gpu_draft() => {
                     tr(if spin.is_turning(&active) { "status-gpu-draft-turning" } else { "status-gpu-draft" }).into()

@@ -2,12 +2,14 @@
 
 use std::time::Duration;
 
-use bevy_egui::egui::{self, Button, Key, Modal, ScrollArea, TextEdit, Ui};
+use bevy::render::renderer::RenderDevice;
+use bevy_egui::egui::{self, Button, DragValue, Key, Modal, ScrollArea, TextEdit, Ui};
 
 use super::actions::{Action, Purpose};
-use super::{name_of, theme, widgets};
+use super::{help, name_of, theme, widgets};
 use crate::app::{document::Document, prelude::*};
-use crate::{base::Instant, scene::schema::FileKind};
+use crate::base::{Instant, limits};
+use crate::scene::{picture_file, schema::FileKind};
 
 /// rfd answers "cancelled" also where the system has no file dialog. Nobody cancels this quickly.
 const TOO_QUICK: Duration = Duration::from_millis(500);
@@ -27,6 +29,8 @@ pub enum Dialog {
     System(Purpose, Option<Job<(Option<Source>, bool)>>),
     Typed(Purpose, String),
     Code(String),
+    Figure(UVec2),
+    Help(help::Topic),
 }
 
 impl Purpose {
@@ -35,18 +39,22 @@ impl Purpose {
             Self::Open => "menu-open",
             Self::SaveAs(_) => "menu-save-as",
             Self::Screenshot => "menu-screenshot",
+            Self::Figure(_) => "menu-figure",
+            Self::Pack => "menu-pack",
+            Self::Course => "menu-course",
             Self::Reference => "rival-file",
             Self::NewModel => "add-model",
             Self::Key(..) => "choose-file",
         })
     }
 
-    /// The extension of a file to be written.
-    fn writes(&self) -> Option<&'static str> {
+    /// The extensions that a file to be written may have, the usual one first. Empty for a file to be read.
+    fn writes(&self) -> &'static [&'static str] {
         match self {
-            Self::SaveAs(_) => Some("toml"),
-            Self::Screenshot => Some("png"),
-            _ => None,
+            Self::SaveAs(_) => &["toml"],
+            Self::Screenshot | Self::Figure(_) => &picture_file::EXTENSIONS,
+            Self::Pack => &["zip"],
+            _ => &[],
         }
     }
 
@@ -56,29 +64,37 @@ impl Purpose {
             Self::Reference => vec![FileKind::Image],
             Self::NewModel => vec![FileKind::Model],
             Self::Key(.., kind) => vec![*kind],
-            Self::SaveAs(_) | Self::Screenshot => Vec::new(),
+            _ => Vec::new(),
         };
-        let known = kinds.into_iter().flat_map(FileKind::extensions).copied().chain(self.writes());
+        let known = kinds.into_iter().flat_map(FileKind::extensions).chain(self.writes()).copied();
         // Filters on Linux tell the cases apart.
         known.flat_map(|extension| [extension.to_owned(), extension.to_uppercase()]).collect()
     }
 
     /// A file to be written must have its extension, or it would not open again.
     fn completed(&self, file: &Source) -> Source {
-        let lacking = self.writes().filter(|wanted| file.extension() != *wanted);
+        let lacking = self.writes().first().filter(|_| !self.writes().contains(&&*file.extension()));
         lacking.map_or(file.clone(), |wanted| file.with_path(file.path().with_added_extension(wanted)))
     }
 
     /// Beside what is open, and if it is to be written, named after that.
     fn suggestion(&self, target: &Source) -> Source {
-        let folder = if let Source::Disk(_) = target { target.folder() } else { Source::typed(".") };
+        let folder = if let Source::Disk(_) = target {
+            target.packed().map_or(target.folder(), |(zip, _)| zip.folder())
+        } else {
+            Source::typed(".")
+        };
         folder.join(
-            self.writes().map(|it| std::path::Path::new(&target.file_name()).with_extension(it)).unwrap_or_default(),
+            self.writes()
+                .first()
+                .map(|it| std::path::Path::new(&target.file_name()).with_extension(it))
+                .unwrap_or_default(),
         )
     }
 
     fn ask_system(&self, dialog: rfd::AsyncFileDialog, target: &Source) -> Job<(Option<Source>, bool)> {
-        let (start, suggestion, writes) = (Instant::now(), self.suggestion(target), self.writes().is_some());
+        let (start, suggestion, writes) = (Instant::now(), self.suggestion(target), !self.writes().is_empty());
+        let is_folder = *self == Self::Course;
         let dialog =
             dialog.set_title(self.title().trim_end_matches('…')).add_filter(tr("supported-files"), &self.extensions());
         Job::awaiting(async move {
@@ -90,6 +106,7 @@ impl Purpose {
                         .save_file()
                         .await
                 }
+                false if is_folder => dialog.set_directory(suggestion.path()).pick_folder().await,
                 false => dialog.set_directory(suggestion.path()).pick_file().await,
             };
             Ok((chosen.map(Source::from), start.elapsed() > TOO_QUICK))
@@ -100,7 +117,7 @@ impl Purpose {
 pub fn show(
     InMut(ui): InMut<Ui>,
     mut active: ResMut<ActiveDialog>,
-    (system, document): (Res<SystemDialog>, Res<Document>),
+    (system, document, device): (Res<SystemDialog>, Res<Document>, Option<Res<RenderDevice>>),
     mut actions: MessageWriter<Action>,
 ) {
     let (context, target) = (ui.ctx(), &document.target);
@@ -125,7 +142,11 @@ pub fn show(
     }
     let Some(dialog) = &mut active.0 else { return };
     let modal = Modal::new("dialog".into()).frame(theme::dialog()).show(context, |ui| {
-        let width = if matches!(dialog, Dialog::Code(_)) { 800.0 } else { 480.0 };
+        let width = match dialog {
+            Dialog::Code(_) => 800.0,
+            Dialog::Help(_) => 640.0,
+            _ => 480.0,
+        };
         ui.set_width(context.content_rect().width().min(width) - 48.0);
         match dialog {
             Dialog::Unsaved(next) => {
@@ -144,6 +165,13 @@ pub fn show(
                 None
             }
             Dialog::Typed(purpose, text) => typed(ui, purpose, text),
+            Dialog::Figure(size) => {
+                figure(ui, size, device.map_or(u32::MAX, |it| it.limits().max_texture_dimension_2d))
+            }
+            Dialog::Help(topic) => {
+                help::show(ui, *topic);
+                buttons(ui, "close", |_| None)
+            }
             Dialog::Code(text) => {
                 code(ui, text);
                 None
@@ -186,8 +214,11 @@ fn typed(ui: &mut Ui, purpose: &Purpose, text: &mut String) -> Option<Action> {
         field.request_focus();
     }
     let typed = Source::typed(text);
-    let (named, file) = (!text.trim().is_empty() && !typed.stamp().is_folder, purpose.completed(&typed));
-    let replaces = named && purpose.writes().is_some() && file.exists();
+    let (named, file) = (
+        !text.trim().is_empty() && typed.stamp().is_folder == (*purpose == Purpose::Course),
+        purpose.completed(&typed),
+    );
+    let replaces = named && !purpose.writes().is_empty() && file.exists();
     if replaces {
         ui.colored_label(theme::WARNING, tr("dialog-exists"));
     }
@@ -195,6 +226,22 @@ fn typed(ui: &mut Ui, purpose: &Purpose, text: &mut String) -> Option<Action> {
         let button: Button = theme::primary(tr(if replaces { "dialog-replace" } else { "ok" }));
         let accepted = ui.add_enabled(named, button).clicked() || (entered && named && !replaces);
         accepted.then(|| Action::Use(purpose.clone(), file))
+    })
+}
+
+fn figure(ui: &mut Ui, size: &mut UVec2, most: u32) -> Option<Action> {
+    ui.heading(tr("menu-figure").trim_end_matches('…'));
+    ui.label(tr("figure-text"));
+    ui.horizontal(|ui| {
+        for (side, key) in size.as_mut().iter_mut().zip(["figure-width", "figure-height"]) {
+            let label = ui.label(tr(key));
+            ui.add_sized([64.0, 22.0], DragValue::new(side).range(1..=limits::RENDER_SIDE.min(most)))
+                .labelled_by(label.id);
+            ui.add_space(10.0);
+        }
+    });
+    buttons(ui, "cancel", |ui| {
+        ui.add(theme::primary(tr("figure-export"))).clicked().then_some(Action::Choose(Purpose::Figure(*size)))
     })
 }
 

@@ -4,7 +4,7 @@ use super::actions::{Action, Purpose};
 use super::dialogs::{ActiveDialog, Dialog};
 use super::{Tab, UiState};
 use crate::app::document::*;
-use crate::app::viewport::{Comparison, Panes, Prober, Viewport};
+use crate::app::viewport::{Comparison, Prober, Viewport};
 use crate::app::{prelude::*, world::Spin};
 use crate::scene::schema::{Datum, FileKind};
 use crate::scene::{Id, Section, ShapeKind, builtin, opengl::opengl_calls};
@@ -70,7 +70,7 @@ fn attach(
 fn use_files(
     mut actions: MessageReader<Action>,
     mut commands: Commands,
-    (scene, selection, state): (Res<CurrentScene>, Res<Selection>, Res<UiState>),
+    (scene, selection, state, viewport): (Res<CurrentScene>, Res<Selection>, Res<UiState>, Res<Viewport>),
     mut dialog: ResMut<ActiveDialog>,
 ) {
     let selection = selection.0;
@@ -78,6 +78,11 @@ fn use_files(
         let (purpose, file) = match action {
             Action::Use(purpose, file) => (purpose, file),
             Action::Choose(purpose) => return dialog.0 = Some(Dialog::System(purpose, None)),
+            Action::Help(topic) => return dialog.0 = Some(Dialog::Help(topic)),
+            Action::Figure => {
+                return dialog.0 =
+                    Some(Dialog::Figure(UVec2::new(1920, 1920 * viewport.size.y / viewport.size.x.max(1))));
+            }
             Action::Export => {
                 let material = scene.material_of(selection).map(|index| &scene.materials[index]);
                 return dialog.0 = Some(Dialog::Code(opengl_calls(&scene, material.map(|it| (&*it.name, it.optics)))));
@@ -95,7 +100,7 @@ fn use_files(
             (Purpose::Open, FileKind::Shader) => {
                 attach(&mut commands, file, |scene, file| scene.lighting.shader.replace(file).and(None))
             }
-            (Purpose::Open, _) => _ = commands.write_message(Action::Open(file)),
+            (Purpose::Open | Purpose::Course, _) => _ = commands.write_message(Action::Open(file)),
             (Purpose::NewModel, _) => {
                 attach(&mut commands, file, |scene, file| Some(scene.add_object(ShapeKind::Mesh, Some(file))))
             }
@@ -106,7 +111,7 @@ fn use_files(
                 }
                 table.set(key, &Datum::File(Some(file.clone())), &file).ok().and(None)
             }),
-            (Purpose::SaveAs(_) | Purpose::Screenshot, _) => {}
+            (Purpose::SaveAs(_) | Purpose::Screenshot | Purpose::Figure(_) | Purpose::Pack, _) => {}
         }
     }
 }
@@ -114,7 +119,7 @@ fn use_files(
 fn play(
     mut actions: MessageReader<Action>,
     mut commands: Commands,
-    (mut spin, mut viewport, panes): (ResMut<Spin>, ResMut<Viewport>, Panes),
+    mut spin: ResMut<Spin>,
     (mut selection, mut prober, mut state): (ResMut<Selection>, ResMut<Prober>, ResMut<UiState>),
 ) {
     for action in actions.read().cloned() {
@@ -125,17 +130,13 @@ fn play(
             Action::Step => spin.step(),
             Action::Reset => {
                 commands.trigger(Edit::ResetPlaces);
-                spin.degrees = 0.0;
+                *spin = Spin { paused: spin.paused, ..default() };
             }
             Action::TogglePanels => state.hides_panels ^= true,
-            Action::Use(Purpose::Screenshot, file) => {
-                spin.paused |= panes.is_refining();
-                viewport.screenshot = Some(file);
-            }
             Action::Compare(comparison) => {
                 match comparison {
                     // Someone else's picture shows the scene at its start, as `render` does.
-                    Comparison::File(_) => *spin = Spin { degrees: 0.0, paused: true },
+                    Comparison::File(_) => *spin = Spin { paused: true, ..default() },
                     Comparison::None => {}
                     _ => spin.paused = true,
                 }

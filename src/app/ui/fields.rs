@@ -1,5 +1,7 @@
 //! A row for any key of the scene format, made from the schema: label, tooltip, control and reset.
 
+use std::collections::BTreeMap;
+
 use bevy_egui::egui::{
     self, Align, ComboBox, Label, Layout, Response, RichText, Sense, Slider, SliderClamping, TextEdit, Ui, vec2,
 };
@@ -8,7 +10,8 @@ use super::actions::{Action, Purpose};
 use super::{Draft, file_field, widgets};
 use crate::app::document::{Document, SceneAssets};
 use crate::app::prelude::*;
-use crate::base::{Choice, tr_help};
+use crate::base::{Choice, limits, tr_help};
+use crate::plugin::shader::sliders;
 use crate::scene::schema::{Datum, Field, FileKind, Slot, Span};
 use crate::scene::{Mistake, Mistakes, Section, ShapeKind};
 
@@ -25,6 +28,7 @@ pub struct Form<'w> {
     pub actions: MessageWriter<'w, Action>,
     document: Res<'w, Document>,
     assets: Res<'w, SceneAssets>,
+    pub active: Res<'w, ActiveScene>,
     previews: ResMut<'w, file_field::Previews>,
 }
 
@@ -53,6 +57,10 @@ fn some(ui: &mut Ui, form: &mut Form, section: Section, wanted: impl Fn(&str) ->
     };
 
     for mut field in table.fields().into_iter().filter(|field| field.applies && wanted(field.key)) {
+        if let Slot::Named(values) = &mut field.slot {
+            form.active.sliders.iter().for_each(|slider| shader_slider(ui, slider, values));
+            continue;
+        }
         let (key, before) = (field.key, field.slot.get());
         let default = value_in(&defaults, key).filter(|_| !field.required && key != "name");
         let resets =
@@ -81,6 +89,17 @@ fn some(ui: &mut Ui, form: &mut Form, section: Section, wanted: impl Fn(&str) ->
         form.actions.write_batch(ask.map(|(key, kind)| Action::Choose(Purpose::Key(owner, key, kind))));
     }
     table.settle();
+}
+
+fn shader_slider(ui: &mut Ui, slider: &sliders::Slider, values: &mut BTreeMap<String, f32>) {
+    let before = values.get(&slider.name).copied().unwrap_or(slider.default);
+    let (mut value, span) = (before, Span { allowed: Span::ANY, usual: slider.range.clone() });
+    ui.push_id(&slider.name, |ui| {
+        labelled(ui, widgets::brief(&slider.name), |ui, label| real(ui, &mut value, &span, label.id))
+    });
+    if value != before {
+        values.insert(slider.name.clone(), value);
+    }
 }
 
 /// A label in the left column, and the rest of the row for `contents`.
@@ -145,7 +164,8 @@ fn control(ui: &mut Ui, slot: &mut Slot, label: egui::Id) {
         Slot::Count(count, range) => {
             let (start, end) = (*range.start() as f32, *range.end() as f32);
             let mut value = **count as f32;
-            real(ui, &mut value, &Span { allowed: start..=end, usual: start..=end.min(128.0) }, label);
+            let usual = if end <= limits::SHADOW_MAP_SIDE as f32 { end } else { end.min(128.0) };
+            real(ui, &mut value, &Span { allowed: start..=end, usual: start..=usual }, label);
             **count = value.round() as u32;
         }
         Slot::Pair(pair) => widgets::numbers(ui, pair.as_mut(), Span::ANY, 0.02, label),
@@ -157,7 +177,7 @@ fn control(ui: &mut Ui, slot: &mut Slot, label: egui::Id) {
         }
         Slot::Pixels(size) => {
             let mut sides = size.as_vec2();
-            widgets::numbers(ui, sides.as_mut(), 0.0..=crate::base::limits::RENDER_SIDE as f32, 1.0, label);
+            widgets::numbers(ui, sides.as_mut(), 0.0..=limits::RENDER_SIDE as f32, 1.0, label);
             // Either both sides are 0 or neither is.
             let (sides, had_size) = (sides.round().as_uvec2(), **size != UVec2::ZERO);
             **size = if sides.min_element() > 0 {
@@ -189,6 +209,7 @@ fn control(ui: &mut Ui, slot: &mut Slot, label: egui::Id) {
         | Slot::MaterialName(_)
         | Slot::MaterialNames(_)
         | Slot::File(..)
+        | Slot::Named(_)
         | Slot::Reals(_)
         | Slot::Colors(_) => {}
     }
@@ -209,7 +230,11 @@ fn list<T>(ui: &mut Ui, items: &mut [T], row: impl Fn(&mut Ui, &mut T)) {
 pub fn real(ui: &mut Ui, value: &mut f32, span: &Span, label: egui::Id) {
     let length = span.usual.end() - span.usual.start();
     ui.spacing_mut().slider_width = ui.available_width() - NUMBER_WIDTH - ui.spacing().item_spacing.x;
-    ui.add(Slider::new(value, span.usual.clone()).show_value(false).clamping(SliderClamping::Never)).labelled_by(label);
+    let is_vast = *span.usual.start() > 0.0 && *span.usual.end() > 1000.0;
+    ui.add(
+        Slider::new(value, span.usual.clone()).logarithmic(is_vast).show_value(false).clamping(SliderClamping::Never),
+    )
+    .labelled_by(label);
     *value = value.clamp(*span.allowed.start(), *span.allowed.end());
     widgets::number(ui, value, span.allowed.clone(), length / 400.0, NUMBER_WIDTH).labelled_by(label);
 }

@@ -43,20 +43,38 @@ impl egui::Plugin for SystemFonts {
 
     fn on_begin_pass(&mut self, ui: &mut egui::Ui) {
         if let Some(found) = Job::finished(&mut self.search) {
-            let families = [FontFamily::Proportional, FontFamily::Monospace]
-                .map(|family| InsertFontFamily { family, priority: FontPriority::Lowest });
-            for (name, data) in found.unwrap_or_default() {
-                ui.ctx().add_font(FontInsert::new(&name, data, families.to_vec()));
-            }
+            add(ui.ctx(), found.unwrap_or_default());
             ui.ctx().request_repaint();
         } else if self.search.is_none() {
-            let mut missing = std::mem::take(&mut self.unchecked);
-            ui.ctx().fonts_mut(|fonts| missing.retain(|c| !fonts.has_glyph(&FontId::default(), *c)));
+            let missing = lacking(ui.ctx(), std::mem::take(&mut self.unchecked));
             if !missing.is_empty() {
                 self.search = Some(Job::start(move |_| Ok(fonts_with(missing))));
             }
         }
     }
+}
+
+fn lacking(context: &egui::Context, mut letters: Vec<char>) -> Vec<char> {
+    context.fonts_mut(|fonts| letters.retain(|c| !fonts.has_glyph(&FontId::default(), *c)));
+    letters
+}
+
+fn add(context: &egui::Context, fonts: Vec<(String, FontData)>) {
+    let families = [FontFamily::Proportional, FontFamily::Monospace]
+        .map(|family| InsertFontFamily { family, priority: FontPriority::Lowest });
+    for (name, data) in fonts {
+        context.add_font(FontInsert::new(&name, data, families.to_vec()));
+    }
+}
+
+/// At once, for the text of one pass.
+pub fn add_lacking(context: &egui::Context, output: &FullOutput) {
+    let mut shown = SystemFonts::default();
+    output.shapes.iter().for_each(|clipped| shown.note(&clipped.shape));
+    add(
+        context,
+        Some(lacking(context, shown.unchecked)).filter(|it| !it.is_empty()).map(fonts_with).unwrap_or_default(),
+    );
 }
 
 /// The plainest faces that have the characters, as far as any does.

@@ -6,9 +6,11 @@ mod bars;
 mod dialogs;
 mod dispatch;
 mod drops;
+mod export;
 mod fields;
 mod file_field;
 mod fonts;
+mod help;
 mod panels;
 #[cfg(test)]
 mod tests;
@@ -17,7 +19,7 @@ mod view;
 mod widgets;
 
 use bevy_egui::egui::{self, CentralPanel, Panel, Ui, Vec2};
-pub use {actions::Action, bars::Readout, dialogs::SystemDialog, drops::Drops, theme::BACKDROP};
+pub use {actions::Action, bars::Readout, dialogs::SystemDialog, drops::Drops, theme::BACKDROP, view::Figure};
 use {dialogs::ActiveDialog, panels::Tab};
 
 use super::document::{CurrentScene, Document, Editor, Gesture};
@@ -39,7 +41,7 @@ const WHEEL_PAUSE: f32 = 0.4;
 pub fn plugin(app: &mut App) {
     app.init_resource::<Draft>().init_resource::<UiState>().init_resource::<Readout>();
     app.init_resource::<ActiveDialog>().init_resource::<SystemDialog>().init_resource::<file_field::Previews>();
-    app.add_plugins((dispatch::plugin, drops::plugin, view::plugin));
+    app.add_plugins((dispatch::plugin, drops::plugin, export::plugin, view::plugin));
 }
 
 /// A copy of the scene to edit. Whatever differs at the frame's end becomes one edit.
@@ -50,6 +52,7 @@ struct Draft(Scene);
 struct UiState {
     tab: Tab,
     hides_panels: bool,
+    language: Language,
 }
 
 pub fn title(document: Res<Document>, scene: Res<CurrentScene>) -> String {
@@ -88,7 +91,7 @@ fn prepare(
     InMut(ui): InMut<Ui>,
     settings: Res<Settings>,
     scene: Res<CurrentScene>,
-    mut draft: ResMut<Draft>,
+    (mut draft, mut state): (ResMut<Draft>, ResMut<UiState>),
     mut system_language: Local<Option<Language>>,
 ) {
     let system_language = *system_language.get_or_insert_with(|| {
@@ -96,7 +99,8 @@ fn prepare(
         ui.ctx().add_plugin(fonts::SystemFonts::default());
         Language::of_system()
     });
-    settings.language.unwrap_or(system_language).speak();
+    state.language = settings.language.unwrap_or(system_language);
+    state.language.speak();
     let fitting = (ui.ctx().content_rect().size() * ui.ctx().zoom_factor() / LEAST_ROOM).min_elem();
     ui.ctx().set_zoom_factor(settings.ui_scale.min(((fitting * 20.0 + 0.01).floor() / 20.0).max(1.0)));
     draft.0 = Scene::clone(&scene);

@@ -145,9 +145,16 @@ pub fn segments(
     let labels: Vec<String> = labels.into_iter().collect();
     let row = ui.scope(|ui| {
         (ui.spacing_mut().item_spacing.x, ui.spacing_mut().button_padding.x) = (2.0, 2.0);
-        let size = vec2((width + 2.0) / labels.len() as f32 - 2.0, 0.0).floor();
+        let (font, count) = (egui::TextStyle::Button.resolve(ui.style()), labels.len() as f32);
+        let needed =
+            |label: &String| ui.painter().layout_no_wrap(label.clone(), font.clone(), Color32::WHITE).size().x + 6.0;
+        let needed: Vec<f32> = labels.iter().map(needed).collect();
+        // They are equally wide, unless a label would not fit.
+        let (even, spare) = ((width + 2.0) / count, (width + 2.0 - needed.iter().sum::<f32>()) / count);
+        let fits = needed.iter().all(|needed| *needed <= even);
         let clicks = labels.into_iter().enumerate().filter(|(index, label)| {
-            ui.add_sized(size.max(vec2(0.0, 22.0)), Button::new(label).selected(current == Some(*index))).clicked()
+            let size = vec2((if fits { even } else { needed[*index] + spare } - 2.0).floor().max(0.0), 22.0);
+            ui.add_sized(size, Button::new(label).selected(current == Some(*index))).clicked()
         });
         clicks.fold(None, |_, (index, _)| Some(index))
     });

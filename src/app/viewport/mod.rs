@@ -1,12 +1,14 @@
 //! The pictures that the window shows: the scene's, another beside it, and their difference. Knows no egui.
 
 mod comparison;
+mod depth_view;
 mod pane;
 mod probing;
 mod readback;
 mod reference;
 
 pub use comparison::{ComparedScene, Comparison};
+pub use depth_view::{DepthMaps, DepthView};
 pub use pane::{Pane, Panes};
 pub use probing::Prober;
 pub use reference::Reference;
@@ -19,11 +21,11 @@ pub fn plugin(app: &mut App) {
     app.configure_sets(Update, (Compare, Read, Draw).chain().run_if(is_shown).in_set(AppSystems::Render));
     app.configure_sets(Update, (Read, Draw).run_if(resource_exists::<bevy::render::renderer::RenderDevice>));
     app.add_plugins((comparison::plugin, reference::plugin, probing::plugin, readback::plugin, pane::plugin));
-    app.init_resource::<Viewport>();
+    app.add_plugins(depth_view::plugin).init_resource::<Viewport>();
 }
 
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
-enum ViewportSystems {
+pub enum ViewportSystems {
     Compare,
     /// While last frame's pictures are still there.
     Read,
@@ -45,8 +47,8 @@ pub struct Viewport {
     pub size: UVec2,
     pub hidden: bool,
     pub shows_difference: bool,
-    /// Where to save the picture once it is finished.
-    pub screenshot: Option<Source>,
+    /// While it is set, the panes are drawn at this size, and brought into main memory.
+    pub capture: Option<UVec2>,
 }
 
 impl Viewport {

@@ -26,6 +26,8 @@ pub(super) fn plugin(app: &mut App) {
 pub enum Pane {
     Scene,
     Compared,
+    /// Another of the compared scenes, by its index.
+    Further(usize),
     Difference,
     /// Someone else's picture with all that is around it, and the scene with their mistakes made.
     WholePicture,
@@ -35,7 +37,7 @@ pub enum Pane {
 #[derive(Component, Clone)]
 struct RenderRequest {
     resolved: Arc<ResolvedScene>,
-    spin: f32,
+    spin: Spin,
     size: UVec2,
     renderer: Renderer,
     /// The GPU shows what it can until the CPU has finished.
@@ -67,12 +69,20 @@ struct PaneRenderer {
 #[derive(SystemParam)]
 pub struct Panes<'w, 's> {
     images: Query<'w, 's, (&'static Pane, &'static PaneImage)>,
+    pixels: Query<'w, 's, (&'static Pane, &'static Pixels, Has<RenderRequest>, Has<Unread>)>,
     renderers: Query<'w, 's, (&'static PaneRenderer, Has<Canvas>)>,
 }
 
 impl Panes<'_, '_> {
     pub fn image(&self, wanted: Pane) -> Option<AssetId<Image>> {
         self.images.iter().find(|(pane, _)| **pane == wanted).map(|(_, image)| image.0.id())
+    }
+
+    /// None until it has been drawn in full at this size. Someone else's picture has a size of its own.
+    pub fn captured(&self, wanted: Pane, size: UVec2) -> Option<Arc<RgbImage>> {
+        let (_, pixels, is_drawn, is_old) = self.pixels.iter().find(|it| *it.0 == wanted)?;
+        let fits = UVec2::from(pixels.dimensions()) == size || !(is_drawn || wanted == Pane::Difference);
+        (fits && !is_old && !self.is_refining()).then(|| pixels.0.clone())
     }
 
     /// Whether a CPU picture is still coarse or out of date.
@@ -95,11 +105,13 @@ fn request(
     (active, comparison, compared): (Res<ActiveScene>, Res<Comparison>, Res<ComparedScene>),
     panes: Query<(Entity, &Pane, Option<&RenderRequest>)>,
 ) {
-    let (own, spin, size) = (viewport.renderer_for(&active), spin.degrees, fitting(viewport.size, &device));
+    let (own, spin) = (viewport.renderer_for(&active), Spin { paused: true, ..*spin });
+    let size = fitting(viewport.capture.unwrap_or(viewport.size), &device);
     for (entity, pane, last) in &panes {
-        let (resolved, renderer) = match (pane, &**compared) {
-            (Pane::Scene, _) => (&active.0, own),
-            (Pane::Compared, Some(compared)) => (compared, comparison.renderer(own, &active.scene)),
+        let (resolved, renderer) = match *pane {
+            Pane::Scene => (&active.0, own),
+            Pane::Compared if let Some(rival) = compared.first() => (rival, comparison.renderer(own, &active.scene)),
+            Pane::Further(index) if let Some(rival) = compared.get(index) => (rival, Renderer::Cpu),
             _ => continue,
         };
         let drafts_on_gpu = *pane == Pane::Scene
@@ -122,7 +134,8 @@ fn draw_on_gpu(
     for (entity, request, last) in &panes {
         let mut pane = commands.entity(entity);
         if request.renderer == Renderer::Gpu || request.drafts_on_gpu {
-            let (canvas, settings) = Canvas::bundle(&request.resolved, request.size, last, &mut images);
+            let (canvas, settings) =
+                Canvas::bundle(&request.resolved, request.spin.seconds, request.size, last, &mut images);
             pane.insert((PaneImage(canvas.image.clone()), canvas, settings)).remove::<Pixels>();
         } else {
             pane.remove::<Canvas>();
@@ -164,7 +177,7 @@ fn trace_on_cpu(
         let size = if is_draft { within(size, renderer.draft_pixels.max(FEWEST_DRAFT_PIXELS)) } else { size };
         (renderer.is_draft, renderer.is_stale) = (is_draft, false);
         renderer.tracing = Some(Job::start(move |cancelled| {
-            let (start, mut tracer) = (Instant::now(), Tracer::new(&resolved, spin, size));
+            let (start, mut tracer) = (Instant::now(), Tracer::new(&resolved, spin.degrees, size));
             tracer.antialias &= !is_draft;
             Ok((tracer.picture_unless(cancelled), start.elapsed().as_secs_f32()))
         }));

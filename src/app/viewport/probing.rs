@@ -73,7 +73,6 @@ fn follow(
         tracer.probe(pixel(prober.place))
     });
     prober.place = (probe.pixel.as_vec2() + 0.5 - part.min.as_vec2()) / part.size().as_vec2();
-    prober.compared =
-        compared.as_deref().map(|scene| Tracer::new(scene, spin.degrees, size).probe(pixel(prober.place)));
+    prober.compared = compared.first().map(|scene| Tracer::new(scene, spin.degrees, size).probe(pixel(prober.place)));
     (prober.probe, prober.frame) = (Some(probe), Some(frame));
 }

@@ -1,4 +1,4 @@
-//! What needs the panes' pixels in main memory: their difference, and a screenshot.
+//! What needs the panes' pixels in main memory: their difference, and an export.
 
 use bevy::render::gpu_readback::{Readback, ReadbackComplete};
 use bevy::window::RequestRedraw;
@@ -7,10 +7,10 @@ use super::pane::{Pixels, Unread};
 use super::{Pane, Panes, Viewport, ViewportSystems};
 use crate::app::prelude::*;
 use crate::app::world::canvas::{Canvas, read_back};
-use crate::{diagnose, scene::import::image::write_png};
+use crate::diagnose;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(Update, (subtract, save_screenshot, ask_back).chain().in_set(ViewportSystems::Read));
+    app.add_systems(Update, (subtract, ask_back).chain().in_set(ViewportSystems::Read));
 }
 
 /// A pane's child is the `Readback` that is under way.
@@ -20,7 +20,7 @@ fn ask_back(
     panes: Query<(Entity, &Canvas, Has<Unread>, Has<Children>)>,
     mut redraw: MessageWriter<RequestRedraw>,
 ) {
-    let is_wanted = viewport.shows_difference || viewport.screenshot.is_some();
+    let is_wanted = viewport.shows_difference || viewport.capture.is_some();
     for (pane, canvas, _, is_reading) in panes.iter().filter(|(.., unread, reading)| *reading || (is_wanted && *unread))
     {
         redraw.write(RequestRedraw);
@@ -51,19 +51,5 @@ fn subtract(
             let pixels = diagnose::difference(&one, &diagnose::resized(&other, one.dimensions().into()));
             commands.entity(difference).insert(Pixels(pixels.into()));
         }
-    }
-}
-
-fn save_screenshot(
-    mut viewport: ResMut<Viewport>,
-    mut notices: ResMut<Notices>,
-    progress: Panes,
-    panes: Query<(&Pane, &Pixels)>,
-) {
-    if viewport.screenshot.is_some()
-        && !progress.is_refining()
-        && let Some((_, pixels)) = panes.iter().find(|it| *it.0 == Pane::Scene)
-    {
-        notices.unless_failed(viewport.screenshot.take().map(|file| write_png(&file, pixels)));
     }
 }

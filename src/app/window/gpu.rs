@@ -2,7 +2,7 @@
 
 use bevy::render::renderer::RenderDevice;
 
-use crate::app::{document::Recovery, engine::GpuFault, prelude::*, world::uploads::scaling_note};
+use crate::app::{document::Recovery, engine::GpuFault, prelude::*, viewport::Viewport, world::uploads::scaling_note};
 
 pub fn plugin(app: &mut App) {
     app.add_systems(Startup, leave_when_gpu_is_lost).add_systems(Update, tell_of_gpu.in_set(AppSystems::Spawn));
@@ -22,13 +22,15 @@ fn leave_when_gpu_is_lost(device: Res<RenderDevice>, recovery: Res<Recovery>) {
 
 fn tell_of_gpu(
     mut commands: Commands,
-    mut notices: ResMut<Notices>,
+    (mut notices, mut viewport): (ResMut<Notices>, ResMut<Viewport>),
     (active, device, fault): (Res<ActiveScene>, Res<RenderDevice>, Option<Res<GpuFault>>),
     mut told: Local<Option<Diagnostic>>,
 ) {
     if let Some(fault) = fault {
         notices.post(msg!("gpu-failed", detail = fault.0).into());
         commands.remove_resource::<GpuFault>();
+        // Most likely it was too large.
+        viewport.capture = None;
     }
     if active.is_changed() {
         let note = scaling_note(&active, device.limits().max_texture_dimension_2d);

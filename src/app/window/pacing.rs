@@ -99,7 +99,8 @@ fn keep_awake(
     let changed = resized || scene.is_changed() || active.is_changed() || spin.is_changed();
     // The CPU renderer wakes the window when it has a picture, and frames until then would only slow it.
     let moves = (changed || spin.is_turning(&active)) && !panes.is_refining();
-    let is_asked = actions.read().count() > 0 || prober.click.is_some();
+    let is_asked =
+        actions.read().count() > 0 || prober.click.is_some() || (viewport.capture.is_some() && !panes.is_refining());
     // A new letter replaces egui's font image, and a frame that lacks that image has no text at all.
     let has_new_image =
         images.read().filter(|it| matches!(it, AssetEvent::Added { .. } | AssetEvent::Modified { .. })).count() > 0;

@@ -40,6 +40,7 @@ impl Canvas {
     /// Sees and lights as `resolved` does. The last canvas only lends its textures.
     pub fn bundle(
         resolved: &ResolvedScene,
+        seconds: f32,
         size: UVec2,
         last: Option<&Self>,
         images: &mut Assets<Image>,
@@ -51,6 +52,11 @@ impl Canvas {
         if shadows.mode == scene::ShadowMode::RayTraced {
             // Planar shadows stand in for them, and each light has only its share to take away.
             (settings.shadow_color, settings.shadow_opacity) = (Vec3::ZERO, 0.7 / resolved.lights.len().max(1) as f32);
+        }
+        settings.shadow_maps = (shadows.mode == scene::ShadowMode::Map).then_some(shadows.maps);
+        settings.inputs.seconds = seconds;
+        for (value, slider) in settings.inputs.sliders.iter_mut().zip(&resolved.sliders) {
+            *value = resolved.slider_value(slider);
         }
         settings.debug = DebugView { ignores_depth: !render.depth_test, normals, wireframe };
         let last = last.filter(|last| last.size == size).map(|last| (last.image.clone(), last.targets.clone()));

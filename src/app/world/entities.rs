@@ -6,7 +6,7 @@ use super::{Steered, spin::Spins, uploads::Uploader};
 use crate::app::prelude::*;
 use crate::geometry::Sides;
 use crate::plugin::{DrawOrder, LightingShader, MeshMatrix, PhongLight, PhongMaterial, PlanarShadowCaster};
-use crate::plugin::{PlanarShadowReceiver, TwoSided};
+use crate::plugin::{PlanarShadowReceiver, TwoSided, Unshadowed};
 use crate::scene::{Body, Origin, Part, ShadowMode};
 
 pub(super) fn plugin(app: &mut App) {
@@ -47,12 +47,13 @@ fn follow_bodies(
             child.insert((
                 Mesh3d(uploader.mesh(&part.mesh)),
                 Aabb::from_min_max(part.mesh.bounds.min, part.mesh.bounds.max),
-                material(part, &mut uploader),
+                PhongMaterial { shading: body.shading, ..material(part, &mut uploader) },
                 MeshMatrix(body.fit.into()),
                 DrawOrder(order),
             ));
             set(&mut child, (body.casts_shadow && !part.is_endless()).then(PlanarShadowCaster::default));
             set(&mut child, plane);
+            set(&mut child, (!body.receives_shadow).then_some(Unshadowed));
             set(&mut child, (part.mesh.sides == Sides::EachLit).then_some(TwoSided));
         }
         old_parts.for_each(|part| commands.entity(part).despawn());
@@ -90,7 +91,8 @@ fn set<T: Component>(entity: &mut EntityCommands, component: Option<T>) {
 
 fn material(part: &Part, uploader: &mut Uploader) -> PhongMaterial {
     let (material, base) = (&part.material, &part.material.base);
-    let [texture, specular_map, emission_map] = material.maps().map(|map| map.map(|map| uploader.image(map)));
+    let [texture, specular_map, emission_map, normal_map] =
+        material.maps().map(|map| map.map(|map| uploader.image(map)));
     // Our images start at the bottom, as in OpenGL; the GPU's start at the top.
     let flip = Affine2::from_scale_angle_translation(Vec2::new(1.0, -1.0), 0.0, Vec2::Y);
     PhongMaterial {
@@ -100,6 +102,10 @@ fn material(part: &Part, uploader: &mut Uploader) -> PhongMaterial {
         specular: base.specular,
         emission: base.emission,
         shininess: base.shininess,
+        roughness: base.roughness,
+        shading: None,
+        normal_map,
+        normal_strength: material.normal_strength,
         lit: material.lit,
         texture: texture.filter(|_| material.diffuse_texel_share() != Some(0.0)),
         specular_map,

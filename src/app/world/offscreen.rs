@@ -41,15 +41,15 @@ impl Offscreen {
         self.app.world().resource()
     }
 
-    /// Has the app's next frame draw the scene. `spin` is in degrees.
-    pub fn aim(&mut self, resolved: &Arc<ResolvedScene>, spin: f32, size: UVec2) -> Readback {
+    /// Has the app's next frame draw the scene.
+    pub fn aim(&mut self, resolved: &Arc<ResolvedScene>, spin: Spin, size: UVec2) -> Readback {
         let world = self.app.world_mut();
         if world.get_resource::<ActiveScene>().is_none_or(|active| !Arc::ptr_eq(active, resolved)) {
             world.insert_resource(ActiveScene(resolved.clone()));
         }
-        world.insert_resource(Spin { degrees: spin, paused: true });
+        world.insert_resource(Spin { paused: true, ..spin });
         let last = world.get::<Canvas>(self.canvas).cloned();
-        let (canvas, settings) = Canvas::bundle(resolved, size, last.as_ref(), &mut world.resource_mut());
+        let (canvas, settings) = Canvas::bundle(resolved, spin.seconds, size, last.as_ref(), &mut world.resource_mut());
         world.entity_mut(self.canvas).insert((canvas.clone(), settings));
         Readback::texture(canvas.image)
     }
@@ -64,7 +64,7 @@ impl Offscreen {
         Some(())
     }
 
-    pub fn picture(&mut self, resolved: &Arc<ResolvedScene>, spin: f32, size: UVec2) -> Result<RgbImage> {
+    pub fn picture(&mut self, resolved: &Arc<ResolvedScene>, spin: Spin, size: UVec2) -> Result<RgbImage> {
         let picture = catch_panic(|| {
             let readback = self.aim(resolved, spin, size);
             self.finish_frame()?;

@@ -11,6 +11,8 @@ pub(super) fn plugin(app: &mut App) {
 #[derive(Resource, Clone, Copy, Debug, Default, PartialEq)]
 pub struct Spin {
     pub degrees: f32,
+    /// What a user's shader is told.
+    pub seconds: f32,
     pub paused: bool,
 }
 
@@ -22,21 +24,26 @@ impl Spin {
     const STEP: f32 = 4.0;
 
     pub fn at(seconds: f64, speed: f32) -> Self {
-        Self { degrees: (seconds * f64::from(speed)).rem_euclid(360.0) as f32, paused: true }
+        Self { degrees: (seconds * f64::from(speed)).rem_euclid(360.0) as f32, seconds: seconds as f32, paused: true }
     }
 
     pub fn step(&mut self) {
-        *self = Self { degrees: (self.degrees + Self::STEP).rem_euclid(360.0), paused: true };
+        *self = Self {
+            degrees: (self.degrees + Self::STEP).rem_euclid(360.0),
+            seconds: self.seconds + Self::STEP / 60.0,
+            paused: true,
+        };
     }
 
     pub fn is_turning(&self, resolved: &ResolvedScene) -> bool {
-        !self.paused && resolved.scene.motion.spin_speed != 0.0 && resolved.bodies.iter().any(|body| body.spins)
+        !self.paused && resolved.moves()
     }
 }
 
 fn advance(mut spin: ResMut<Spin>, active: Res<ActiveScene>, time: Res<Time>) {
     if spin.is_turning(&active) {
         spin.degrees = (spin.degrees + active.scene.motion.spin_speed * time.delta_secs()).rem_euclid(360.0);
+        spin.seconds += time.delta_secs();
     }
 }
 

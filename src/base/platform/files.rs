@@ -1,13 +1,13 @@
 //! Where bytes come from and go to: the disk, memory, and the assets built into the program.
 
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 use std::sync::{LazyLock, Mutex};
 use std::{borrow::Cow, collections::BTreeMap, env, fmt, fs, io, time::SystemTime};
 
 use include_dir::{Dir, include_dir};
 use path_clean::PathClean;
 
-use super::{disk, locked};
+use super::{archive::Archive, disk, locked};
 use crate::base::{Diagnostic, Result, msg};
 
 /// Each file's bytes, and how often it has been written.
@@ -25,7 +25,7 @@ static CHECKOUT_ASSETS: LazyLock<Option<PathBuf>> = LazyLock::new(|| {
     (env::var("CARGO_PKG_NAME").as_deref() == Ok(env!("CARGO_PKG_NAME")) && folder.is_dir()).then_some(folder)
 });
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Source {
     /// Absolute.
     Disk(PathBuf),
@@ -104,11 +104,15 @@ impl Source {
     /// The file that this one means by `written`.
     pub fn resolve(&self, written: &str) -> Self {
         let written = written.replace('\\', "/");
-        match (written.strip_prefix(BUILTIN_PREFIX), written.strip_prefix(MEMORY_PREFIX)) {
+        let named = match (written.strip_prefix(BUILTIN_PREFIX), written.strip_prefix(MEMORY_PREFIX)) {
             (Some(name), _) => Self::Builtin(Path::new(name).clean()),
             (_, Some(name)) => Self::Memory(Path::new(name).clean()),
             _ if Path::new(&written).is_absolute() => Self::Disk(Path::new(&written).clean()),
-            _ => self.with_path(self.folder().path().join(written).clean()),
+            _ => self.with_path(self.folder().path().join(&written).clean()),
+        };
+        match self.packed() {
+            Some((archive, _)) if !self.may_name(&named) => archive.join(plain_parts(Path::new(&written))),
+            _ => named,
         }
     }
 
@@ -138,11 +142,14 @@ impl Source {
 
     /// What a folder holds; nothing for any other file.
     pub fn children(&self) -> Vec<Self> {
-        let mut names: Vec<_> = match self {
-            Self::Memory(folder) => locked(&MEMORY)
-                .keys()
-                .filter_map(|path| Some(path.strip_prefix(folder).ok()?.iter().next()?.into()))
+        let name_in = |folder: &Path, path: &Path| Some(path.strip_prefix(folder).ok()?.iter().next()?.to_owned());
+        let mut names: Vec<_> = match (self, self.packed()) {
+            (_, Some((archive, folder))) => Archive::of(&archive)
+                .iter()
+                .flat_map(|it| it.paths())
+                .filter_map(|path| name_in(folder, path))
                 .collect(),
+            (Self::Memory(folder), _) => locked(&MEMORY).keys().filter_map(|path| name_in(folder, path)).collect(),
             _ => {
                 self.on_disk().into_iter().flat_map(fs::read_dir).flatten().flatten().map(|it| it.file_name()).collect()
             }
@@ -173,6 +180,18 @@ impl Source {
     }
 
     pub fn stamp(&self) -> Stamp {
+        let Some((file, inner)) = self.packed().filter(|(file, _)| file != self) else { return self.own_stamp() };
+        match Archive::of(&file) {
+            Ok(archive) if archive.length(inner).is_some() => file.own_stamp(),
+            Ok(archive) if archive.paths().any(|path| path.starts_with(inner)) => {
+                Stamp { is_folder: true, ..file.own_stamp() }
+            }
+            _ => Stamp::default(),
+        }
+    }
+
+    /// Without looking into any zip file.
+    pub(super) fn own_stamp(&self) -> Stamp {
         if let Self::Memory(path) = self {
             return Stamp { length: locked(&MEMORY).get(path).map_or(0, |(_, writes)| *writes), ..Stamp::default() };
         }
@@ -201,6 +220,11 @@ impl Source {
             }
             _ => Ok(()),
         };
+        if let Some((file, inner)) = self.packed().filter(|(file, _)| file != self) {
+            let archive = Archive::of(&file)?;
+            archive.length(inner).map_or(Ok(()), |length| check(true, length))?;
+            return Ok(archive.unpack(inner).map_err(|problem| problem.in_file(self))?.into());
+        }
         let held: Option<Cow<[u8]>> = match (self, self.on_disk()) {
             (_, Some(path)) => {
                 fs::metadata(&path).map_err(unreadable).and_then(|file| check(file.is_file(), file.len()))?;
@@ -222,6 +246,11 @@ impl Source {
         }
         Ok(text.into_owned())
     }
+}
+
+/// A path without its root, or any step up.
+pub fn plain_parts(path: &Path) -> PathBuf {
+    path.components().filter(|part| matches!(part, Component::Normal(_))).collect()
 }
 
 impl fmt::Display for Source {

@@ -14,8 +14,11 @@ fn diffuse(lit: &Lit, terms: &Terms, cosine: f32) -> Vec3 {
     terms.attenuation * terms.spot * cosine * lit.surface.material.diffuse * lit.light.diffuse
 }
 
-/// The highlight for a cosine's power.
+/// The highlight for a cosine's power. Microfacets have no such power to get wrong.
 fn specular(lit: &Lit, terms: &Terms, powered: f32) -> Vec3 {
+    if lit.model.specular == Specular::CookTorrance {
+        return terms.specular;
+    }
     let shows = lit.model.backlit_highlights || lit.surface.normal.dot(terms.l) > 0.0;
     terms.attenuation
         * terms.spot
@@ -149,7 +152,7 @@ pub static CATALOGUE: &[(&str, &[Effect])] = &[
     // The two cosines.
     ("other-specular", &[Rules(|rules| rules.model.specular = match rules.model.specular {
         Specular::Blinn => Specular::Phong,
-        Specular::Phong => Specular::Blinn,
+        Specular::Phong | Specular::CookTorrance => Specular::Blinn,
     })]),
     ("other-viewer", &[Rules(|rules| rules.model.local_viewer ^= true)]),
     ("backlit-highlights", &[Rules(|rules| rules.model.backlit_highlights = true)]),
@@ -218,4 +221,5 @@ pub static CATALOGUE: &[(&str, &[Effect])] = &[
     ("spot-shadow-along-axis", &[ShadowRay(|shadow| if shadow.light.kind == LightKind::Spot {
         shadow.direction = -shadow.light.direction.normalize_or_zero();
     })]),
+    ("flipped-green", &[Bump(|normal| normal.with_y(-normal.y))]),
 ];

@@ -110,6 +110,8 @@ pub enum Effect {
     Normal(fn(&Normal) -> Vec3A),
     /// On texture coordinates. None leaves the texture out.
     Uv(fn(Vec2) -> Option<Vec2>),
+    /// On a normal map's normal, before it leaves the tangent space.
+    Bump(fn(Vec3) -> Vec3),
     /// On a light as the lighting equation knows it.
     Light(fn(&mut Light, &Lens)),
     Point(fn(&mut Point)),
@@ -175,7 +177,9 @@ impl Mistake {
         let knows = |effect: &Effect| match effect {
             Effect::ShadowRay(_) | Effect::Before(_) | Effect::After(_) => true,
             Effect::Aim(_) | Effect::Light(_) => matches!(scope, Scope::Light(_)),
-            Effect::Uv(_) | Effect::Point(_) | Effect::Sum(_) | Effect::Paint(_) => !matches!(scope, Scope::Light(_)),
+            Effect::Uv(_) | Effect::Bump(_) | Effect::Point(_) | Effect::Sum(_) | Effect::Paint(_) => {
+                !matches!(scope, Scope::Light(_))
+            }
             Effect::Normal(_) => matches!(scope, Scope::Shape(_)),
             Effect::Rules(_) | Effect::Camera(_) | Effect::Stored(_) => false,
         };

@@ -1,4 +1,5 @@
 // Draws a shadow mask: first the receivers as they are, then the casters flattened onto them.
+// Draws a shadow map too, with a point's depth for its height.
 
 struct MaskDraw {
     clip_from_local: mat4x4f,
@@ -33,10 +34,27 @@ fn solid(in: Fragment) -> @location(0) vec4f {
     return select(vec4f(), draw.channel, in.uv_and_height.z > 0.0);
 }
 
+fn is_hole(in: Fragment) -> bool {
+    return textureSampleLevel(holes, repeating, in.uv_and_height.xy, 0.0).a < draw.alpha_cutoff;
+}
+
 @fragment
 fn cut_out(in: Fragment) -> @location(0) vec4f {
-    if in.uv_and_height.z <= 0.0 || textureSampleLevel(holes, repeating, in.uv_and_height.xy, 0.0).a < draw.alpha_cutoff {
+    if in.uv_and_height.z <= 0.0 || is_hole(in) {
         discard;
     }
     return draw.channel;
+}
+
+@fragment
+fn depth(in: Fragment) -> @location(0) u32 {
+    return bitcast<u32>(in.uv_and_height.z);
+}
+
+@fragment
+fn cut_out_depth(in: Fragment) -> @location(0) u32 {
+    if is_hole(in) {
+        discard;
+    }
+    return bitcast<u32>(in.uv_and_height.z);
 }

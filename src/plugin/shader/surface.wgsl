@@ -1,6 +1,6 @@
-// The stages around the lighting shader. `Variant::source` supplies the HOST_ constants, `host_all_lights` and
-// `host_all_shadows`. Names start with "host" to stay clear of the user's. A line that ends in "since" and a number
-// is left out for a lighting shader of an earlier interface.
+// The stages around the lighting shader. `Variant::source` supplies the HOST_ constants, and the functions that have a
+// line for each light or slider. Names start with "host" to stay clear of the user's. A line that ends in "since" and
+// a number is left out for a lighting shader of an earlier interface.
 
 struct HostLight {
     position: vec3f,
@@ -15,6 +15,15 @@ struct HostLight {
     spot_penumbra: f32,
 }
 
+struct HostMaps {
+    origin: vec3f,
+    half_width: f32,
+    forward: vec3f,
+    light_size: f32,
+    first_layer: u32,
+    face_layers: u32,
+}
+
 struct HostView {
     // The eye; for a distant viewer, the direction toward it.
     viewer: vec3f,
@@ -24,6 +33,11 @@ struct HostView {
     // The pixel at which each shadow mask starts.
     mask_origins: array<vec4i, 3>,
     lights: array<HostLight, 8>,
+    maps: array<HostMaps, 8>,
+    sliders: array<vec4f, 2>,
+    map_side: f32,
+    map_bias: f32,
+    seconds: f32,
 }
 
 struct HostDraw {
@@ -37,6 +51,8 @@ struct HostDraw {
     specular: vec3f,
     shininess: f32,
     emission: vec3f,
+    roughness: f32,
+    normal_strength: f32,
 }
 
 @group(0) @binding(0) var<uniform> host_draw: HostDraw;
@@ -44,6 +60,7 @@ struct HostDraw {
 @group(1) @binding(1) var host_texture: texture_2d<f32>;
 @group(1) @binding(2) var host_specular_map: texture_2d<f32>;
 @group(1) @binding(3) var host_emission_map: texture_2d<f32>;
+@group(1) @binding(4) var host_normal_map: texture_2d<f32>;
 @group(2) @binding(0) var<uniform> host_view: HostView;
 @group(2) @binding(1) var host_mask_0: texture_2d<f32>;
 @group(2) @binding(2) var host_mask_1: texture_2d<f32>;
@@ -66,14 +83,24 @@ struct HostFragment {
     @location(1) uv_and_weights: vec4f,
     @location(2) normal_or_primary: vec3f,
     @location(3) color_or_highlight: vec3f,
+    // A share for each light.
 }
+
+// At a pixel: how much of each light its shadow map lets through.
+var<private> host_arriving: array<f32, 8>;
+// At a vertex, where that is not yet known: each light's diffuse colour and the strength of its highlight, and their sum.
+var<private> host_shares: array<vec4f, 8>;
+var<private> host_shared: vec4f;
 
 fn host_unit(v: vec3f) -> vec3f {
     return v * inverseSqrt(max(dot(v, v), 1e-30));
 }
 
 fn host_model() -> Model {
-    return Model(HOST_PHONG, HOST_SEPARATE_SPECULAR, HOST_BACKLIT_HIGHLIGHTS);
+    return Model(
+        HOST_PHONG, HOST_SEPARATE_SPECULAR, HOST_BACKLIT_HIGHLIGHTS,
+        HOST_COOK_TORRANCE, // since 2
+    );
 }
 
 // The last three arrive as constants, which lets the driver drop the code for other kinds of light.
@@ -86,13 +113,19 @@ fn host_light(index: u32, w: f32, has_cone: bool, fades: bool) -> Light {
     );
 }
 
-fn host_add(sum: array<vec3f, 2>, light: Light, surface: Surface) -> array<vec3f, 2> {
+fn host_add(sum: array<vec3f, 2>, light: Light, surface: Surface, index: u32, is_mapped: bool) -> array<vec3f, 2> {
     let terms = light_terms(light, surface, host_model());
-    return array(sum[0] + terms.ambient + terms.diffuse, sum[1] + select(vec3f(), terms.specular, HOST_SHINY));
+    let highlight = select(vec3f(), terms.specular, HOST_SHINY);
+    if is_mapped && HOST_AT_VERTICES {
+        host_shares[index] = vec4f(terms.diffuse, dot(highlight, vec3f(1.0)));
+        host_shared += host_shares[index];
+    }
+    let arriving = select(1.0, host_arriving[index], is_mapped && !HOST_AT_VERTICES);
+    return array(sum[0] + terms.ambient + arriving * terms.diffuse, sum[1] + arriving * highlight);
 }
 
 // The primary colour and the highlight.
-fn host_lit(position: vec3f, normal: vec3f, color: vec3f) -> array<vec3f, 2> {
+fn host_lit(position: vec3f, normal: vec3f, color: vec3f, uv: vec2f) -> array<vec3f, 2> {
     let surface = Surface(
         position,
         normal,
@@ -101,6 +134,7 @@ fn host_lit(position: vec3f, normal: vec3f, color: vec3f) -> array<vec3f, 2> {
         select(host_draw.diffuse, color, HOST_COLORS),
         host_draw.specular,
         host_draw.shininess,
+        host_draw.roughness, vec2f(uv.x, 1.0 - uv.y), host_view.seconds, // since 2
     );
     // A mapped emission is added later, at the pixel.
     let emission = select(vec3f(), host_draw.emission, HOST_GLOWS && !HOST_EMISSION_MAP);
@@ -109,6 +143,7 @@ fn host_lit(position: vec3f, normal: vec3f, color: vec3f) -> array<vec3f, 2> {
 
 @vertex
 fn host_vertex(in: HostVertex) -> HostFragment {
+    host_set_sliders();
     var out: HostFragment;
     out.pixel = host_draw.clip_from_local * vec4f(in.position, 1.0);
     out.position = (host_draw.world_from_local * vec4f(in.position, 1.0)).xyz;
@@ -117,10 +152,16 @@ fn host_vertex(in: HostVertex) -> HostFragment {
     out.normal_or_primary = host_unit(host_draw.normal_from_local * in.normal);
     out.color_or_highlight = in.color;
     if HOST_LIT && HOST_AT_VERTICES {
-        let sum = host_lit((host_draw.world_from_local * vec4f(in.lit_at, 1.0)).xyz, out.normal_or_primary, in.color);
+        let lit_at = (host_draw.world_from_local * vec4f(in.lit_at, 1.0)).xyz;
+        let sum = host_lit(lit_at, out.normal_or_primary, in.color, out.uv_and_weights.xy);
         let clamped = clamp_at_vertex(sum[0], sum[1], host_model());
         out.normal_or_primary = clamped[0];
         out.color_or_highlight = clamped[1];
+        if HOST_MAPPED {
+            // A shadow can take away only what clamping has left.
+            let kept = vec4f(clamped[0] - saturate(sum[0] - host_shared.rgb), dot(clamped[1], vec3f(1.0)));
+            host_pass_shares(&out, kept / max(vec4f(host_shared.rgb, dot(sum[1], vec3f(1.0))), vec4f(1e-6)));
+        }
     }
     return out;
 }
@@ -141,6 +182,25 @@ fn host_texel(map: texture_2d<f32>, uv: vec2f, present: bool, srgb: bool) -> vec
     return vec4f(select(texel.rgb, host_display_from_linear(texel.rgb), srgb), texel.a);
 }
 
+fn host_color_texel(map: texture_2d<f32>, uv: vec2f, present: bool, srgb: bool) -> vec4f {
+    let texel = host_texel(map, uv, present, srgb && !HOST_LINEAR);
+    return vec4f(select(texel.rgb, host_linear_from_display(texel.rgb), HOST_LINEAR && present && !srgb), texel.a);
+}
+
+// The twin of `optics/normal_map.rs`. Here v grows down the image.
+fn host_bumped(plain: vec3f, position: vec3f, uv: vec2f) -> vec3f {
+    let steps = mat2x3f(dpdx(position), dpdy(position));
+    let uv_steps = mat2x2f(dpdx(uv), dpdy(uv));
+    let turn = sign(determinant(uv_steps));
+    let along_u = steps * vec2f(uv_steps[1].y, -uv_steps[0].y) * turn;
+    let along_v = steps * vec2f(uv_steps[1].x, -uv_steps[0].x) * turn;
+    let tangent = host_unit(along_u - plain * dot(plain, along_u));
+    let bitangent = cross(plain, tangent) * sign(dot(cross(plain, tangent), along_v));
+    let local = 2.0 * host_texel(host_normal_map, uv, true, HOST_NORMAL_MAP_SRGB).rgb - 1.0;
+    let bumped = host_unit((tangent * local.x + bitangent * local.y) * host_draw.normal_strength + plain * local.z);
+    return select(bumped, plain, turn == 0.0);
+}
+
 // How much of this pixel each of three lights leaves in shadow. Alpha is the share that receivers cover.
 fn host_coverage(mask: texture_2d<f32>, index: u32, pixel: vec2f) -> vec3f {
     let size = textureDimensions(mask);
@@ -149,29 +209,40 @@ fn host_coverage(mask: texture_2d<f32>, index: u32, pixel: vec2f) -> vec3f {
     return select(vec3f(), covered.rgb / max(covered.a, 1e-3), all(at < size));
 }
 
-// How much of a light reaches this point, from 0 to 1. Every kind of shadow comes through here.
+// How much of a light reaches this point, from 0 to 1, by its planar shadow.
 fn host_visibility(coverage: f32, light: Light, position: vec3f) -> f32 {
     return 1.0 - select(0.0, coverage * host_view.shadow_opacity, reaches(light, toward_light(light, position)));
 }
 
 @fragment
 fn host_fragment(in: HostFragment) -> @location(0) vec4f {
+    host_set_sliders();
     let uv = in.uv_and_weights.xy;
-    let texel = host_texel(host_texture, uv, HOST_TEXTURE, HOST_TEXTURE_SRGB);
+    let texel = host_color_texel(host_texture, uv, HOST_TEXTURE, HOST_TEXTURE_SRGB);
     var color = saturate(select(host_draw.diffuse, in.color_or_highlight, HOST_COLORS)) * texel.rgb;
+    var normal = host_unit(in.normal_or_primary);
+    if HOST_NORMAL_MAP && !HOST_AT_VERTICES {
+        normal = host_bumped(normal, in.position, uv);
+    }
+    if HOST_MAPPED {
+        host_all_lookups(in.position, host_unit(cross(host_unit(dpdx(in.position)), host_unit(dpdy(in.position)))));
+    }
     if HOST_LIT {
         var sum = array(in.normal_or_primary, in.color_or_highlight);
         if !HOST_AT_VERTICES {
-            sum = host_lit(in.position, host_unit(in.normal_or_primary), in.color_or_highlight);
+            sum = host_lit(in.position, normal, in.color_or_highlight, uv);
+        } else if HOST_MAPPED {
+            let hidden = host_hidden(in);
+            sum = array(sum[0] - hidden.rgb, sum[1] * saturate(1.0 - hidden.w / max(dot(sum[1], vec3f(1.0)), 1e-6)));
         }
         if HOST_EMISSION_MAP {
-            sum[0] += host_draw.emission * host_texel(host_emission_map, uv, true, HOST_EMISSION_MAP_SRGB).rgb;
+            sum[0] += host_draw.emission * host_color_texel(host_emission_map, uv, true, HOST_EMISSION_MAP_SRGB).rgb;
         }
         let gloss = host_texel(host_specular_map, uv, HOST_SPECULAR_MAP, HOST_SPECULAR_MAP_SRGB).rgb;
         color = saturate(combine(sum[0], sum[1] * gloss, texel.rgb, host_model()));
     }
     if HOST_NORMALS {
-        color = host_unit(in.normal_or_primary) * 0.5 + 0.5;
+        color = normal * 0.5 + 0.5;
     }
     if HOST_WIREFRAME {
         let weights = vec3f(in.uv_and_weights.zw, 1.0 - in.uv_and_weights.z - in.uv_and_weights.w);
@@ -182,5 +253,8 @@ fn host_fragment(in: HostFragment) -> @location(0) vec4f {
     if HOST_CUTOUT && texel.a < host_draw.alpha_cutoff {
         discard;
     }
-    return vec4f(select(color, host_linear_from_display(color), HOST_LINEAR_TARGET), 1.0);
+    if HOST_LINEAR != HOST_LINEAR_TARGET {
+        color = select(host_linear_from_display(color), host_display_from_linear(color), HOST_LINEAR);
+    }
+    return vec4f(color, 1.0);
 }

@@ -113,7 +113,10 @@ pub(super) fn locate(named_by: &Source, written: &[u8]) -> Source {
     let tails = (parts.len().saturating_sub(8)..parts.len()).map(|start| parts[start..].join("/"));
     let usual_folders =
         ["textures", "images", "../textures"].map(|folder| format!("{folder}/{}", parts[parts.len() - 1]));
-    tails.chain(usual_folders).find_map(|tail| in_any_case(named_by.folder(), &tail)).unwrap_or(literal)
+    let beside = tails.clone().chain(usual_folders).filter_map(|tail| in_any_case(named_by.folder(), &tail));
+    // A file that was named by its whole path is packed under the end of that path.
+    let packed = tails.filter_map(|tail| in_any_case(named_by.packed()?.0, &tail));
+    beside.chain(packed).find(|file| named_by.may_name(file)).unwrap_or(literal)
 }
 
 fn in_any_case(folder: Source, relative: &str) -> Option<Source> {

@@ -30,7 +30,7 @@ fn base_texture<'a>(material: &gltf::Material<'a>) -> Option<Info<'a>> {
 /// Which set of coordinates the base colour's texture uses, and their transform.
 pub fn texture_coordinates(material: &gltf::Material) -> (u32, Affine2) {
     let Some(info) = base_texture(material).or_else(|| material.emissive_texture()) else {
-        return (0, Affine2::IDENTITY);
+        return (material.normal_texture().map_or(0, |it| it.tex_coord()), Affine2::IDENTITY);
     };
     info.texture_transform().map_or((info.tex_coord(), Affine2::IDENTITY), |it| {
         let transform = Affine2::from_scale_angle_translation(it.scale().into(), -it.rotation(), it.offset().into());
@@ -69,10 +69,14 @@ impl<'a> Materials<'a> {
                 .enumerate()
                 .any(|(axis, mode)| mode != WrappingMode::Repeat && leaves(axis))
         });
+        let normals = material.normal_texture().filter(|it| {
+            it.tex_coord() == texture_coordinates(material).0
+                || base_texture(material).is_some_and(|base| base.tex_coord() == it.tex_coord())
+        });
         for (feature, present) in [
             ("wrapS, wrapT", wraps_otherwise),
             ("magFilter NEAREST", sampler.and_then(|sampler| sampler.mag_filter()) == Some(MagFilter::Nearest)),
-            ("normalTexture", material.normal_texture().is_some()),
+            ("normalTexture.texCoord", material.normal_texture().is_some() && normals.is_none()),
             ("occlusionTexture", material.occlusion_texture().is_some()),
             ("metallicRoughnessTexture", pbr.metallic_roughness_texture().is_some()),
             ("alphaMode BLEND", material.alpha_mode() == AlphaMode::Blend),
@@ -90,10 +94,13 @@ impl<'a> Materials<'a> {
                 emission: display(emission),
                 // The Blinn exponent whose lobe is as wide as a microfacet one with α = roughness².
                 shininess: (2.0 / roughness.powi(4) - 2.0).clamp(1.0, 1000.0),
+                roughness,
             },
             lit: !material.unlit(),
-            texture: base_texture(material).and_then(|info| self.texture(&info)),
-            emission_map: material.emissive_texture().and_then(|info| self.texture(&info)),
+            texture: base_texture(material).and_then(|info| self.texture(&info.texture())),
+            emission_map: material.emissive_texture().and_then(|info| self.texture(&info.texture())),
+            normal_map: normals.as_ref().and_then(|it| self.texture(&it.texture())),
+            normal_strength: normals.map_or(1.0, |it| it.scale()),
             alpha_cutoff: match material.alpha_mode() {
                 AlphaMode::Opaque => 0.0,
                 AlphaMode::Mask | AlphaMode::Blend => material.alpha_cutoff().unwrap_or(0.5),
@@ -102,8 +109,8 @@ impl<'a> Materials<'a> {
         }
     }
 
-    fn texture(&mut self, info: &Info) -> Option<Arc<Texture>> {
-        let image = info.texture().source();
+    fn texture(&mut self, texture: &gltf::Texture) -> Option<Arc<Texture>> {
+        let image = texture.source();
         if !self.images.contains_key(&image.index()) {
             let texture = self.load(&image).unwrap_or_else(|problem| {
                 self.import.warn(msg!("embedded-image", index = image.index(), detail = problem.cause));

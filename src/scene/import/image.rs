@@ -17,12 +17,6 @@ pub fn decode(bytes: &[u8]) -> Result<RgbaImage> {
     Ok(outcome.unwrap_or_else(|detail| Err(msg!("image-damaged", detail = detail)))?)
 }
 
-pub fn write_png(file: &Source, picture: &image::RgbImage) -> Result<()> {
-    let mut bytes = Cursor::new(Vec::new());
-    picture.write_to(&mut bytes, ImageFormat::Png).map_err(|error| msg!("file-unwritable", detail = error))?;
-    file.write(bytes.get_ref())
-}
-
 pub fn is_lossy(bytes: &[u8]) -> bool {
     matches!(format_of(bytes), Ok(ImageFormat::Jpeg | ImageFormat::WebP))
 }

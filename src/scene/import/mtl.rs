@@ -7,7 +7,9 @@ use bevy::math::{Affine2, Vec2, Vec3};
 use super::text::{at_byte, keyword_and_rest, number, statements, without_mark, words};
 use super::{Import, companions::locate};
 use crate::base::{Result, Source, msg};
-use crate::optics::{Texture, TexturedMaterial, lighting::Material};
+use crate::optics::{Texture, TexturedMaterial, lighting::Material, microfacet::roughness_like};
+
+const BUMPS: [&str; 3] = ["norm", "map_bump", "bump"];
 
 /// The statements of one material, by their keywords in lower case.
 #[derive(Default)]
@@ -105,24 +107,40 @@ impl Definition {
             None => self.color(keyword).unwrap_or(default),
         };
         let (default, illumination) = (Material::default(), self.number("illum").unwrap_or(2.0) as u8);
+        let shininess = self.number("ns").unwrap_or(default.shininess).max(0.0);
         let mut material = TexturedMaterial::from(Material {
             ambient: color("ka", &None, default.ambient),
             diffuse: color("kd", &texture, default.diffuse),
             specular: if illumination < 2 { Vec3::ZERO } else { color("ks", &specular_map, default.specular) },
             emission: color("ke", &emission_map, default.emission),
-            shininess: self.number("ns").unwrap_or(default.shininess).max(0.0),
+            shininess,
+            roughness: self.number("pr").unwrap_or(roughness_like(shininess)),
         });
         if material.base.shininess == 0.0 && material.base.specular.max_element() > 0.05 {
             import.warn(msg!("ns-zero", name = name));
         }
         material.lit = illumination > 0;
         self.add_mirror_and_glass(illumination, &mut material);
-        material.image_from_uv =
-            self.0.get("map_kd").or(self.0.get("map_d")).map_or(Affine2::IDENTITY, |map| map_statement(map).1);
+        let first_map = ["map_kd", "map_d"].iter().chain(&BUMPS).find_map(|key| self.0.get(*key));
+        material.image_from_uv = first_map.map_or(Affine2::IDENTITY, |map| map_statement(map).1);
+        self.add_normal_map(library, &mut material, import);
         (material.texture, material.specular_map, material.emission_map) = (texture, specular_map, emission_map);
         cut_holes(&mut material, mask, name, import);
         self.note_ignored(import);
         material
+    }
+
+    /// `bump` was meant for heights, but Blender and most others put normal maps there.
+    fn add_normal_map(&self, library: &Source, material: &mut TexturedMaterial, import: &mut Import) {
+        let Some((keyword, statement)) = BUMPS.iter().find_map(|key| Some((*key, self.0.get(*key)?))) else { return };
+        let Some(map) = import.texture(library, map_statement(statement).0) else { return };
+        let [red, green, blue, _] = map.levels[map.levels.len() - 1][(0, 0)].0;
+        if keyword != "norm" && blue.saturating_sub(red.max(green)) < 32 {
+            return import.ignore("bump");
+        }
+        let strength = words(statement).skip_while(|word| *word != b"-bm").nth(1).and_then(number);
+        material.normal_strength = strength.map(|it| it as f32).filter(|it| it.is_finite()).unwrap_or(1.0);
+        material.normal_map = Some(map);
     }
 
     /// Maya writes `illum 4` and `Tf 1 1 1` for any solid thing, so those alone make no glass.
@@ -153,12 +171,10 @@ impl Definition {
             ("d 0", self.opacity() == Some(0.0)),
             ("map_Ka", has("map_ka") && self.0.get("map_ka") != self.0.get("map_kd")),
             ("map_Ns", has("map_ns")),
-            ("bump", has("bump") || has("map_bump")),
             ("-clamp", self.0.get("map_kd").is_some_and(|map| memchr::memmem::find(map, b"-clamp on").is_some())),
             ("spectral", ["ka", "kd", "ks", "ke"].iter().any(|key| self.0.get(*key).is_some_and(|it| is_spectral(it)))),
         ];
-        let unread =
-            ["norm", "disp", "decal", "refl", "map_refl", "map_pr", "map_pm"].map(|keyword| (keyword, has(keyword)));
+        let unread = ["disp", "decal", "refl", "map_refl", "map_pr", "map_pm"].map(|keyword| (keyword, has(keyword)));
         features
             .into_iter()
             .chain(unread)

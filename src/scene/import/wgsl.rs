@@ -7,7 +7,7 @@ use naga::{Handle, Module, Span, Type, TypeInner, common::wgsl::TypeContext};
 
 use super::wgsl_size::{self as size, Fault};
 use crate::base::{Diagnostic, Result, Source, catch_panic, limits, msg};
-use crate::plugin::shader::{BUILT_IN, INTERFACE, LightVariant, Variant, as_of, interface_of};
+use crate::plugin::shader::{BUILT_IN, INTERFACE, LightVariant, Variant, as_of, interface_of, sliders};
 
 const FUNCTIONS: [&str; 5] = ["toward_light", "reaches", "light_terms", "combine", "clamp_at_vertex"];
 const STRUCTS: [&str; 4] = ["Light", "Surface", "Model", "Terms"];
@@ -32,6 +32,7 @@ fn check(text: &str) -> Result<(), Fault> {
     size::check_text(text)?;
     let module = compile(text, text.len())?;
     size::check_module(&module)?;
+    check_sliders(text)?;
     let bound = module.global_variables.iter().find(|(_, variable)| variable.binding.is_some());
     if bound.is_some() || !module.entry_points.is_empty() || !module.overrides.is_empty() {
         let span = bound.and_then(|(handle, _)| module.global_variables.get_span(handle).to_range());
@@ -52,9 +53,21 @@ fn check(text: &str) -> Result<(), Fault> {
         }
     }
     // Every variant holds the same calls, so one of them shows clashing names and functions that a stage lacks.
-    let light = Some(LightVariant { placed: true, has_cone: true, fades: true, casts_shadows: true });
+    let light = Some(LightVariant { placed: true, has_cone: true, fades: true, casts_shadows: true, has_cube: true });
     let variant = Variant { lights: [light; limits::GPU_LIGHTS], lit: true, shadowed: true, ..Variant::default() };
     compile(&variant.source(text), text.len()).map(drop)
+}
+
+fn check_sliders(text: &str) -> Result<(), Fault> {
+    for (count, (line, slider)) in sliders::declarations(text).enumerate() {
+        let cause = match slider {
+            None => msg!("slider-malformed"),
+            Some(_) if count == limits::SHADER_SLIDERS => msg!("too-many-sliders", limit = limits::SHADER_SLIDERS),
+            Some(_) => continue,
+        };
+        return Err((cause, Some(text.split_inclusive('\n').take(line - 1).map(str::len).sum()..text.len())));
+    }
+    Ok(())
 }
 
 /// A fault is placed at its most exact span within the first `own` bytes.

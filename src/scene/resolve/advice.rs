@@ -7,6 +7,14 @@ impl ResolvedScene {
     /// What is allowed but almost certainly not meant.
     pub fn advice(&self) -> Vec<Diagnostic> {
         let (camera, mut advice) = (&self.scene.camera, self.scene.advice());
+        let known = || self.sliders.iter().map(|slider| &*slider.name);
+        let strays = self.scene.lighting.sliders.keys().filter(|name| known().all(|it| it != *name));
+        advice.extend(strays.filter(|_| self.scene.lighting.shader.is_some() && self.shader.is_some()).take(8).map(
+            |name| {
+                let cause = msg!("unknown-slider", name = name);
+                Diagnostic::from(cause).for_key("lighting.sliders").warning()
+            },
+        ));
         let (forward, seen) = (-camera.axes().z_axis, camera.depths());
         let corners = self.bodies.iter().flat_map(|body| {
             let world_from_mesh = body.world_from_mesh(0.0);

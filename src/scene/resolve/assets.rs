@@ -46,8 +46,7 @@ pub fn shader_of(scene: &Scene) -> Source {
 }
 
 fn files_of(scene: &Scene) -> Vec<FileKey> {
-    let maps =
-        scene.materials.iter().flat_map(|material| [&material.texture, &material.specular_map, &material.emission_map]);
+    let maps = scene.materials.iter().flat_map(|it| [&it.texture, &it.specular_map, &it.emission_map, &it.normal_map]);
     let mut seen = HashSet::new();
     (scene.objects.iter().filter_map(|object| Some((object.model()?, FileKind::Model))))
         .chain(maps.flatten().map(|map| (map.clone(), FileKind::Image)))
@@ -139,6 +138,11 @@ impl AssetCache {
     /// Every file that was read or looked for, as it was then.
     pub fn stamps(&self) -> impl Iterator<Item = &(Source, Stamp)> {
         self.files.iter().flat_map(|(_, file)| &file.stamps)
+    }
+
+    /// Every file that went into what is loaded.
+    pub fn made_from(&self) -> impl Iterator<Item = &Source> {
+        self.files.iter().flat_map(|(_, file)| &file.made_from)
     }
 
     fn content(&self, file: &Source, kind: FileKind) -> Option<&Content> {

@@ -15,6 +15,10 @@ use crate::geometry::solid::{Mapping, Solid};
 use crate::geometry::{Sides, TriMesh, shapes};
 use crate::optics::lighting::{Light, Material, Model, Shading};
 use crate::optics::{Bounds, Faces, Hull, TexturedMaterial};
+use crate::plugin::shader::{
+    reads_time,
+    sliders::{Slider, sliders_of},
+};
 use crate::scene::{self, Chart, Id, Item, Object, Scene, ShadowMode, ShapeKind, View};
 
 /// How far below its light a lamp's bulb and the base of its shade are.
@@ -29,6 +33,9 @@ pub struct ResolvedScene {
     /// In the order of the file.
     pub bodies: Vec<Body>,
     pub shader: Option<Arc<str>>,
+    /// The shader's own.
+    pub sliders: Vec<Slider>,
+    pub reads_time: bool,
 }
 
 /// What a body came from.
@@ -50,9 +57,11 @@ pub struct Body {
     /// Only a steered body has one.
     pub hull: Option<Arc<Hull>>,
     pub casts_shadow: bool,
-    /// A planar shadow falls only on a quad; a ray-traced one on anything but a quad that declines it.
+    /// A planar shadow falls only on a quad; any other on anything but a quad that declines it.
     pub receives_shadow: bool,
     pub is_flat: bool,
+    /// In place of the scene's.
+    pub shading: Option<Shading>,
     /// Its matrix, after the centring and scaling of a model. It comes before all else.
     pub fit: Affine3A,
     pub parts: Vec<Part>,
@@ -129,7 +138,8 @@ impl ResolvedScene {
             // Emission goes with ambient, so that the three views add up to the picture.
             material.base.emission *= shown(View::Ambient);
             if !scene.render.textures {
-                (material.texture, material.specular_map, material.emission_map) = (None, None, None);
+                [material.texture, material.specular_map, material.emission_map, material.normal_map] =
+                    [const { None }; 4];
             }
         }
         let lights = (scene.lights.iter().enumerate().filter(|(_, light)| light.enabled))
@@ -143,9 +153,13 @@ impl ResolvedScene {
                 (index, light)
             })
             .collect();
-        let model = Model { ambient: scene.lighting.model.ambient * shown(View::Ambient), ..scene.lighting.model };
+        let mut model = scene.lighting.model;
+        model.ambient *= shown(View::Ambient);
+        model.linear &= !matches!(view, View::Normals | View::Wireframe);
         let shader = assets.shader(&assets::shader_of(&scene)).cloned();
-        Self { scene, model, lights, bodies, shader }
+        let own = shader.as_deref().filter(|_| scene.lighting.shader.is_some()).unwrap_or_default();
+        let (sliders, reads_time) = (sliders_of(own).collect(), reads_time(own));
+        Self { scene, model, lights, bodies, shader, sliders, reads_time }
     }
 
     pub fn body(&self, id: Id) -> Option<&Body> {
@@ -162,6 +176,15 @@ impl ResolvedScene {
         self.scene
             .needs_cpu()
             .or_else(|| (self.scene.render.bounces > 0 && self.parts().any(bounces)).then_some("object.file"))
+    }
+
+    /// Whether the picture changes while it plays.
+    pub fn moves(&self) -> bool {
+        self.reads_time || (self.scene.motion.spin_speed != 0.0 && self.bodies.iter().any(|body| body.spins))
+    }
+
+    pub fn slider_value(&self, slider: &Slider) -> f32 {
+        self.scene.lighting.sliders.get(&slider.name).copied().unwrap_or(slider.default)
     }
 
     pub fn has_steered(&self) -> bool {
@@ -185,6 +208,8 @@ fn textured(material: &scene::Material, assets: &AssetCache) -> TexturedMaterial
         texture: map(&material.texture),
         specular_map: map(&material.specular_map),
         emission_map: map(&material.emission_map),
+        normal_map: map(&material.normal_map),
+        normal_strength: material.normal_strength,
         image_from_uv: Affine2::from_scale_angle_translation(material.texture_repeat, 0.0, material.texture_offset),
         traced: material.traced,
         alpha_cutoff: material.alpha_cutoff,
@@ -215,8 +240,9 @@ impl Builder<'_> {
             spins: false,
             hull: None,
             casts_shadow: true,
-            receives_shadow: self.scene.shadows.mode == ShadowMode::RayTraced,
+            receives_shadow: self.scene.shadows.mode.falls_on_everything(),
             is_flat: false,
+            shading: None,
             fit: Affine3A::IDENTITY,
             parts: vec![Part::new(mesh, chart.material(row, column).into(), Faces::Closed, Geometry::Curved)],
         };
@@ -224,7 +250,7 @@ impl Builder<'_> {
     }
 
     fn object(&self, object: &Object) -> Body {
-        let traced = self.scene.shadows.mode == ShadowMode::RayTraced;
+        let everywhere = self.scene.shadows.mode.falls_on_everything();
         let mut body = Body {
             origin: Origin::Object(object.id()),
             label: object.label(),
@@ -235,8 +261,9 @@ impl Builder<'_> {
             spins: object.spins,
             hull: None,
             casts_shadow: object.casts_shadow,
-            receives_shadow: if object.shape.is_flat() { object.receives_shadow } else { traced },
+            receives_shadow: if object.shape.is_flat() { object.receives_shadow } else { everywhere },
             is_flat: object.shape.is_flat(),
+            shading: object.shading.chosen(),
             fit: Affine3A::from_mat4(object.matrix),
             parts: self.generated_parts(object),
         };
@@ -286,8 +313,9 @@ impl Builder<'_> {
         };
         let Scene { lighting, render, .. } = self.scene;
         // Other shading, and the wireframe, are about facets.
+        let shading = object.shading.chosen().unwrap_or(lighting.model.shading);
         let is_exact = object.shape == ShapeKind::Plane
-            || (object.form.exact && lighting.model.shading == Shading::PerPixel && render.view != View::Wireframe);
+            || (object.form.exact && shading == Shading::PerPixel && render.view != View::Wireframe);
         let part = |(shape, (mut material, faces)): (shapes::Shape, (TexturedMaterial, Faces))| {
             // The inside shows through holes.
             let faces = if faces == Faces::Closed && material.has_holes() { Faces::Both } else { faces };

@@ -15,7 +15,7 @@ pub fn show(ui: &mut Ui, form: &mut Form, probe: Option<&crate::cpu::Probe>) {
     rows(ui, chart);
     ui.separator();
     columns(ui, chart);
-    let first_shininess = chart.shininess[0];
+    let first = chart.material(0, 0);
 
     widgets::section(ui, "chart-light", true, |ui| {
         intensity(ui, "chart-ambient-intensity", &mut form.scene.lighting.model.ambient);
@@ -28,7 +28,12 @@ pub fn show(ui: &mut Ui, form: &mut Form, probe: Option<&crate::cpu::Probe>) {
     });
     widgets::section(ui, "lighting-specular", false, |ui| {
         fields::only(ui, form, Section::Lighting, &["shading", "specular"]);
-        plot::show(ui, probe.and_then(|probe| probe.shininess()).unwrap_or(first_shininess), probe);
+        plot::show(
+            ui,
+            &probe.and_then(|probe| probe.material()).unwrap_or(first),
+            form.scene.lighting.model.specular,
+            probe,
+        );
     });
 }
 

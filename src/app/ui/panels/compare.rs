@@ -15,6 +15,7 @@ pub fn show(InMut(ui): InMut<Ui>, mut sides: Sides, mut actions: MessageWriter<A
         ("rival-shading", Comparison::Shading),
         ("rival-specular", Comparison::Specular),
         ("rival-shadows", Comparison::Shadows),
+        ("rival-linear", Comparison::Linear),
         ("rival-renderer", Comparison::Renderer),
     ];
     ui.spacing_mut().item_spacing.y = 3.0;
@@ -34,12 +35,10 @@ pub fn show(InMut(ui): InMut<Ui>, mut sides: Sides, mut actions: MessageWriter<A
         return widgets::note(ui, tr("compare-hint"));
     }
 
-    let has_proof =
-        sides.reference.as_ref().is_some_and(|it| it.diagnosis.as_ref().is_some_and(|it| it.redrawing.is_some()));
+    let has_proof = sides.has_proof();
     let labels =
         ["compare-split", "compare-difference", "compare-proof"].map(tr).into_iter().take(2 + usize::from(has_proof));
-    let shows_proof = has_proof && sides.reference.as_ref().is_some_and(|it| it.shows_proof);
-    let shown = if shows_proof { 2 } else { sides.viewport.shows_difference.into() };
+    let shown = if sides.shows_proof() { 2 } else { sides.viewport.shows_difference.into() };
     if let Some(index) = ui.horizontal(|ui| widgets::segments(ui, labels, Some(shown), ui.available_width())).inner {
         sides.viewport.shows_difference = index == 1;
         sides.reference.iter_mut().for_each(|reference| reference.shows_proof = index == 2);

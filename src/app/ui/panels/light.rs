@@ -6,7 +6,8 @@ use super::outline;
 use crate::app::ui::fields::{self, Form};
 use crate::app::ui::widgets;
 use crate::app::{document::Selection, prelude::*};
-use crate::scene::{Item, Section};
+use crate::optics::shadow_map::ShadowFilter;
+use crate::scene::{Item, Section, ShadowMode};
 
 pub fn show(InMut(ui): InMut<Ui>, mut form: Form, mut selection: ResMut<Selection>) {
     let form = &mut form;
@@ -27,7 +28,12 @@ pub fn show(InMut(ui): InMut<Ui>, mut form: Form, mut selection: ResMut<Selectio
     });
     ui.separator();
     if let Some(index) = current {
-        fields::all_but(ui, form, Section::Light(index), &["name", "enabled", "casts_shadows", "cap_attenuation"]);
+        fields::all_but(
+            ui,
+            form,
+            Section::Light(index),
+            &["name", "enabled", "casts_shadows", "cap_attenuation", "size", "label", "label_zh"],
+        );
         fields::only(ui, form, Section::Light(index), &["enabled", "casts_shadows"]);
         widgets::note(ui, tr("light-hint"));
     } else {
@@ -35,5 +41,13 @@ pub fn show(InMut(ui): InMut<Ui>, mut form: Form, mut selection: ResMut<Selectio
     }
     ui.separator();
     fields::only(ui, form, Section::Lighting, &["ambient"]);
-    widgets::section(ui, "section-shadows", true, |ui| fields::all(ui, form, Section::Shadows));
+    widgets::section(ui, "section-shadows", true, |ui| {
+        fields::all(ui, form, Section::Shadows);
+        let shadows = &form.scene.shadows;
+        if let Some(index) =
+            current.filter(|_| shadows.mode == ShadowMode::Map && shadows.maps.filter == ShadowFilter::Soft)
+        {
+            fields::only(ui, form, Section::Light(index), &["size"]);
+        }
+    });
 }

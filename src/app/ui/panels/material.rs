@@ -4,18 +4,22 @@ use crate::app::viewport::Prober;
 use crate::app::{document::Selection, prelude::*};
 use bevy_egui::egui::{self, Color32, ComboBox, Mesh, Sense, Ui, vec2};
 
-use super::{chart, plot};
+use super::{chart, plot, shader};
 use crate::app::ui::fields::{self, Form};
 use crate::app::ui::widgets;
-use crate::optics::lighting::{Light, LightKind, Material, Model, Surface, light_terms};
+use crate::optics::lighting::{Light, LightKind, Material, Model, Specular, Surface, light_terms};
 use crate::scene::{Item, Section, ShapeKind, presets::PRESETS};
 
-const TERMS: [&str; 5] = ["ambient", "diffuse", "specular", "emission", "shininess"];
+const TERMS: [&str; 6] = ["ambient", "diffuse", "specular", "emission", "shininess", "roughness"];
 
 const TRACED: [&str; 3] = ["reflection", "transmission", "refractive_index"];
 
 pub fn show(InMut(ui): InMut<Ui>, mut form: Form, mut selected: ResMut<Selection>, prober: Res<Prober>) {
     let (form, selection, probe) = (&mut form, selected.0, prober.probe.as_ref());
+    if form.scene.lighting.shader.is_some() {
+        shader::show(ui, form);
+        ui.separator();
+    }
     if form.scene.chart.is_some() && selection.is_none() {
         return chart::show(ui, form, probe);
     }
@@ -31,16 +35,25 @@ pub fn show(InMut(ui): InMut<Ui>, mut form: Form, mut selected: ResMut<Selection
     }
     let Some(index) = current else { return offer_material(ui, form, object) };
 
-    fields::only(ui, form, Section::Material(index), &TERMS);
-    widgets::section(ui, "section-maps", false, |ui| {
+    fields::only(ui, form, Section::Material(index), &[&TERMS[..4], &[width_key(&form.scene)]].concat());
+    let is_bumped = form.scene.materials[index].normal_map.is_some();
+    widgets::section(ui, "section-maps", is_bumped, |ui| {
         fields::all_but(ui, form, Section::Material(index), &[&TERMS[..], &TRACED].concat())
     });
     widgets::section(ui, "section-mirror", false, |ui| fields::only(ui, form, Section::Material(index), &TRACED));
     widgets::section(ui, "section-presets", false, |ui| presets(ui, &mut form.scene.materials[index].optics));
     widgets::section(ui, "section-highlight", true, |ui| {
         fields::only(ui, form, Section::Lighting, &["shading", "specular"]);
-        plot::show(ui, form.scene.materials[index].optics.shininess, probe);
+        if let Some(object) = object.filter(|it| form.scene.objects[*it].shading.chosen().is_some()) {
+            fields::only(ui, form, Section::Object(object), &["shading"]);
+        }
+        plot::show(ui, &form.scene.materials[index].optics, form.scene.lighting.model.specular, probe);
     });
+}
+
+/// The key that sets the width of the scene's kind of highlight.
+pub fn width_key(scene: &Scene) -> &'static str {
+    if scene.lighting.model.specular == Specular::CookTorrance { "roughness" } else { "shininess" }
 }
 
 fn chooser(ui: &mut Ui, materials: &[crate::scene::Material], current: Option<usize>, selection: &mut Selection) {

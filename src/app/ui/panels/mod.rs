@@ -1,5 +1,6 @@
 //! The side panel: a file for each tab.
 
+mod angles;
 mod chart;
 mod compare;
 mod diagnosis;
@@ -9,6 +10,7 @@ mod outline;
 mod plot;
 mod probe;
 mod scene;
+mod shader;
 
 use bevy_egui::egui::{Button, Color32, Frame, Margin, ScrollArea, TextStyle, Ui};
 
@@ -67,6 +69,9 @@ pub fn show(world: &mut World, ui: &mut Ui) {
     });
     ui.add_space(4.0);
     let (tab, _, contents) = TABS[state.tab as usize];
+    if tab == Tab::Probe {
+        run(world, ui, probe::sliders);
+    }
     ScrollArea::vertical().id_salt(tab).auto_shrink(false).show(ui, |ui| {
         Frame::new()
             .inner_margin(Margin { right: RIGHT_MARGIN, bottom: 10, ..Margin::ZERO })

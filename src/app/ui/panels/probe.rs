@@ -2,13 +2,15 @@
 
 use bevy_egui::egui::{self, CollapsingHeader, Label, RichText, Ui, vec2};
 
-use super::plot;
-use crate::app::prelude::*;
+use super::{RIGHT_MARGIN, angles, material::width_key, plot};
+use crate::app::ui::fields::{self, Form};
 use crate::app::ui::view::{self, Sides};
 use crate::app::ui::{theme, widgets};
+use crate::app::{prelude::*, viewport::Prober};
 use crate::cpu::Probe;
 use crate::cpu::explanation::{Step, number};
-use crate::optics::from_bytes;
+use crate::optics::{from_bytes, lighting::Specular};
+use crate::scene::{Origin, Section};
 
 const LABEL_WIDTH: f32 = 86.0;
 
@@ -32,6 +34,24 @@ pub fn show(InMut(ui): InMut<Ui>, sides: Sides) {
     explanation(ui, probe);
 }
 
+/// They stay at the foot of the panel while the numbers scroll.
+pub fn sliders(InMut(ui): InMut<Ui>, mut form: Form, prober: Res<Prober>) {
+    const LEAST_HEIGHT: f32 = 400.0;
+    let Some(Origin::Object(id)) = prober.probe.as_ref().and_then(|probe| Some(probe.surface.as_ref()?.origin)) else {
+        return;
+    };
+    let Some(index) = form.scene.find(id).and_then(|_| form.scene.material_of(Some(id))) else { return };
+    let (name, is_open) = (widgets::brief(&form.scene.materials[index].name), ui.available_height() > LEAST_HEIGHT);
+    let frame = egui::Frame::new().inner_margin(egui::Margin { right: RIGHT_MARGIN, top: 3, bottom: 6, left: 0 });
+    egui::Panel::bottom("probed material").resizable(false).frame(frame).show(ui, |ui| {
+        let header = CollapsingHeader::new(RichText::new(msg!("probe-material", name = name).to_string()).strong());
+        header.id_salt("sliders").default_open(is_open).show_unindented(ui, |ui| {
+            let keys = ["ambient", "diffuse", "specular", width_key(&form.scene)];
+            fields::only(ui, &mut form, Section::Material(index), &keys);
+        });
+    });
+}
+
 pub fn readings(ui: &mut Ui, captions: &[String; 2], colors: [[u8; 3]; 2]) {
     for (caption, color @ [red, green, blue]) in captions.iter().zip(colors) {
         ui.horizontal(|ui| {
@@ -50,6 +70,7 @@ fn explanation(ui: &mut Ui, probe: &Probe) {
     for note in probe.notes() {
         ui.colored_label(theme::WARNING, note);
     }
+    angles::show(ui, probe);
     for (index, chapter) in probe.chapters().into_iter().enumerate() {
         ui.separator();
         let header = CollapsingHeader::new(RichText::new(widgets::brief(&chapter.title)).strong())
@@ -60,10 +81,12 @@ fn explanation(ui: &mut Ui, probe: &Probe) {
             chapter.steps.iter().for_each(|line| step(ui, line));
         });
     }
-    if let Some(shininess) = probe.shininess() {
+    if let Some(material) = probe.material() {
         widgets::section(ui, "section-highlight", true, |ui| {
-            widgets::note(ui, msg!("plot-shininess", shininess = number(shininess)).to_string());
-            plot::show(ui, shininess, Some(probe));
+            if probe.model.specular != Specular::CookTorrance {
+                widgets::note(ui, msg!("plot-shininess", shininess = number(material.shininess)).to_string());
+            }
+            plot::show(ui, &material, probe.model.specular, Some(probe));
         });
     }
 }

@@ -16,10 +16,12 @@ pub fn show(InMut(ui): InMut<Ui>, mut form: Form) {
     fields::only(ui, form, Section::Camera, &["fov", "height"]);
     widgets::section(ui, "section-switches", true, |ui| {
         fields::all_but(ui, form, Section::Render, &[&TRACING[..], &["mistakes"]].concat());
+        fields::only(ui, form, Section::Lighting, &["linear"]);
         fields::only(ui, form, Section::Shadows, &["mode"]);
     });
     widgets::section(ui, "section-model", false, |ui| {
-        fields::all_but(ui, form, Section::Lighting, &["shading", "specular"]);
+        fields::all_but(ui, form, Section::Lighting, &["shading", "specular", "linear", "shader", "sliders"]);
+        super::shader::show(ui, form);
         if widgets::explained(ui.button(tr("opengl-defaults")), "opengl-defaults").clicked() {
             form.scene.lighting.model = form.scene.lighting.model.with_opengl_defaults();
         }

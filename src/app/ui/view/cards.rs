@@ -2,12 +2,11 @@
 
 use bevy_egui::egui::{self, Align2, Area, Grid, Label, Order, Rect, RichText, ScrollArea, Ui};
 
-use crate::app::document::{self, Document, Recovery};
+use crate::app::document::{self, Course, CurrentScene, Document, Recovery};
 use crate::app::prelude::*;
 use crate::app::ui::{Action, name_of, run, theme, widgets};
 use crate::app::viewport::{Comparison, Reference};
-use crate::base::{Language, Severity, tr_help};
-use crate::scene::{Card, builtin};
+use crate::base::{Severity, tr_help};
 
 const GAP: f32 = 10.0;
 const HELP_ROOM: f32 = 240.0;
@@ -101,30 +100,29 @@ fn page(text: &str, index: usize) -> &str {
 fn lesson(
     InMut(ui): InMut<Ui>,
     (active, document, mut state): (Res<ActiveScene>, Res<Document>, ResMut<LessonCard>),
+    (course, scene): (Res<Course>, Res<CurrentScene>),
     mut actions: MessageWriter<Action>,
 ) {
     let lesson = &active.scene.lesson;
     if *lesson == default() {
         return;
     }
-    let [first, second] = if Language::current() == Language::Chinese {
-        [&lesson.chinese, &lesson.card]
-    } else {
-        [&lesson.card, &lesson.chinese]
+    let [title, text, task] = [lesson.part(|it| &it.title), lesson.part(|it| &it.text), lesson.part(|it| &it.task)];
+    let [previous, next] = course.neighbours(document.source());
+    // Merely looking around a lesson is nothing to ask about.
+    let open = |file: Source| match scene.differs_beyond_play(&document.saved) {
+        true => Action::Open(file),
+        false => Action::Confirmed(Action::Open(file).into()),
     };
-    let part = |get: fn(&Card) -> &str| {
-        [first, second].map(get).into_iter().find(|text| !text.is_empty()).unwrap_or_default().trim()
-    };
-    let [title, text, task] = [part(|card| &card.title), part(|card| &card.text), part(|card| &card.task)];
-    let next = builtin::LESSONS.map(builtin::source).into_iter().skip_while(|lesson| *lesson != document.target).nth(1);
+
     card(ui, "lesson", Align2::LEFT_BOTTOM, |ui, room| {
         ui.set_width((room.width() - 22.0).clamp(0.0, if state.is_folded { 300.0 } else { 900.0 }));
         widgets::from_right(ui, |ui| {
             let (symbol, key) = if state.is_folded { ("+", "show") } else { ("−", "hide") };
             state.is_folded ^= widgets::icon(ui, symbol, key).clicked();
-            actions.write_batch(
-                next.filter(|_| !state.is_folded && ui.button(tr("lesson-next")).clicked()).map(Action::Open),
-            );
+            for (file, key) in [(next, "lesson-next"), (previous, "lesson-previous")] {
+                actions.write_batch(file.filter(|_| !state.is_folded && ui.button(tr(key)).clicked()).map(open));
+            }
             ui.with_layout(egui::Layout::left_to_right(egui::Align::Center), |ui| {
                 ui.add(Label::new(RichText::new(widgets::brief(title)).heading().strong()).truncate())
             });

@@ -20,11 +20,15 @@ pub fn show(
     viewport: Res<Viewport>,
     comparison: Res<Comparison>,
 ) {
-    let (scene, heading) = (&active.scene, heading_height(ui.max_rect()));
-    let Some(chart) = &scene.chart else { return };
     let shows_difference = viewport.shows_difference && *comparison != Comparison::None;
+    draw(&overlay, &active.scene, heading_height(ui.max_rect()), shows_difference);
+}
+
+pub fn draw(overlay: &Overlay, scene: &Scene, heading: f32, shows_difference: bool) {
+    let Some(chart) = &scene.chart else { return };
     let background = if shows_difference { Vec3::ZERO } else { scene.render.background };
-    let painter = ui.painter_at(overlay.rect.with_min_y(overlay.rect.top() - heading));
+    let mut painter = overlay.painter.clone();
+    painter.set_clip_rect(overlay.rect.with_min_y(overlay.rect.top() - heading));
     painter.rect_filled(painter.clip_rect().with_max_y(overlay.rect.top()), 0, widgets::color32(background));
     let is_dark = background.element_sum() < 1.5;
     let color = if is_dark { Color32::from_gray(230) } else { Color32::from_gray(35) };

@@ -62,7 +62,7 @@ fn object(ui: &Ui, scene: &mut Scene, resolved: &ResolvedScene, overlay: &Overla
 }
 
 /// A directional light has no place, so its marker stands off from what the camera looks at.
-fn marker(light: &Light, camera: &Camera) -> Vec3 {
+pub fn marker(light: &Light, camera: &Camera) -> Vec3 {
     let distance = 0.4 * camera.height_at(camera.position.distance(camera.look_at));
     if light.kind == LightKind::Directional {
         camera.look_at - light.direction.normalize_or_zero() * distance

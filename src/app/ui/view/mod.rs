@@ -2,15 +2,21 @@
 
 mod cards;
 mod chart_labels;
+mod depth_map;
+mod figure;
 mod handles;
+mod labels;
 mod overlay;
+mod raster;
 mod split;
 mod vectors;
 
 use bevy_egui::egui::{self, PointerButton, Rect, Response, Sense, Ui, emath::GuiRounding};
 use overlay::Overlay;
 pub use {
-    split::{PaneTextures, Sides},
+    figure::Figure,
+    overlay::arrow,
+    split::{Dividers, PaneTextures, Sides},
     vectors::vector_color,
 };
 
@@ -25,7 +31,7 @@ const ORBIT_SPEED: f32 = 2.6;
 const ZOOM_SPEED: f32 = 0.002;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_plugins(per_scene::<cards::LessonCard>);
+    app.add_plugins(per_scene::<cards::LessonCard>).init_resource::<Dividers>();
 }
 
 pub fn show(world: &mut World, ui: &mut Ui) {
@@ -34,6 +40,8 @@ pub fn show(world: &mut World, ui: &mut Ui) {
         run(world, ui, follow_pointer);
         run(world, ui, split::show);
         run(world, ui, chart_labels::show);
+        run(world, ui, depth_map::show);
+        run(world, ui, labels::show);
         run(world, ui, handles::show);
         run(world, ui, vectors::show);
         cards::show(world, ui);

@@ -31,20 +31,27 @@ impl Overlay {
         self.lens.pixel_size_at(point) * self.density() * points
     }
 
-    /// With a dark rim, to show against any picture.
     pub fn arrow(&self, from: Pos2, to: Pos2, color: Color32) {
-        let along = (to - from).normalized() * (to - from).length().min(9.0);
-        let head = vec![to, to - along + along.rot90() * 0.45, to - along - along.rot90() * 0.45];
-        let rim = Color32::from_black_alpha(150);
-        self.painter.line_segment([from, to - along], Stroke::new(4.0, rim));
-        self.painter.add(egui::Shape::convex_polygon(head, color, Stroke::new(1.0, rim)));
-        self.painter.line_segment([from, to - along * 0.8], Stroke::new(2.0, color));
+        arrow(&self.painter, from, to, color);
     }
 
     pub fn tag(&self, at: Pos2, anchor: Align2, text: String, color: Color32) {
         let galley = self.painter.layout_no_wrap(widgets::brief(&text), FontId::proportional(13.0), color);
         let rect = anchor.anchor_size(at, galley.size() + egui::vec2(10.0, 2.0));
+        let inward =
+            (self.rect.min - rect.min).max(egui::Vec2::ZERO) + (self.rect.max - rect.max).min(egui::Vec2::ZERO);
+        let rect = if self.rect.contains(at) { rect.translate(inward) } else { rect };
         self.painter.rect_filled(rect, 4, theme::BACKDROP);
         self.painter.galley(rect.center() - galley.size() / 2.0, galley, color);
     }
+}
+
+/// With a dark rim, to show against any picture.
+pub fn arrow(painter: &Painter, from: Pos2, to: Pos2, color: Color32) {
+    let along = (to - from).normalized() * (to - from).length().min(9.0);
+    let head = vec![to, to - along + along.rot90() * 0.45, to - along - along.rot90() * 0.45];
+    let rim = Color32::from_black_alpha(150);
+    painter.line_segment([from, to - along], Stroke::new(4.0, rim));
+    painter.add(egui::Shape::convex_polygon(head, color, Stroke::new(1.0, rim)));
+    painter.line_segment([from, to - along * 0.8], Stroke::new(2.0, color));
 }

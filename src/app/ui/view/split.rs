@@ -1,11 +1,12 @@
-//! The picture itself: alone, split against a rival's, or their difference.
+//! The picture itself: alone, split against its rivals', or their difference.
 
-use bevy_egui::egui::{Align2, Color32, CursorIcon, Rect, Sense, Stroke, TextureId, Ui, pos2, vec2};
+use bevy_egui::egui::{Align2, Color32, CursorIcon, Rect, Sense, Stroke, TextureId, Ui, pos2};
 use bevy_egui::{EguiTextureHandle, EguiUserTextures};
 
 use super::overlay::Overlay;
 use crate::app::viewport::{ComparedScene, Comparison, Pane, Panes, Prober, Reference, Viewport};
 use crate::app::{prelude::*, ui::theme};
+use crate::base::Choice;
 
 /// The two sides of a comparison.
 #[derive(SystemParam)]
@@ -21,9 +22,29 @@ pub struct Sides<'w> {
 impl Sides<'_> {
     /// What they are called, while there are two.
     pub fn captions(&self) -> Option<[String; 2]> {
-        let (own, other) = (&self.active.scene, &self.compared.as_deref().unwrap_or(&self.active).scene);
+        let (own, other) = (&self.active.scene, &self.compared.first().unwrap_or(&self.active).scene);
         (*self.comparison != Comparison::None)
             .then(|| self.comparison.captions(self.viewport.renderer_for(&self.active), own, other))
+    }
+
+    pub fn has_proof(&self) -> bool {
+        self.reference.as_ref().is_some_and(|it| it.diagnosis.as_ref().is_some_and(|it| it.redrawing.is_some()))
+    }
+
+    pub fn shows_proof(&self) -> bool {
+        self.has_proof() && self.reference.as_ref().is_some_and(|it| it.shows_proof)
+    }
+
+    /// What shows from left to right, each with its caption if it needs one.
+    pub fn strips(&self) -> Vec<(Pane, String)> {
+        let Some([own, rival]) = self.captions() else { return vec![(Pane::Scene, String::new())] };
+        let first = if self.shows_proof() { (Pane::Redrawing, tr("grade-redrawing")) } else { (Pane::Scene, own) };
+        if self.viewport.shows_difference {
+            return vec![(Pane::Difference, format!("{}: {} / {rival}", tr("compare-difference"), first.1))];
+        }
+        let further = self.compared.iter().enumerate().skip(1).rev();
+        let further = further.map(|(index, it)| (Pane::Further(index), it.scene.shadows.mode.label()));
+        [first].into_iter().chain(further).chain([(Pane::Compared, rival)]).collect()
     }
 
     /// The probed pixel in each.
@@ -59,48 +80,75 @@ fn outline_findings(overlay: &Overlay, reference: &Reference) {
     }
 }
 
-/// `split` is how far the divider is from the middle, in widths of the picture.
+/// Where one strip ends and the next starts, in widths of the picture.
+#[derive(Resource, Default)]
+pub struct Dividers(pub Vec<f32>);
+
+/// The dividers as given if they suit this many strips, and else near the middle, where the subject is.
+pub fn spaced(dividers: &[f32], strips: usize) -> Vec<f32> {
+    if dividers.len() + 1 == strips {
+        dividers.into()
+    } else {
+        (1..strips).map(|it| 0.5 + 0.14 * (it as f32 - strips as f32 / 2.0)).collect()
+    }
+}
+
 pub fn show(
     InMut(ui): InMut<Ui>,
     overlay: Res<Overlay>,
     sides: Sides,
     mut textures: PaneTextures,
-    mut split: Local<f32>,
+    mut dividers: ResMut<Dividers>,
 ) {
-    let rect = overlay.rect;
-    let paint = |picture: Option<TextureId>, from: f32| {
-        let painter = overlay.painter.with_clip_rect(rect.with_min_x(from));
-        picture.map(|picture| {
-            painter.image(picture, rect, Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0)), Color32::WHITE)
-        });
-    };
-    let reference = sides.reference.as_deref();
-    let shows_proof =
-        reference.is_some_and(|it| it.shows_proof && it.diagnosis.as_ref().is_some_and(|it| it.redrawing.is_some()));
-    let [own, rival, difference] =
-        [if shows_proof { Pane::Redrawing } else { Pane::Scene }, Pane::Compared, Pane::Difference]
-            .map(|pane| textures.of(pane));
-    paint(own, rect.left());
-    let Some([own_caption, rival_caption]) = sides.captions() else { return };
-    let (top, own_caption) = (rect.top() + 10.0, if shows_proof { tr("grade-redrawing") } else { own_caption });
-    if sides.viewport.shows_difference {
-        paint(difference, rect.left());
-        reference.inspect(|reference| outline_findings(&overlay, reference));
-        let text = format!("{}: {own_caption} / {rival_caption}", tr("compare-difference"));
-        return overlay.tag(pos2(rect.center().x, top), Align2::CENTER_TOP, text, Color32::WHITE);
+    let (rect, (panes, captions)): (Rect, (Vec<Pane>, Vec<String>)) =
+        (overlay.rect, sides.strips().into_iter().unzip());
+    let mut places = spaced(&dividers.0, panes.len());
+    let x_of = |place: f32| (rect.left() + place * rect.width()).round();
+    // The scene stands in for any picture that is not ready.
+    let layers = [(Pane::Scene, 0.0)].into_iter().filter(|_| panes[0] != Pane::Scene);
+    for (pane, from) in layers.chain(panes.iter().copied().zip([0.0].into_iter().chain(places.clone()))) {
+        let painter = overlay.painter.with_clip_rect(rect.with_min_x(x_of(from)));
+        let whole = Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0));
+        textures.of(pane).map(|picture| painter.image(picture, rect, whole, Color32::WHITE));
     }
+    sides.reference.as_deref().inspect(|reference| outline_findings(&overlay, reference));
+    draw(&overlay, &captions, &places);
+    for index in 0..places.len() {
+        let x = x_of(places[index]);
+        overlay.tag(
+            pos2(x, rect.top() + (rect.height() * 0.14).max(24.0 * panes.len() as f32)),
+            Align2::CENTER_CENTER,
+            "◀ ▶".into(),
+            Color32::WHITE,
+        );
+        let grip = Rect::from_x_y_ranges(x - 7.0..=x + 7.0, rect.y_range());
+        let grip = ui.interact(grip, ui.id().with(("divider", index)), Sense::DRAG);
+        if let Some(at) = grip.on_hover_and_drag_cursor(CursorIcon::ResizeHorizontal).interact_pointer_pos() {
+            let (before, after) =
+                (index.checked_sub(1).map_or(0.0, |it| places[it]), *places.get(index + 1).unwrap_or(&1.0));
+            places[index] = ((at.x - rect.left()) / rect.width()).max(before + 0.01).min(after - 0.01);
+            dividers.0.clone_from(&places);
+        }
+    }
+}
 
-    let x = (rect.center().x + *split * rect.width()).round();
-    paint(rival, x);
-    reference.inspect(|reference| outline_findings(&overlay, reference));
-    let grip =
-        ui.interact(Rect::from_x_y_ranges(x - 7.0..=x + 7.0, rect.y_range()), ui.id().with("divider"), Sense::DRAG);
-    if let Some(at) = grip.on_hover_and_drag_cursor(CursorIcon::ResizeHorizontal).interact_pointer_pos() {
-        *split = ((at.x - rect.center().x) / rect.width()).clamp(-0.49, 0.49);
+/// The dividers, and the captions beside them.
+pub fn draw(overlay: &Overlay, captions: &[String], dividers: &[f32]) {
+    let (rect, top) = (overlay.rect, overlay.rect.top() + 10.0);
+    let xs: Vec<f32> = dividers.iter().map(|place| (rect.left() + place * rect.width()).round()).collect();
+    for x in &xs {
+        overlay.painter.vline(*x, rect.y_range(), Stroke::new(3.0, Color32::from_black_alpha(110)));
+        overlay.painter.vline(*x, rect.y_range(), Stroke::new(1.0, Color32::WHITE));
     }
-    overlay.painter.vline(x, rect.y_range(), Stroke::new(3.0, Color32::from_black_alpha(110)));
-    overlay.painter.vline(x, rect.y_range(), Stroke::new(1.0, Color32::WHITE));
-    overlay.tag(pos2(x, rect.top() + rect.height() * 0.14), Align2::CENTER_CENTER, "◀ ▶".into(), Color32::WHITE);
-    overlay.tag(pos2(x, top) - vec2(8.0, 0.0), Align2::RIGHT_TOP, own_caption, Color32::WHITE);
-    overlay.tag(pos2(x, top) + vec2(8.0, 0.0), Align2::LEFT_TOP, rival_caption, Color32::WHITE);
+    for (index, caption) in captions.iter().enumerate().filter(|(_, caption)| !caption.is_empty()) {
+        let (x, anchor) = match (index.checked_sub(1).map(|it| xs[it]), xs.get(index)) {
+            (None, None) => (rect.center().x, Align2::CENTER_TOP),
+            (None, Some(right)) => (right - 8.0, Align2::RIGHT_TOP),
+            (Some(left), None) => (left + 8.0, Align2::LEFT_TOP),
+            (Some(left), Some(right)) => (left.midpoint(*right), Align2::CENTER_TOP),
+        };
+        // A narrow strip has no room for its caption between the others.
+        let row = if index + 1 < captions.len() { index } else { 0 };
+        overlay.tag(pos2(x, top + 24.0 * row as f32), anchor, caption.clone(), Color32::WHITE);
+    }
 }

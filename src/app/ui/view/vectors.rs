@@ -15,17 +15,28 @@ const LENGTH: f32 = 110.0;
 
 pub fn vector_color(name: &str) -> Option<Color32> {
     let pink = Color32::from_rgb(240, 140, 235);
-    let colors =
-        [("N", theme::AXES[1]), ("L", theme::ACCENT), ("V", theme::AXES[2]), ("R", theme::AXES[0]), ("H", pink)];
+    let colors = [
+        ("N", theme::AXES[1]),
+        ("L", theme::ACCENT),
+        ("V", theme::AXES[2]),
+        ("R", theme::AXES[0]),
+        ("H", pink),
+        ("N0", Color32::from_gray(215)),
+        ("T", Color32::from_rgb(255, 160, 110)),
+        ("B", Color32::from_rgb(110, 230, 235)),
+    ];
     colors.into_iter().find(|(known, _)| *known == name).map(|(_, color)| color)
 }
 
 pub fn show(_: InMut<Ui>, overlay: Res<Overlay>, prober: Res<Prober>, state: Res<UiState>) {
-    let overlay = &*overlay;
-    let Some(probe) = &prober.probe else { return };
-    let place = prober.place;
-    let at = overlay.rect.lerp_inside(vec2(place.x, place.y));
-    if let Some(surface) = probe.surface.as_ref().filter(|_| state.tab != Tab::Compare) {
+    if let Some(probe) = &prober.probe {
+        let at = overlay.rect.lerp_inside(prober.place.to_array());
+        draw(&overlay, at, probe.surface.as_ref().filter(|_| state.tab != Tab::Compare));
+    }
+}
+
+pub fn draw(overlay: &Overlay, at: Pos2, surface: Option<&ProbedSurface>) {
+    if let Some(surface) = surface {
         bounces(surface, overlay);
         shadow_rays(surface, at, overlay);
         arrows(surface, at, overlay);
@@ -34,45 +45,41 @@ pub fn show(_: InMut<Ui>, overlay: Res<Overlay>, prober: Res<Prober>, state: Res
     overlay.painter.circle_stroke(at, 5.5, Stroke::new(1.5, Color32::WHITE));
 }
 
-/// R and H are drawn for the first light only, or several lights would make a thicket.
+/// Each has a length of its own, and the shorter lie on top, so none hides another that points the same way. R and H
+/// are drawn for the first light only, or several lights would make a thicket.
 fn arrows(surface: &ProbedSurface, at: Pos2, overlay: &Overlay) {
-    let mut vectors = vec![("N", 0, surface.n)];
-    vectors.extend(surface.lights.first().into_iter().flat_map(|light| [("R", 0, light.r), ("H", 0, light.h)]));
-    let numbered = surface.lights.len() > 1;
-    vectors.extend(
-        surface.lights.iter().zip(1..).map(|(light, number)| ("L", if numbered { number } else { 0 }, light.l)),
-    );
-
-    vectors.push(("V", 0, surface.v));
+    let numbered = |number: usize| if surface.lights.len() > 1 { number.to_string() } else { String::new() };
+    let lights = surface.lights.iter().zip(1..).map(|(light, number)| ("L", numbered(number), 1.25 * light.l));
+    let mut others = vec![("N", surface.n), ("V", 0.9 * surface.v)];
+    others.extend(surface.lights.first().into_iter().flat_map(|light| [("R", 0.8 * light.r), ("H", 0.6 * light.h)]));
+    let frame =
+        surface.working.bump.map(|it| [("T", 0.5 * it.tangent), ("B", 0.5 * it.bitangent), ("N0", 0.45 * it.plain)]);
+    others.extend(frame.into_iter().flatten());
 
     let length = overlay.length_at(surface.point, LENGTH);
-    let (mut taken, mut tags): (Vec<Pos2>, Vec<_>) = (vec![at], Vec::new());
-    for (name, number, vector) in vectors {
-        let (Some(tip), Some(color)) = (overlay.place(surface.point + vector * length), vector_color(name)) else {
-            continue;
-        };
-        // V points at the eye, and so has no length in the picture.
-        let seen = tip.distance(at) > 8.0;
-        let clearance =
-            |way: &Vec2| taken[1..].iter().map(|other| -(*other - at).normalized().dot(*way)).fold(1.0, f32::min);
-        let freest = (0..8)
-            .map(|step| Vec2::angled(step as f32 * FRAC_PI_4))
-            .max_by(|a, b| clearance(a).total_cmp(&clearance(b)));
-        let outward = if seen { (tip - at).normalized() } else { freest.unwrap_or(Vec2::DOWN) * 1.3 };
-        if seen {
-            overlay.arrow(at + outward * 6.0, tip, color);
-        }
-        let mut spots = (0..12).map(|step| tip + outward * (13.0 + 7.0 * step as f32));
-        let spot = spots.find(|spot| taken.iter().all(|other| other.distance(*spot) > 21.0)).unwrap_or(tip);
-        taken.push(spot);
-        let text = format!(
-            "{name}{}{}",
-            if number > 0 { number.to_string() } else { String::new() },
-            if seen { "" } else { " ⊙" }
-        );
-        tags.push((spot, text, color));
+    let vectors = lights.chain(others.into_iter().map(|(name, vector)| (name, String::new(), vector)));
+    let mut tips: Vec<(Pos2, String, Color32)> = vectors
+        .filter_map(|(name, number, vector)| {
+            Some((overlay.place(surface.point + vector * length)?, format!("{name}{number}"), vector_color(name)?))
+        })
+        .collect();
+    tips.sort_by(|one, other| other.0.distance(at).total_cmp(&one.0.distance(at)));
+    // V points at the eye, and so has no length in the picture.
+    let is_seen = |tip: Pos2| tip.distance(at) > 8.0;
+    let mut taken = vec![at];
+    for (tip, _, color) in tips.iter().filter(|(tip, ..)| is_seen(*tip)) {
+        overlay.arrow(at + (*tip - at).normalized() * 6.0, *tip, *color);
+        taken.extend((1..=12).map(|step| at.lerp(*tip, step as f32 / 12.0)));
     }
-    tags.into_iter().for_each(|(spot, text, color)| overlay.tag(spot, Align2::CENTER_CENTER, text, color));
+    for (tip, name, color) in tips {
+        let outward = if is_seen(tip) { (tip - at).angle() } else { FRAC_PI_4 };
+        let turns = [0.0, 1.0, -1.0, 2.0, -2.0, 3.0, -3.0, 4.0].map(|turn| Vec2::angled(outward + turn * FRAC_PI_4));
+        let (room, nearest) = if is_seen(tip) { (14.0, 15.0) } else { (23.0, 25.0) };
+        let mut spots = (0..6).flat_map(|step| turns.map(|way| tip + way * (nearest + 7.0 * step as f32)));
+        let spot = spots.find(|spot| taken.iter().all(|other| other.distance(*spot) > room)).unwrap_or(tip);
+        taken.extend([[-7.0, -7.0], [7.0, -7.0], [-7.0, 7.0], [7.0, 7.0]].map(|corner| spot + corner.into()));
+        overlay.tag(spot, Align2::CENTER_CENTER, if is_seen(tip) { name } else { name + " ⊙" }, color);
+    }
 }
 
 fn shadow_rays(surface: &ProbedSurface, at: Pos2, overlay: &Overlay) {

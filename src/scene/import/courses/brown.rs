@@ -183,7 +183,9 @@ impl<'a> Reader<'a> {
 fn find(course: &Course, written: &str) -> Result<Source, Source> {
     let mut places =
         [course.file.folder(), course.file.clone()].into_iter().map(|named_by| locate(&named_by, written.as_bytes()));
-    places.find(|file| file.exists() && !file.stamp().is_folder).ok_or_else(|| course.file.folder().resolve(written))
+    places
+        .find(|file| course.file.may_name(file) && file.exists() && !file.stamp().is_folder)
+        .ok_or_else(|| course.file.folder().resolve(written))
 }
 
 fn matrix(node: Node) -> Result<Mat4> {

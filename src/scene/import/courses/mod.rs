@@ -267,7 +267,14 @@ fn triangles(vertices: &[Vec3]) -> Object {
 
 fn material(ambient: Vec3, diffuse: Vec3, specular: Vec3, shininess: f32) -> Material {
     Material {
-        optics: lighting::Material { ambient, diffuse, specular, emission: Vec3::ZERO, shininess },
+        optics: lighting::Material {
+            ambient,
+            diffuse,
+            specular,
+            emission: Vec3::ZERO,
+            shininess,
+            ..Default::default()
+        },
         ..Material::default()
     }
 }

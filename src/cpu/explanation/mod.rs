@@ -1,11 +1,13 @@
 //! A probe as the textbook's formulas with the numbers put in, for the panel and the command line alike.
 
+mod topics;
+
 use bevy::math::{Mat4, Vec3};
 
 use super::probe::{LitPoint, Probe, ProbedLight, ProbedShadow, ProbedSurface};
 use crate::base::{Message, msg, tr};
-use crate::optics::from_bytes;
 use crate::optics::lighting::{LightKind, Shading, Specular, Terms, highlight_cosine, saturate, spot_edge};
+use crate::optics::{decoded, encoded, from_bytes};
 
 pub struct Chapter {
     pub title: String,
@@ -86,6 +88,10 @@ impl Probe {
             self.surface.is_none().then(|| tr("probe-background")),
             self.own_shader.then(|| tr("built-in-model")),
             self.on_edge.then(|| tr("probe-on-edge")),
+            self.surface
+                .as_ref()
+                .filter(|it| it.working.maps[3].is_some() && self.model.shading != Shading::PerPixel)
+                .map(|_| tr("probe-bump-unused")),
             (!mistakes.is_empty()).then(|| msg!("probe-mistakes", names = mistakes.join(", ")).to_string()),
         ]
         .into_iter()
@@ -123,6 +129,13 @@ impl Probe {
             });
             chapters.insert(1, chapter(tr("probe-vertices"), vertices.collect(), false));
         }
+        if let Some((bump, texel)) = surface.working.bump.zip(surface.working.maps[3]) {
+            chapters.insert(1, chapter(tr("material-normal_map"), topics::bump_steps(&bump, texel), false));
+        }
+        for (index, reading) in surface.map_readings.iter().enumerate() {
+            let title = msg!("probe-map", light = surface.lights[reading.light].name).to_string();
+            chapters.insert(1 + index, chapter(title, topics::map_steps(reading, &self.shadow_style.maps), false));
+        }
         chapters.push(chapter(tr("probe-sum"), self.sum_steps(surface), false));
         let mut before = surface.working.color;
         for shadow in &surface.shadows {
@@ -135,7 +148,15 @@ impl Probe {
         let [red, green, blue] = self.color;
         let stored =
             Step { swatch: Some(from_bytes(self.color)), ..fact("× 255", format!("({red}, {green}, {blue})")) };
-        chapters.push(chapter(tr("probe-final"), vec![stored], false));
+        let encoding = self.model.linear.then(|| {
+            derived(
+                tr("probe-encoded"),
+                "sRGB(colour)",
+                format!("sRGB({})", color(self.gathered)),
+                encoded(self.gathered),
+            )
+        });
+        chapters.push(chapter(tr("probe-final"), encoding.into_iter().chain([stored]).collect(), false));
         chapters
     }
 
@@ -147,6 +168,12 @@ impl Probe {
         let maps =
             ["probe-texel", "material-specular_map", "material-emission_map"].into_iter().zip(surface.working.maps);
         steps.extend(maps.filter_map(|(key, texel)| Some(sample(tr(key), texel?))));
+        let colors =
+            [surface.working.maps[0], surface.working.maps[2]].into_iter().flatten().filter(|_| self.model.linear);
+        steps
+            .extend(colors.map(|it| {
+                derived(tr("probe-decoded"), "linear(texel)", format!("linear({})", color(it)), decoded(it))
+            }));
         if let (Some(share), Some(point)) = (surface.working.diffuse_texel_share, surface.working.points.first()) {
             let formula = format!("{} × texel + {} × kd", number(share), number(1.0 - share));
             let mixed = point.surface.material.diffuse;
@@ -199,13 +226,22 @@ impl Probe {
             factors += "spot × ";
             values += &format!("{} × ", number(terms.spot));
         }
+        let facets =
+            (self.model.specular == Specular::CookTorrance).then(|| topics::microfacet_steps(&point.surface, l));
+        let facets = facets.map(|(factors, numbers)| {
+            steps.extend(factors);
+            numbers
+        });
         let mut term = |key: &str, formula: String, numbers: String, result: Vec3| {
             steps.push(derived(tr(key), format!("{factors}{formula}"), format!("{values}{numbers}"), result));
         };
         let product = |k: Vec3, light: Vec3| format!("{} × {}", color(k), color(light));
         let slot = surface.lights.iter().position(|other| std::ptr::eq(other, probed));
         let hidden = surface.shadows.iter().any(|shadow| Some(shadow.light) == slot && shadow.planar.is_none());
-        let visible = if hidden { format!(" × 0 ({})", tr("probe-blocked")) } else { String::new() };
+        let reading = surface.map_readings.iter().find(|reading| Some(reading.light) == slot);
+        let passed = reading.map_or(f32::from(!hidden), |reading| reading.passed);
+        let visible =
+            if passed < 1.0 { format!(" × {} ({})", number(passed), tr("probe-blocked")) } else { String::new() };
         let facing = number(n.dot(l));
         let cosine = if self.model.specular == Specular::Blinn { "N·H" } else { "R·V" };
         let gate = if n.dot(l) <= 0.0 && !self.model.backlit_highlights { " × 0 (N·L ≤ 0)" } else { "" };
@@ -214,14 +250,22 @@ impl Probe {
         term("material-ambient", "ka × La".into(), product(material.ambient, light.ambient), terms.ambient);
         let numbers = format!("max({facing}, 0) × {}{visible}", product(material.diffuse, light.diffuse));
         term("material-diffuse", "max(N·L, 0) × kd × Ld".into(), numbers, terms.diffuse);
-        let numbers = format!("{power} × {}{gate}{visible}", product(material.specular, light.specular));
-        term("material-specular", format!("max({cosine}, 0)^n × ks × Ls"), numbers, terms.specular);
+        let (formula, numbers) = match facets {
+            Some(numbers) => ("π D G F / (4 N·V) × Ls".into(), format!("{numbers} × {}", color(light.specular))),
+            None => (
+                format!("max({cosine}, 0)^n × ks × Ls"),
+                format!("{power} × {}{gate}", product(material.specular, light.specular)),
+            ),
+        };
+        term("material-specular", formula, numbers + &visible, terms.specular);
         steps
     }
 
     fn sum_steps(&self, surface: &ProbedSurface) -> Vec<Step> {
         let working = &surface.working;
-        let [texel, specular_texel, emission_texel] = working.maps;
+        let [texel, specular_texel, emission_texel, _] = working.maps;
+        let [texel, emission_texel] =
+            [texel, emission_texel].map(|map| map.map(|it| if self.model.linear { decoded(it) } else { it }));
         let texel = texel.filter(|_| working.diffuse_texel_share.is_none());
         let (primary, highlight, texel) =
             (color(working.primary), color(working.highlight), color(texel.unwrap_or(Vec3::ONE)));

@@ -1,0 +1,10 @@
+//! `bindgen PROGRAM.wasm FOLDER`: what `wasm-bindgen --target web` does, without the rest of that tool to build.
+
+use std::{env, error::Error};
+
+fn main() -> Result<(), Box<dyn Error>> {
+    let [_, program, folder] = &env::args().collect::<Vec<_>>()[..] else {
+        return Err("usage: bindgen PROGRAM.wasm FOLDER".into());
+    };
+    Ok(wasm_bindgen_cli_support::Bindgen::new().input_path(program).out_name("lab").web(true)?.generate(folder)?)
+}

@@ -1,0 +1,40 @@
+//! The lessons that the open one belongs with.
+
+use super::Document;
+use crate::app::prelude::*;
+use crate::scene::{Lesson, builtin, lessons::lessons_in};
+
+pub(super) fn plugin(app: &mut App) {
+    app.init_resource::<Course>().add_systems(Update, follow.in_set(AppSystems::Resolve));
+}
+
+#[derive(Resource, Default)]
+pub struct Course {
+    /// Those in the open lesson's folder. Empty for a built-in scene.
+    pub own: Vec<(Source, Lesson)>,
+    listing: Option<Job<Vec<(Source, Lesson)>>>,
+}
+
+impl Course {
+    /// The lessons before and after this one.
+    pub fn neighbours(&self, current: &Source) -> [Option<Source>; 2] {
+        let all: Vec<Source> = match current {
+            Source::Builtin(_) => builtin::LESSONS.map(builtin::source).into(),
+            _ => self.own.iter().map(|(file, _)| file.clone()).collect(),
+        };
+        let index = all.iter().position(|file| file == current);
+        [-1, 1].map(|step| all.get(index?.checked_add_signed(step)?).cloned())
+    }
+}
+
+fn follow(mut course: ResMut<Course>, document: Res<Document>) {
+    if document.is_changed() {
+        let is_own = !matches!(document.source(), Source::Builtin(_)) && document.saved.lesson != default();
+        let folder = document.source().folder();
+        course.own.retain(|(file, _)| is_own && file.folder() == folder);
+        course.listing = is_own.then(|| Job::start(move |_| Ok(lessons_in(&folder).collect())));
+    }
+    if let Some(found) = Job::finished(&mut course.listing) {
+        course.own = found.unwrap_or_default();
+    }
+}

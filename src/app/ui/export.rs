@@ -1,0 +1,93 @@
+//! Taking things away: a screenshot, a figure and a hand-out.
+
+use super::actions::{Action, Purpose};
+use super::view::{Dividers, Figure, Sides};
+use super::{Tab, UiState};
+use crate::app::document::{CurrentScene, Document, SceneAssets};
+use crate::app::viewport::{DepthView, Pane, Panes, Viewport, ViewportSystems};
+use crate::app::{prelude::*, world::Spin};
+use crate::base::Language;
+use crate::scene::{AssetCache, picture_file::write_picture};
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_plugins(per_scene::<Exporting>).add_systems(Update, (start, finish).in_set(AppSystems::Act));
+    app.add_systems(Update, compose.after(ViewportSystems::Read).before(ViewportSystems::Draw));
+}
+
+#[derive(Resource, Default)]
+pub struct Exporting {
+    /// Waits for the panes' pictures: the file, and whether it is a figure.
+    wanted: Option<(Source, bool)>,
+    writing: Option<Job<Source>>,
+    /// What has been written, until the scene next changes.
+    pub done: Option<Source>,
+}
+
+impl Exporting {
+    pub fn is_busy(&self) -> bool {
+        self.wanted.is_some() || self.writing.is_some()
+    }
+}
+
+fn start(
+    mut actions: MessageReader<Action>,
+    (mut exporting, mut viewport, mut spin): (ResMut<Exporting>, ResMut<Viewport>, ResMut<Spin>),
+    (document, scene, assets, panes): (Res<Document>, Res<CurrentScene>, Res<SceneAssets>, Panes),
+) {
+    for action in actions.read().cloned() {
+        match action {
+            Action::Use(Purpose::Pack, file) => {
+                exporting.writing = Some(document.pack(Arc::clone(&scene), AssetCache::clone(&assets), file));
+            }
+            Action::Use(Purpose::Screenshot, file) => {
+                spin.paused |= panes.is_refining();
+                (exporting.wanted, viewport.capture) = (Some((file, false)), Some(viewport.size));
+            }
+            // The figure is of this moment, and not of the one at which a file has been chosen.
+            Action::Figure => spin.paused = true,
+            Action::Use(Purpose::Figure(size), file) => {
+                (exporting.wanted, viewport.capture, spin.paused) = (Some((file, true)), Some(size), true);
+            }
+            _ => {}
+        }
+    }
+}
+
+fn compose(
+    mut exporting: ResMut<Exporting>,
+    (mut sides, panes, dividers): (Sides, Panes, Res<Dividers>),
+    (active, depths, state): (Res<ActiveScene>, Res<DepthView>, Res<UiState>),
+) {
+    let (Some((file, is_figure)), Some(size)) = (exporting.wanted.clone(), sides.viewport.capture) else {
+        return (exporting.wanted, sides.viewport.capture) = (None, None);
+    };
+    // This system may run on any thread.
+    state.language.speak();
+    let strips = if is_figure { sides.strips() } else { vec![(Pane::Scene, String::new())] };
+    let strips = strips.into_iter().map(|(pane, caption)| Some((panes.captured(pane, size)?, caption)));
+    let Some(strips) = strips.collect::<Option<Vec<_>>>() else { return };
+    let figure = Figure {
+        strips,
+        dividers: dividers.0.clone(),
+        has_labels: is_figure,
+        depths: depths.maps.clone().filter(|_| is_figure),
+        probe: sides.prober.probe.clone().filter(|_| is_figure && state.tab != Tab::Compare),
+        ..Figure::new(active.0.clone(), size)
+    };
+    let language = Language::current();
+    exporting.writing = Some(Job::start(move |_| {
+        let before = Language::current();
+        language.speak();
+        let picture = figure.picture();
+        before.speak();
+        write_picture(&file, &picture).map(|()| file)
+    }));
+    (exporting.wanted, sides.viewport.capture) = (None, None);
+}
+
+fn finish(mut exporting: ResMut<Exporting>, mut notices: ResMut<Notices>, scene: Res<CurrentScene>) {
+    let done = notices.unless_failed(Job::finished(&mut exporting.writing));
+    if done.is_some() || scene.is_changed() {
+        exporting.done = done;
+    }
+}

@@ -1,0 +1,65 @@
+//! Which renderer draws a command's pictures. The GPU is started once, and each warning is given once.
+
+use std::sync::Arc;
+
+use bevy::math::UVec2;
+use image::RgbImage;
+
+use super::{report, shader_warning};
+use crate::app::world::{Spin, offscreen::Offscreen, uploads::scaling_note};
+use crate::app::{engine, viewport::Renderer};
+use crate::base::{Diagnostic, Result, msg};
+use crate::{cpu::Tracer, scene::ResolvedScene};
+
+/// In one mesh. Beyond this, our ray tracer takes less time and memory than a GPU that is only software.
+const MOST_SOFTWARE_TRIANGLES: usize = 400_000;
+
+#[derive(Default)]
+pub struct Renderers {
+    gpu: Option<Result<Offscreen>>,
+    told: Vec<Diagnostic>,
+}
+
+impl Renderers {
+    fn warn(&mut self, warning: Option<Diagnostic>) {
+        if let Some(warning) = warning.map(Diagnostic::warning).filter(|it| !self.told.contains(it)) {
+            report(self.told.push_mut(warning));
+        }
+    }
+
+    /// With no renderer chosen, it is the GPU unless the scene or the machine needs the CPU.
+    pub fn picture(
+        &mut self,
+        chosen: Option<Renderer>,
+        resolved: &Arc<ResolvedScene>,
+        spin: Spin,
+        size: UVec2,
+    ) -> Result<RgbImage> {
+        let is_heavy = resolved.parts().any(|part| part.mesh.indices.len() > MOST_SOFTWARE_TRIANGLES);
+        match chosen {
+            Some(Renderer::Gpu) => return self.on_gpu(resolved, spin, size),
+            Some(Renderer::Cpu) => {}
+            None if resolved.needs_cpu().is_some() => {}
+            None if is_heavy && resolved.scene.lighting.shader.is_none() && engine::has_only_software_drivers() => {}
+            None => match self.on_gpu(resolved, spin, size) {
+                Ok(picture) => return Ok(picture),
+                Err(problem) => self.warn(Some(msg!("using-cpu", reason = problem.cause).into())),
+            },
+        }
+        self.warn(shader_warning(&resolved.scene));
+        Ok(Tracer::new(resolved, spin.degrees, size).picture())
+    }
+
+    fn on_gpu(&mut self, resolved: &Arc<ResolvedScene>, spin: Spin, size: UVec2) -> Result<RgbImage> {
+        let needs_cpu = |key: &str| Diagnostic::from(msg!("needs-cpu")).for_key(key);
+        if let Some(key) = resolved.scene.needs_cpu() {
+            return Err(needs_cpu(key));
+        }
+        self.warn(resolved.needs_cpu().map(needs_cpu));
+        let gpu = self.gpu.get_or_insert_with(Offscreen::new).as_mut().map_err(|problem| problem.clone())?;
+        let note = scaling_note(resolved, gpu.device().limits().max_texture_dimension_2d);
+        let picture = gpu.picture(resolved, spin, size);
+        self.warn(note);
+        picture
+    }
+}
