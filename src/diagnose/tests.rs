@@ -73,6 +73,7 @@ fn each_mistake_is_found_in_a_scene_that_shows_it() {
             "spot-as-point" => ("spot-attenuated", &[]),
             "unnormalized-half" | "shadow-past-light" => ("homework/room", &[]),
             "no-reflections" => (YARD, &[MIRROR]),
+            "flipped-green" => (YARD, &["material.grey.normal_map=builtin:textures/tiles_normal.png"]),
             "camera-view-in-mirrors" => (
                 YARD,
                 &["material.grey.reflection=[0.8,0.8,0.8]", "material.grey.diffuse=[0,0,0]", "material.*.shininess=4"],

@@ -99,6 +99,12 @@ impl From<Triangles> for TriMesh {
     }
 }
 
+impl AsRef<[Vec3]> for TriMesh {
+    fn as_ref(&self) -> &[Vec3] {
+        &self.positions
+    }
+}
+
 impl std::fmt::Debug for TriMesh {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         write!(f, "TriMesh({} triangles)", self.indices.len())

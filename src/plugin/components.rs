@@ -286,6 +286,10 @@ pub(crate) struct DrawOrder(pub usize);
 #[derive(Component, Clone, Copy)]
 pub(crate) struct TwoSided;
 
+/// The vertices of a mesh that is closed and convex, in the mesh's order.
+#[derive(Component, Clone)]
+pub(crate) struct Convex(pub Arc<dyn AsRef<[Vec3]> + Send + Sync>);
+
 /// No mapped shadow falls on it.
 #[derive(Component, Clone, Copy)]
 pub(crate) struct Unshadowed;

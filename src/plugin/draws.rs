@@ -12,7 +12,7 @@ use wgpu::Face;
 use super::frame::{Frame, Item, View};
 use super::pipelines::{Key, Pipelines, Program};
 use super::uniforms::{HostDraw, MaskDraw};
-use super::{facets::Faceting, shadow_maps::Layer, shadows::Flattening};
+use super::{facets::Faceting, outline, shadow_maps::Layer, shadows::Flattening};
 use crate::optics::lighting::{Light, LightKind};
 use crate::optics::{Faces, shadow_map::needs_cube};
 use crate::plugin::shader::{self, LightVariant, MapVariant, Variant};
@@ -160,11 +160,15 @@ impl<'a> DrawList<'a> {
     }
 
     pub fn shadow(&mut self, shadow: &Flattening, stencil: u32) -> Option<Draw> {
-        let Flattening { caster, channel, clip_from_local, height_from_local, lit_side_only } = *shadow;
+        let Flattening { caster, channel, clip_from_local, height_from_local, lit_side_only, .. } = *shadow;
+        let fan = self.pipelines.is_software.then(|| outline::fan(shadow)).flatten();
         let slot = MaskDraw::new(caster, clip_from_local.as_mat4(), height_from_local.as_vec4(), channel);
-        let tests = Tests { cull: lit_side_only.then_some(Face::Back), depth_test: false };
+        let tests = Tests { cull: (lit_side_only && fan.is_none()).then_some(Face::Back), depth_test: false };
         let draw = self.draw(caster, caster.mesh, slot, tests, |_, _, cutout| Program::Shadow { cutout })?;
-        Some(Draw { stencil, ..draw })
+        let Some(fan) = fan else { return Some(Draw { stencil, ..draw }) };
+        let bytes: Vec<u8> = fan.iter().flat_map(|index| index.to_ne_bytes()).collect();
+        let indices = Some((self.pipelines.buffer(&bytes, wgpu::BufferUsages::INDEX), wgpu::IndexFormat::Uint32));
+        Some(Draw { stencil, indices, range: 0..fan.len() as u32, ..draw })
     }
 
     pub fn depth(&mut self, caster: &Item, layer: &Layer) -> Option<Draw> {

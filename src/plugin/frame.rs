@@ -7,8 +7,8 @@ use bevy::math::{DMat4, DVec3, DVec4};
 use bevy::{platform::collections::HashMap, prelude::*, render::Extract};
 
 use super::facets::{Faceting, Facets};
+use super::{Convex, PlanarShadowReceiver, TwoSided, Unshadowed};
 use super::{DrawOrder, LightingShader, MeshMatrix, PhongLight, PhongMaterial, PhongSettings, PlanarShadowCaster};
-use super::{PlanarShadowReceiver, TwoSided, Unshadowed};
 use crate::base::limits;
 use crate::optics::{Bounds, Faces, lighting::Light, shadow::plane_in_world};
 
@@ -46,6 +46,7 @@ pub struct Item {
     pub casts: bool,
     pub two_sided: bool,
     pub is_unshadowed: bool,
+    pub convex: Option<Convex>,
     /// In the world, if it receives shadows.
     pub plane: Option<Vec4>,
 }
@@ -123,7 +124,7 @@ fn extract(
             (
                 (Entity, Option<&DrawOrder>, &InheritedVisibility),
                 (&Mesh3d, (&GlobalTransform, Option<&MeshMatrix>), Option<&Aabb>, Option<&RenderLayers>),
-                (Option<&PhongMaterial>, Has<TwoSided>),
+                (Option<&PhongMaterial>, Has<TwoSided>, Option<&Convex>),
                 (Has<PlanarShadowCaster>, Option<&PlanarShadowReceiver>, Has<Unshadowed>),
             ),
             Or<(With<PhongMaterial>, With<PlanarShadowCaster>)>,
@@ -148,7 +149,7 @@ fn extract(
             |(
                 _,
                 (mesh, (transform, matrix), aabb, layers),
-                (material, two_sided),
+                (material, two_sided, convex),
                 (casts, receiver, is_unshadowed),
             )| {
                 let transform = matrix.map_or(*transform, |matrix| *transform * GlobalTransform::from(matrix.0));
@@ -164,6 +165,7 @@ fn extract(
                     casts,
                     two_sided,
                     is_unshadowed,
+                    convex: convex.cloned(),
                     plane: material
                         .and(receiver)
                         .map(|plane| plane_in_world(transform.affine(), plane.point, plane.normal)),

@@ -8,6 +8,7 @@ mod components;
 mod draws;
 mod facets;
 pub mod frame;
+mod outline;
 pub mod painter;
 pub mod pipelines;
 mod recent;

@@ -4,7 +4,7 @@ use bevy::render::render_resource::{BindGroupEntries, ShaderType, encase};
 use bevy::render::renderer::RenderDevice;
 use bevy::render::texture::{CachedTexture, TextureCache};
 use bevy::{ecs::system::SystemParam, platform::collections::HashSet, prelude::*};
-use wgpu::{LoadOp, Operations, StoreOp, util::DeviceExt};
+use wgpu::{LoadOp, Operations, StoreOp};
 
 use super::backdrops;
 use super::draws::{Draw, DrawList, GpuAssets};
@@ -80,7 +80,7 @@ impl Painter<'_> {
         let surfaces: Vec<Draw> = ordered.flat_map(surface).flatten().collect();
         let (slots, complete) = list.finish();
 
-        let slots = self.uniform_buffer(&slots);
+        let slots = self.pipelines.buffer(&slots, wgpu::BufferUsages::UNIFORM);
         let slot = wgpu::BufferBinding { buffer: &slots, offset: 0, size: Some(HostDraw::min_size()) };
         let slots = self.pipelines.bind_group(0, &BindGroupEntries::single(slot));
         let mut origins = [UVec2::ZERO; 3];
@@ -93,7 +93,7 @@ impl Painter<'_> {
         let painted_maps = self.paint_maps(encoder, side, &layers, &slots);
         let mut numbers = encase::UniformBuffer::new(Vec::new());
         _ = numbers.write(&HostView::new(view, &lights, origins, &light_maps, side));
-        let numbers = self.uniform_buffer(&numbers.into_inner());
+        let numbers = self.pipelines.buffer(&numbers.into_inner(), wgpu::BufferUsages::UNIFORM);
         let entries = (numbers.as_entire_binding(), &textures[0], &textures[1], &textures[2], &painted_maps);
         let view_group = self.pipelines.bind_group(2, &BindGroupEntries::sequential(entries));
         let mut pass = begin(encoder, color, depth, view.viewport.as_rect());
@@ -173,12 +173,6 @@ impl Painter<'_> {
             draws.iter().for_each(|draw| draw.record(&mut pass, slots));
         }
         wgpu::TextureView::clone(&maps.default_view)
-    }
-
-    fn uniform_buffer(&self, contents: &[u8]) -> wgpu::Buffer {
-        let descriptor =
-            wgpu::util::BufferInitDescriptor { label: Some("phong"), contents, usage: wgpu::BufferUsages::UNIFORM };
-        self.device.wgpu_device().create_buffer_init(&descriptor)
     }
 }
 

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use bevy::mesh::{MeshVertexBufferLayoutRef, PrimitiveTopology};
 use bevy::prelude::*;
 use bevy::render::render_resource::{BindGroupLayoutEntries, binding_types::*};
-use bevy::render::renderer::RenderDevice;
-use wgpu::{CompareFunction, ShaderStages, TextureFormat};
+use bevy::render::renderer::{RenderAdapterInfo, RenderDevice};
+use wgpu::{CompareFunction, ShaderStages, TextureFormat, util::DeviceExt};
 
 use super::{facets::ATTRIBUTE_CENTER, recent::Recent, uniforms::HostDraw};
 use crate::plugin::shader::{self, Variant};
@@ -54,6 +54,7 @@ pub struct Pipelines {
     /// Stands for an absent map or an empty mask.
     pub blank: wgpu::TextureView,
     pub blank_maps: wgpu::TextureView,
+    pub is_software: bool,
     lighting: Option<Arc<str>>,
     made: Recent<Key, wgpu::RenderPipeline>,
 }
@@ -95,7 +96,16 @@ impl FromWorld for Pipelines {
         });
         let blank = device.create_texture(&target(UVec2::ONE, MASK_FORMAT, 1)).create_view(&default());
         let blank_maps = device.create_texture(&map_layers(1, 1)).create_view(&default());
-        Self { device, layouts, sampler, blank, blank_maps, lighting: None, made: default() }
+        Self {
+            device,
+            layouts,
+            sampler,
+            blank,
+            blank_maps,
+            is_software: world.resource::<RenderAdapterInfo>().device_type == wgpu::DeviceType::Cpu,
+            lighting: None,
+            made: default(),
+        }
     }
 }
 
@@ -142,6 +152,10 @@ impl Pipelines {
             layout: &self.layouts[group],
             entries,
         })
+    }
+
+    pub fn buffer(&self, contents: &[u8], usage: wgpu::BufferUsages) -> wgpu::Buffer {
+        self.device.create_buffer_init(&wgpu::util::BufferInitDescriptor { label: Some("phong"), contents, usage })
     }
 
     pub fn get(&mut self, key: &Key) -> wgpu::RenderPipeline {

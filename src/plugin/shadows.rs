@@ -21,6 +21,8 @@ pub struct Flattening<'a> {
     pub channel: usize,
     pub clip_from_local: DMat4,
     pub height_from_local: DVec4,
+    /// Positive on the plane's side of the light.
+    pub w_from_local: DVec4,
     /// Whether the faces that the light cannot see may be left out.
     pub lit_side_only: bool,
 }
@@ -115,6 +117,16 @@ impl<'a> Screen<'a> {
             return None;
         }
         let lit_side_only = caster.faces() == Faces::Closed && self.seen_from_front && !caster.holds(light);
-        Some((Flattening { caster, channel, clip_from_local, height_from_local, lit_side_only }, area))
+        Some((
+            Flattening {
+                caster,
+                channel,
+                clip_from_local,
+                height_from_local,
+                w_from_local: flat_from_local.row(3),
+                lit_side_only,
+            },
+            area,
+        ))
     }
 }

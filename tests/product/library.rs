@@ -9,7 +9,9 @@ use std::time::Duration;
 use bevy::{
     camera::visibility::RenderLayers, core_pipeline::tonemapping::Tonemapping, prelude::*, time::TimeUpdateStrategy,
 };
-use phong_lab::{LightKind, PhongLight, PhongMaterial, PhongPlugin, PhongSettings, Shading};
+use phong_lab::{
+    LightKind, PhongLight, PhongMaterial, PhongPlugin, PhongSettings, PlanarShadowCaster, Shading, ShadowMaps,
+};
 
 use crate::headless;
 
@@ -85,6 +87,23 @@ fn a_light_shines_for_its_layers_and_without_any_for_all() {
             world.entity_mut(entity).insert(RenderLayers::layer(layer));
         }
         assert_eq!(headless::picture(&mut app, UVec2::splat(16))[(8, 8)].0, color);
+    }
+}
+
+#[test]
+fn shadow_maps_fall_on_a_mesh_that_is_no_planar_receiver() {
+    let mut app = headless::start((PhongPlugin::new(), square(Shading::PerPixel)));
+    let world = app.world_mut();
+    let mut light = sun(Vec3::ONE);
+    light.ambient = Vec3::splat(0.2);
+    world.spawn(light);
+    // Behind the camera, and over the left half of what it sees.
+    let caster = Mesh3d(world.add_asset(Cuboid::from_length(2.0)));
+    world.spawn((caster, PlanarShadowCaster::default(), Transform::from_xyz(-1.0, 0.0, 5.0)));
+    for (maps, left) in [(None, 255), (Some(ShadowMaps::default()), 51)] {
+        app.world_mut().query::<&mut PhongSettings>().single_mut(app.world_mut()).unwrap().shadow_maps = maps;
+        let picture = headless::picture(&mut app, UVec2::splat(16));
+        assert_eq!([picture[(4, 8)].0, picture[(12, 8)].0], [[left; 3], [255; 3]]);
     }
 }
 

@@ -13,6 +13,7 @@ mod library;
 mod measure;
 mod opengl;
 mod released;
+mod taking_away;
 #[cfg(target_os = "linux")]
 mod window;
 

@@ -2,23 +2,27 @@
 
 use image::RgbImage;
 
-/// Whether a channel lies more than 2 levels outside the range of the other picture's 3×3 neighbourhood.
-fn is_outside(picture: &RgbImage, other: &RgbImage, x: u32, y: u32) -> bool {
+/// Whether a channel lies more than so many levels outside the range of the other picture's 3×3 neighbourhood.
+fn is_outside(picture: &RgbImage, other: &RgbImage, x: u32, y: u32, levels: u8) -> bool {
     let near = |at: u32, size: u32| at.saturating_sub(1)..=(at + 1).min(size - 1);
     (0..3).any(|channel| {
         let around =
             || near(x, other.width()).flat_map(|x| near(y, other.height()).map(move |y| other[(x, y)][channel]));
         let value = picture[(x, y)][channel];
-        around().all(|it| it.saturating_add(2) < value) || around().all(|it| value.saturating_add(2) < it)
+        around().all(|it| it.saturating_add(levels) < value) || around().all(|it| value.saturating_add(levels) < it)
     })
 }
 
+pub fn share_off(one: &RgbImage, other: &RgbImage, levels: u8) -> f64 {
+    assert_eq!(one.dimensions(), other.dimensions());
+    let off = one
+        .enumerate_pixels()
+        .filter(|&(x, y, _)| is_outside(other, one, x, y, levels) || is_outside(one, other, x, y, levels));
+    off.count() as f64 / one.pixels().len() as f64
+}
+
 pub fn agreement(reference: &RgbImage, picture: &RgbImage) -> Result<(), String> {
-    assert_eq!(reference.dimensions(), picture.dimensions());
-    let pixels = || reference.enumerate_pixels();
-    let off =
-        pixels().filter(|&(x, y, _)| is_outside(picture, reference, x, y) || is_outside(reference, picture, x, y));
-    let off = off.count() as f64 / pixels().len() as f64;
+    let off = share_off(reference, picture, 2);
     let error = reference.iter().zip(picture.iter()).map(|(a, b)| f64::from(a.abs_diff(*b))).sum::<f64>()
         / reference.len() as f64;
     if off <= 0.001 && error <= 0.6 { Ok(()) } else { Err(format!("{:.3}% off, mean error {error:.2}", off * 100.0)) }

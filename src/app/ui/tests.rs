@@ -384,3 +384,53 @@ fn every_control_can_be_reached_in_a_small_or_enlarged_window() {
         }
     }
 }
+
+#[test]
+fn a_folder_of_lessons_is_a_course_in_the_order_of_their_numbers() {
+    let folder = Folder::new();
+    let first =
+        ["2", "10", "9"].map(|name| folder.write(&format!("{name}.toml"), format!("lesson.title = 'Week {name}'")));
+    folder.write("3.toml", "camera.fov = 30");
+    let mut window = Window::open(&first[0].folder());
+    for (button, title) in [("Next", "Week 9"), ("Next", "Week 10"), ("Previous", "Week 9")] {
+        window.until(|window| window.shows(button));
+        // Looking around is no edit to ask about.
+        window.drag(window.middle(), Vec2::splat(40.0));
+        window.click(&[button]);
+        window.until(|window| window.scene().lesson.card.title == title);
+    }
+    window.click(&["Lessons", "Week 2"]);
+    window.until(|window| window.shows("Week 2") && !window.shows("Previous"));
+}
+
+#[test]
+fn a_shaders_slider_is_saved_with_the_scene_however_that_wrote_them() {
+    let folder = Folder::new();
+    for sliders in
+        ["", "sliders = { ink = 0.1 } # mine", "sliders.ink = 0.1 # mine", "[lighting.sliders]\nink = 0.1 # mine"]
+    {
+        let file = folder.write("a.toml", format!("[lighting]\nshader = 'builtin:shaders/toon.wgsl'\n{sliders}\n"));
+        let mut window = Window::open(&file);
+        window.type_into(Role::SpinButton, "bands", "5");
+        window.press(Modifiers::COMMAND, Key::S);
+        let saved = crate::scene::read::SceneFile::read(file).unwrap();
+        assert_eq!((saved.scene.lighting.sliders["bands"], &saved.scene), (5.0, window.scene()), "{}", saved.text);
+        assert_eq!(saved.text.contains("# mine"), !sliders.is_empty(), "{}", saved.text);
+    }
+}
+
+#[test]
+fn the_probed_materials_sliders_stay_beside_its_numbers() {
+    let mut window = Window::room();
+    window.click(&["Probe", "Picture"]);
+    window.until(|window| window.shows("Side view"));
+    window.type_into(Role::SpinButton, "Shininess", "77");
+    assert!(window.scene().materials[0].optics.shininess == 77.0 && window.shows("^77"));
+}
+
+#[test]
+fn the_help_menu_explains_the_symbols() {
+    let mut window = Window::room();
+    window.click(&["Help", "Symbols"]);
+    assert!(window.shows("Halfway between L and V"));
+}

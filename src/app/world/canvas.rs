@@ -79,8 +79,12 @@ impl Canvas {
 pub fn read_back(bytes: &[u8], size: UVec2) -> RgbImage {
     let rows = bytes.chunks((4 * size.x).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT) as usize);
     let pixels = rows.flat_map(|row| &row.as_chunks::<4>().0[..size.x as usize]);
-    RgbImage::from_raw(size.x, size.y, pixels.flat_map(|&[red, green, blue, _]| [red, green, blue]).collect())
-        .unwrap_or_default()
+    RgbImage::from_raw(
+        size.x,
+        size.y,
+        pixels.map(|&[red, green, blue, _]| [red, green, blue]).collect::<Vec<_>>().into_flattened(),
+    )
+    .unwrap_or_default()
 }
 
 #[derive(Resource, Default)]

@@ -5,8 +5,8 @@ use bevy::{camera::primitives::Aabb, math::Affine2, platform::collections::HashM
 use super::{Steered, spin::Spins, uploads::Uploader};
 use crate::app::prelude::*;
 use crate::geometry::Sides;
+use crate::plugin::{Convex, PlanarShadowReceiver, TwoSided, Unshadowed};
 use crate::plugin::{DrawOrder, LightingShader, MeshMatrix, PhongLight, PhongMaterial, PlanarShadowCaster};
-use crate::plugin::{PlanarShadowReceiver, TwoSided, Unshadowed};
 use crate::scene::{Body, Origin, Part, ShadowMode};
 
 pub(super) fn plugin(app: &mut App) {
@@ -53,6 +53,7 @@ fn follow_bodies(
             ));
             set(&mut child, (body.casts_shadow && !part.is_endless()).then(PlanarShadowCaster::default));
             set(&mut child, plane);
+            set(&mut child, part.is_ball.then(|| Convex(part.mesh.clone())));
             set(&mut child, (!body.receives_shadow).then_some(Unshadowed));
             set(&mut child, (part.mesh.sides == Sides::EachLit).then_some(TwoSided));
         }

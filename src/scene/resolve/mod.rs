@@ -72,6 +72,8 @@ pub struct Part {
     pub material: TexturedMaterial,
     pub faces: Faces,
     pub geometry: Geometry,
+    /// Whether it is a whole sphere, with no holes.
+    pub is_ball: bool,
     /// Three for each triangle, or none.
     pub corner_materials: Vec<Material>,
 }
@@ -91,7 +93,7 @@ pub enum Geometry {
 
 impl Part {
     fn new(mesh: &Arc<TriMesh>, material: TexturedMaterial, faces: Faces, geometry: Geometry) -> Self {
-        Self { mesh: mesh.clone(), material, faces, geometry, corner_materials: Vec::new() }
+        Self { mesh: mesh.clone(), material, faces, geometry, is_ball: false, corner_materials: Vec::new() }
     }
 
     pub fn is_endless(&self) -> bool {
@@ -322,6 +324,7 @@ impl Builder<'_> {
             material.image_from_uv *= Affine2::from_translation(Vec2::X * object.form.mapping.shift());
             let exact = shape.solid().filter(|_| is_exact).map(|solid| Geometry::Exact(solid, object.form.mapping));
             let mut part = Part::new(self.assets.shape(&shape)?, material, faces, exact.unwrap_or(Geometry::Curved));
+            part.is_ball = faces == Faces::Closed && matches!(shape, shapes::Shape::Sphere { .. });
             if let shapes::Shape::Triangles { vertices, faces, .. } = &shape {
                 let materials = self.scene.vertex_materials(object);
                 part.corner_materials =

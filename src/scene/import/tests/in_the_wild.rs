@@ -301,3 +301,32 @@ fn a_spoilt_ppm_is_named_for_what_spoilt_it() {
         assert_eq!(image::decode(right).unwrap()[(0, 0)].0, [13, 10, 3, 255]);
     }
 }
+
+#[test]
+fn normal_maps_come_from_mtl_and_gltf_and_a_height_map_is_not_taken_for_one() {
+    let folder = Folder::new();
+    folder.write("n.png", crate::testing::plain_png(2, [150, 128, 250]));
+    folder.write("h.png", crate::testing::plain_png(2, [150; 3]));
+    let read = |file: crate::base::Source| {
+        let mut import = Import::new(file);
+        let material = import.model().unwrap().parts[0].1.clone();
+        (material.normal_map.map(|_| material.normal_strength), import.problems().len())
+    };
+    for (statement, wanted) in
+        [("norm n.png", (Some(1.0), 0)), ("map_Bump -bm 0.5 n.png", (Some(0.5), 0)), ("bump h.png", (None, 1))]
+    {
+        folder.write("a.mtl", format!("newmtl a\n{statement}"));
+        assert_eq!(
+            read(folder.write("a.obj", "mtllib a.mtl\nusemtl a\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3")),
+            wanted,
+            "{statement}"
+        );
+    }
+    folder.write("a.bin", [0.0f32, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 1.0, 0.0].map(f32::to_le_bytes).concat());
+    let gltf = r#"{"asset": {"version": "2.0"}, "scenes": [{"nodes": [0]}], "nodes": [{"mesh": 0}],
+        "meshes": [{"primitives": [{"attributes": {"POSITION": 0}, "material": 0}]}],
+        "materials": [{"normalTexture": {"index": 0, "scale": 2}}], "textures": [{"source": 0}], "images": [{"uri": "n.png"}],
+        "accessors": [{"bufferView": 0, "componentType": 5126, "count": 3, "type": "VEC3", "min": [0, 0, 0], "max": [1, 1, 0]}],
+        "bufferViews": [{"buffer": 0, "byteLength": 36}], "buffers": [{"uri": "a.bin", "byteLength": 36}]}"#;
+    assert_eq!(read(folder.write("a.gltf", gltf)), (Some(2.0), 0));
+}

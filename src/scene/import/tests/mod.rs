@@ -186,6 +186,7 @@ fn a_ply_face_keeps_its_own_colour_and_texture_coordinates() {
 fn mtl_becomes_our_materials_and_what_is_missing_or_ignored_is_said() {
     let folder = Folder::new();
     folder.write("textures/Wood.PNG", plain_png(4, [1, 2, 3]));
+    folder.write("b.png", plain_png(4, [90; 3]));
     folder.write("my lib.mtl", "newmtl a\nKa 1 1 1\nKd 0.5\nKs 0 1 0\nKe 0 0 1\nNs 90\nmap_Kd -s 2 2 C:\\art\\wood.png\nbump b.png\nnewmtl b\nmap_Kd gone.png");
     let obj = "mtllib my lib.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nusemtl a\nf 1 2 3\nusemtl b\nf 3 2 1";
     let (model, warnings) = load(&folder, "a.obj", obj);
