@@ -1,10 +1,11 @@
 # shellcheck shell=bash
 # Installs the Debian or Ubuntu packages that the other scripts need.
 
-# A linker, Vulkan with Mesa's drivers, and what a window needs from X11.
+# A linker, Mesa's Vulkan and OpenGL, and what a window needs from X11 and Wayland.
 export RUN_PACKAGES="gcc libc6-dev libvulkan1 mesa-vulkan-drivers libx11-xcb1 libxkbcommon-x11-0 libxcursor1 libxi6 libxrandr2"
-# A display and keys to press, fonts to fall back on, and what the exported OpenGL calls are compiled with.
-export TEST_PACKAGES="$RUN_PACKAGES xvfb xdotool fonts-dejavu-core fonts-wqy-microhei g++ libgl-dev libglu1-mesa-dev"
+RUN_PACKAGES+=" libegl1 libgl1-mesa-dri libwayland-client0 libwayland-egl1"
+# Two displays and keys to press, fonts to fall back on, and what the exported OpenGL calls are compiled with.
+export TEST_PACKAGES="$RUN_PACKAGES xvfb xdotool weston fonts-dejavu-core fonts-wqy-microhei g++ libgl-dev libglu1-mesa-dev"
 
 # Takes one list, separated by spaces.
 install_missing() {

@@ -23,6 +23,7 @@
 //! ```
 
 #![cfg_attr(not(feature = "app"), allow(dead_code, unused_imports, reason = "the application uses the rest"))]
+#![cfg_attr(target_arch = "wasm32", allow(dead_code, reason = "the command line uses the rest"))]
 
 // Each module uses only those above it.
 mod base;
@@ -46,8 +47,11 @@ mod diagnose;
 #[cfg(feature = "app")]
 mod app;
 
-#[cfg(feature = "app")]
+#[cfg(all(feature = "app", not(target_arch = "wasm32")))]
 mod cli;
+
+#[cfg(all(feature = "app", target_arch = "wasm32"))]
+mod web;
 
 #[cfg(feature = "__bench")]
 #[doc(hidden)]
@@ -55,7 +59,7 @@ pub mod bench;
 #[cfg(test)]
 mod testing;
 
-#[cfg(feature = "app")]
+#[cfg(all(feature = "app", not(target_arch = "wasm32")))]
 #[doc(hidden)]
 pub use cli::run;
 pub use optics::{
@@ -64,3 +68,6 @@ pub use optics::{
     shadow_map::{ShadowFilter, ShadowMaps},
 };
 pub use plugin::{PhongLight, PhongMaterial, PhongPlugin, PhongSettings, PlanarShadowCaster, PlanarShadowReceiver};
+#[cfg(all(feature = "app", target_arch = "wasm32"))]
+#[doc(hidden)]
+pub use web::run;

@@ -2,6 +2,9 @@
 
 pub mod engine;
 
+#[cfg(not(target_arch = "wasm32"))]
+pub mod drivers;
+
 pub mod world;
 
 pub mod document;

@@ -32,6 +32,11 @@ pub const FRAME_PIXELS: u64 = 1 << 28;
 /// In a hand-out, and in a course's folder.
 pub const PACKED_FILES: usize = 10_000;
 pub const LESSONS: usize = 1_000;
+/// The fragment of a link, and what it unpacks to.
+#[cfg(any(test, target_arch = "wasm32"))]
+pub const LINK_LETTERS: usize = 64_000;
+#[cfg(any(test, target_arch = "wasm32"))]
+pub const LINK_SCENE_BYTES: usize = 2 << 20;
 pub const TEXTURE_SIDE: u32 = 16_384;
 pub const RENDER_SIDE: u32 = 8_192;
 /// Rows, and columns, of a sphere chart.

@@ -16,7 +16,7 @@ use std::{path::PathBuf, process::ExitCode};
 use bevy::math::UVec2;
 use clap::{Args, Parser, Subcommand};
 
-use crate::app::{window, world::Spin};
+use crate::app::{document::Open, viewport::Viewport, window, world::Spin};
 use crate::base::{Diagnostic, Language, Result, Source, limits, msg};
 use crate::scene::{AssetCache, LoadedScene, builtin};
 
@@ -153,12 +153,16 @@ impl Cli {
         let target = builtin::resolve(&self.scene)?;
         let is_slow = target.stamp().length > QUICK_BYTES && self.overrides.assignments.is_empty();
         let (first, next) = if is_slow { (builtin::source(builtin::BLANK), Some(target)) } else { (target, None) };
-        window::open(self.overrides.open(&first)?, first, next, self.renderer.unwrap_or_default())
+        window::open(self.overrides.open(&first)?, first, |app| {
+            app.world_mut().resource_mut::<Viewport>().renderer = self.renderer.unwrap_or_default();
+            next.into_iter().for_each(|file| app.world_mut().trigger(Open(file, None)));
+        })
     }
 }
 
 fn shader_warning(scene: &crate::scene::Scene) -> Option<Diagnostic> {
-    Some(Diagnostic::new(scene.lighting.shader.as_ref()?, msg!("built-in-model")).warning())
+    let file = scene.lighting.shader.as_ref().map(ToString::to_string);
+    scene.lighting.has_own_shader().then(|| Diagnostic { file, ..Diagnostic::from(msg!("built-in-model")).warning() })
 }
 
 fn language(tag: &str) -> Result<Language, String> {

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use super::say;
-use crate::base::{Diagnostic, EMBEDDED, Result, Source, msg};
+use crate::base::{Diagnostic, Result, Source, machine::EMBEDDED, msg};
 use crate::scene::builtin;
 
 #[derive(clap::Args)]

@@ -7,7 +7,7 @@ use image::RgbImage;
 
 use super::{report, shader_warning};
 use crate::app::world::{Spin, offscreen::Offscreen, uploads::scaling_note};
-use crate::app::{engine, viewport::Renderer};
+use crate::app::{drivers, viewport::Renderer};
 use crate::base::{Diagnostic, Result, msg};
 use crate::{cpu::Tracer, scene::ResolvedScene};
 
@@ -40,7 +40,7 @@ impl Renderers {
             Some(Renderer::Gpu) => return self.on_gpu(resolved, spin, size),
             Some(Renderer::Cpu) => {}
             None if resolved.needs_cpu().is_some() => {}
-            None if is_heavy && resolved.scene.lighting.shader.is_none() && engine::has_only_software_drivers() => {}
+            None if is_heavy && !resolved.scene.lighting.has_own_shader() && drivers::are_only_software() => {}
             None => match self.on_gpu(resolved, spin, size) {
                 Ok(picture) => return Ok(picture),
                 Err(problem) => self.warn(Some(msg!("using-cpu", reason = problem.cause).into())),

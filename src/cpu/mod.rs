@@ -27,6 +27,7 @@ pub use survey::{Makeup, Rays, Survey};
 pub use visibility::Hit;
 use visibility::Instances;
 
+use crate::base::{IN_BROWSER, machine};
 use crate::optics::mistakes::{Effect, Mistakes, Rules, Scope, camera_with};
 use crate::optics::{
     Lens,
@@ -156,13 +157,28 @@ impl<'a> Tracer<'a> {
 
     /// Leaves the rest black once `cancelled` is set.
     pub fn picture_unless(&self, cancelled: &AtomicBool) -> RgbImage {
-        let size = self.lens.size;
-        let mut picture = RgbImage::new(size.x, size.y);
-        picture.par_chunks_mut(3 * size.x as usize).enumerate().for_each_init(Sight::for_one_use, |sight, (y, row)| {
-            let pixels = row.as_chunks_mut().0.iter_mut().zip(0..).filter(|_| !cancelled.load(Ordering::Relaxed));
-            pixels.for_each(|(pixel, x)| *pixel = self.pixel_with(UVec2::new(x, y as u32), sight));
-        });
+        let mut picture = RgbImage::new(self.lens.size.x, self.lens.size.y);
+        let rows = picture.par_chunks_mut(3 * self.lens.size.x as usize).enumerate();
+        rows.for_each_init(Sight::for_one_use, |sight, (y, row)| self.fill_row(row, y, sight, cancelled));
         picture
+    }
+
+    /// The same, where there is one thread, and the window needs it too.
+    pub async fn picture_in_slices(&self, cancelled: &AtomicBool) -> RgbImage {
+        if !IN_BROWSER {
+            return self.picture_unless(cancelled);
+        }
+        let (mut picture, mut sight) = (RgbImage::new(self.lens.size.x, self.lens.size.y), Sight::for_one_use());
+        for (y, row) in picture.chunks_mut(3 * self.lens.size.x as usize).enumerate() {
+            self.fill_row(row, y, &mut sight, cancelled);
+            machine::give_way().await;
+        }
+        picture
+    }
+
+    fn fill_row(&self, row: &mut [u8], y: usize, sight: &mut Sight, cancelled: &AtomicBool) {
+        let pixels = row.as_chunks_mut().0.iter_mut().zip(0..).filter(|_| !cancelled.load(Ordering::Relaxed));
+        pixels.for_each(|(pixel, x)| *pixel = self.pixel_with(UVec2::new(x, y as u32), sight));
     }
 
     pub fn pixels(&self, pixels: &[UVec2]) -> Vec<[u8; 3]> {

@@ -172,7 +172,7 @@ impl Tracer<'_> {
             mistakes: self.mistakes.clone(),
             shadow_style: scene.shadows.clone(),
             on_edge: false,
-            own_shader: scene.lighting.shader.is_some(),
+            own_shader: scene.lighting.has_own_shader(),
             surface: seen.map(|stop| self.describe(&sight, stop, working)),
         }
     }

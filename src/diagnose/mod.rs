@@ -1,5 +1,6 @@
 //! Whether someone's picture shows a scene rightly; if not, what reproduces it; and if nothing does, where to look.
 
+mod background;
 mod case;
 mod causes;
 mod evidence;
@@ -10,6 +11,8 @@ mod framing;
 mod free_camera;
 pub mod grading;
 mod judge;
+#[cfg(any(test, target_arch = "wasm32"))]
+pub mod parcel;
 mod picture;
 mod screenshot;
 mod solver;

@@ -253,3 +253,27 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn a_diagnosis_is_the_same_by_way_of_a_workers_parcels() {
+    let texture = Source::Memory("parcel/a.png".into());
+    texture.write(&crate::testing::plain_png(2, [250, 200, 200])).unwrap();
+    let yard = examination(YARD, &[&format!("material.red.texture={texture}")]);
+    let sunless = Mistake::named("no-shadows")
+        .unwrap()
+        .within(crate::optics::mistakes::Scope::Light(crate::optics::lighting::LightKind::Point));
+    for pixels in [
+        yard.drawn_with(&[], &[sunless.unwrap()]),
+        yard.drawn(&["material.red.diffuse=[0.1,0.9,0.1]"]),
+        yard.drawn(&["object.0.visible=false"]),
+    ] {
+        let sent = yard.to_parcel(&Picture { pixels: pixels.clone().into(), lossy: false }).unwrap();
+        assert!(sent.iter().any(|(name, _)| *name == texture.to_string()));
+        Examination::hold_files(&sent);
+        let (there, picture) = Examination::from_parcel(&sent).unwrap();
+        let answer = there.diagnose(&picture, &Default::default()).to_parcel();
+        let (direct, returned) = (yard.of(pixels), Diagnosis::from_parcel(answer, &yard.resolved.scene).unwrap());
+        assert!(direct.verdict != Verdict::Matches && direct.proof() == returned.proof());
+        assert_eq!(direct.to_json(), returned.to_json());
+    }
+}

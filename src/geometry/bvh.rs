@@ -1,10 +1,10 @@
 //! Which triangles a ray passes through.
 
-use std::{ops::Range, time::Duration};
+use std::ops::Range;
 
 use bevy::math::Vec3;
-use obvhs::bvh2::{Bvh2, builder::build_bvh2};
 use obvhs::{BvhBuildParams, aabb::Aabb, ray::RayHit};
+use obvhs::{bvh2::Bvh2, ploc::PlocBuilder};
 
 use super::TriMesh;
 use crate::optics::{Bounds, Ray};
@@ -25,7 +25,10 @@ impl Bvh {
         if boxes.is_empty() {
             return Self(Bvh2::default());
         }
-        Self(build_bvh2(&boxes, BvhBuildParams::fastest_build(), &mut Duration::default()))
+        // As `build_bvh2` does it, but for reading a clock that a browser lacks.
+        let (how, order) = (BvhBuildParams::fastest_build(), (0..boxes.len() as u32).collect());
+        let mut builder = PlocBuilder::with_capacity(boxes.len());
+        Self(builder.build(how.ploc_search_distance, &boxes, order, how.sort_precision, how.search_depth_threshold))
     }
 
     /// Visits the items whose boxes the ray meets between 0 and `end`, nearer ones first. The visitor is told the

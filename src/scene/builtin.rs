@@ -34,14 +34,18 @@ pub fn source(name: &str) -> Source {
     Source::builtin(&format!("scenes/{name}.toml"))
 }
 
+pub fn named(name: &str) -> Result<Source> {
+    let all = names().collect::<Vec<_>>();
+    let unknown =
+        || Diagnostic::new(name, msg!("unknown-scene", nearest = nearest(name, names()), all = all.join(", ")));
+    all.contains(&name).then(|| source(name)).ok_or_else(unknown)
+}
+
 /// The built-in scene or the file that a command-line argument names.
 pub fn resolve(argument: &Path) -> Result<Source> {
     match argument.to_str() {
-        Some(name) if names().any(|known| known == name) => Ok(source(name)),
-        Some(name) if argument.extension().is_none() && !Source::disk(argument).exists() => {
-            let all = names().collect::<Vec<_>>().join(", ");
-            Err(Diagnostic::new(name, msg!("unknown-scene", nearest = nearest(name, names()), all = all)))
-        }
+        Some(name) if names().any(|known| known == name) => named(name),
+        Some(name) if argument.extension().is_none() && !Source::disk(argument).exists() => named(name),
         _ => Ok(Source::disk(argument)),
     }
 }

@@ -5,6 +5,8 @@ mod chart;
 pub mod edits;
 pub mod import;
 pub mod lessons;
+#[cfg(any(test, target_arch = "wasm32"))]
+pub mod link;
 pub mod merge;
 mod object;
 pub mod opengl;
@@ -174,8 +176,20 @@ impl Default for Render {
 pub struct Lighting {
     pub model: lighting::Model,
     pub shader: Option<Source>,
+    /// A shader that the scene holds itself, in place of a file.
+    pub shader_text: String,
     /// The values of the shader's own numbers, by name.
     pub sliders: BTreeMap<String, f32>,
+}
+
+impl Lighting {
+    pub fn has_own_shader(&self) -> bool {
+        self.shader.is_some() || !self.shader_text.is_empty()
+    }
+
+    pub fn use_shader(&mut self, file: Source) {
+        (self.shader, self.shader_text) = (Some(file), String::new());
+    }
 }
 
 choices! {

@@ -53,7 +53,7 @@ pub fn pack(file: &SceneFile, scene: &Scene, assets: &AssetCache, output: &Sourc
     output.write(&zipped(entries).map_err(|problem| problem.in_file(output))?)
 }
 
-fn each_file(scene: &mut Scene, mut visit: impl FnMut(&mut Source)) {
+pub(super) fn each_file(scene: &mut Scene, mut visit: impl FnMut(&mut Source)) {
     for section in scene.sections() {
         for field in scene.table(section).fields() {
             if let Slot::File(Some(named), _) = field.slot {

@@ -66,7 +66,7 @@ table!(Render, |render| {
 });
 
 table!(Lighting, |lighting| {
-    let model = &mut lighting.model;
+    let (has_shader, model) = (lighting.has_own_shader(), &mut lighting.model);
     vec![
         field("shading", Slot::Choice(&mut model.shading), "glShadeModel"),
         field("specular", Slot::Choice(&mut model.specular), ""),
@@ -77,7 +77,8 @@ table!(Lighting, |lighting| {
         field("two_sided", Slot::Flag(&mut model.two_sided), "GL_LIGHT_MODEL_TWO_SIDE"),
         field("linear", Slot::Flag(&mut model.linear), "GL_SRGB8, GL_FRAMEBUFFER_SRGB"),
         field("shader", Slot::File(&mut lighting.shader, FileKind::Shader), ""),
-        field("sliders", Slot::Named(&mut lighting.sliders), "glUniform1f"),
+        field("shader_text", Slot::Prose(&mut lighting.shader_text), "glShaderSource").only_if(false),
+        field("sliders", Slot::Named(&mut lighting.sliders), "glUniform1f").only_if(has_shader),
     ]
 });
 

@@ -42,6 +42,7 @@ impl Scene {
                     let bounds = self.motion.bounds;
                     require(bounds.min.cmple(bounds.max).all(), "bounds_max", || msg!("bounds-inverted"))
                 }
+                Section::Lighting => shader_text(&self.lighting),
                 Section::Shadows => self.check_shadow_maps(),
                 Section::Chart => self.chart.as_ref().map_or(Ok(()), chart),
                 Section::Light(index) => light(&self.lights[index].optics, index),
@@ -114,6 +115,17 @@ fn camera(camera: &Camera) -> Checked {
     require(sideways, "up", || msg!("camera-up-parallel"))?;
     require(camera.near > 0.0 || camera.projection == Projection::Orthographic, "near", || msg!("not-positive"))?;
     require(!camera.depths().is_empty(), "far", || msg!("far-before-near"))
+}
+
+fn shader_text(lighting: &super::Lighting) -> Checked {
+    if lighting.shader_text.is_empty() {
+        return Ok(());
+    }
+    require(lighting.shader.is_none(), "shader_text", || msg!("two-shaders"))?;
+    super::import::wgsl::check_text(&lighting.shader_text).map_err(|problem| {
+        let line = problem.place.map_or(1, |place| place.line);
+        ("shader_text", msg!("in-shader-line", line = line, cause = problem.cause))
+    })
 }
 
 fn chart(chart: &Chart) -> Checked {

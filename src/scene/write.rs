@@ -17,6 +17,19 @@ impl SceneFile {
         }
         self.source.write(self.text.as_bytes())
     }
+    /// Seen from here, every file is spelt in full.
+    pub fn nowhere() -> Source {
+        super::builtin::source("nowhere")
+    }
+
+    /// A text for the scene that means the same wherever it is read.
+    #[cfg(any(test, target_arch = "wasm32"))]
+    pub fn standalone(scene: &Scene) -> Self {
+        let empty =
+            Self { source: Self::nowhere(), text: String::new(), scene: Scene::default(), remarks: Remarks::default() };
+        empty.rewritten(scene, Self::nowhere())
+    }
+
     /// This file as it becomes when `scene` is saved at `destination`.
     pub fn rewritten(&self, scene: &Scene, destination: Source) -> Self {
         let mut scene = scene.clone();

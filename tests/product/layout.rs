@@ -2,7 +2,7 @@
 
 use std::{fs, path::Path};
 
-const LAYERS: [&str; 9] = ["base", "optics", "geometry", "plugin", "scene", "cpu", "diagnose", "app", "cli"];
+const LAYERS: [&str; 10] = ["base", "optics", "geometry", "plugin", "scene", "cpu", "diagnose", "app", "cli", "web"];
 
 /// Each file's path and its code, without tests.
 fn sources(path: &Path) -> Vec<(String, String)> {

@@ -15,9 +15,14 @@ mod opengl;
 mod released;
 mod taking_away;
 #[cfg(target_os = "linux")]
+mod wayland;
+#[cfg(target_os = "linux")]
 mod window;
 
 use std::{path::Path, process::Command};
+
+#[cfg(target_os = "linux")]
+const NO_VULKAN: [(&str, &str); 2] = [("VK_ICD_FILENAMES", "none.json"), ("VK_DRIVER_FILES", "none.json")];
 
 /// The program as installed: it runs in `folder`, with its embedded assets and no display.
 fn program(folder: &Path) -> Command {

@@ -4,7 +4,7 @@ use std::{fs, path::Path};
 
 use crate::{folder, measure::agreement, program};
 
-fn assert_all_cases_agree(renderer: &str) {
+fn assert_all_cases_agree(renderer: &str, environment: &[(&str, &str)]) {
     let files = fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/opengl/cases")).unwrap();
     let scenes: Vec<_> =
         files.map(|file| file.unwrap().path()).filter(|path| path.extension().is_some_and(|it| it == "toml")).collect();
@@ -12,6 +12,7 @@ fn assert_all_cases_agree(renderer: &str) {
     let folder = folder();
     for scene in scenes {
         let output = program(folder.path())
+            .envs(environment.iter().copied())
             .arg("render")
             .arg(&scene)
             .args(["-o", "out.png", "--renderer", renderer])
@@ -26,12 +27,18 @@ fn assert_all_cases_agree(renderer: &str) {
 
 #[test]
 fn the_gpu_draws_what_opengl_does() {
-    assert_all_cases_agree("gpu");
+    assert_all_cases_agree("gpu", &[]);
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn the_gpu_draws_the_same_through_opengl_where_there_is_no_vulkan() {
+    assert_all_cases_agree("gpu", &crate::NO_VULKAN);
 }
 
 #[test]
 fn the_cpu_draws_what_opengl_does() {
-    assert_all_cases_agree("cpu");
+    assert_all_cases_agree("cpu", &[]);
 }
 
 #[test]

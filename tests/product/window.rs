@@ -127,3 +127,19 @@ fn the_first_window_fits_a_scaled_screen() {
     let side = |name| geometry.lines().find_map(|line| line.strip_prefix(name)?.parse::<u32>().ok()).unwrap();
     assert!(side("WIDTH=") <= 1366 && side("HEIGHT=") <= 700, "{geometry}");
 }
+
+#[test]
+fn on_opengl_the_window_shows_mapped_shadows_and_exports_the_figure_that_render_draws() {
+    let folder = folder();
+    let scene = ["lesson-shadow-maps", "--set", "shadows.show_map=false"];
+    let (desktop, _) = Desktop::open_with(folder.path(), &scene, |command| _ = command.envs(crate::NO_VULKAN));
+    eventually(|| desktop.pixel(500, 320)[0] > 150);
+    // File, Export figure, and Export; then the path is typed over the suggested one.
+    desktop.act("mousemove 26 16 sleep 1 click 1 sleep 1 mousemove 60 242 sleep 1 click 1 sleep 1 mousemove 760 385 sleep 1 click 1");
+    desktop.act("sleep 3 key ctrl+a type figure.png");
+    desktop.act("sleep 1 key Return");
+    eventually(|| folder.path().join("figure.png").exists());
+    let wanted = rendered(folder.path(), &[&scene[..], &["--labels", "--size", "1920x1440"]].concat());
+    let figure = image::open(folder.path().join("figure.png")).unwrap().into_rgb8();
+    assert_eq!(crate::measure::agreement(&wanted, &figure), Ok(()));
+}

@@ -6,5 +6,6 @@ fn main() -> Result<(), Box<dyn Error>> {
     let [_, program, folder] = &env::args().collect::<Vec<_>>()[..] else {
         return Err("usage: bindgen PROGRAM.wasm FOLDER".into());
     };
-    Ok(wasm_bindgen_cli_support::Bindgen::new().input_path(program).out_name("lab").web(true)?.generate(folder)?)
+    let mut bindgen = wasm_bindgen_cli_support::Bindgen::new();
+    Ok(bindgen.input_path(program).out_name("lab").remove_name_section(true).web(true)?.generate(folder)?)
 }

@@ -58,11 +58,14 @@ pub enum Edit {
     Delete,
 }
 
-fn apply(edit: On<Edit>, mut editor: Editor, document: Res<Document>, mut selection: ResMut<Selection>) {
+fn apply(edit: On<Edit>, mut editor: Editor, mut document: ResMut<Document>, mut selection: ResMut<Selection>) {
     match *edit {
         Edit::Undo => editor.history.undo(&mut editor.scene.0),
         Edit::Redo => editor.history.redo(&mut editor.scene.0),
-        Edit::Revert => editor.commit(Scene::clone(&document.saved), None),
+        Edit::Revert => {
+            editor.commit(Scene::clone(&document.saved), None);
+            document.typed = None;
+        }
         Edit::ResetPlaces => editor.edit(None, |scene| scene.copy_places_from(&document.saved)),
         Edit::Delete => editor.edit(None, |scene| selection.0.into_iter().for_each(|id| scene.delete(id))),
         Edit::Duplicate => {

@@ -16,7 +16,7 @@ use std::time::Duration;
 pub use {course::*, editing::*, history::*, opening::*, recovery::*, saving::*};
 
 use super::prelude::*;
-use crate::base::Stamp;
+use crate::base::{IN_BROWSER, Stamp};
 use crate::scene::{AssetCache, read::SceneFile, schema::FileKind};
 
 pub fn plugin(app: &mut App) {
@@ -40,6 +40,8 @@ pub struct Document {
     pub saved: Arc<Scene>,
     /// As last read or saved.
     file: Arc<SceneFile>,
+    /// As it has been typed in the window since, comments and all.
+    typed: Option<Arc<SceneFile>>,
     stamp: Stamp,
     /// Why the file on disk is not the one that shows.
     problem: Option<Diagnostic>,
@@ -51,13 +53,34 @@ pub struct SceneAssets(AssetCache);
 impl Document {
     /// Merely playing a scene that has no file of its own leaves nothing to save.
     pub fn is_dirty(&self, scene: &Scene) -> bool {
-        *scene != *self.saved && (self.own_file().is_some() || scene.differs_beyond_play(&self.saved))
+        self.typed.is_some()
+            || (*scene != *self.saved && (self.own_file().is_some() || scene.differs_beyond_play(&self.saved)))
     }
 
-    /// Where Save writes. None for a built-in scene, a course's, a hand-out, and a model on show.
+    /// Where Save writes. None for a built-in scene, a course's, a hand-out, and a model on show; and in a
+    /// browser, where every save is a new download.
     pub fn own_file(&self) -> Option<&Source> {
-        Some(&self.file.source)
-            .filter(|file| !matches!(file, Source::Builtin(_)) && !self.file.is_course() && file.packed().is_none())
+        Some(&self.file.source).filter(|file| {
+            !IN_BROWSER && !matches!(file, Source::Builtin(_)) && !self.file.is_course() && file.packed().is_none()
+        })
+    }
+
+    /// The text that lends its comments and order to whatever is written.
+    fn layout(&self) -> &Arc<SceneFile> {
+        self.typed.as_ref().unwrap_or(&self.file)
+    }
+
+    /// The scene as Save would write it.
+    pub fn text_of(&self, scene: &Scene) -> SceneFile {
+        let home = &self.file.source;
+        self.layout().rewritten(
+            scene,
+            if self.file.is_course() { home.with_path(home.path().with_extension("toml")) } else { home.clone() },
+        )
+    }
+
+    pub fn take_typed(&mut self, typed: SceneFile) {
+        self.typed = Some(Arc::new(typed)).filter(|typed| typed.text != self.file.text);
     }
 
     pub fn source(&self) -> &Source {

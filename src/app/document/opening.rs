@@ -39,7 +39,14 @@ pub(super) enum Loaded {
 
 pub fn install(commands: &mut Commands, target: Source, LoadedScene { file, scene, assets, stamp }: LoadedScene) {
     commands.insert_resource(ActiveScene(ResolvedScene::new(scene.clone(), &assets, None).into()));
-    commands.insert_resource(Document { target, saved: scene.clone(), file: file.into(), stamp, problem: None });
+    commands.insert_resource(Document {
+        target,
+        saved: scene.clone(),
+        file: file.into(),
+        typed: None,
+        stamp,
+        problem: None,
+    });
     commands.insert_resource(CurrentScene(scene));
     commands.insert_resource(SceneAssets(assets));
     commands.trigger(SceneOpened);
@@ -47,25 +54,26 @@ pub fn install(commands: &mut Commands, target: Source, LoadedScene { file, scen
 }
 
 fn open(request: On<Open>, scene: Res<CurrentScene>, assets: Res<SceneAssets>, mut opening: ResMut<Opening>) {
-    let (mut request, before, known) = (Open(request.0.clone(), request.1.clone()), scene.0.clone(), assets.0.clone());
-    opening.0 = Some(Job::start(move |_| {
+    let (target, edits, before, known) = (request.0.clone(), request.1.clone(), scene.0.clone(), assets.0.clone());
+    opening.0 = Some(Job::loading(move || {
+        let mut request = Open(target.clone(), edits.clone());
         let mut loaded = LoadedScene::new(&request.0, &[], &known);
         // Recovered edits outlive their file.
         if loaded.is_err() && request.1.is_some() {
             request.0 = builtin::source(builtin::BLANK);
             loaded = LoadedScene::new(&request.0, &[], &known);
         }
-        Ok(Loaded::Scene(request.into(), loaded?.into(), before))
+        Ok(Loaded::Scene(request.into(), loaded?.into(), before.clone()))
     }));
 }
 
 fn attach(request: On<Attach>, scene: Res<CurrentScene>, assets: Res<SceneAssets>, mut opening: ResMut<Opening>) {
     let (request, mut trial, known) = (Attach::clone(&request), Scene::clone(&scene), assets.0.clone());
-    opening.0 = Some(Job::start(move |_| {
-        request.1(&mut trial);
+    request.1(&mut trial);
+    opening.0 = Some(Job::loading(move || {
         let assets = known.loaded_for(&trial)?;
         let failure = assets.failures().find(|(failed, _)| **failed == request.0).map(|(_, problem)| problem.clone());
-        failure.map_or(Ok(Loaded::Attachment(request, assets)), Err)
+        failure.map_or(Ok(Loaded::Attachment(request.clone(), assets)), Err)
     }));
 }
 

@@ -4,8 +4,8 @@ use std::{sync::Mutex, time::Duration};
 
 use super::{CurrentScene, Document, EditsRestored};
 use crate::app::prelude::*;
-use crate::base::{Claim, Instant, limits, locked};
-use crate::scene::{builtin, read::SceneFile};
+use crate::base::{Claim, IN_BROWSER, Instant, limits, locked};
+use crate::scene::read::SceneFile;
 
 /// A held key edits in every frame.
 const INTERVAL: Duration = Duration::from_millis(500);
@@ -18,11 +18,6 @@ pub(super) fn plugin(app: &mut App) {
     app.add_systems(Last, (keep_copy, forget.run_if(on_message::<AppExit>)).chain());
 }
 
-/// Seen from here, a file on disk is spelt with its whole path.
-fn nowhere() -> Source {
-    builtin::source("recovered")
-}
-
 /// Edits that a window left behind.
 pub struct Orphan {
     pub target: Source,
@@ -32,15 +27,16 @@ pub struct Orphan {
 impl Orphan {
     fn newest_in(root: &Source) -> Option<Self> {
         let mut folders = root.children();
-        folders.sort_by_cached_key(|folder| folder.join(SCENE).stamp());
+        // In a browser files have no times, and the folders are named after theirs.
+        folders.sort_by_cached_key(|folder| (!IN_BROWSER).then(|| folder.join(SCENE).stamp()));
         let claim = folders.into_iter().rev().filter(|it| it.join(SCENE).exists()).find_map(|it| Claim::on(it).ok())?;
         let name = claim.folder.join(TARGET).read_text(limits::SCENE_FILE_BYTES);
-        Some(Self { target: name.map_or(nowhere(), |name| nowhere().resolve(&name)), claim })
+        Some(Self { target: name.map_or(SceneFile::nowhere(), |name| SceneFile::nowhere().resolve(&name)), claim })
     }
 
     pub fn scene(&self) -> Result<Scene> {
         let file = self.claim.folder.join(SCENE);
-        let parsed = SceneFile::parse(nowhere(), file.read_text(limits::DATA_FILE_BYTES)?);
+        let parsed = SceneFile::parse(SceneFile::nowhere(), file.read_text(limits::DATA_FILE_BYTES)?);
         Ok(parsed.map_err(|problem| Diagnostic { file: Some(file.to_string()), ..problem })?.scene)
     }
 }
@@ -57,7 +53,8 @@ pub struct RecoveryCopy {
 
 impl RecoveryCopy {
     fn follow(&self, document: &Document, scene: &Arc<Scene>) {
-        let edits = document.is_dirty(scene).then(|| (document.target.clone(), document.file.clone(), scene.clone()));
+        let edits =
+            document.is_dirty(scene).then(|| (document.target.clone(), document.layout().clone(), scene.clone()));
         *locked(&self.wanted) = Some(edits);
     }
 
@@ -73,8 +70,8 @@ impl RecoveryCopy {
         let held = claim.take().map_or_else(|| Claim::new_in(root), Ok);
         let folder =
             &claim.insert(held.map_err(|error| Diagnostic::new(root, msg!("no-recovery", detail = error)))?).folder;
-        folder.join(TARGET).write(target.spelt_from(&nowhere()).as_bytes())?;
-        folder.join(SCENE).write(file.rewritten(&scene, nowhere()).text.as_bytes()).map(|()| true)
+        folder.join(TARGET).write(target.spelt_from(&SceneFile::nowhere()).as_bytes())?;
+        folder.join(SCENE).write(file.rewritten(&scene, SceneFile::nowhere()).text.as_bytes()).map(|()| true)
     }
 }
 

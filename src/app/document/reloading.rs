@@ -63,7 +63,7 @@ fn start(
             (document.file.clone(), document.follows_file(), scene.0.clone(), assets.0.clone());
         // A job that fails must not be started again for the same change.
         reloading.watcher.watch(Vec::new());
-        reloading.job = Some(Job::start(move |_| Ok(refresh(&file, follows, &scene, &known))));
+        reloading.job = Some(Job::loading(move || Ok(refresh(&file, follows, &scene, &known))));
     }
 }
 
@@ -83,11 +83,11 @@ fn take_in(
     if let Ok(Some(file)) = file {
         // Merged anew, because the scene may have been edited or steered in the meantime.
         let merged = editor.scene.merged(&document.file.scene, &file.scene);
-        if merged.conflict && document.is_dirty(&editor.scene) {
+        if (merged.conflict && document.is_dirty(&editor.scene)) || document.typed.is_some() {
             notices.post(Diagnostic::new(&file.source, msg!("reload-conflict")).warning());
         }
         document.saved = document.saved.merged(&document.file.scene, &file.scene).scene.into();
-        document.file = file.into();
+        (document.file, document.typed) = (file.into(), None);
         let before = std::mem::replace(&mut editor.scene.0, merged.scene.into());
         if before != editor.scene.0 {
             editor.history.record(before, None);

@@ -25,8 +25,8 @@ pub enum SaveStatus {
 impl Document {
     /// Writes a hand-out of the scene as it is now.
     pub fn pack(&self, scene: Arc<Scene>, assets: AssetCache, output: Source) -> Job<Source> {
-        let file = self.file.clone();
-        Job::start(move |_| pack(&file, &scene, &assets.loaded_for(&scene)?, &output).map(|()| output))
+        let file = self.layout().clone();
+        Job::loading(move || pack(&file, &scene, &assets.loaded_for(&scene)?, &output).map(|()| output.clone()))
     }
 
     /// Whether the scene's file holds what was never taken in, such as a version with a typo or in another encoding.
@@ -39,9 +39,10 @@ impl Document {
     }
 
     fn write(&mut self, scene: &Arc<Scene>, target: Source) -> Result<()> {
-        let file = self.file.rewritten(scene, target.clone());
+        let file = self.layout().rewritten(scene, target.clone());
         file.write()?;
-        *self = Self { stamp: target.stamp(), target, saved: scene.clone(), file: file.into(), problem: None };
+        *self =
+            Self { stamp: target.stamp(), target, saved: scene.clone(), file: file.into(), typed: None, problem: None };
         Ok(())
     }
 }

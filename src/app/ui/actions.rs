@@ -2,8 +2,9 @@
 
 use bevy_egui::egui::{self, Event, InputState, Key, KeyboardShortcut, Modifiers, Ui};
 
-use super::help::Topic;
+use super::{Tab, help::Topic, text_editor::Text};
 use crate::app::{document::Edit, prelude::*, viewport::Comparison, world::Steering};
+use crate::base::IN_BROWSER;
 use crate::scene::{Id, schema::FileKind};
 
 #[derive(Message, Clone, Debug, PartialEq)]
@@ -24,6 +25,14 @@ pub enum Action {
     /// Asks for a figure's size.
     Figure,
     Help(Topic),
+    EditText(Text),
+    /// Asks the browser's own plugin for a link.
+    Share,
+    /// Shows that link, and the files that it leaves out.
+    #[cfg_attr(not(target_arch = "wasm32"), expect(dead_code))]
+    Tell(String, Vec<String>),
+    #[cfg_attr(not(target_arch = "wasm32"), expect(dead_code))]
+    Show(Tab),
     Edit(Edit),
     Deselect,
     Pause,
@@ -77,10 +86,19 @@ static SHORTCUTS: [(Modifiers, Key, Action); 18] = [
     (Modifiers::NONE, Key::P, Action::TogglePanels),
 ];
 
+/// A browser has its own uses for some.
+fn shortcuts() -> impl Iterator<Item = &'static (Modifiers, Key, Action)> {
+    let is_browsers = |modifiers: Modifiers, key: Key| {
+        key == Key::F12
+            || (modifiers.command && matches!(key, Key::N | Key::Q | Key::D))
+            || (modifiers.shift && key == Key::S)
+    };
+    SHORTCUTS.iter().filter(move |(modifiers, key, _)| !(IN_BROWSER && is_browsers(*modifiers, *key)))
+}
+
 impl Action {
     pub(super) fn shortcut(&self) -> Option<KeyboardShortcut> {
-        SHORTCUTS
-            .iter()
+        shortcuts()
             .find(|(.., action)| action == self)
             .map(|(modifiers, key, _)| KeyboardShortcut::new(*modifiers, *key))
     }
@@ -103,7 +121,7 @@ pub fn read_shortcuts(InMut(ui): InMut<Ui>, steering: Res<Steering>, mut actions
     let (typing, in_menu) = (steering.blocked, egui::Popup::is_any_open(context));
     let mut take = |event: &Event| {
         let Event::Key { key, pressed: true, repeat, modifiers, .. } = *event else { return false };
-        let found = SHORTCUTS.iter().find(|(wanted, its_key, _)| *its_key == key && modifiers.matches_exact(*wanted));
+        let found = shortcuts().find(|(wanted, its_key, _)| *its_key == key && modifiers.matches_exact(*wanted));
         let found =
             found.map(|(.., action)| action).filter(|action| !(typing || in_menu) || action.works_while_typing());
         let wanted =

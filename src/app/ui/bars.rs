@@ -5,11 +5,14 @@ use std::time::Duration;
 use bevy_egui::egui::{self, Align, Button, Label, Layout, MenuBar, RichText, Ui};
 
 use super::actions::{Action, Purpose};
-use super::{Draft, export::Exporting, help::Topic, name_of, run, theme, widgets};
+use super::{Draft, export::Exporting, help::Topic, name_of, run, text_editor::Text, theme, widgets};
 use crate::app::document::{Course, Document, Edit, History, Loading, Refusal, SaveStatus, Selection};
 use crate::app::viewport::{Panes, Renderer, Viewport};
 use crate::app::{prelude::*, settings::Settings, world::Spin};
-use crate::{base::Language, scene::builtin};
+use crate::{
+    base::{IN_BROWSER, Language},
+    scene::builtin,
+};
 
 const SCENES_WIDTH: f32 = 270.0;
 const PLAYBACK_WIDTH: f32 = 330.0;
@@ -115,15 +118,27 @@ fn file_menu(
     });
     ui.separator();
     item(ui, &mut actions, "menu-save", Action::Save(None), true);
-    item(ui, &mut actions, "menu-save-as", Action::Choose(Purpose::SaveAs(None)), true);
-    item(ui, &mut actions, "menu-revert", Action::Edit(Edit::Revert), draft.0 != *document.saved);
+    if IN_BROWSER {
+        item(ui, &mut actions, "menu-share", Action::Share, true);
+    } else {
+        item(ui, &mut actions, "menu-save-as", Action::Choose(Purpose::SaveAs(None)), true);
+    }
+    item(
+        ui,
+        &mut actions,
+        "menu-revert",
+        Action::Edit(Edit::Revert),
+        draft.0 != *document.saved || document.is_dirty(&draft),
+    );
     ui.separator();
     item(ui, &mut actions, "menu-screenshot", Action::Choose(Purpose::Screenshot), true);
     item(ui, &mut actions, "menu-figure", Action::Figure, true);
     item(ui, &mut actions, "menu-pack", Action::Choose(Purpose::Pack), true);
     item(ui, &mut actions, "menu-export", Action::Export, true);
-    ui.separator();
-    item(ui, &mut actions, "menu-quit", Action::Quit, true);
+    if !IN_BROWSER {
+        ui.separator();
+        item(ui, &mut actions, "menu-quit", Action::Quit, true);
+    }
 }
 
 fn edit_menu(
@@ -139,6 +154,9 @@ fn edit_menu(
     item(ui, &mut actions, "menu-duplicate", Action::Edit(Edit::Duplicate), selected);
     item(ui, &mut actions, "menu-delete", Action::Edit(Edit::Delete), selected);
     item(ui, &mut actions, "menu-deselect", Action::Deselect, selected);
+    ui.separator();
+    item(ui, &mut actions, "text-scene", Action::EditText(Text::Scene), true);
+    item(ui, &mut actions, "text-shader", Action::EditText(Text::Shader), true);
 }
 
 fn view_menu(
@@ -236,8 +254,9 @@ pub fn status(
                 _ if *saving == SaveStatus::Done => {
                     RichText::new(msg!("status-saved", name = name_of(&document.target)).to_string()).color(theme::GOOD)
                 }
-                _ if on_cpu && active.scene.lighting.shader.is_some() => tr("built-in-model").into(),
+                _ if on_cpu && active.scene.lighting.has_own_shader() => tr("built-in-model").into(),
                 _ if on_cpu => tr("status-cpu-done").into(),
+                _ if IN_BROWSER => RichText::new(tr("status-private")).weak(),
                 _ => return,
             };
             ui.add(Label::new(text).truncate());

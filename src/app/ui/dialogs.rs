@@ -1,32 +1,29 @@
 //! Questions that stop the work: which file, and what to do with unsaved edits.
 
-use std::time::Duration;
-
 use bevy::render::renderer::RenderDevice;
 use bevy_egui::egui::{self, Button, DragValue, Key, Modal, ScrollArea, TextEdit, Ui};
 
 use super::actions::{Action, Purpose};
-use super::{help, name_of, theme, widgets};
+use super::{Drops, help, name_of, theme, widgets};
 use crate::app::{document::Document, prelude::*};
-use crate::base::{Instant, limits};
+use crate::base::{Asking, FileDialog, FileRequest, IN_BROWSER, limits};
 use crate::scene::{picture_file, schema::FileKind};
-
-/// rfd answers "cancelled" also where the system has no file dialog. Nobody cancels this quickly.
-const TOO_QUICK: Duration = Duration::from_millis(500);
 
 #[derive(Resource, Default, Deref)]
 pub struct ActiveDialog(pub Option<Dialog>);
 
 /// Belongs to the main window. None where there is none.
 #[derive(Resource, Default)]
-pub struct SystemDialog(pub Option<rfd::AsyncFileDialog>);
+pub struct SystemDialog(pub Option<FileDialog>);
 
 pub enum Dialog {
     Unsaved(Action),
     /// The file has changes of its own. With what to do once the scene is saved.
     Overwrite(Source, Option<Box<Action>>),
-    /// The system's own is open. Its job also says whether it ever was.
-    System(Purpose, Option<Job<(Option<Source>, bool)>>),
+    /// The system's own is open.
+    System(Purpose, Option<Job<Option<Vec<Source>>>>),
+    /// With the files that it leaves out, and whether it has been copied.
+    Link(String, Vec<String>, bool),
     Typed(Purpose, String),
     Code(String),
     Figure(UVec2),
@@ -92,50 +89,51 @@ impl Purpose {
         )
     }
 
-    fn ask_system(&self, dialog: rfd::AsyncFileDialog, target: &Source) -> Job<(Option<Source>, bool)> {
-        let (start, suggestion, writes) = (Instant::now(), self.suggestion(target), !self.writes().is_empty());
-        let is_folder = *self == Self::Course;
-        let dialog =
-            dialog.set_title(self.title().trim_end_matches('…')).add_filter(tr("supported-files"), &self.extensions());
-        Job::awaiting(async move {
-            let chosen = match writes {
-                true => {
-                    dialog
-                        .set_directory(suggestion.folder().path())
-                        .set_file_name(suggestion.file_name())
-                        .save_file()
-                        .await
-                }
-                false if is_folder => dialog.set_directory(suggestion.path()).pick_folder().await,
-                false => dialog.set_directory(suggestion.path()).pick_file().await,
-            };
-            Ok((chosen.map(Source::from), start.elapsed() > TOO_QUICK))
-        })
+    fn ask_system(&self, dialog: FileDialog, target: &Source) -> Job<Option<Vec<Source>>> {
+        let asking = match self {
+            Self::Open => Asking::Files,
+            Self::NewModel | Self::Key(.., FileKind::Model) if IN_BROWSER => Asking::Files,
+            Self::Course => Asking::Folder,
+            _ if self.writes().is_empty() => Asking::File,
+            _ => Asking::Destination,
+        };
+        let (title, kind) = (self.title().trim_end_matches('…').to_owned(), tr("supported-files"));
+        let request =
+            FileRequest { asking, title, kind, extensions: self.extensions(), suggestion: self.suggestion(target) };
+        Job::awaiting(async move { Ok(dialog.ask(request).await) })
     }
 }
 
 pub fn show(
     InMut(ui): InMut<Ui>,
-    mut active: ResMut<ActiveDialog>,
+    (mut active, mut drops): (ResMut<ActiveDialog>, ResMut<Drops>),
     (system, document, device): (Res<SystemDialog>, Res<Document>, Option<Res<RenderDevice>>),
     mut actions: MessageWriter<Action>,
 ) {
     let (context, target) = (ui.ctx(), &document.target);
     if let Some(Dialog::System(purpose, job)) = &mut active.0 {
         *job = job.take().or_else(|| Some(purpose.ask_system(system.0.clone()?, target)));
-        if let Some(outcome) = if job.is_some() { Job::finished(job) } else { Some(Ok((None, false))) } {
+        if let Some(outcome) = if job.is_some() { Job::finished(job) } else { Some(Ok(None)) } {
             let retype =
                 |file: Source| Some(Dialog::Typed(purpose.clone(), file.path().to_string_lossy().into_owned()));
-            active.0 = match outcome.unwrap_or_default() {
-                // The system has not asked whether to replace this one.
-                (Some(chosen), _) if purpose.completed(&chosen) != chosen && purpose.completed(&chosen).exists() => {
-                    retype(purpose.completed(&chosen))
-                }
-                (Some(chosen), _) => {
-                    actions.write(Action::Use(purpose.clone(), purpose.completed(&chosen)));
+            let chosen = outcome.unwrap_or_default();
+            // A model comes with the files that it names.
+            let first = chosen.iter().flatten().min_by_key(|file| FileKind::of(file) != FileKind::Model).cloned();
+            active.0 = match (chosen, first) {
+                (None, _) => retype(purpose.suggestion(target)),
+                (Some(_), None) => None,
+                (Some(all), _) if *purpose == Purpose::Open => {
+                    drops.add(all);
                     None
                 }
-                (None, was_open) => retype(purpose.suggestion(target)).filter(|_| !was_open),
+                // The system has not asked whether to replace this one.
+                (_, Some(file)) if purpose.completed(&file) != file && purpose.completed(&file).exists() => {
+                    retype(purpose.completed(&file))
+                }
+                (_, Some(file)) => {
+                    actions.write(Action::Use(purpose.clone(), purpose.completed(&file)));
+                    None
+                }
             };
             context.request_repaint();
         }
@@ -160,6 +158,10 @@ pub fn show(
                 let replace = Action::Use(purpose.clone(), file.clone());
                 either(ui, "overwrite-text", ("menu-save-as", Action::Choose(purpose)), ("dialog-replace", replace))
             }
+            Dialog::System(purpose, _) if IN_BROWSER && !purpose.writes().is_empty() => {
+                ui.label(tr("status-exporting"));
+                None
+            }
             Dialog::System(..) => {
                 ui.label(tr("dialog-waiting"));
                 None
@@ -172,6 +174,7 @@ pub fn show(
                 help::show(ui, *topic);
                 buttons(ui, "close", |_| None)
             }
+            Dialog::Link(address, left_out, is_copied) => link(ui, address, left_out, is_copied),
             Dialog::Code(text) => {
                 code(ui, text);
                 None
@@ -242,6 +245,28 @@ fn figure(ui: &mut Ui, size: &mut UVec2, most: u32) -> Option<Action> {
     });
     buttons(ui, "cancel", |ui| {
         ui.add(theme::primary(tr("figure-export"))).clicked().then_some(Action::Choose(Purpose::Figure(*size)))
+    })
+}
+
+fn link(ui: &mut Ui, address: &str, left_out: &[String], is_copied: &mut bool) -> Option<Action> {
+    ui.heading(tr("menu-share").trim_end_matches('…'));
+    ui.label(msg!("share-text", count = address.len()).to_string());
+    ui.add(
+        egui::Label::new(egui::RichText::new(widgets::brief(address)).monospace().weak())
+            .truncate()
+            .show_tooltip_when_elided(false),
+    );
+    if !left_out.is_empty() {
+        ui.colored_label(
+            theme::WARNING,
+            msg!("share-left-out", names = widgets::brief(&left_out.join(", "))).to_string(),
+        );
+    }
+    buttons(ui, "close", |ui| {
+        if ui.add(theme::primary(tr("copy"))).clicked() | !std::mem::replace(is_copied, true) {
+            ui.ctx().copy_text(address.to_owned());
+        }
+        None
     })
 }
 

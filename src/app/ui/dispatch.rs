@@ -78,6 +78,7 @@ fn use_files(
         let (purpose, file) = match action {
             Action::Use(purpose, file) => (purpose, file),
             Action::Choose(purpose) => return dialog.0 = Some(Dialog::System(purpose, None)),
+            Action::Tell(link, left_out) => return dialog.0 = Some(Dialog::Link(link, left_out, false)),
             Action::Help(topic) => return dialog.0 = Some(Dialog::Help(topic)),
             Action::Figure => {
                 return dialog.0 =
@@ -97,8 +98,11 @@ fn use_files(
             (Purpose::Open, FileKind::Image) if paintable => {
                 attach(&mut commands, file, move |scene, file| scene.paint(selection, file).then_some(selection?));
             }
-            (Purpose::Open, FileKind::Shader) => {
-                attach(&mut commands, file, |scene, file| scene.lighting.shader.replace(file).and(None))
+            (Purpose::Open, FileKind::Shader) | (Purpose::Key(.., FileKind::Shader), _) => {
+                attach(&mut commands, file, |scene, file| {
+                    scene.lighting.use_shader(file);
+                    None
+                })
             }
             (Purpose::Open | Purpose::Course, _) => _ = commands.write_message(Action::Open(file)),
             (Purpose::NewModel, _) => {
@@ -132,7 +136,8 @@ fn play(
                 commands.trigger(Edit::ResetPlaces);
                 *spin = Spin { paused: spin.paused, ..default() };
             }
-            Action::TogglePanels => state.hides_panels ^= true,
+            Action::TogglePanels => state.hides_panels ^= !state.is_embedded,
+            Action::Show(tab) => state.tab = tab,
             Action::Compare(comparison) => {
                 match comparison {
                     // Someone else's picture shows the scene at its start, as `render` does.

@@ -1,4 +1,4 @@
-//! The system's fonts, for characters that the built-in one lacks. They are looked at only when one is shown.
+//! Further fonts, for characters that the built-in one lacks. They are looked at only when one is shown.
 
 use std::collections::BTreeSet;
 
@@ -6,8 +6,9 @@ use bevy_egui::egui::{
     self, FontData, FontFamily, FontId, FullOutput, Shape,
     epaint::text::{FontInsert, FontPriority, InsertFontFamily},
 };
-use skrifa::{FontRef, MetadataProvider};
 
+#[cfg(not(target_arch = "wasm32"))]
+use super::system_fonts::fonts_with;
 use crate::base::Job;
 
 #[derive(Default)]
@@ -48,7 +49,7 @@ impl egui::Plugin for SystemFonts {
         } else if self.search.is_none() {
             let missing = lacking(ui.ctx(), std::mem::take(&mut self.unchecked));
             if !missing.is_empty() {
-                self.search = Some(Job::start(move |_| Ok(fonts_with(missing))));
+                self.search = Some(Job::loading(move || Ok(fonts_with(missing.clone()))));
             }
         }
     }
@@ -77,30 +78,9 @@ pub fn add_lacking(context: &egui::Context, output: &FullOutput) {
     );
 }
 
-/// The plainest faces that have the characters, as far as any does.
-fn fonts_with(mut missing: Vec<char>) -> Vec<(String, FontData)> {
-    let mut system = fontdb::Database::new();
-    system.load_system_fonts();
-    let mut faces: Vec<&fontdb::FaceInfo> = system.faces().collect();
-    faces.sort_by_key(|face| {
-        let name = &face.post_script_name;
-        let is_sans = ["Sans", "Hei", "Gothic", "PingFang", "Segoe"].iter().any(|word| name.contains(word));
-        (face.style != fontdb::Style::Normal, face.weight.0.abs_diff(400), !is_sans, face.monospaced)
-    });
-    let mut found = Vec::new();
-    for face in faces {
-        let take = |bytes: &[u8], index: u32| {
-            let (font, before) = (FontRef::from_index(bytes, index).ok()?, missing.len());
-            // Apple's LastResort has a box for every character, and egui cannot draw bitmap fonts.
-            font.outline_glyphs().format().filter(|_| !face.post_script_name.contains("LastResort"))?;
-            let characters = font.charmap();
-            missing.retain(|c| characters.map(*c).is_none());
-            (missing.len() < before).then(|| FontData { index, ..FontData::from_owned(bytes.to_vec()) })
-        };
-        found.extend(system.with_face_data(face.id, take).flatten().map(|data| (face.post_script_name.clone(), data)));
-        if missing.is_empty() {
-            break;
-        }
-    }
-    found
+/// A page cannot read the system's fonts. It has the whole built-in one to fetch.
+#[cfg(target_arch = "wasm32")]
+fn fonts_with(_: Vec<char>) -> Vec<(String, FontData)> {
+    let whole = crate::base::Source::builtin("fonts/PhongLabSans.otf").read(crate::base::limits::DATA_FILE_BYTES);
+    whole.into_iter().map(|bytes| ("whole".to_owned(), FontData::from_owned(bytes.into_owned()))).collect()
 }

@@ -12,15 +12,21 @@ mod file_field;
 mod fonts;
 mod help;
 mod panels;
+#[cfg(not(target_arch = "wasm32"))]
+mod system_fonts;
 #[cfg(test)]
 mod tests;
+mod text_editor;
 mod theme;
 mod view;
 mod widgets;
 
 use bevy_egui::egui::{self, CentralPanel, Panel, Ui, Vec2};
-pub use {actions::Action, bars::Readout, dialogs::SystemDialog, drops::Drops, theme::BACKDROP, view::Figure};
-use {dialogs::ActiveDialog, panels::Tab};
+use dialogs::ActiveDialog;
+pub use panels::Tab;
+#[cfg(not(target_arch = "wasm32"))]
+pub use view::Figure;
+pub use {actions::Action, bars::Readout, dialogs::SystemDialog, drops::Drops, theme::BACKDROP};
 
 use super::document::{CurrentScene, Document, Editor, Gesture};
 use super::{prelude::*, settings::Settings, world::Steering};
@@ -29,6 +35,7 @@ use crate::{base::Language, scene::builtin};
 const PANEL_WIDTH: f32 = 372.0;
 /// The side panel gives up width, down to this, where the picture would be left with less than it has.
 const NARROW_PANEL_WIDTH: f32 = 324.0;
+const TEXT_WIDTH: f32 = 720.0;
 /// In points. The interface is enlarged no further than leaves this much room.
 const LEAST_ROOM: Vec2 = Vec2::new(500.0, 270.0);
 const MENU_HEIGHT: f32 = 32.0;
@@ -41,7 +48,7 @@ const WHEEL_PAUSE: f32 = 0.4;
 pub fn plugin(app: &mut App) {
     app.init_resource::<Draft>().init_resource::<UiState>().init_resource::<Readout>();
     app.init_resource::<ActiveDialog>().init_resource::<SystemDialog>().init_resource::<file_field::Previews>();
-    app.add_plugins((dispatch::plugin, drops::plugin, export::plugin, view::plugin));
+    app.add_plugins((dispatch::plugin, drops::plugin, export::plugin, text_editor::plugin, view::plugin));
 }
 
 /// A copy of the scene to edit. Whatever differs at the frame's end becomes one edit.
@@ -49,10 +56,19 @@ pub fn plugin(app: &mut App) {
 struct Draft(Scene);
 
 #[derive(Resource, Default)]
-struct UiState {
+pub struct UiState {
     tab: Tab,
     hides_panels: bool,
     language: Language,
+    /// In someone's page, where it shows the picture alone.
+    is_embedded: bool,
+}
+
+impl UiState {
+    #[cfg(target_arch = "wasm32")]
+    pub fn embedded() -> Self {
+        Self { hides_panels: true, is_embedded: true, ..default() }
+    }
 }
 
 pub fn title(document: Res<Document>, scene: Res<CurrentScene>) -> String {
@@ -76,8 +92,18 @@ pub fn show(world: &mut World, ui: &mut Ui) {
         let status = Panel::bottom("status").exact_size(STATUS_HEIGHT).frame(theme::bar());
         status.show(ui, |ui| run(world, ui, bars::status));
         let width = (ui.available_width() / 2.0).clamp(NARROW_PANEL_WIDTH, PANEL_WIDTH).round();
-        let side = Panel::right("side").resizable(false).exact_size(width).frame(theme::side());
-        side.show(ui, |ui| panels::show(world, ui));
+        if world.resource::<text_editor::TextEditor>().open.is_some() {
+            let width = (ui.available_width() * 0.42).clamp(width, TEXT_WIDTH).round();
+            let frame = theme::side().inner_margin(egui::Margin { bottom: 0, ..egui::Margin::same(8) });
+            Panel::right("text")
+                .resizable(false)
+                .exact_size(width)
+                .frame(frame)
+                .show(ui, |ui| run(world, ui, text_editor::show));
+        } else {
+            let side = Panel::right("side").resizable(false).exact_size(width).frame(theme::side());
+            side.show(ui, |ui| panels::show(world, ui));
+        }
     }
     CentralPanel::no_frame().show(ui, |ui| view::show(world, ui));
     run(world, ui, dialogs::show);

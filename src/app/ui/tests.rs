@@ -434,3 +434,49 @@ fn the_help_menu_explains_the_symbols() {
     window.click(&["Help", "Symbols"]);
     assert!(window.shows("Halfway between L and V"));
 }
+
+impl Window {
+    /// Replaces all that the editor holds.
+    fn retype(&mut self, text: &str) {
+        self.0.get_by_role(Role::MultilineTextInput).focus();
+        self.settle();
+        self.press(Modifiers::COMMAND, Key::A);
+        self.0.event(egui::Event::Paste(text.into()));
+        self.0.run_steps(12);
+    }
+
+    fn typed(&self) -> String {
+        self.0.get_by_role(Role::MultilineTextInput).value().unwrap()
+    }
+}
+
+#[test]
+fn scene_text_applies_as_it_is_typed_follows_other_edits_and_is_saved_with_its_comments() {
+    let folder = Folder::new();
+    let file = folder.write("a.toml", "format = 1\n");
+    let mut window = Window::open(&file);
+    window.click(&["Edit", "Scene text"]);
+    window.retype("format = 1\n[camera]\nfov = 30 # narrow\n");
+    assert_eq!(window.scene().camera.fov, 30.0);
+    window.retype("format = 1\n[camera]\nfov = 3o\n");
+    assert!(window.scene().camera.fov == 30.0 && window.shows("Go to line 3") && window.typed().contains("3o"));
+    window.click(&["Discard"]);
+    edit(window.world(), None, |scene| scene.camera.fov = 45.0);
+    window.settle();
+    assert_eq!(window.typed(), "format = 1\n[camera]\nfov = 45 # narrow\n");
+    window.press(Modifiers::COMMAND, Key::S);
+    assert_eq!(file.read_text(999).unwrap(), window.typed());
+}
+
+#[test]
+fn shader_text_is_kept_in_the_scene_and_a_bad_one_changes_nothing() {
+    let mut window = Window::room();
+    window.click(&["Edit", "Shader text"]);
+    let own = window.typed() + "var<private> mine: f32 = 1.0; // slider 0..2\n";
+    window.retype(&own);
+    window.retype(&format!("\nfn (\n{own}"));
+    assert!(window.scene().lighting.shader_text == own && window.shows("Go to line 2"));
+    assert_eq!(window.get::<ActiveScene>().sliders[0].name, "mine");
+    let saved = window.get::<Document>().text_of(window.scene()).text;
+    assert_eq!(&crate::testing::parse(&saved), window.scene());
+}

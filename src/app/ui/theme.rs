@@ -7,7 +7,7 @@ use bevy_egui::egui::{
     Stroke, TextStyle, Theme, vec2,
 };
 
-use crate::base::EMBEDDED;
+use crate::base::machine;
 
 pub const ACCENT: Color32 = Color32::from_rgb(255, 196, 84);
 pub const WARNING: Color32 = Color32::from_rgb(255, 190, 90);
@@ -23,7 +23,7 @@ const SELECTED: Color32 = Color32::from_rgb(48, 98, 168);
 
 pub fn install(context: &egui::Context) {
     let mut fonts = FontDefinitions::default();
-    let bytes = EMBEDDED.get_file("fonts/PhongLabSans.otf").expect("the font is embedded").contents();
+    let bytes = machine::embedded(machine::FONT.as_ref()).expect("the font is embedded");
     fonts.font_data.insert("sans".into(), Arc::new(FontData::from_static(bytes)));
     fonts.families.entry(FontFamily::Proportional).or_default().insert(0, "sans".into());
     fonts.families.entry(FontFamily::Monospace).or_default().insert(1, "sans".into());

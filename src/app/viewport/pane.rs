@@ -176,10 +176,10 @@ fn trace_on_cpu(
             (RenderRequest::clone(&request), renderer.is_stale && !request.drafts_on_gpu);
         let size = if is_draft { within(size, renderer.draft_pixels.max(FEWEST_DRAFT_PIXELS)) } else { size };
         (renderer.is_draft, renderer.is_stale) = (is_draft, false);
-        renderer.tracing = Some(Job::start(move |cancelled| {
+        renderer.tracing = Some(Job::sliced(async move |cancelled| {
             let (start, mut tracer) = (Instant::now(), Tracer::new(&resolved, spin.degrees, size));
             tracer.antialias &= !is_draft;
-            Ok((tracer.picture_unless(cancelled), start.elapsed().as_secs_f32()))
+            Ok((tracer.picture_in_slices(cancelled).await, start.elapsed().as_secs_f32()))
         }));
     }
 }

@@ -79,7 +79,7 @@ fn read(
         && (is_unread || reference.watcher.has_changed())
     {
         reference.watcher.watch(vec![(file.clone(), file.stamp())]);
-        reference.reading = Some(Job::start(move |_| Picture::read(&file)));
+        reference.reading = Some(Job::loading(move || Picture::read(&file)));
     }
 }
 
@@ -104,7 +104,7 @@ fn examine(
         }
         let (resolved, assets, spin) = (active.0.clone(), AssetCache::clone(&assets), spin.degrees);
         let examination = Examination { resolved, assets, spin, options };
-        reference.diagnosing = Some(Job::start(move |cancelled| Ok(examination.diagnose(&picture, cancelled))));
+        reference.diagnosing = Some(examination.start(picture));
         reference.stale_since = None;
         return;
     }

@@ -2,14 +2,18 @@
 
 use bevy::render::renderer::RenderDevice;
 
-use crate::app::{document::Recovery, engine::GpuFault, prelude::*, viewport::Viewport, world::uploads::scaling_note};
+use crate::app::{engine::GpuFault, prelude::*, viewport::Viewport, world::uploads::scaling_note};
 
 pub fn plugin(app: &mut App) {
-    app.add_systems(Startup, leave_when_gpu_is_lost).add_systems(Update, tell_of_gpu.in_set(AppSystems::Spawn));
+    // A page hears of it from the browser.
+    #[cfg(not(target_arch = "wasm32"))]
+    app.add_systems(Startup, leave_when_gpu_is_lost);
+    app.add_systems(Update, tell_of_gpu.in_set(AppSystems::Spawn));
 }
 
 /// Every later call to the driver would panic, so the program ends from here.
-fn leave_when_gpu_is_lost(device: Res<RenderDevice>, recovery: Res<Recovery>) {
+#[cfg(not(target_arch = "wasm32"))]
+fn leave_when_gpu_is_lost(device: Res<RenderDevice>, recovery: Res<crate::app::document::Recovery>) {
     let copy = recovery.copy.clone();
     device.wgpu_device().set_device_lost_callback(move |reason, _| {
         if reason == wgpu::DeviceLostReason::Unknown {

@@ -8,7 +8,10 @@ use bevy_egui::{EguiContext, EguiPlugin, EguiPrimaryContextPass, egui};
 use crate::app::document::{CurrentScene, Document};
 use crate::app::ui::{self, Action, Drops, Readout, SystemDialog};
 use crate::app::world::{Spin, Steering};
-use crate::{app::prelude::*, base::Instant};
+use crate::{
+    app::prelude::*,
+    base::{FileDialog, Instant, machine},
+};
 
 pub fn plugin(app: &mut App) {
     app.add_plugins(EguiPlugin { bindless_mode_array_size: None }).add_systems(EguiPrimaryContextPass, show);
@@ -21,13 +24,22 @@ fn set_up(
     window: Single<Entity, With<PrimaryWindow>>,
     _: NonSendMarker,
 ) {
-    let dialog =
-        WINIT_WINDOWS.with_borrow(|all| Some(rfd::AsyncFileDialog::new().set_parent(&**all.get_window(*window)?)));
+    let dialog = WINIT_WINDOWS.with_borrow(|all| {
+        let window = all.get_window(*window)?;
+        window.set_window_icon(icon());
+        Some(FileDialog::over(window))
+    });
     let [red, green, blue, _] = ui::BACKDROP.to_array();
     commands.insert_resource(SystemDialog(dialog));
     commands.insert_resource(Readout { adapter: adapter.name.clone(), frame_seconds: None });
     commands.insert_resource(ClearColor(Color::srgb_u8(red, green, blue)));
     commands.spawn((Camera2d, Msaa::Off, Tonemapping::None, DebandDither::Disabled));
+}
+
+/// For Windows and X11. macOS takes the bundle's, and a page has its own.
+fn icon() -> Option<winit::window::Icon> {
+    let pixels = crate::scene::import::image::decode(machine::embedded("icon/icon.png".as_ref())?).ok()?;
+    winit::window::Icon::from_rgba(pixels.to_vec(), pixels.width(), pixels.height()).ok()
 }
 
 fn take_requests(

@@ -7,10 +7,11 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use bevy::asset::RenderAssetUsages;
 use bevy::render::renderer::{RenderGraph, RenderGraphSystems, RenderQueue};
-use bevy::render::{Extract, RenderApp, render_asset::RenderAssets, texture::GpuImage};
+use bevy::render::{Extract, GpuResourceAppExt, RenderApp, render_asset::RenderAssets, texture::GpuImage};
 use image::RgbImage;
 use wgpu::{LoadOp, Operations, StoreOp, TextureFormat};
 
+use super::transfer::Transfer;
 use crate::plugin::pipelines::{self, DEPTH_FORMAT};
 use crate::plugin::{DebugView, PhongSettings, frame::View, painter::Painter};
 use crate::{app::prelude::*, base::locked, optics::lighting::saturate, scene};
@@ -19,7 +20,7 @@ const FORMAT: TextureFormat = TextureFormat::Rgba8Unorm;
 
 pub(super) fn plugin(app: &mut App) {
     if let Some(render_app) = app.get_sub_app_mut(RenderApp) {
-        render_app.init_resource::<Waiting>().add_systems(ExtractSchedule, extract);
+        render_app.init_gpu_resource::<Transfer>().init_resource::<Waiting>().add_systems(ExtractSchedule, extract);
         render_app.add_systems(RenderGraph, draw.in_set(RenderGraphSystems::Begin));
     }
 }
@@ -62,10 +63,9 @@ impl Canvas {
         let last = last.filter(|last| last.size == size).map(|last| (last.image.clone(), last.targets.clone()));
         let (image, targets) = last.unwrap_or_else(|| {
             let wgpu::TextureDescriptor { size, dimension, .. } = pipelines::target(size, FORMAT, 1);
-            (
-                images.add(Image::new_uninit(size, dimension, FORMAT.add_srgb_suffix(), RenderAssetUsages::default())),
-                default(),
-            )
+            let mut image = Image::new_uninit(size, dimension, FORMAT.add_srgb_suffix(), RenderAssetUsages::default());
+            image.texture_descriptor.usage |= wgpu::TextureUsages::RENDER_ATTACHMENT;
+            (images.add(image), default())
         });
         (Self { image, size, scene: resolved.scene.clone(), drawn: default(), targets }, settings)
     }
@@ -95,7 +95,12 @@ fn extract(mut waiting: ResMut<Waiting>, canvases: Extract<Query<(&Canvas, &Phon
     waiting.0 = stale.map(|(canvas, settings)| (canvas.clone(), *settings)).collect();
 }
 
-fn draw(waiting: Res<Waiting>, mut painter: Painter, images: Res<RenderAssets<GpuImage>>, queue: Res<RenderQueue>) {
+fn draw(
+    waiting: Res<Waiting>,
+    mut painter: Painter,
+    images: Res<RenderAssets<GpuImage>>,
+    (queue, transfer): (Res<RenderQueue>, Res<Transfer>),
+) {
     for (canvas, settings) in &waiting.0 {
         let Some(image) = images.get(&canvas.image) else { continue };
         let (Scene { camera, render, .. }, size) = (&*canvas.scene, canvas.size);
@@ -133,7 +138,7 @@ fn draw(waiting: Res<Waiting>, mut painter: Painter, images: Res<RenderAssets<Gp
         let depth = wgpu::RenderPassDepthStencilAttachment { view: depths, depth_ops, stencil_ops: None };
         let mut encoder = device.create_command_encoder(&default());
         let complete = painter.paint(&mut encoder, &view, color, depth);
-        encoder.copy_texture_to_texture(picture.as_image_copy(), image.texture.as_image_copy(), picture.size());
+        transfer.record(painter.device.wgpu_device(), &mut encoder, picture, &image.texture);
         queue.submit([encoder.finish()]);
         canvas.drawn.store(complete, Ordering::Relaxed);
     }

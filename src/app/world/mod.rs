@@ -2,9 +2,11 @@
 
 pub mod canvas;
 mod entities;
+#[cfg(not(target_arch = "wasm32"))]
 pub mod offscreen;
 mod spin;
 mod steering;
+mod transfer;
 pub mod uploads;
 
 pub use entities::Pose;

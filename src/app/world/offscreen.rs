@@ -23,10 +23,10 @@ fn failed(detail: impl ToString) -> Diagnostic {
 
 impl Offscreen {
     pub fn new() -> Result<Self> {
-        engine::require_gpu()?;
+        let driver = crate::app::drivers::choose(None)?;
         catch_panic(|| {
             let mut app = App::new();
-            app.add_plugins((Engine(None), engine::survive_gpu_errors, crate::app::plugin));
+            app.add_plugins((Engine(None, driver), engine::survive_gpu_errors, crate::app::plugin));
             engine::start(&mut app);
             let keep = |read: On<ReadbackComplete>, canvas: Single<&Canvas>, mut commands: Commands| {
                 commands.insert_resource(Picture(read_back(&read, canvas.size)));

@@ -4,16 +4,13 @@ use std::path::{Component, Path, PathBuf};
 use std::sync::{LazyLock, Mutex};
 use std::{borrow::Cow, collections::BTreeMap, env, fmt, fs, io, time::SystemTime};
 
-use include_dir::{Dir, include_dir};
 use path_clean::PathClean;
 
-use super::{archive::Archive, disk, locked};
+use super::{IN_BROWSER, archive::Archive, locked, machine};
 use crate::base::{Diagnostic, Result, msg};
 
 /// Each file's bytes, and how often it has been written.
 static MEMORY: Mutex<BTreeMap<PathBuf, (Vec<u8>, u64)>> = Mutex::new(BTreeMap::new());
-
-pub static EMBEDDED: Dir<'static> = include_dir!("$CARGO_MANIFEST_DIR/assets");
 
 /// How a scene file names an embedded asset.
 const BUILTIN_PREFIX: &str = "builtin:";
@@ -27,7 +24,7 @@ static CHECKOUT_ASSETS: LazyLock<Option<PathBuf>> = LazyLock::new(|| {
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Source {
-    /// Absolute.
+    /// Absolute. In a browser, on the page's own site.
     Disk(PathBuf),
     /// Relative to `assets/`.
     Builtin(PathBuf),
@@ -62,13 +59,12 @@ impl Source {
     pub fn typed(text: &str) -> Self {
         let path = Path::new(text.trim().trim_matches('"'));
         Self::disk(
-            &path.strip_prefix("~").ok().zip(dirs::home_dir()).map_or(path.to_owned(), |(rest, home)| home.join(rest)),
+            &path
+                .strip_prefix("~")
+                .ok()
+                .zip(machine::home_dir())
+                .map_or(path.to_owned(), |(rest, home)| home.join(rest)),
         )
-    }
-
-    /// The folder for what the window keeps between runs.
-    pub fn configuration() -> Option<Self> {
-        Some(Self::Disk(dirs::config_dir()?.join("phong-lab")))
     }
 
     pub fn with_path(&self, path: PathBuf) -> Self {
@@ -107,7 +103,9 @@ impl Source {
         let named = match (written.strip_prefix(BUILTIN_PREFIX), written.strip_prefix(MEMORY_PREFIX)) {
             (Some(name), _) => Self::Builtin(Path::new(name).clean()),
             (_, Some(name)) => Self::Memory(Path::new(name).clean()),
-            _ if Path::new(&written).is_absolute() => Self::Disk(Path::new(&written).clean()),
+            _ if Path::new(&written).is_absolute() || (IN_BROWSER && written.starts_with('/')) => {
+                Self::Disk(Path::new(&written).clean())
+            }
             _ => self.with_path(self.folder().path().join(&written).clean()),
         };
         match self.packed() {
@@ -130,6 +128,7 @@ impl Source {
 
     fn on_disk(&self) -> Option<PathBuf> {
         match self {
+            _ if IN_BROWSER => None,
             Self::Disk(path) => Some(path.clone()),
             Self::Builtin(path) => Some(CHECKOUT_ASSETS.as_ref()?.join(path)),
             Self::Memory(_) => None,
@@ -167,12 +166,13 @@ impl Source {
     /// Replaces the file whole or not at all.
     pub fn write(&self, bytes: &[u8]) -> Result<()> {
         let outcome = match self {
-            Self::Disk(path) => disk::write(path, bytes),
+            Self::Disk(path) => machine::write(path, bytes),
             Self::Builtin(_) => Err(io::ErrorKind::PermissionDenied.into()),
+            #[cfg(target_arch = "wasm32")]
+            Self::Memory(path) => machine::put(path, bytes),
+            #[cfg(not(target_arch = "wasm32"))]
             Self::Memory(path) => {
-                let mut memory = locked(&MEMORY);
-                let (held, writes) = memory.entry(path.clone()).or_default();
-                (*held, *writes) = (bytes.into(), *writes + 1);
+                hold(path.clone(), bytes.into());
                 Ok(())
             }
         };
@@ -193,7 +193,15 @@ impl Source {
     /// Without looking into any zip file.
     pub(super) fn own_stamp(&self) -> Stamp {
         if let Self::Memory(path) = self {
-            return Stamp { length: locked(&MEMORY).get(path).map_or(0, |(_, writes)| *writes), ..Stamp::default() };
+            let is_folder = locked(&MEMORY).keys().any(|held| held != path && held.starts_with(path));
+            return Stamp { length: held(path, |(_, writes)| *writes).unwrap_or(0), is_folder, ..Stamp::default() };
+        }
+        #[cfg(target_arch = "wasm32")]
+        if let Self::Disk(_) = self {
+            return Stamp {
+                length: machine::is_fetched(self).map_or(0, |has_come| 1 + u64::from(has_come)),
+                ..Stamp::default()
+            };
         }
         let Some(Ok(metadata)) = self.on_disk().map(fs::metadata) else { return Stamp::default() };
         #[cfg(unix)]
@@ -225,15 +233,19 @@ impl Source {
             archive.length(inner).map_or(Ok(()), |length| check(true, length))?;
             return Ok(archive.unpack(inner).map_err(|problem| problem.in_file(self))?.into());
         }
-        let held: Option<Cow<[u8]>> = match (self, self.on_disk()) {
+        let found: Option<Cow<[u8]>> = match (self, self.on_disk()) {
             (_, Some(path)) => {
                 fs::metadata(&path).map_err(unreadable).and_then(|file| check(file.is_file(), file.len()))?;
                 return Ok(fs::read(path).map_err(unreadable)?.into());
             }
-            (Self::Memory(path), None) => locked(&MEMORY).get(path).map(|(bytes, _)| bytes.clone().into()),
-            (_, None) => EMBEDDED.get_file(self.path()).map(|file| file.contents().into()),
+            (Self::Memory(path), None) => held(path, |(bytes, _)| bytes.clone().into()),
+            (Self::Builtin(path), None) if let Some(bytes) = machine::embedded(path) => Some(bytes.into()),
+            #[cfg(target_arch = "wasm32")]
+            _ => Some(machine::fetched(self).map_err(unreadable)?.into()),
+            #[cfg(not(target_arch = "wasm32"))]
+            _ => None,
         };
-        let bytes = held.ok_or_else(|| unreadable(io::ErrorKind::NotFound.into()))?;
+        let bytes = found.ok_or_else(|| unreadable(io::ErrorKind::NotFound.into()))?;
         check(true, bytes.len() as u64).map(|()| bytes)
     }
 
@@ -246,6 +258,23 @@ impl Source {
         }
         Ok(text.into_owned())
     }
+}
+
+pub fn hold(path: PathBuf, bytes: Vec<u8>) {
+    let mut memory = locked(&MEMORY);
+    let (held, writes) = memory.entry(path).or_default();
+    (*held, *writes) = (bytes, *writes + 1);
+}
+
+#[cfg(target_arch = "wasm32")]
+pub fn forget(path: &Path) {
+    locked(&MEMORY).remove(path);
+}
+
+/// Files that are dropped on a page come without their folders, so one at the top stands in for any of its name.
+fn held<T>(path: &Path, look: impl FnOnce(&(Vec<u8>, u64)) -> T) -> Option<T> {
+    let memory = locked(&MEMORY);
+    memory.get(path).or_else(|| memory.get(Path::new(path.file_name().filter(|_| !path.has_root())?))).map(look)
 }
 
 /// A path without its root, or any step up.
@@ -263,11 +292,5 @@ impl fmt::Display for Source {
                 nearby.filter(|path| !path.as_os_str().is_empty()).unwrap_or(path).display().fmt(f)
             }
         }
-    }
-}
-
-impl From<rfd::FileHandle> for Source {
-    fn from(chosen: rfd::FileHandle) -> Self {
-        Self::disk(chosen.path())
     }
 }

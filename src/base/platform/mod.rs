@@ -2,15 +2,40 @@
 //! Nothing else but the command line touches a thread, the file system or the system's clock.
 
 mod archive;
-mod disk;
+#[cfg(target_arch = "wasm32")]
+pub mod browser;
+#[cfg(not(target_arch = "wasm32"))]
+pub mod desktop;
 mod files;
 mod tasks;
-mod watch;
 
+#[cfg(target_arch = "wasm32")]
+pub use self::browser as machine;
+#[cfg(not(target_arch = "wasm32"))]
+pub use self::desktop as machine;
 pub use archive::zipped;
 pub use bevy::platform::time::Instant;
-pub use bevy::tasks::block_on as wait_for;
-pub use disk::Claim;
 pub use files::*;
+pub use machine::{Claim, FileDialog, Watcher};
 pub use tasks::*;
-pub use watch::Watcher;
+
+pub const IN_BROWSER: bool = cfg!(target_arch = "wasm32");
+
+/// What a file dialog asks for.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Asking {
+    File,
+    Files,
+    Folder,
+    Destination,
+}
+
+pub struct FileRequest {
+    pub asking: Asking,
+    pub title: String,
+    /// What to call the extensions.
+    pub kind: String,
+    pub extensions: Vec<String>,
+    /// A folder, or the destination.
+    pub suggestion: Source,
+}

@@ -8,9 +8,9 @@ use std::{
     time::Duration,
 };
 
-use bevy::tasks::{AsyncComputeTaskPool, Task, TaskPoolBuilder};
+use bevy::tasks::{AsyncComputeTaskPool, ConditionalSend, Task, TaskPoolBuilder};
 
-use super::Instant;
+use super::{Instant, machine};
 use crate::base::{Result, msg};
 
 pub static WAKE: OnceLock<Box<dyn Fn() + Send + Sync>> = OnceLock::new();
@@ -77,7 +77,21 @@ impl<T: Send + 'static> Job<T> {
         job
     }
 
-    pub fn awaiting(work: impl Future<Output = Result<T>> + Send + 'static) -> Self {
+    /// For work that reads files. In a browser it is done again as each comes.
+    pub fn loading(work: impl Fn() -> Result<T> + Send + 'static) -> Self {
+        Self::sliced(async move |_| machine::with_files(work).await)
+    }
+
+    /// For long work, which calls [`machine::give_way`] often.
+    pub fn sliced(work: impl AsyncFnOnce(&AtomicBool) -> Result<T> + Send + 'static) -> Self {
+        #[cfg(not(target_arch = "wasm32"))]
+        return Self::start(move |cancelled| machine::wait_for(work(cancelled)));
+        // Dropping it stops it at its next pause.
+        #[cfg(target_arch = "wasm32")]
+        return Self::awaiting(async move { work(&AtomicBool::new(false)).await });
+    }
+
+    pub fn awaiting(work: impl Future<Output = Result<T>> + ConditionalSend + 'static) -> Self {
         let result = Arc::<Mutex<_>>::default();
         let slot = result.clone();
         let _task = task_pool().spawn(async move {

@@ -134,7 +134,8 @@ fn a_normal_map_has_red_to_the_right_and_green_up() {
 
 #[test]
 fn an_exact_shape_has_the_bumps_of_its_mesh() {
-    let picture = |exact: &str| Tracer::new(&lesson("normal-maps", &[exact]), 0.0, SIZE).picture();
+    let picture =
+        |exact: &str| Tracer::new(&lesson("normal-maps", &[exact, "render.antialias=false"]), 0.0, SIZE).picture();
     assert!(share_off(&picture("object.ball.exact=true"), &picture("object.ball.exact=false"), 8) < 0.001);
 }
 

@@ -1,12 +1,13 @@
 //! Refuses a lighting shader that would not compile, before the engine sees it: there a bad one ends the program.
 
-use std::{error::Error, sync::LazyLock};
+use std::error::Error;
+use std::sync::{LazyLock, Mutex};
 
 use naga::valid::{Capabilities, ValidationFlags, Validator};
 use naga::{Handle, Module, Span, Type, TypeInner, common::wgsl::TypeContext};
 
 use super::wgsl_size::{self as size, Fault};
-use crate::base::{Diagnostic, Result, Source, catch_panic, limits, msg};
+use crate::base::{Diagnostic, Result, Source, catch_panic, limits, locked, msg};
 use crate::plugin::shader::{BUILT_IN, INTERFACE, LightVariant, Variant, as_of, interface_of, sliders};
 
 const FUNCTIONS: [&str; 5] = ["toward_light", "reaches", "light_terms", "combine", "clamp_at_vertex"];
@@ -14,12 +15,23 @@ const STRUCTS: [&str; 4] = ["Light", "Surface", "Model", "Terms"];
 
 pub fn read(file: &Source) -> Result<String> {
     let text = file.read_text(limits::SHADER_FILE_BYTES)?;
-    if text != BUILT_IN {
-        let outcome =
-            catch_panic(|| check(&text)).unwrap_or_else(|detail| Err((msg!("shader-invalid", detail = detail), None)));
-        outcome.map_err(|(cause, span)| Diagnostic::new(file, cause).at(&text, span))?;
-    }
+    check_text(&text).map_err(|problem| problem.in_file(file))?;
     Ok(text)
+}
+
+/// Every edit of a scene that holds a shader comes here, so the last good one is remembered.
+pub fn check_text(text: &str) -> Result<()> {
+    static LAST_GOOD: Mutex<String> = Mutex::new(String::new());
+    if text.len() as u64 > limits::SHADER_FILE_BYTES {
+        return Err(msg!("file-too-large", limit = limits::SHADER_FILE_BYTES as f64 / f64::from(1 << 20)).into());
+    }
+    if text != BUILT_IN && (text.is_empty() || text != *locked(&LAST_GOOD)) {
+        let outcome =
+            catch_panic(|| check(text)).unwrap_or_else(|detail| Err((msg!("shader-invalid", detail = detail), None)));
+        outcome.map_err(|(cause, span)| Diagnostic::from(cause).at(text, span))?;
+        text.clone_into(&mut locked(&LAST_GOOD));
+    }
+    Ok(())
 }
 
 fn check(text: &str) -> Result<(), Fault> {

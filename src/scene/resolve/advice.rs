@@ -9,7 +9,7 @@ impl ResolvedScene {
         let (camera, mut advice) = (&self.scene.camera, self.scene.advice());
         let known = || self.sliders.iter().map(|slider| &*slider.name);
         let strays = self.scene.lighting.sliders.keys().filter(|name| known().all(|it| it != *name));
-        advice.extend(strays.filter(|_| self.scene.lighting.shader.is_some() && self.shader.is_some()).take(8).map(
+        advice.extend(strays.filter(|_| self.scene.lighting.has_own_shader() && self.shader.is_some()).take(8).map(
             |name| {
                 let cause = msg!("unknown-slider", name = name);
                 Diagnostic::from(cause).for_key("lighting.sliders").warning()

@@ -158,8 +158,9 @@ impl ResolvedScene {
         let mut model = scene.lighting.model;
         model.ambient *= shown(View::Ambient);
         model.linear &= !matches!(view, View::Normals | View::Wireframe);
-        let shader = assets.shader(&assets::shader_of(&scene)).cloned();
-        let own = shader.as_deref().filter(|_| scene.lighting.shader.is_some()).unwrap_or_default();
+        let held = Some(&*scene.lighting.shader_text).filter(|text| !text.is_empty()).map(Arc::from);
+        let shader = held.or_else(|| assets.shader(&assets::shader_of(&scene)).cloned());
+        let own = shader.as_deref().filter(|_| scene.lighting.has_own_shader()).unwrap_or_default();
         let (sliders, reads_time) = (sliders_of(own).collect(), reads_time(own));
         Self { scene, model, lights, bodies, shader, sliders, reads_time }
     }

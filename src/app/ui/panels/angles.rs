@@ -52,7 +52,9 @@ pub fn show(ui: &mut Ui, probe: &Probe) {
         let (tip, outward) = (origin + flat(way) * RADIUS * length, flat(way).normalized());
         arrow(&painter, origin, tip, color(name));
         let is_free = |spot: &egui::Pos2| taken.iter().all(|other| other.distance(*spot) > 11.0);
-        let spots = [outward, outward.rot90(), -outward.rot90()].map(|side| tip + side * 11.0);
+        // L and R lean away from N, which they may be very near.
+        let lean = vec2(f32::from(name == "R") - f32::from(name == "L"), 0.0) * 9.0 * outward.y.abs();
+        let spots = [outward, outward.rot90(), -outward.rot90()].map(|side| tip + side * 11.0 + lean);
         let spot = spots.into_iter().skip(usize::from(length < 1.0)).find(is_free).unwrap_or(spots[0]);
         painter.text(spot, Align2::CENTER_CENTER, name, font.clone(), color(name));
         taken.extend([spot, tip, tip - outward * 14.0, tip - outward * 28.0]);

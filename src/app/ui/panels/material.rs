@@ -16,7 +16,7 @@ const TRACED: [&str; 3] = ["reflection", "transmission", "refractive_index"];
 
 pub fn show(InMut(ui): InMut<Ui>, mut form: Form, mut selected: ResMut<Selection>, prober: Res<Prober>) {
     let (form, selection, probe) = (&mut form, selected.0, prober.probe.as_ref());
-    if form.scene.lighting.shader.is_some() {
+    if form.scene.lighting.has_own_shader() {
         shader::show(ui, form);
         ui.separator();
     }

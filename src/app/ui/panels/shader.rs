@@ -1,10 +1,10 @@
 //! The example shaders, and a shader's own sliders.
 
-use bevy_egui::egui::Ui;
+use bevy_egui::egui::{Button, Ui};
 
 use crate::app::prelude::*;
 use crate::app::ui::fields::{self, Form};
-use crate::app::ui::widgets;
+use crate::app::ui::{Action, text_editor::Text, widgets};
 use crate::scene::Section;
 
 const EXAMPLES: [&str; 2] = ["toon", "gooch"];
@@ -18,8 +18,21 @@ pub fn show(ui: &mut Ui, form: &mut Form) {
         if let Some(index) =
             widgets::segments(ui, labels, current, ui.available_width()).filter(|it| Some(*it) != current)
         {
-            (lighting.shader, lighting.sliders) = (Some(files[index].clone()), default());
+            lighting.use_shader(files[index].clone());
+            lighting.sliders.clear();
         }
     });
-    fields::only(ui, form, Section::Lighting, &["shader", "sliders"]);
+    if form.scene.lighting.shader_text.is_empty() {
+        fields::only(ui, form, Section::Lighting, &["shader"]);
+    } else {
+        fields::labelled(ui, tr("lighting-shader"), |ui, _| {
+            if ui.add_sized([ui.available_width() - 24.0, 22.0], Button::new(tr("shader-held")).truncate()).clicked() {
+                form.actions.write(Action::EditText(Text::Shader));
+            }
+            if widgets::icon(ui, "×", "remove").clicked() {
+                form.scene.lighting.shader_text.clear();
+            }
+        });
+    }
+    fields::only(ui, form, Section::Lighting, &["sliders"]);
 }

@@ -4,7 +4,7 @@ use bevy_egui::egui::{self, Align2, Area, Grid, Label, Order, Rect, RichText, Sc
 
 use crate::app::document::{self, Course, CurrentScene, Document, Recovery};
 use crate::app::prelude::*;
-use crate::app::ui::{Action, name_of, run, theme, widgets};
+use crate::app::ui::{Action, UiState, name_of, run, theme, widgets};
 use crate::app::viewport::{Comparison, Reference};
 use crate::base::{Severity, tr_help};
 
@@ -23,9 +23,11 @@ pub struct LessonCard {
 }
 
 pub fn show(world: &mut World, ui: &mut Ui) {
-    run(world, ui, help);
-    run(world, ui, lesson);
-    run(world, ui, recovery);
+    if !world.resource::<UiState>().is_embedded {
+        run(world, ui, help);
+        run(world, ui, lesson);
+        run(world, ui, recovery);
+    }
     let mut lasting = world.run_system_cached(document::problems).unwrap_or_default();
     lasting.extend(world.get_resource::<Reference>().and_then(|reference| reference.problem.clone()));
     let mut notices = world.resource_mut::<Notices>();

@@ -6,7 +6,7 @@
 use std::sync::{Arc, Mutex, Weak};
 use std::{thread, time::Duration};
 
-use super::{Source, Stamp, locked, wake};
+use crate::base::{Source, Stamp, locked, wake};
 
 const INTERVAL: Duration = Duration::from_millis(30);
 /// Added to the interval for each file, which bounds the cost of watching thousands.

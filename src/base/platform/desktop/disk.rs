@@ -4,7 +4,7 @@ use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use super::Source;
+use crate::base::Source;
 
 /// Replaces a file whole or not at all, through links and keeping its permissions.
 pub fn write(path: &Path, bytes: &[u8]) -> io::Result<()> {

@@ -1,0 +1,96 @@
+//! A browser's tab: one thread, and no disk. `desktop` has the same items.
+//!
+//! A `Source::Disk` is a path on the page's own site. What the user brings or saves is a `Source::Memory`.
+
+pub mod page;
+mod site;
+mod storage;
+
+use std::path::{Path, PathBuf};
+use std::{cell::Cell, sync::Mutex, time::Duration};
+
+use include_dir::{Dir, include_dir};
+pub use site::{fetched, is_fetched, with_files};
+pub use storage::{Claim, configuration, put, restore};
+
+use super::{Asking, FileRequest, Instant, Source, Stamp, locked};
+
+/// The other assets are fetched when they are needed.
+static SCENES: Dir<'static> = include_dir!("$CARGO_MANIFEST_DIR/assets/scenes");
+static SHADERS: Dir<'static> = include_dir!("$CARGO_MANIFEST_DIR/assets/shaders");
+/// The built-in font, without its Chinese.
+pub const FONT: &str = "fonts/PhongLabSans-Latin.otf";
+/// Leaves the rest of a frame to the page.
+const SLICE: Duration = Duration::from_millis(10);
+
+pub fn embedded(path: &Path) -> Option<&'static [u8]> {
+    match (path.parent()?.to_str()?, path.file_name()?) {
+        ("scenes", name) => SCENES.get_file(name).map(|file| file.contents()),
+        ("shaders", name) => SHADERS.get_file(name).map(|file| file.contents()),
+        _ if path == Path::new(FONT) => Some(include_bytes!("../../../../assets/fonts/PhongLabSans-Latin.otf")),
+        _ if path == Path::new("CREDITS.md") => Some(include_bytes!("../../../../assets/CREDITS.md")),
+        _ => None,
+    }
+}
+
+pub fn home_dir() -> Option<PathBuf> {
+    None
+}
+
+pub fn write(_: &Path, _: &[u8]) -> std::io::Result<()> {
+    Err(std::io::ErrorKind::ReadOnlyFilesystem.into())
+}
+
+/// Lets the page draw and take input, if it has been waiting.
+pub async fn give_way() {
+    thread_local!(static RESUMED: Cell<Instant> = Cell::new(Instant::now()));
+    if RESUMED.get().elapsed() > SLICE {
+        page::next_task().await;
+        RESUMED.set(Instant::now());
+    }
+}
+
+/// A file changes only when it is dropped again, which wakes the window.
+#[derive(Default)]
+pub struct Watcher(Mutex<Vec<(Source, Stamp)>>);
+
+impl Watcher {
+    pub fn watch(&self, files: Vec<(Source, Stamp)>) {
+        *locked(&self.0) = files;
+    }
+
+    pub fn has_changed(&self) -> bool {
+        locked(&self.0).iter().any(|(file, stamp)| matches!(file, Source::Memory(_)) && file.stamp() != *stamp)
+    }
+}
+
+#[derive(Clone)]
+pub struct FileDialog;
+
+impl FileDialog {
+    pub fn over(_: &winit::window::Window) -> Self {
+        Self
+    }
+
+    /// Where a download goes is for the browser to ask.
+    pub async fn ask(self, request: FileRequest) -> Option<Vec<Source>> {
+        if request.asking == Asking::Destination {
+            return Some(vec![Source::Memory(request.suggestion.file_name().into())]);
+        }
+        // A scene or a model may need files of any kind beside it.
+        let endings = request.extensions.iter().filter(|_| request.asking == Asking::File).map(|it| format!(".{it}"));
+        let (several, folder) = (request.asking == Asking::Files, request.asking == Asking::Folder);
+        Some(take_in(page::choose(&endings.collect::<Vec<_>>().join(","), several, folder).await.into()))
+    }
+}
+
+/// Keeps the user's files, and returns those at the top: a folder once, for all that is in it.
+pub fn take_in(files: page::Parcel) -> Vec<Source> {
+    let mut tops = Vec::new();
+    for (name, bytes) in files.0 {
+        let path = super::plain_parts(Path::new(&name));
+        tops.extend(path.iter().next().map(|top| Source::Memory(top.into())).filter(|top| !tops.contains(top)));
+        super::hold(path, bytes);
+    }
+    tops
+}

@@ -1,0 +1,37 @@
+//! A machine with a disk and threads. `browser` has the same items.
+
+mod dialog;
+mod disk;
+mod watch;
+
+use std::path::{Path, PathBuf};
+
+pub use bevy::tasks::block_on as wait_for;
+pub use dialog::FileDialog;
+pub use dirs::home_dir;
+pub use disk::{Claim, write};
+use include_dir::{Dir, include_dir};
+pub use watch::Watcher;
+
+use super::Source;
+
+pub static EMBEDDED: Dir<'static> = include_dir!("$CARGO_MANIFEST_DIR/assets");
+/// The built-in font.
+pub const FONT: &str = "fonts/PhongLabSans.otf";
+
+pub fn embedded(path: &Path) -> Option<&'static [u8]> {
+    EMBEDDED.get_file(path).map(|file| file.contents())
+}
+
+/// The folder for what the window keeps between runs.
+pub fn configuration() -> Option<Source> {
+    Some(Source::Disk(PathBuf::from_iter([dirs::config_dir()?, "phong-lab".into()])))
+}
+
+/// Work in the background has its own thread, and need not give way.
+pub async fn give_way() {}
+
+/// Every file can be read at once.
+pub async fn with_files<T>(work: impl Fn() -> T) -> T {
+    work()
+}

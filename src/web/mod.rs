@@ -1,0 +1,63 @@
+//! Phong Lab in a browser: what `page.js` and `worker.js` call.
+
+mod address;
+mod page_events;
+
+use std::process::ExitCode;
+
+use wasm_bindgen::prelude::*;
+
+use crate::app::{Notices, document::Recovery, ui::UiState, window};
+use crate::base::machine::{self, page, page::Parcel};
+use crate::base::{Diagnostic, Result};
+use crate::diagnose::Examination;
+use crate::scene::{AssetCache, LoadedScene, builtin};
+use address::Address;
+
+/// Runs as the program is loaded. It is public only for the sake of the binary.
+pub fn run() -> ExitCode {
+    std::panic::set_hook(Box::new(|panic| page::fail(&panic.to_string())));
+    ExitCode::SUCCESS
+}
+
+async fn load(address: Result<Address>) -> Result<(Address, LoadedScene)> {
+    let address = address?;
+    let loaded = machine::with_files(|| LoadedScene::new(&address.target, &[], &AssetCache::default())).await?;
+    Ok((address, loaded))
+}
+
+/// `scene` is the path that `?scene=` leads to, and `written` its text. Whatever cannot be opened gives a blank scene.
+#[wasm_bindgen]
+pub async fn start(
+    written: String,
+    scene: String,
+    fragment: String,
+    is_embedded: bool,
+    stored: JsValue,
+) -> Result<(), String> {
+    machine::restore(stored.into());
+    let (opened, problem) = match load(Address::new(&written, &scene, &fragment)).await {
+        Err(problem) => (load(Address::new(builtin::BLANK, "", "")).await, Some(problem)),
+        opened => (opened, None),
+    };
+    let opening = opened.and_then(|(address, loaded)| {
+        window::open(loaded, address.target.clone(), |app| {
+            app.add_plugins((address::plugin, page_events::plugin)).insert_resource(address);
+            app.world_mut().resource_mut::<Notices>().extend(problem);
+            if is_embedded {
+                app.insert_resource(UiState::embedded()).insert_resource(Recovery::new(None));
+            }
+        })
+    });
+    opening.map_err(|problem| problem.headline())
+}
+
+/// In a worker.
+#[wasm_bindgen]
+pub async fn diagnose(parcel: JsValue) -> Result<JsValue, String> {
+    let Parcel(parcel) = parcel.into();
+    Examination::hold_files(&parcel);
+    let unpacked = machine::with_files(|| Examination::from_parcel(&parcel)).await;
+    let (examination, picture) = unpacked.map_err(|problem: Diagnostic| problem.headline())?;
+    Ok(Parcel(examination.diagnose(&picture, &Default::default()).to_parcel()).into())
+}

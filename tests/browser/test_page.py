@@ -1,0 +1,197 @@
+"""The site in Chromium, worked as a visitor would. No test may leave an error in the console, or ask another host."""
+
+import io
+import unittest
+import zipfile
+from collections.abc import Callable
+from pathlib import Path
+from urllib.parse import urlsplit
+
+from compare import compare
+from harness import TESTS, Tab, launch, serve
+from measure import packed_size
+from PIL import Image
+from playwright.sync_api import sync_playwright
+
+BALL = b"""camera = { position = [0, 0, 12], look_at = [0, 0, 0] }
+lighting = { ambient = 1 }
+motion = { bounds_max = [5, 9, 9] }
+material.paint = { ambient = [0.8, 0, 0], diffuse = 0 }
+object = [{ shape = "sphere", material = "paint", steered = true }]
+"""
+RED = (204, 0, 0)
+FILE_MENU, EDIT_MENU, VIEW_MENU = (26, 16), (66, 16), (108, 16)
+OPEN, SHARE, SCREENSHOT, PACK = [(60, y) for y in (74, 158, 216, 268)]
+SCENE_TEXT, SHADER_TEXT = (110, 190), (110, 216)
+PROBE_TAB, COMPARE_TAB, CPU = (1064, 54), (1125, 54), (1140, 16)
+
+
+def png(color):
+    file = io.BytesIO()
+    Image.new("RGB", (2, 2), color).save(file, "PNG")
+    return file.getvalue()
+
+
+class Page(unittest.TestCase):
+    @classmethod
+    def setUpClass(cls):
+        cls.playwright = cls.enterClassContext(sync_playwright())
+        cls.browser, cls.lab = launch(cls.playwright), serve()
+
+    def tab(self, address="", **options) -> Tab:
+        tab = Tab(self.browser, **options)
+        self.addCleanup(tab.context.close)
+        self.addCleanup(lambda: self.assertEqual(tab.errors, []))
+        self.addCleanup(lambda: self.assertEqual({urlsplit(it).hostname for it in tab.requests} - {None}, {"127.0.0.1"}))
+        tab.open(self.lab + address)
+        return tab
+
+    def ball(self, **options) -> Tab:
+        tab = self.tab("?scene=blank", **options)
+        tab.give({"ball.toml": BALL})
+        tab.until(lambda: tab.pixel(400, 300) == RED)
+        return tab
+
+    def downloaded(self, tab: Tab, ask: Callable[[], None]) -> tuple[str, bytes]:
+        with tab.page.expect_download() as download:
+            ask()
+        return download.value.suggested_filename, Path(download.value.path()).read_bytes()
+
+    def test_the_room_shows_within_nine_megabytes_and_the_keys_move_its_globe(self):
+        tab = self.tab()
+        is_globe = lambda x: tab.pixels()[300:360, x, 2].max() > 150  # noqa: E731
+        tab.until(lambda: is_globe(365))
+        self.assertLess(sum(map(packed_size, set(tab.requests))), 9e6)
+        self.assertFalse(is_globe(150))
+        tab.page.keyboard.down("a")
+        tab.until(lambda: is_globe(150))
+
+    def test_the_reference_scenes_are_opengls(self):
+        scenes = sorted((TESTS / "opengl/cases").glob("*.toml"))
+        self.assertEqual(len(scenes), 22)
+        tab = self.tab("?scene=blank", size=(800, 600))
+        for scene in scenes:
+            with self.subTest(scene.stem):
+                tab.open(f"{self.lab}?scene=../../course/opengl/cases/{scene.name}&ui=0")
+                tab.frames()
+                agrees, figures = compare(scene.with_suffix(".png"), io.BytesIO(tab.page.screenshot()))
+                self.assertTrue(agrees, figures)
+
+    def test_a_slider_changes_the_picture_and_the_edit_outlives_a_reload(self):
+        tab = self.tab("?scene=lesson-shininess")
+        before = tab.pixels()[:400, :800]
+        tab.click((1060, 234))
+        tab.until(lambda: (tab.pixels()[:400, :800] != before).mean() > 0.005)
+        tab.until(lambda: tab.page.evaluate("Object.keys(localStorage).some((key) => key.endsWith('scene.toml'))"))
+        edited = tab.pixels()[:400, :800]
+        tab.open(f"{self.lab}?scene=blank")
+        tab.frames()
+        tab.click((535, 360))
+        tab.until(lambda: (tab.pixels()[:400, :800] == edited).all())
+
+    def test_the_language_outlives_a_reload(self):
+        tab = self.tab("?scene=blank")
+        tab.click(VIEW_MENU, (170, 158), (340, 210))
+        tab.until(lambda: "新" in tab.page.title())
+        tab.open(f"{self.lab}?scene=blank")
+        tab.until(lambda: "新" in tab.page.title() and any(it.endswith("PhongLabSans.otf") for it in tab.requests))
+
+    def test_a_dropped_picture_and_a_pasted_screenshot_are_diagnosed(self):
+        tab = self.tab("?scene=/course/homework/yard.toml")
+        tab.click(COMPARE_TAB)
+        tab.give({"mine.png": (TESTS / "homework/yard-061.png").read_bytes()})
+        tab.until(lambda: "matches" in tab.news())
+        tab.give({"image.png": (TESTS / "homework/yard-114.png").read_bytes()}, "paste")
+        tab.until(lambda: "gamma" in tab.news().lower())
+
+    def test_a_shared_link_holds_the_scene_the_camera_and_the_probe(self):
+        tab = self.ball()
+        tab.page.mouse.move(400, 200)
+        tab.page.mouse.wheel(0, -200)
+        tab.until(lambda: tab.pixel(452, 300) == RED)
+        tab.frames(30)
+        tab.click(PROBE_TAB, (410, 340))
+        tab.until(tab.news)
+        picture = tab.pixels()[32:632, :800]
+        tab.click(FILE_MENU, SHARE)
+        link = tab.page.evaluate("navigator.clipboard.readText()")
+        other = self.tab(link.removeprefix(self.lab))
+        other.until(lambda: other.news() == tab.news() and (other.pixels()[32:632, :800] == picture).all())
+        for fragment, said in ((link[:-9], "damaged"), (f"{self.lab}#1.{'A' * 70000}", "too large"), (f"{self.lab}#<img src=x>", "damaged")):
+            other.open(fragment)
+            self.assertIn(said, other.news())
+        other.open(f"{self.lab}?scene=<b>x")
+        self.assertEqual(other.page.locator("b").count(), 0)
+        other.open(f"{self.lab}?scene=//localhost/a.toml")
+        self.assertIn("own site", other.news())
+
+    def test_files_come_together_by_picker_and_leave_as_downloads(self):
+        tab = self.tab("?scene=blank")
+        scene = BALL.replace(b"[0.8, 0, 0]", b"1, texture = '../textures/a.png'")
+        with tab.page.expect_file_chooser() as chooser:
+            tab.click(FILE_MENU, OPEN)
+        files = (("a.png", png((0, 90, 0))), ("ball.toml", b"# Mine\n" + scene))
+        chooser.value.set_files([{"name": name, "mimeType": "", "buffer": data} for name, data in files])
+        tab.until(lambda: tab.pixel(400, 300) == (0, 90, 0))
+        tab.give({"a.png": png((0, 0, 90))})
+        tab.until(lambda: tab.pixel(400, 300) == (0, 0, 90))
+
+        name, picture = self.downloaded(tab, lambda: tab.click(FILE_MENU, SCREENSHOT))
+        self.assertEqual((name, Image.open(io.BytesIO(picture)).getpixel((400, 300))), ("ball.png", (0, 0, 90)))
+        name, text = self.downloaded(tab, lambda: tab.press("Control+s"))
+        self.assertTrue(name == "ball.toml" and text.startswith(b"# Mine"), text)
+        name, hand_out = self.downloaded(tab, lambda: tab.click(FILE_MENU, PACK))
+        self.assertEqual(zipfile.ZipFile(io.BytesIO(hand_out)).namelist(), ["scene.toml", "a.png"])
+        tab.open(f"{self.lab}?scene=blank")
+        tab.give({name: hand_out})
+        tab.until(lambda: tab.pixel(400, 300) == (0, 0, 90))
+
+    def test_text_applies_as_it_is_typed_and_a_bad_shader_leaves_the_picture(self):
+        tab = self.ball()
+        tab.click(EDIT_MENU, SCENE_TEXT, (1000, 500))
+        tab.press("Control+End", "Enter")
+        tab.page.keyboard.insert_text("[render] # 绿")
+        tab.press("Enter")
+        tab.page.keyboard.type("background = [0, 1, 0]")
+        tab.until(lambda: tab.pixel(20, 500) == (0, 255, 0))
+        self.assertIn("# 绿".encode(), self.downloaded(tab, lambda: tab.press("Control+s"))[1])
+
+        tab.click(EDIT_MENU, SHADER_TEXT, (1000, 300))
+        shader = (TESTS.parent / "assets/shaders/lighting.wgsl").read_text()
+        for text, color in ((shader.replace("saturate(primary) * texel", "primary.bgr"), (0, 0, 204)), ("fn (", (0, 0, 204)), (shader, RED)):
+            tab.press("Control+a")
+            tab.page.keyboard.insert_text(text)
+            tab.page.wait_for_timeout(1000)
+            tab.until(lambda color=color: tab.pixel(340, 300) == color)
+
+    def test_shadow_maps_are_the_same_on_both_renderers(self):
+        tab = self.tab("?scene=lesson-shadow-maps")
+        tab.page.wait_for_timeout(1000)
+        view = {"x": 0, "y": 32, "width": 800, "height": 400}
+        on_gpu = tab.page.screenshot(clip=view)
+        tab.click(CPU)
+        tab.until(lambda: (it := tab.page.screenshot(clip=view)) != on_gpu and compare(io.BytesIO(on_gpu), io.BytesIO(it))[0])
+
+    def test_it_follows_the_windows_size_and_takes_touch(self):
+        tab = self.ball(has_touch=True)
+        tab.page.touchscreen.tap(*PROBE_TAB)
+        tab.frames()
+        tab.page.touchscreen.tap(400, 332)
+        tab.until(lambda: "(204, 0, 0)" in tab.news())
+        tab.page.set_viewport_size({"width": 900, "height": 500})
+        tab.until(lambda: tab.page.evaluate("[lab.width, lab.height]") == [900, 500] and tab.pixel(250, 210) == RED)
+
+    def test_the_browsers_own_shortcuts_are_left_alone(self):
+        tab = self.ball()
+        is_held_back = "([key, ctrlKey]) => !lab.dispatchEvent(new KeyboardEvent('keydown', { key, ctrlKey, cancelable: true }))"
+        keys = [("F5", False), ("F12", False), *((key, True) for key in "rltndf+-0"), (" ", False), ("z", True)]
+        self.assertEqual([key for key in keys if tab.page.evaluate(is_held_back, key)], keys[-2:])
+
+    def test_a_lost_or_missing_webgl2_gets_a_plain_message(self):
+        tab = self.ball()
+        tab.page.evaluate("lab.getContext('webgl2').getExtension('WEBGL_lose_context').loseContext()")
+        tab.until(lambda: "graphics card" in tab.page.inner_text("#cover"))
+        without = Tab(launch(self.playwright, ["--disable-webgl2"]))
+        self.addCleanup(without.context.browser.close)
+        without.page.goto(self.lab)
+        without.until(lambda: "needs WebGL2" in without.page.inner_text("#cover"))
