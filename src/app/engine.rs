@@ -29,7 +29,7 @@ impl PluginGroup for Engine {
         crate::base::task_pool();
         PluginGroupBuilder::start::<Self>()
             // Only errors, and not those that we tell of ourselves, unless `RUST_LOG` asks for more.
-            .add(LogPlugin { level: Level::ERROR, filter: "naga=off,rfd=off".into(), ..default() })
+            .add(LogPlugin { level: Level::ERROR, filter: "naga=off,rfd=off,sctk_adwaita=off".into(), ..default() })
             .add(TaskPoolPlugin::default())
             .add(bevy::diagnostic::FrameCountPlugin)
             .add(bevy::time::TimePlugin)

@@ -163,7 +163,12 @@ impl Options {
 }
 
 /// Side by side, and on further rows where one would be wider than programs open.
-fn strip(pictures: impl Iterator<Item = Result<RgbImage>>, count: u32, size: UVec2) -> Result<RgbImage> {
+fn strip(mut pictures: impl Iterator<Item = Result<RgbImage>>, count: u32, size: UVec2) -> Result<RgbImage> {
+    if count == 1
+        && let Some(only) = pictures.next()
+    {
+        return only;
+    }
     let rows = count.div_ceil(((limits::TEXTURE_SIDE - 1) / size.x).max(1));
     let across = count.div_ceil(rows);
     let mut strip = RgbImage::new(across * size.x, rows * size.y);

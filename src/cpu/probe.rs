@@ -218,8 +218,10 @@ impl Tracer<'_> {
                 && light.casts_shadows
                 && light.reaches(toward_light(light, hit.point))
         };
+        // A mistake may have left the map unasked.
+        let counts = |it: &MapReading| it.passed == 1.0 || shadows.iter().any(|shadow| shadow.light == it.light);
         let map_readings: Vec<MapReading> =
-            (0..self.aimed.len()).filter(is_asked).filter_map(|slot| self.read_map(hit, slot)).collect();
+            (0..self.aimed.len()).filter(is_asked).filter_map(|slot| self.read_map(hit, slot)).filter(counts).collect();
         let mapped: Vec<Shadow> = map_readings.iter().filter_map(|reading| self.mapped_caster(reading)).collect();
         let (planar, casters) = (mode == ShadowMode::Planar, if mode == ShadowMode::Map { &mapped } else { shadows });
         let shadow = |(index, shadow): (usize, &Shadow)| {

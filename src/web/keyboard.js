@@ -8,10 +8,9 @@ const COMMANDS = new Set(["s", "o", "z", "y", "a"]);
 /**
  * @param {HTMLCanvasElement} canvas
  * @param {HTMLInputElement} field Has the focus while text is typed.
- * @param {(text: string) => void} takeText
  * @returns {(isTyping: boolean) => void}
  */
-export function joinKeyboard(canvas, field, takeText) {
+export function joinKeyboard(canvas, field) {
   /** @param {KeyboardEvent} event */
   const isOurs = ({ key, ctrlKey, metaKey, altKey, shiftKey }) =>
     !altKey && (ctrlKey || metaKey ? COMMANDS.has(key.toLowerCase()) && (!shiftKey || key.toLowerCase() === "z") : PLAIN.has(key));
@@ -33,8 +32,9 @@ export function joinKeyboard(canvas, field, takeText) {
       canvas.dispatchEvent(new KeyboardEvent(type, event));
     });
   }
+  // As keys, so that they keep their order among the others.
   const flush = () => {
-    takeText(field.value);
+    for (const key of field.value) for (const type of ["keydown", "keyup"]) canvas.dispatchEvent(new KeyboardEvent(type, { key }));
     field.value = "";
   };
   field.addEventListener("input", (event) => event.isComposing || flush());

@@ -114,7 +114,7 @@ async function start() {
     fail: (detail) => stop("failed", detail),
   };
   await lab.default({ module_or_path: program });
-  const setTyping = joinKeyboard(canvas, element("egui_text_agent"), lab.takeText);
+  const setTyping = joinKeyboard(canvas, element("egui_text_agent"));
   addEventListener("drop", async (event) => lab.takeFiles(await unlessRefused(files.dropped(event.dataTransfer)), false));
   addEventListener("paste", async (event) => lab.takeFiles(await unlessRefused(files.dropped(event.clipboardData)), true));
 

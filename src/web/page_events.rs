@@ -3,7 +3,7 @@
 use std::sync::Mutex;
 
 use bevy::{diagnostic::FrameCount, prelude::*};
-use bevy_egui::{EguiContext, EguiInput, EguiPreUpdateSet, egui};
+use bevy_egui::EguiContext;
 use wasm_bindgen::prelude::*;
 
 use super::address::Address;
@@ -17,14 +17,12 @@ use crate::scene::schema::FileKind;
 enum Arrival {
     Dropped(Vec<Source>),
     Pasted(Vec<Source>),
-    /// From an input method or a phone's keyboard, which a canvas never hears.
-    Text(String),
 }
 
 static ARRIVALS: Mutex<Vec<Arrival>> = Mutex::new(Vec::new());
 
 pub fn plugin(app: &mut App) {
-    app.add_systems(PreUpdate, take_arrivals.after(EguiPreUpdateSet::ProcessInput).before(EguiPreUpdateSet::BeginPass));
+    app.add_systems(PreUpdate, take_arrivals);
     app.add_systems(Last, (describe_window, document::problems.pipe(announce)));
 }
 
@@ -35,13 +33,7 @@ pub fn take_files(parcel: JsValue, were_pasted: bool) {
     wake();
 }
 
-#[wasm_bindgen(js_name = takeText)]
-pub fn take_text(text: String) {
-    locked(&ARRIVALS).push(Arrival::Text(text));
-    wake();
-}
-
-fn take_arrivals(mut drops: ResMut<Drops>, mut actions: MessageWriter<Action>, mut input: Single<&mut EguiInput>) {
+fn take_arrivals(mut drops: ResMut<Drops>, mut actions: MessageWriter<Action>) {
     for arrival in std::mem::take(&mut *locked(&ARRIVALS)) {
         match arrival {
             Arrival::Pasted(ref files)
@@ -51,7 +43,6 @@ fn take_arrivals(mut drops: ResMut<Drops>, mut actions: MessageWriter<Action>, m
                 actions.write_batch([Action::Show(Tab::Compare), Action::Compare(Comparison::File(picture.clone()))]);
             }
             Arrival::Dropped(files) | Arrival::Pasted(files) => drops.add(files),
-            Arrival::Text(text) => input.events.extend((!text.is_empty()).then_some(egui::Event::Text(text))),
         }
     }
 }

@@ -74,7 +74,7 @@ class Tab:
 
     def until(self, holds: Callable[[], object]) -> None:
         """The limit only keeps a failure from hanging."""
-        deadline = time.monotonic() + float(os.environ.get("PATIENCE", "120"))
+        deadline = time.monotonic() + 120
         while not holds():
             assert time.monotonic() < deadline, f"it never happened: {self.news()} {self.errors}"
             self.page.wait_for_timeout(100)

@@ -80,18 +80,24 @@ class Page(unittest.TestCase):
     def test_a_slider_changes_the_picture_and_the_edit_outlives_a_reload(self):
         tab = self.tab("?scene=lesson-shininess")
         before = tab.pixels()[:400, :800]
-        tab.click((1060, 234))
+        tab.page.mouse.move(1060, 234)
+        tab.frames()
+        tab.page.mouse.down()
         tab.until(lambda: (tab.pixels()[:400, :800] != before).mean() > 0.005)
+        tab.page.mouse.up()
         tab.until(lambda: tab.page.evaluate("Object.keys(localStorage).some((key) => key.endsWith('scene.toml'))"))
         edited = tab.pixels()[:400, :800]
         tab.open(f"{self.lab}?scene=blank")
         tab.frames()
-        tab.click((535, 360))
+        tab.click((535, 369))
         tab.until(lambda: (tab.pixels()[:400, :800] == edited).all())
 
     def test_the_language_outlives_a_reload(self):
         tab = self.tab("?scene=blank")
-        tab.click(VIEW_MENU, (170, 158), (340, 210))
+        tab.click(VIEW_MENU)
+        tab.page.mouse.move(170, 190)
+        tab.frames()
+        tab.click((330, 241))
         tab.until(lambda: "新" in tab.page.title())
         tab.open(f"{self.lab}?scene=blank")
         tab.until(lambda: "新" in tab.page.title() and any(it.endswith("PhongLabSans.otf") for it in tab.requests))
@@ -160,7 +166,8 @@ class Page(unittest.TestCase):
         shader = (TESTS.parent / "assets/shaders/lighting.wgsl").read_text()
         for text, color in ((shader.replace("saturate(primary) * texel", "primary.bgr"), (0, 0, 204)), ("fn (", (0, 0, 204)), (shader, RED)):
             tab.press("Control+a")
-            tab.page.keyboard.insert_text(text)
+            tab.page.evaluate("(text) => navigator.clipboard.writeText(text)", text)
+            tab.press("Control+v")
             tab.page.wait_for_timeout(1000)
             tab.until(lambda color=color: tab.pixel(340, 300) == color)
 

@@ -83,12 +83,14 @@ pub fn show(
 
     let foot = egui::Panel::bottom("text status").resizable(false).frame(egui::Frame::new().inner_margin(6));
     let goes_to_problem = foot.show(ui, |ui| status(ui, kind, buffer)).inner;
-    let now = ui.input(|input| input.time);
+    // Whatever comes next may be a save.
+    let (now, is_done) =
+        ui.input(|input| (input.time, is_leaving || input.modifiers.command || input.pointer.any_down()));
     if field(ui, id, kind, buffer, goes_to_problem) {
         buffer.typed = Some(now);
     }
     match buffer.typed {
-        Some(then) if now - then < TYPING_PAUSE && !is_leaving => ui.ctx().request_repaint(),
+        Some(then) if now - then < TYPING_PAUSE && !is_done => ui.ctx().request_repaint(),
         Some(_) => {
             (buffer.typed, buffer.problem) = (None, apply(kind, buffer, &mut draft, &mut document).err());
             // So that it is not rewritten under the cursor.

@@ -32,7 +32,11 @@ impl Figure {
         Self { resolved, size, strips, dividers, has_labels: false, depths: None, probe: None, caption }
     }
 
-    pub fn picture(&self) -> RgbImage {
+    pub fn picture(mut self) -> RgbImage {
+        let is_bare = !self.has_labels && self.probe.is_none() && self.caption.is_empty();
+        if is_bare && matches!(&self.strips[..], [(_, caption)] if caption.is_empty()) {
+            return Arc::unwrap_or_clone(self.strips.remove(0).0);
+        }
         let scale = (self.size.as_vec2() / USUAL_SIZE).min_element().max(1.0);
         let whole = Rect::from_min_size(pos2(0.0, 0.0), vec2(self.size.x as f32, self.size.y as f32) / scale);
         let has_headings = self.has_labels && self.resolved.scene.chart.is_some();
@@ -49,9 +53,6 @@ impl Figure {
             imageops::replace(&mut picture, &*part, (corner.x + left).into(), corner.y.into());
         }
         let captions: Vec<String> = self.strips.iter().map(|(_, caption)| caption.clone()).collect();
-        if !self.has_labels && self.probe.is_none() && self.caption.is_empty() && captions.concat().is_empty() {
-            return picture;
-        }
 
         let [corner, extent] = [corner, size].map(|it| egui::Vec2::from((it.as_vec2() / scale).to_array()));
         let (rect, context) = (Rect::from_min_size(corner.to_pos2(), extent), egui::Context::default());
