@@ -59,7 +59,7 @@ class Page(unittest.TestCase):
 
     def test_the_room_shows_within_nine_megabytes_and_the_keys_move_its_globe(self):
         tab = self.tab()
-        is_globe = lambda x: tab.pixels()[300:360, x, 2].max() > 150  # noqa: E731
+        is_globe = lambda x: tab.pixels()[300:360, x, 2].max() > 150
         tab.until(lambda: is_globe(365))
         self.assertLess(sum(map(packed_size, set(tab.requests))), 9e6)
         self.assertFalse(is_globe(150))
