@@ -22,7 +22,7 @@ impl Language {
     pub const ALL: [Self; 2] = [Self::English, Self::Chinese];
 
     pub fn of_system() -> Self {
-        if sys_locale::get_locale().is_some_and(|tag| tag.starts_with("zh")) { Self::Chinese } else { Self::English }
+        if super::machine::locale().is_some_and(|tag| tag.starts_with("zh")) { Self::Chinese } else { Self::English }
     }
 
     pub fn current() -> Self {

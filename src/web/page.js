@@ -106,6 +106,7 @@ async function start() {
     choose: (...request) => unlessRefused(files.choose(...request)),
     startErrand: (parcel) => startErrand(program, parcel),
     link: (fragment) => `${location.origin}${location.pathname}#${fragment}`,
+    locale: () => navigator.language,
     setTitle: (title) => (document.title = title),
     // Later, because a change of focus calls back into the program.
     setTyping: (isTyping) => queueMicrotask(() => setTyping(isTyping)),

@@ -92,7 +92,8 @@ class Page(unittest.TestCase):
         tab.click((535, 369))
         tab.until(lambda: (tab.pixels()[:400, :800] == edited).all())
 
-    def test_the_language_outlives_a_reload(self):
+    def test_the_language_is_the_browsers_until_one_is_chosen_and_that_outlives_a_reload(self):
+        self.assertIn("新", self.tab("?scene=blank", locale="zh-CN").page.title())
         tab = self.tab("?scene=blank")
         tab.click(VIEW_MENU)
         tab.page.mouse.move(170, 190)

@@ -10,6 +10,7 @@ use std::path::{Path, PathBuf};
 use std::{cell::Cell, sync::Mutex, time::Duration};
 
 use include_dir::{Dir, include_dir};
+pub use page::locale;
 pub use site::{fetched, is_fetched, with_files};
 pub use storage::{Claim, configuration, put, restore};
 

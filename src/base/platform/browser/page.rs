@@ -26,6 +26,7 @@ extern "C" {
     pub fn set_typing(is_typing: bool);
     /// For screen readers, which cannot see into a canvas.
     pub fn announce(text: &str);
+    pub fn locale() -> Option<String>;
     pub fn shown();
     pub fn fail(detail: &str);
 

@@ -11,6 +11,7 @@ pub use dialog::FileDialog;
 pub use dirs::home_dir;
 pub use disk::{Claim, write};
 use include_dir::{Dir, include_dir};
+pub use sys_locale::get_locale as locale;
 pub use watch::Watcher;
 
 use super::Source;
