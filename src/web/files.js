@@ -77,6 +77,8 @@ export async function claims() {
   const taken = new Set(held.map((lock) => lock.name));
   return (name) => {
     if (taken.has(STORED + name)) return false;
+    // Or a tab would be offered its own copy.
+    taken.add(STORED + name);
     navigator.locks?.request(STORED + name, { ifAvailable: true }, () => new Promise(() => {})).catch(() => {});
     return true;
   };
