@@ -11,6 +11,9 @@ pub const SHADER_VARIABLE_BYTES: u32 = 32 << 10;
 /// In a function with all that it calls written out, as drivers do.
 pub const SHADER_EXPRESSIONS: usize = 50_000;
 pub const SHADER_SLIDERS: usize = 8;
+/// Of all of a shader's loops together, for one light at one point. It allows an area light of 64×64 samples. Many
+/// more could take a GPU seconds for a frame, and its system would then reset it.
+pub const SHADER_LOOP_ITERATIONS: u32 = 8_192;
 /// Models, images, and a hand-out with all its files unpacked.
 pub const DATA_FILE_BYTES: u64 = 2 << 30;
 pub const OBJECTS: usize = 50_000;
@@ -19,6 +22,9 @@ pub const LIGHTS: usize = 256;
 pub const GPU_LIGHTS: usize = 8;
 /// Mirror and glass, after the first hit.
 pub const BOUNCES: u32 = 64;
+/// Mirrored and refracted rays that follow from one ray of the camera. Where a surface is both mirror and glass, each
+/// bounce doubles them. Seven such bounces fit, and so does any chain of mirrors alone, or of glass alone.
+pub const RAYS_PER_SAMPLE: usize = 400;
 /// Groups of a course's file within one another, and all of them with every template written out.
 pub const GROUP_DEPTH: usize = 200;
 pub const GROUPS: u64 = 1_000_000;

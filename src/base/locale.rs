@@ -1,6 +1,6 @@
 //! Every sentence that users read, in English and Simplified Chinese, through Fluent.
 
-use std::{cell::Cell, fmt, sync::LazyLock};
+use std::{cell::Cell, fmt, io, sync::LazyLock};
 
 use fluent_bundle::{FluentArgs, FluentResource, concurrent::FluentBundle};
 use serde::{Deserialize, Serialize};
@@ -57,11 +57,11 @@ impl Language {
     }
 }
 
-fn spell(key: &str, help: bool, args: &[(&'static str, String)]) -> Option<String> {
+fn spell(key: &str, help: bool, args: &[(&'static str, Argument)]) -> Option<String> {
     let bundle = Language::current().bundle();
     let message = bundle.get_message(key)?;
     let pattern = if help { message.get_attribute("help")?.value() } else { message.value()? };
-    let args: FluentArgs = args.iter().map(|(name, value)| (*name, value.as_str())).collect();
+    let args: FluentArgs = args.iter().map(|(name, value)| (*name, value.spelt())).collect();
     Some(bundle.format_pattern(pattern, Some(&args), &mut Vec::new()).into_owned())
 }
 
@@ -81,10 +81,52 @@ pub fn tr_help(key: &str) -> Option<String> {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Message {
     pub key: &'static str,
-    pub args: Vec<(&'static str, String)>,
+    pub args: Vec<(&'static str, Argument)>,
 }
 
+/// A value that goes into a [`Message`]. A message inside another stays a message, so it follows the language too.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Argument {
+    Text(String),
+    Message(Message),
+}
+
+impl Argument {
+    fn spelt(&self) -> String {
+        match self {
+            Self::Text(text) => text.clone(),
+            Self::Message(message) => message.to_string(),
+        }
+    }
+}
+
+/// How [`msg!`] takes any value but a message.
+pub trait ToArgument: ToString {
+    fn to_argument(&self) -> Argument {
+        Argument::Text(self.to_string())
+    }
+}
+
+impl<T: ToString + ?Sized> ToArgument for T {}
+
 impl Message {
+    /// Rust prefers this method to the one of [`ToArgument`], which would turn the message into text.
+    pub fn to_argument(&self) -> Argument {
+        Argument::Message(self.clone())
+    }
+
+    /// Why the system refused to read or write. Rare causes keep the system's own words.
+    pub fn from_io(error: &io::Error) -> Self {
+        match error.kind() {
+            io::ErrorKind::NotFound => msg!("io-not-found"),
+            io::ErrorKind::PermissionDenied | io::ErrorKind::ReadOnlyFilesystem => msg!("io-denied"),
+            io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded => msg!("io-full"),
+            io::ErrorKind::IsADirectory => msg!("io-is-folder"),
+            io::ErrorKind::NotADirectory => msg!("io-not-folder"),
+            _ => msg!("io-other", detail = error),
+        }
+    }
+
     /// What to do about it.
     pub fn help(&self) -> Option<String> {
         spell(self.key, true, &self.args)
@@ -99,9 +141,11 @@ impl fmt::Display for Message {
 
 /// Builds a [`Message`] from a key and `name = value` arguments.
 macro_rules! msg {
-    ($key:literal $(, $name:ident = $value:expr)* $(,)?) => {
-        $crate::base::Message { key: $key, args: vec![$((stringify!($name), $value.to_string())),*] }
-    };
+    ($key:literal $(, $name:ident = $value:expr)* $(,)?) => {{
+        #[allow(unused_imports, reason = "some messages have no arguments, or only other messages")]
+        use $crate::base::ToArgument as _;
+        $crate::base::Message { key: $key, args: vec![$((stringify!($name), $value.to_argument())),*] }
+    }};
 }
 pub(crate) use msg;
 
@@ -141,6 +185,24 @@ mod tests {
             let (arguments, _) = known.get(key).unwrap_or_else(|| panic!("no text for {key}"));
             let statement = rest.split(';').next().unwrap();
             assert!(arguments.iter().all(|name| statement.contains(&format!(",{name}="))), "{key}");
+        }
+    }
+
+    #[test]
+    fn a_message_inside_another_is_in_the_language_that_is_current_when_it_shows() {
+        let folder = crate::testing::Folder::new();
+        let model = |name, text| scene::import::Import::new(folder.write(name, text)).model().unwrap_err();
+        let scene = |text: &str| scene::read::SceneFile::read(folder.write("a.toml", text)).unwrap_err();
+        let problems = [
+            model("a.obj", "v 0 zero 0"),
+            scene("[camera]\nfov = 3\nfov = 4"),
+            scene("camera.position = [1, 2"),
+            folder.file("a.toml").join("b.toml").write(b"").unwrap_err(),
+        ];
+        Language::Chinese.speak();
+        for problem in problems {
+            let text = problem.cause.to_string().replace("TOML", "");
+            assert!(!text.contains(|letter: char| letter.is_ascii_alphabetic()), "{text}");
         }
     }
 

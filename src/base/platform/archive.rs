@@ -6,9 +6,10 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
 use path_clean::PathClean;
+use unicode_normalization::UnicodeNormalization;
 use zip::{ZipArchive, ZipWriter, write::SimpleFileOptions};
 
-use super::{Source, Stamp, locked};
+use super::{Source, Stamp, locked, plain_parts};
 use crate::base::{Diagnostic, Result, limits, msg};
 
 /// Each is looked into many times a second while its files are watched.
@@ -19,6 +20,19 @@ pub struct Archive {
     zip: ZipArchive<Cursor<Arc<[u8]>>>,
     /// Each file's number and length.
     files: BTreeMap<PathBuf, (usize, u64)>,
+    /// The same files by their [`folded`] names, for a name that none has exactly.
+    folded: BTreeMap<PathBuf, (usize, u64)>,
+}
+
+/// A name as Windows and macOS compare it: whatever its letter case, and however its accents are stored.
+fn folded(path: &Path) -> PathBuf {
+    path.to_string_lossy().nfc().collect::<String>().to_lowercase().into()
+}
+
+/// Chinese Windows writes names in GBK, and nothing in the file says so. Everyday Chinese takes two bytes from 0xA1
+/// up, which the accented letters of a Western code page almost never are.
+fn is_gbk(name: &[u8]) -> bool {
+    str::from_utf8(name).is_err() && name.windows(2).any(|pair| pair.iter().all(|byte| *byte >= 0xa1))
 }
 
 fn damaged(detail: impl ToString) -> Diagnostic {
@@ -50,10 +64,26 @@ impl Archive {
             let entry = zip.by_index_raw(index).map_err(damaged)?;
             total = total.saturating_add(entry.size());
             // A name that would lead out of the archive is left out.
-            let name = entry.enclosed_name().filter(|_| entry.is_file());
-            files.extend(name.map(|name| (name.clean(), (index, entry.size()))));
+            let Some(mut name) = entry.enclosed_name().filter(|_| entry.is_file()) else { continue };
+            if is_gbk(entry.name_raw()) {
+                name = plain_parts(Path::new(&encoding_rs::GBK.decode(entry.name_raw()).0.replace('\\', "/")));
+            }
+            files.insert(name.clean(), (index, entry.size()));
         }
-        if total > limits::DATA_FILE_BYTES { Err(too_large().into()) } else { Ok(Self { zip, files }) }
+        if total > limits::DATA_FILE_BYTES {
+            return Err(too_large().into());
+        }
+        let folded = files.iter().map(|(path, entry)| (folded(path), *entry)).collect();
+        Ok(Self { zip, files, folded })
+    }
+
+    fn entry(&self, path: &Path) -> Option<(usize, u64)> {
+        self.files.get(path).or_else(|| self.folded.get(&folded(path))).copied()
+    }
+
+    pub fn has_folder(&self, path: &Path) -> bool {
+        let folder = folded(path);
+        self.folded.keys().any(|file| file.starts_with(&folder))
     }
 
     pub fn paths(&self) -> impl Iterator<Item = &PathBuf> {
@@ -61,15 +91,19 @@ impl Archive {
     }
 
     pub fn length(&self, path: &Path) -> Option<u64> {
-        self.files.get(path).map(|(_, length)| *length)
+        self.entry(path).map(|(_, length)| length)
     }
 
     /// No more is unpacked than the archive has said that there is.
     pub fn unpack(&self, path: &Path) -> Result<Vec<u8>> {
-        let (index, length) = *self.files.get(path).ok_or(msg!("file-missing"))?;
+        let (index, length) = self.entry(path).ok_or(msg!("file-missing"))?;
         let (mut zip, mut bytes) = (self.zip.clone(), Vec::new());
         zip.by_index(index).map_err(damaged)?.take(length + 1).read_to_end(&mut bytes).map_err(damaged)?;
-        if bytes.len() as u64 == length { Ok(bytes) } else { Err(damaged(msg!("file-cut-off"))) }
+        if bytes.len() as u64 == length {
+            Ok(bytes)
+        } else {
+            Err(msg!("zip-damaged", detail = msg!("file-cut-off")).into())
+        }
     }
 }
 

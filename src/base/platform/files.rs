@@ -7,7 +7,7 @@ use std::{borrow::Cow, collections::BTreeMap, env, fmt, fs, io, time::SystemTime
 use path_clean::PathClean;
 
 use super::{IN_BROWSER, archive::Archive, locked, machine};
-use crate::base::{Diagnostic, Result, msg};
+use crate::base::{Diagnostic, Message, Result, msg};
 
 /// Each file's bytes, and how often it has been written.
 static MEMORY: Mutex<BTreeMap<PathBuf, (Vec<u8>, u64)>> = Mutex::new(BTreeMap::new());
@@ -15,6 +15,9 @@ static MEMORY: Mutex<BTreeMap<PathBuf, (Vec<u8>, u64)>> = Mutex::new(BTreeMap::n
 /// How a scene file names an embedded asset.
 const BUILTIN_PREFIX: &str = "builtin:";
 const MEMORY_PREFIX: &str = "memory:";
+
+/// How the note starts that Git leaves in place of a large file when Git LFS is not installed.
+const LFS_POINTER: &[u8] = b"version https://git-lfs";
 
 /// Under `cargo run` in a checkout, `assets/` stands in for the embedded copies, so that edits to it reload.
 static CHECKOUT_ASSETS: LazyLock<Option<PathBuf>> = LazyLock::new(|| {
@@ -92,6 +95,11 @@ impl Source {
         self.path().file_name().unwrap_or_default().to_string_lossy().into_owned()
     }
 
+    /// Whether two files have one name, in whatever folders and letter case.
+    pub fn is_namesake_of(&self, other: &Self) -> bool {
+        self.file_name().to_lowercase() == other.file_name().to_lowercase()
+    }
+
     /// In lower case.
     pub fn extension(&self) -> String {
         self.path().extension().unwrap_or_default().to_string_lossy().to_lowercase()
@@ -121,7 +129,8 @@ impl Source {
                 pathdiff::diff_paths(path, from.folder().path())
             }
             (Self::Disk(_), _) => None,
-            _ => return self.to_string(),
+            (Self::Memory(path), _) => return format!("{MEMORY_PREFIX}{}", path.to_string_lossy().replace('\\', "/")),
+            (Self::Builtin(_), _) => return self.to_string(),
         };
         path.as_deref().unwrap_or(self.path()).to_string_lossy().replace('\\', "/")
     }
@@ -137,6 +146,27 @@ impl Source {
 
     pub fn exists(&self) -> bool {
         self.stamp() != Stamp::default()
+    }
+
+    /// Where a file or folder on the disk really is, behind any links. None if it is not there.
+    pub fn real_path(&self) -> Option<PathBuf> {
+        dunce::canonicalize(self.on_disk()?).ok()
+    }
+
+    pub fn is_link(&self) -> bool {
+        self.on_disk().is_some_and(|path| path.is_symlink())
+    }
+
+    /// Fails if writing this file would replace one of the files that it is made from, or the zip file of one.
+    pub fn check_not_among<'a>(&self, inputs: impl IntoIterator<Item = &'a Self>) -> Result<()> {
+        let Some(output) = self.real_path() else { return Ok(()) };
+        for input in inputs {
+            let file = input.packed().map_or(input.clone(), |(archive, _)| archive);
+            if file.real_path().is_some_and(|path| path == output) {
+                return Err(Diagnostic::new(self, msg!("output-is-input")));
+            }
+        }
+        Ok(())
     }
 
     /// What a folder holds; nothing for any other file.
@@ -176,16 +206,14 @@ impl Source {
                 Ok(())
             }
         };
-        outcome.map_err(|error| Diagnostic::new(self, msg!("file-unwritable", detail = error)))
+        outcome.map_err(|error| Diagnostic::new(self, msg!("file-unwritable", detail = Message::from_io(&error))))
     }
 
     pub fn stamp(&self) -> Stamp {
         let Some((file, inner)) = self.packed().filter(|(file, _)| file != self) else { return self.own_stamp() };
         match Archive::of(&file) {
             Ok(archive) if archive.length(inner).is_some() => file.own_stamp(),
-            Ok(archive) if archive.paths().any(|path| path.starts_with(inner)) => {
-                Stamp { is_folder: true, ..file.own_stamp() }
-            }
+            Ok(archive) if archive.has_folder(inner) => Stamp { is_folder: true, ..file.own_stamp() },
             _ => Stamp::default(),
         }
     }
@@ -216,9 +244,14 @@ impl Source {
 
     /// Reads an ordinary, non-empty file of at most `limit` bytes. Pipes and devices are never opened.
     pub fn read(&self, limit: u64) -> Result<Cow<'static, [u8]>> {
+        let bytes = self.bytes(limit)?;
+        if bytes.starts_with(LFS_POINTER) { Err(Diagnostic::new(self, msg!("file-is-lfs-pointer"))) } else { Ok(bytes) }
+    }
+
+    fn bytes(&self, limit: u64) -> Result<Cow<'static, [u8]>> {
         let unreadable = |error: io::Error| match error.kind() {
             io::ErrorKind::NotFound => Diagnostic::new(self, msg!("file-missing")),
-            _ => Diagnostic::new(self, msg!("file-unreadable", detail = error)),
+            _ => Diagnostic::new(self, msg!("file-unreadable", detail = Message::from_io(&error))),
         };
         let check = |is_file: bool, length: u64| match length {
             _ if !is_file => Err(Diagnostic::new(self, msg!("file-not-ordinary"))),
@@ -286,7 +319,7 @@ impl fmt::Display for Source {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Builtin(path) => write!(f, "{BUILTIN_PREFIX}{}", path.to_string_lossy().replace('\\', "/")),
-            Self::Memory(path) => write!(f, "{MEMORY_PREFIX}{}", path.to_string_lossy().replace('\\', "/")),
+            Self::Memory(path) => path.display().fmt(f),
             Self::Disk(path) => {
                 let nearby = env::current_dir().ok().and_then(|here| path.strip_prefix(here).ok());
                 nearby.filter(|path| !path.as_os_str().is_empty()).unwrap_or(path).display().fmt(f)

@@ -150,10 +150,14 @@ pub fn catch_panic<T>(work: impl FnOnce() -> T) -> Result<T, String> {
     let outer = EXPECTED.replace(true);
     let outcome = panic::catch_unwind(AssertUnwindSafe(work));
     EXPECTED.set(outer);
-    outcome.map_err(|payload| match payload.downcast::<String>() {
+    outcome.map_err(panic_text)
+}
+
+pub fn panic_text(payload: Box<dyn std::any::Any + Send>) -> String {
+    match payload.downcast::<String>() {
         Ok(text) => *text,
         Err(payload) => payload.downcast_ref::<&str>().copied().unwrap_or_default().to_owned(),
-    })
+    }
 }
 
 #[cfg(test)]

@@ -24,6 +24,8 @@ extern "C" {
     pub fn set_title(title: &str);
     #[wasm_bindgen(js_name = setTyping)]
     pub fn set_typing(is_typing: bool);
+    #[wasm_bindgen(js_name = setAsking)]
+    pub fn set_asking(has_dialog: bool);
     /// For screen readers, which cannot see into a canvas.
     pub fn announce(text: &str);
     pub fn locale() -> Option<String>;

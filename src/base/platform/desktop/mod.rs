@@ -1,5 +1,6 @@
 //! A machine with a disk and threads. `browser` has the same items.
 
+mod console;
 mod dialog;
 mod disk;
 mod watch;
@@ -7,6 +8,7 @@ mod watch;
 use std::path::{Path, PathBuf};
 
 pub use bevy::tasks::block_on as wait_for;
+pub use console::show_if_no_console;
 pub use dialog::FileDialog;
 pub use dirs::home_dir;
 pub use disk::{Claim, write};
