@@ -1,10 +1,12 @@
 //! A lecturer's own course: the lesson files of one folder, in the order of their names.
 
+use std::collections::VecDeque;
+
 use super::{Lesson, pack, read::SceneFile, schema::FileKind};
 use crate::base::{Diagnostic, Result, Source, limits, msg};
 
 /// With 2 before 10, and without what systems and editors hide there.
-fn listing(folder: &Source) -> Vec<Source> {
+pub fn listing(folder: &Source) -> Vec<Source> {
     let mut files = folder.children();
     files.retain(|file| !file.file_name().starts_with('.') && file.file_name() != "__MACOSX");
     files.sort_by(|one, other| {
@@ -27,6 +29,24 @@ pub fn lessons_in(folder: &Source) -> impl Iterator<Item = (Source, Lesson)> + u
     files.filter_map(|file| Some((file.clone(), lesson_in(&file)?)))
 }
 
+/// The scene that a hand-out's folder holds, at the top or as near the top as there is one.
+fn scene_below(top: &Source) -> Option<Source> {
+    let is_scene =
+        |file: &Source| FileKind::of(file) == FileKind::Scene && file.extension() != "zip" && !file.stamp().is_folder;
+    let mut folders = VecDeque::from([top.clone()]);
+    while let Some(folder) = folders.pop_front() {
+        let files = listing(&folder);
+        let found = (Some(folder.join(pack::SCENE)).filter(Source::exists))
+            .or_else(|| lessons_in(&folder).next().map(|(file, _)| file))
+            .or_else(|| files.iter().find(|file| is_scene(file)).cloned());
+        if found.is_some() {
+            return found;
+        }
+        folders.extend(files.into_iter().filter(|file| file.stamp().is_folder));
+    }
+    None
+}
+
 /// The scene that a folder or a zip file opens at. None for any other file.
 pub fn first_in(file: &Source) -> Option<Result<Source>> {
     let first_lesson = |folder: &Source| lessons_in(folder).next().map(|(file, _)| file);
@@ -34,14 +54,7 @@ pub fn first_in(file: &Source) -> Option<Result<Source>> {
         return Some(first_lesson(file).ok_or_else(|| Diagnostic::new(file, msg!("folder-without-lessons"))));
     }
     (file.extension() == "zip").then(|| {
-        // Zipping a folder puts everything one level down.
-        let only_child = |folder: &Source| <[Source; 1]>::try_from(listing(folder)).ok().map(|[only]| only);
-        let folders = std::iter::successors(Some(file.clone()), |it| only_child(it).filter(|it| it.stamp().is_folder));
-        let top = folders.last().unwrap_or(file.clone());
-        let is_scene =
-            |it: &Source| FileKind::of(it) == FileKind::Scene && it.extension() != "zip" && !it.stamp().is_folder;
-        let found = Some(top.join(pack::SCENE)).filter(Source::exists).or_else(|| first_lesson(&top));
-        found.or_else(|| listing(&top).into_iter().find(is_scene)).ok_or_else(|| {
+        scene_below(file).ok_or_else(|| {
             let unreadable = file.read(limits::DATA_FILE_BYTES).and_then(|_| file.join(pack::SCENE).read(0)).err();
             let is_fault = |problem: &Diagnostic| problem.file == Some(file.to_string());
             unreadable.filter(is_fault).unwrap_or(Diagnostic::new(file, msg!("zip-without-scene")))

@@ -6,8 +6,10 @@ use toml_edit::{Document, Item as Toml, TableLike, Value};
 
 use super::import::courses::{self, Remarks};
 use super::schema::{Datum, Slot, unknown_key};
+use super::typed::syntax_fault;
 use super::{FORMAT, Light, Material, Object, Scene, Section};
 use crate::base::{Diagnostic, Message, Result, Source, limits, msg};
+use crate::optics::lighting::Specular;
 
 /// A scene with the text that it came from, which saving keeps as far as it can.
 #[derive(Clone, Debug)]
@@ -39,11 +41,23 @@ impl SceneFile {
             false => {
                 let reader = Reader::new(&source, &text)?;
                 let scene = reader.scene()?;
-                let warnings = reader.highlights_without_shininess(&scene);
-                (scene, Remarks { warnings, ..Remarks::default() })
+                let without_shininess = reader.highlights_without_shininess(&scene);
+                (scene, Remarks { without_shininess, ..Remarks::default() })
             }
         };
         Ok(Self { source, text, scene, remarks })
+    }
+
+    /// The warnings about this text that still hold for `scene`, which may have been edited since.
+    pub fn warnings_for<'a>(&'a self, scene: &'a Scene) -> impl Iterator<Item = &'a Diagnostic> {
+        let is_washed_out = |name: &str| {
+            let material = scene.materials.iter().find(|material| material.name == name);
+            // Cook–Torrance has a roughness in place of a shininess.
+            scene.lighting.model.specular != Specular::CookTorrance
+                && material.is_some_and(|material| material.optics.shininess == 0.0 && has_highlight(material))
+        };
+        let washed_out = self.remarks.without_shininess.iter().filter(move |(name, _)| is_washed_out(name));
+        self.remarks.warnings.iter().chain(washed_out.map(|(_, warning)| warning))
     }
 
     pub fn is_course(&self) -> bool {
@@ -52,6 +66,9 @@ impl SceneFile {
 
     /// Turns the complaint about a file that cannot be opened into one about the key that names it.
     pub fn blame(&self, file: &Source, problem: Diagnostic) -> Diagnostic {
+        if let Some((_, at_its_line)) = self.remarks.missing_models.iter().find(|(missing, _)| missing == file) {
+            return at_its_line.clone();
+        }
         let mut scene = self.scene.clone();
         let naming = self.scene.sections().find_map(|section| {
             let mut fields = scene.table(section).fields().into_iter();
@@ -66,6 +83,10 @@ impl SceneFile {
             (None, _) => problem,
         }
     }
+}
+
+fn has_highlight(material: &Material) -> bool {
+    material.optics.specular.max_element() > 0.0
 }
 
 pub fn datum(value: &Value) -> Datum {
@@ -99,6 +120,22 @@ fn listed(item: &Toml) -> Option<Vec<Located<'_>>> {
     }
 }
 
+/// Each of a scene's tables that its text has.
+pub(super) fn tables_of<'a>(document: &'a Document<&str>, scene: &Scene) -> Vec<(Section, Located<'a>)> {
+    let located = |item: &'a Toml| Some((item.as_table_like()?, item.span()));
+    let list = |key: &str| document.get(key).and_then(listed).unwrap_or_default();
+    let singles =
+        Section::SINGLE.into_iter().filter_map(|section| Some((section, located(document.get(section.key())?)?)));
+    let materials = scene.materials.iter().enumerate().filter_map(|(index, material)| {
+        Some((Section::Material(index), located(document.get("material")?.get(&material.name)?)?))
+    });
+    singles
+        .chain(materials)
+        .chain((0..scene.lights.len()).map(Section::Light).zip(list("light")))
+        .chain((0..scene.objects.len()).map(Section::Object).zip(list("object")))
+        .collect()
+}
+
 struct Reader<'a> {
     source: &'a Source,
     text: &'a str,
@@ -112,8 +149,8 @@ impl<'a> Reader<'a> {
             let (detail, place) = (error.message(), placed(msg!("path-has-escape")).place);
             placed(match place.and_then(|place| super::typed::mended(&place.line_text)) {
                 _ if detail.contains("escape") || detail.contains("unicode") => msg!("path-has-escape"),
-                Some(line) => msg!("toml-mended", detail = detail, line = line),
-                None => msg!("toml-syntax", detail = detail),
+                Some(line) => msg!("toml-mended", detail = syntax_fault(detail), line = line),
+                None => msg!("toml-syntax", detail = syntax_fault(detail)),
             })
         })?;
         Ok(Self { source, text, document })
@@ -172,16 +209,14 @@ impl<'a> Reader<'a> {
     }
 
     /// The default of 0 washes the whole lit side out. A file that states it is taken at its word.
-    fn highlights_without_shininess(&self, scene: &Scene) -> Vec<Diagnostic> {
+    fn highlights_without_shininess(&self, scene: &Scene) -> Vec<(String, Diagnostic)> {
         let states =
             |name: &str| self.document.get("material").and_then(|all| all.get(name)?.get("shininess")).is_some();
-        let washed = scene
-            .materials
-            .iter()
-            .enumerate()
-            .filter(|(_, it)| it.optics.specular.max_element() > 0.0 && !states(&it.name));
-        let warning =
-            |(index, _)| self.fault(scene, Section::Material(index), "specular", msg!("shininess-missing")).warning();
+        let washed = scene.materials.iter().enumerate().filter(|(_, it)| has_highlight(it) && !states(&it.name));
+        let warning = |(index, material): (usize, &Material)| {
+            let warning = self.fault(scene, Section::Material(index), "specular", msg!("shininess-missing")).warning();
+            (material.name.clone(), warning)
+        };
         washed.take(8).map(warning).collect()
     }
 
@@ -222,12 +257,7 @@ impl<'a> Reader<'a> {
     /// Points at the key's value, or at its table where the key is left at its default.
     fn fault(&self, scene: &Scene, section: Section, key: &str, cause: Message) -> Diagnostic {
         let span = || {
-            let top = self.document.get(section.key())?;
-            let (table, start) = match section {
-                Section::Light(index) | Section::Object(index) => listed(top)?.into_iter().nth(index)?,
-                Section::Material(index) => (top.get(&scene.materials[index].name)?.as_table_like()?, None),
-                _ => (top.as_table_like()?, top.span()),
-            };
+            let (_, (table, start)) = tables_of(&self.document, scene).into_iter().find(|(its, _)| *its == section)?;
             table.get(key).and_then(Toml::span).or(start)
         };
         self.error(format!("{}.{key}", scene.path(section)), span(), cause)

@@ -103,13 +103,44 @@ pub fn mended(line: &str) -> Option<String> {
         whole.split_at(comments.find_map(|(at, _)| Some(at).filter(is_outside_quotes)).unwrap_or(whole.len()));
     let code = code.trim().trim_end_matches([';', ',']);
     let code = match code.split_once(['=', ':']) {
-        Some((key, written)) => format!("{} = {}", key.trim(), value(written.trim())?),
+        Some((key, written)) => format!("{} = {}", quoted_key(key), value(written.trim())?),
+        None if code.starts_with('[') && code.ends_with(']') => {
+            let inside = code.trim_matches(['[', ']']);
+            code.replacen(inside, &quoted_key(inside), 1)
+        }
         None if code.ends_with('{') => format!("[{}]", code.trim_end_matches('{').trim()),
         None => code.into(),
     };
     let comment = comment.trim_matches(['/', '*', '#', ' ']);
     let mended = if comment.is_empty() { code } else { format!("{code} # {comment}").trim().into() };
     (!mended.is_empty() && mended != line.trim() && mended.parse::<toml_edit::DocumentMut>().is_ok()).then_some(mended)
+}
+
+/// A dotted key, with quotes around each name that needs them. The first part is one of our own keys, and needs none.
+fn quoted_key(key: &str) -> String {
+    match key.trim().split_once('.') {
+        Some((first, names)) if !names.contains(['"', '\'']) => {
+            let names = names.split('.').map(|name| toml_edit::Key::new(name.trim()).to_string());
+            format!("{first}.{}", names.collect::<Vec<_>>().join("."))
+        }
+        _ => key.trim().to_owned(),
+    }
+}
+
+/// The TOML parser's complaint in a plain sentence of our own, which has a translation.
+pub fn syntax_fault(complaint: &str) -> Message {
+    let description = complaint.split(", expected").next().unwrap_or_default();
+    let mentions = |words: &[&str]| words.iter().any(|word| description.contains(word));
+    match description {
+        _ if mentions(&["duplicate key", "cannot extend"]) => msg!("toml-repeated"),
+        _ if mentions(&["unclosed"]) => msg!("toml-unclosed"),
+        _ if mentions(&["comma"]) => msg!("toml-comma"),
+        _ if mentions(&["unquoted key"]) => msg!("toml-name"),
+        _ if mentions(&["quote", "string"]) => msg!("toml-quotes"),
+        _ if mentions(&["no value", "missing value", "assignment", "`=`"]) => msg!("toml-assignment"),
+        _ if mentions(&["number", "integer", "float", "zero", "sign", "digit"]) => msg!("toml-number"),
+        _ => msg!("toml-unexpected"),
+    }
 }
 
 fn value(written: &str) -> Option<String> {
@@ -174,6 +205,9 @@ mod tests {
             ("shape = box", "shape = \"box\""),
             ("lit = True", "lit = true"),
             ("opacity = 0,5", "opacity = 0.5"),
+            ("[material.bleu-foncé]", "[material.\"bleu-foncé\"]"),
+            ("[material.dark wood]", "[material.\"dark wood\"]"),
+            ("material.红.shininess = 3", "material.\"红\".shininess = 3"),
         ] {
             assert!(help(written).ends_with(line), "{written}: {}", help(written));
         }
@@ -215,12 +249,13 @@ mod tests {
             [advice(0), advice(-85), advice(-87), advice(17)],
             [vec![], vec![], vec!["all-beyond-far"], vec!["all-behind"]]
         );
-        let warnings =
-            |text: &str| SceneFile::parse(builtin::source("test"), text.into()).unwrap().remarks.warnings.len();
-        assert_eq!(
-            ["", ", shininess = 0"].map(|more| warnings(&format!("material.a = {{ specular = 1{more} }}"))),
-            [1, 0]
-        );
+        let warnings = |text: &str| {
+            let file = SceneFile::parse(builtin::source("test"), text.into()).unwrap();
+            file.warnings_for(&file.scene).count()
+        };
+        assert_eq!(warnings("material.a = { specular = 1 }"), 1);
+        assert_eq!(warnings("material.a = { specular = 1, shininess = 0 }"), 0);
+        assert_eq!(warnings("material.a = { specular = 1 }\nlighting.specular = 'cook-torrance'"), 0);
     }
 
     proptest! {

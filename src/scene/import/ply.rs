@@ -113,7 +113,9 @@ fn plain_lines(text: &[u8]) -> Result<Vec<u8>> {
     for (start, line) in statements(text) {
         report_progress(start, text.len())?;
         for word in words(&line) {
-            let is_plain = word.iter().all(|byte| matches!(byte, b'0'..=b'9' | b'.' | b'-' | b'e'));
+            // The parser wants a digit on each side of a point.
+            let mut parts = word.strip_prefix(b"-").unwrap_or(word).split(|byte| *byte == b'.');
+            let is_plain = parts.all(|part| !part.is_empty() && part.iter().all(u8::is_ascii_digit));
             match Some(word).filter(|_| !is_plain).and_then(number) {
                 // The parser takes no NaN, but this overflows to what is no number either.
                 Some(number) if !number.is_finite() => plain.extend(b"1e999"),

@@ -139,8 +139,8 @@ impl<'a> Reader<'a> {
             object.form.size = Vec3::ONE;
         } else if name == "mesh" {
             let named = node.need("meshFile")?;
-            let file =
-                find(course, named.text()?).map_err(|file| named.error(msg!("named-file-missing", file = file)))?;
+            let (Ok(file) | Err(file)) = find(course, named.text()?);
+            course.expect_model(&file, named);
             (object.form.file, object.form.smooth) = (Some(file), false);
         }
         let material = self.material(course, node)?;

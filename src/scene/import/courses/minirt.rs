@@ -1,5 +1,7 @@
 //! 42's miniRT: an element on each line, in the spelling of 2020 or the later one.
 
+use std::ops::RangeInclusive;
+
 use bevy::math::{Mat4, Quat, Vec3};
 
 use super::words::{Words, lines};
@@ -17,12 +19,30 @@ fn vector(words: &mut Words) -> Result<Vec3> {
     numbers.map(Vec3::from).ok_or_else(|| words.error(msg!("course-expected-commas")))
 }
 
-fn direction(words: &mut Words) -> Result<Vec3> {
-    vector(words)?.try_normalize().ok_or_else(|| words.error(msg!("zero-direction")))
+/// The student's own program must refuse what is out of range. Here it is taken as it is, with a warning.
+fn check_range(course: &mut Course, words: &Words, values: &[f32], range: RangeInclusive<f32>) {
+    if let Some(value) = values.iter().find(|value| !range.contains(value)) {
+        course.warn(&words.span, msg!("course-out-of-range", value = value, min = range.start(), max = range.end()));
+    }
 }
 
-fn color(words: &mut Words) -> Result<Vec3> {
-    Ok(vector(words)? / 255.0)
+fn direction(course: &mut Course, words: &mut Words) -> Result<Vec3> {
+    let direction = vector(words)?;
+    check_range(course, words, direction.as_ref(), -1.0..=1.0);
+    direction.try_normalize().ok_or_else(|| words.error(msg!("zero-direction")))
+}
+
+fn color(course: &mut Course, words: &mut Words) -> Result<Vec3> {
+    let color = vector(words)?;
+    check_range(course, words, color.as_ref(), 0.0..=255.0);
+    Ok(color / 255.0)
+}
+
+/// A light's brightness.
+fn ratio(course: &mut Course, words: &mut Words) -> Result<f32> {
+    let ratio = words.number()?;
+    check_range(course, words, &[ratio], 0.0..=1.0);
+    Ok(ratio)
 }
 
 pub fn read(course: &mut Course) -> Result<()> {
@@ -32,23 +52,23 @@ pub fn read(course: &mut Course) -> Result<()> {
         let span = words.span.clone();
         match element {
             "R" => course.set_size(&span, words.numbers()?)?,
-            "A" => course.scene.lighting.model.ambient = words.number()? * color(&mut words)?,
+            "A" => course.scene.lighting.model.ambient = ratio(course, &mut words)? * color(course, &mut words)?,
             "C" | "c" if course.spans.contains_key(&Section::Camera) => {
                 course.warn(&span, msg!("course-first-camera"));
                 continue;
             }
             "C" | "c" => camera(course, &span, &mut words)?,
             "L" | "l" => {
-                let (light, ratio) = (point_light(vector(&mut words)?), words.number()?);
-                let tint = if words.has_more() { color(&mut words)? } else { Vec3::ONE };
+                let (light, ratio) = (point_light(vector(&mut words)?), ratio(course, &mut words)?);
+                let tint = if words.has_more() { color(course, &mut words)? } else { Vec3::ONE };
                 course.add_light(&span, None, ratio * tint, light)?;
             }
             _ => {
-                let Some(object) = object(element, &mut words)? else {
+                let Some(object) = object(course, element, &mut words)? else {
                     course.ignore(&span, element);
                     continue;
                 };
-                let color = color(&mut words)?;
+                let color = color(course, &mut words)?;
                 let material = course.add_material(&span, material(color, color, Vec3::ZERO, 0.0));
                 course.add_object(&span, element, object, Mat4::IDENTITY, material)?;
             }
@@ -60,7 +80,7 @@ pub fn read(course: &mut Course) -> Result<()> {
 
 fn camera(course: &mut Course, span: &Span, words: &mut Words) -> Result<()> {
     const WIDEST: f32 = 179.0;
-    let (position, forward, mut fov) = (vector(words)?, direction(words)?, words.number()?);
+    let (position, forward, mut fov) = (vector(words)?, direction(course, words)?, words.number()?);
     // The subject allows 180, which no flat picture can show.
     if (WIDEST.next_up()..=180.0).contains(&fov) {
         course.warn(&words.span, msg!("course-too-wide", limit = WIDEST));
@@ -72,13 +92,13 @@ fn camera(course: &mut Course, span: &Span, words: &mut Words) -> Result<()> {
 }
 
 /// None for an element of an author's own.
-fn object(element: &str, words: &mut Words) -> Result<Option<Object>> {
+fn object(course: &mut Course, element: &str, words: &mut Words) -> Result<Option<Object>> {
     Ok(Some(match element {
         "sp" => exact(ShapeKind::Sphere, vector(words)?, words.number()? / 2.0),
-        "pl" => plane(vector(words)?, direction(words)?),
+        "pl" => plane(vector(words)?, direction(course, words)?),
         "tr" => triangles(&[vector(words)?, vector(words)?, vector(words)?]),
         "cy" => {
-            let (center, along) = (vector(words)?, direction(words)?);
+            let (center, along) = (vector(words)?, direction(course, words)?);
             let (mut object, (axis, angle)) = (
                 exact(ShapeKind::Cylinder, center, words.number()? / 2.0),
                 Quat::from_rotation_arc(Vec3::Y, along).to_axis_angle(),
@@ -87,7 +107,8 @@ fn object(element: &str, words: &mut Words) -> Result<Option<Object>> {
             object
         }
         "sq" => {
-            let (position, [right, up], half) = (vector(words)?, face_axes(direction(words)?), words.number()? / 2.0);
+            let (position, [right, up], half) =
+                (vector(words)?, face_axes(direction(course, words)?), words.number()? / 2.0);
             let mut object = Object {
                 position,
                 ..triangles(&[-right - up, right - up, right + up, up - right].map(|it| it * half))

@@ -27,6 +27,10 @@ pub struct Remarks {
     pub warnings: Vec<Diagnostic>,
     /// Textures that were left out. The file should be read again when one appears.
     pub missing: Vec<Source>,
+    /// Models that were not found, each with the error to give unless another file is supplied.
+    pub missing_models: Vec<(Source, Diagnostic)>,
+    /// Materials that have a highlight and state no shininess, by name, each with its warning.
+    pub without_shininess: Vec<(String, Diagnostic)>,
 }
 
 fn reader_for(file: &Source) -> Option<fn(&mut Course) -> Result<()>> {
@@ -98,6 +102,14 @@ impl Course<'_> {
         let warnings = &self.remarks.warnings;
         if warnings.len() < MOST && warnings.iter().all(|old| old.cause != cause) {
             self.remarks.warnings.push(self.error(span, cause).warning());
+        }
+    }
+
+    /// Remembers where a model is named, in case it is missing.
+    fn expect_model(&mut self, file: &Source, named: json::Node) {
+        if !file.exists() {
+            let problem = named.error(msg!("named-file-missing", file = file));
+            self.remarks.missing_models.push((file.clone(), problem));
         }
     }
 

@@ -31,7 +31,7 @@ const USC: &str = "2\nAMB: 0.1 0.1 0.1\nlight\npos: 0 0 0\ncol: 1 1 1\ntriangle\
     pos: 0 1 -3 nor: 0 0 1 dif: 0 0 0.8 spe: 0 0 0 shi: 1\n";
 
 const MINIRT: &str =
-    "A 0.2 255,255,255\nC 0,9,0 0,-2,0 70\n\tL 0,4,0 0.4\npl 0,0,0 0,-1,0 255,0,51\ncy 5,1,0 1,0,0 2 4 9,9,9";
+    "A 0.2 255,255,255\nC 0,9,0 0,-0.5,0 70\n\tL 0,4,0 0.4\npl 0,0,0 0,-1,0 255,0,51\ncy 5,1,0 1,0,0 2 4 9,9,9";
 
 const ALL: [(&str, &str); 5] =
     [("b.json", BROWN), ("t.JSON", TORONTO), ("a.test", UCSD), ("a.scene", USC), ("a.rt", MINIRT)];
@@ -66,6 +66,19 @@ fn each_course_is_lit_by_its_own_rules_and_named_by_its_lines() {
             (color, object, size.into())
         );
         assert_eq!(loaded.warnings(), [], "{name}");
+    }
+}
+
+#[test]
+fn what_a_courses_own_files_really_hold_is_read_with_a_word_where_it_needs_one() {
+    let ray_casting = TORONTO.replace(r#""material": "wall", "#, "");
+    for (name, text, warnings) in [
+        ("a.test", format!("{UCSD}diffuse 1 0 0\ntri 0 0 1\n"), &["course-left-out"][..]),
+        ("a.rt", MINIRT.replace("255,0,51", "256,0,51"), &["course-out-of-range"]),
+        ("t.json", ray_casting, &[]),
+    ] {
+        let loaded = load(&Folder::new().write(name, text)).unwrap();
+        assert_eq!(loaded.warnings().iter().map(|warning| warning.cause.key).collect::<Vec<_>>(), warnings, "{name}");
     }
 }
 

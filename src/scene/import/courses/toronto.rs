@@ -47,7 +47,11 @@ pub fn read(course: &mut Course, root: Node) -> Result<()> {
             continue;
         };
         ignore_others(course, node, keys)?;
-        let named = node.need("material")?;
+        // The first assignment only casts rays, and its files have no materials.
+        let Some(named) = node.get("material") else {
+            course.add_object(&kind.span(), kind.text()?, object, Mat4::IDENTITY, String::new())?;
+            continue;
+        };
         let name = named.text()?;
         let unknown = || {
             named.error(msg!(
@@ -88,7 +92,7 @@ fn camera(course: &mut Course, node: Node) -> Result<()> {
 }
 
 /// With the keys that it is made from. None for an unknown kind.
-fn object(course: &Course, node: Node, kind: &str) -> Result<Option<(Object, &'static str)>> {
+fn object(course: &mut Course, node: Node, kind: &str) -> Result<Option<(Object, &'static str)>> {
     let vector = |key: &str| node.need(key)?.vector();
     Ok(Some(match kind {
         "sphere" => {
@@ -103,9 +107,7 @@ fn object(course: &Course, node: Node, kind: &str) -> Result<Option<(Object, &'s
         "soup" => {
             let (named, mut object) = (node.need("stl")?, Object::new(ShapeKind::Mesh));
             let file = locate(course.file, named.text()?.as_bytes());
-            if !file.exists() {
-                return Err(named.error(msg!("named-file-missing", file = file)));
-            }
+            course.expect_model(&file, named);
             (object.form.file, object.form.smooth) = (Some(file), false);
             (object, "type material stl")
         }

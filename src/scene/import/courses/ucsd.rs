@@ -136,6 +136,10 @@ impl State {
             })
         };
         let faces = corners.as_chunks().0.iter().map(|face: &[usize; 3]| Vec3::from(face.map(&mut number))).collect();
+        if used.len() < 3 {
+            course.warn(&span, msg!("course-left-out", reason = msg!("course-no-size")));
+            return Ok(());
+        }
         let mut object = triangles(&used.iter().map(|vertex| vertex[0]).collect::<Vec<_>>());
         (object.form.faces, object.form.normals) =
             (faces, used.iter().filter(|_| has_normals).map(|vertex| vertex[1]).collect());
