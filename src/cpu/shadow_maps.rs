@@ -6,7 +6,7 @@ use bevy::math::{UVec2, Vec2, Vec3};
 use image::{GrayImage, Luma};
 
 use super::{Hit, Tracer, sight::Shadow};
-use crate::optics::shadow_map::{Frustum, Lookup, face_of, frusta};
+use crate::optics::shadow_map::{Frustum, Lookup, ShadowFilter, across_seam, face_of, frusta};
 
 /// The cache has room for a strip of one map, 2¹⁰ texels by 2⁸, which is about what a few rows of pixels look at.
 const CACHED: usize = 1 << 18;
@@ -90,9 +90,20 @@ impl Tracer<'_> {
     pub(super) fn read_map(&self, hit: &Hit, light: usize) -> Option<MapReading> {
         let frusta = &self.maps().frusta[light];
         let face = face_of(frusta, hit.point);
-        let lookup = Lookup::new(&frusta[face], self.resolved.scene.shadows.maps, hit.point, hit.face)?;
-        let stored = |texel: UVec2| self.stored_depth(light, face, texel);
-        let (passed, stored) = (lookup.passed(self.aimed[light].size, stored), stored(lookup.texel(Vec2::ZERO)));
+        let style = self.resolved.scene.shadows.maps;
+        let lookup = Lookup::new(&frusta[face], style, hit.point, hit.face)?;
+        // Only the soft filter reaches far enough past a face's edge for the seam to show.
+        let crosses_seams = frusta.len() > 1 && style.filter == ShadowFilter::Soft;
+        let side = style.resolution as f32;
+        let stored = |offset: Vec2| {
+            let place = (lookup.place + offset) / side;
+            if !crosses_seams || place == place.clamp(Vec2::ZERO, Vec2::ONE) {
+                return self.stored_depth(light, face, lookup.texel(offset));
+            }
+            let (other, place, scale) = across_seam(frusta, face, place);
+            scale * self.stored_depth(light, other, (place * side).as_uvec2().min(UVec2::splat(style.resolution - 1)))
+        };
+        let (passed, stored) = (lookup.passed(self.aimed[light].size, stored), stored(Vec2::ZERO));
         Some(MapReading { light, face: (frusta.len() > 1).then_some(face), lookup, stored, passed })
     }
 

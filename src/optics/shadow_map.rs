@@ -101,9 +101,21 @@ fn axes_along(forward: Vec3) -> Mat3 {
 
 /// Which of a light's frusta a point is tested in.
 pub fn face_of(frusta: &[Frustum], point: Vec3) -> usize {
-    let away = point - frusta[0].origin;
-    let axis = away.abs().max_position();
-    if frusta.len() == 1 { 0 } else { 2 * axis + usize::from(away[axis] < 0.0) }
+    if frusta.len() == 1 { 0 } else { cube_face(point - frusta[0].origin) }
+}
+
+fn cube_face(direction: Vec3) -> usize {
+    let axis = direction.abs().max_position();
+    2 * axis + usize::from(direction[axis] < 0.0)
+}
+
+/// For a place beyond the edge of one face of a cube, from 0 to 1 within it: the face that holds it, the place in that
+/// face, and the depth in the first face for each unit of depth in the other.
+pub fn across_seam(cube: &[Frustum], face: usize, place: Vec2) -> (usize, Vec2, f32) {
+    let direction = cube[face].ray(place).direction;
+    let other = cube_face(direction);
+    let seen = cube[other].axes.transpose() * direction;
+    (other, (Vec2::new(seen.x, -seen.y) / seen.z + 1.0) / 2.0, 1.0 / seen.z)
 }
 
 impl Frustum {
@@ -188,10 +200,10 @@ impl Lookup {
 
     /// The depth of what hides the light at a texel nearby, if anything does. Where the surface itself comes nearer
     /// the light, that is allowed for, or a wide filter would need a wide bias.
-    fn blocker(&self, offset: Vec2, stored: &impl Fn(UVec2) -> f32) -> Option<f32> {
+    fn blocker(&self, offset: Vec2, stored: &impl Fn(Vec2) -> f32) -> Option<f32> {
         let nearer = (self.slope.dot(offset) * self.texel_width).min(0.0);
         let own = if self.is_parallel { self.depth + nearer } else { self.depth / (1.0 - nearer / self.depth) };
-        Some(stored(self.texel(offset))).filter(|stored| *stored < own - self.bias)
+        Some(stored(offset)).filter(|stored| *stored < own - self.bias)
     }
 
     /// In texels: half the width of the penumbra from a caster at a depth.
@@ -200,8 +212,9 @@ impl Lookup {
         (0.5 * width / self.texel_width).min(self.style.resolution as f32 / 16.0).max(1.0)
     }
 
-    /// The share of the light that arrives. `stored` is infinite where the map holds nothing.
-    pub fn passed(&self, light_size: f32, stored: impl Fn(UVec2) -> f32) -> f32 {
+    /// The share of the light that arrives. `stored` gives the map's depth at an offset in texels from the point, and
+    /// is infinite where the map holds nothing.
+    pub fn passed(&self, light_size: f32, stored: impl Fn(Vec2) -> f32) -> f32 {
         let passes = |offset: Vec2| f32::from(self.blocker(offset, &stored).is_none());
         match self.style.filter {
             ShadowFilter::None => passes(Vec2::ZERO),

@@ -44,6 +44,8 @@ impl Default for Traced {
 #[derive(Clone, Debug)]
 pub struct TexturedMaterial {
     pub base: Material,
+    /// What stands for `base` under linear light, if a model's file gives its colours in that.
+    pub linear_base: Option<Material>,
     pub traced: Traced,
     pub lit: bool,
     pub texture: Option<Arc<Texture>>,
@@ -60,6 +62,7 @@ impl From<Material> for TexturedMaterial {
     fn from(base: Material) -> Self {
         Self {
             base,
+            linear_base: None,
             traced: Traced::default(),
             lit: true,
             texture: None,

@@ -22,7 +22,7 @@ pub mod sweep;
 mod tables;
 #[cfg(test)]
 pub mod tests;
-mod typed;
+pub mod typed;
 pub mod validate;
 pub mod write;
 
@@ -60,11 +60,14 @@ pub struct Scene {
 impl Scene {
     /// The first key that asks for what only the CPU renderer draws in full.
     pub fn needs_cpu(&self) -> Option<&'static str> {
+        self.needs_cpu_without_mistakes().or((!self.render.mistakes.is_empty()).then_some("render.mistakes"))
+    }
+
+    pub fn needs_cpu_without_mistakes(&self) -> Option<&'static str> {
         let object = |has: fn(&Object) -> bool| self.objects.iter().any(has);
         let material = |has: fn(&Traced) -> bool| self.materials.iter().any(|material| has(&material.traced));
         let keys = [
             ("shadows.mode", self.shadows.mode == ShadowMode::RayTraced),
-            ("render.mistakes", !self.render.mistakes.is_empty()),
             ("render.rounding", self.render.rounding != Rounding::Nearest),
             ("render.clamp", self.render.clamp != Clamp::Surface),
             ("lighting.two_sided", self.lighting.model.two_sided),

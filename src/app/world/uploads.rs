@@ -81,7 +81,7 @@ pub fn bevy_image(texture: &Texture, side: u32) -> Image {
     let mut image = Image::new_uninit(
         size,
         wgpu::TextureDimension::D2,
-        wgpu::TextureFormat::Rgba8Unorm,
+        if texture.is_srgb { wgpu::TextureFormat::Rgba8UnormSrgb } else { wgpu::TextureFormat::Rgba8Unorm },
         RenderAssetUsages::RENDER_WORLD,
     );
     image.texture_descriptor.mip_level_count = levels.len() as u32;

@@ -1,5 +1,6 @@
 //! The GPU's programs: the lighting shader, which users may edit, inside stages that are specialised for each use.
 
+pub mod loops;
 pub mod sliders;
 
 use std::fmt::Write;
@@ -78,7 +79,7 @@ pub struct Variant {
 }
 
 impl Variant {
-    /// `lighting` comes first, so that places in it are places in the whole.
+    /// `lighting` comes first, so that its lines keep their numbers in the whole.
     pub fn source(&self, lighting: &str) -> String {
         let [texture, specular_map, emission_map, normal_map] = self.maps;
         let constants = [
@@ -109,7 +110,8 @@ impl Variant {
             ("WIREFRAME", self.debug.wireframe),
             ("LINEAR_TARGET", self.linear_target),
         ];
-        let constants = constants.map(|(name, value)| format!("const HOST_{name} = {value};\n")).concat();
+        let constants = constants.map(|(name, value)| format!("const HOST_{name} = {value};\n")).concat()
+            + &loops::constants(lighting);
 
         let lines = self.lines_for_lights();
         let slider = |(index, slider): (usize, sliders::Slider)| {
@@ -118,6 +120,7 @@ impl Variant {
         let sliders: String = sliders::sliders_of(lighting).enumerate().map(slider).collect();
         let surface = as_of(interface_of(lighting), SURFACE).replace("// A share for each light.", &lines.varyings);
         let LightLines { lights, shadows, lookups, shares, hidden, .. } = lines;
+        let lighting = loops::bounded(lighting);
         format!(
             "{lighting}\n{surface}{SHADOW_MAP}{constants}\
              fn host_set_sliders() {{\n{sliders}}}\n\

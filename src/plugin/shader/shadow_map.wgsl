@@ -4,7 +4,12 @@
 
 struct HostLookup {
     place: vec2f,
+    // The light's number.
+    index: u32,
+    // Which of the light's layers the point is in.
     layer: u32,
+    axes: mat3x3f,
+    crosses_seams: bool,
     depth: f32,
     texel_width: f32,
     slope: vec2f,
@@ -19,10 +24,41 @@ fn host_cube_forward(away: vec3f) -> vec3f {
     return select(vec3f(), sign(away), vec3(on_x, on_y, !on_x && !on_y));
 }
 
+// Stands for a face of a cube in which there is no caster, and so no map.
+const HOST_NO_LAYER = 7u;
+
+fn host_axes_along(forward: vec3f) -> mat3x3f {
+    let right = host_unit(cross(forward, select(vec3f(0.0, 1.0, 0.0), vec3f(0.0, 0.0, forward.y), abs(forward.y) > 0.99)));
+    return mat3x3f(right, cross(right, forward), forward);
+}
+
+fn host_layer(index: u32, has_cube: bool, forward: vec3f) -> u32 {
+    let face = u32(dot(abs(forward), vec3f(0.0, 2.0, 4.0)) + f32(dot(forward, vec3f(1.0)) < 0.0));
+    return (host_view.maps[index].face_layers >> select(0u, 3u * face, has_cube)) & 7u;
+}
+
+// The map's depth at an offset in texels from the point. Past the edge of a cube's face, it is the next face's.
+fn host_stored(it: HostLookup, offset: vec2f) -> f32 {
+    var place = it.place + offset;
+    var layer = it.layer;
+    var scale = 1.0;
+    if it.crosses_seams {
+        let across = 2.0 * place / host_view.map_side - 1.0;
+        let direction = it.axes * vec3f(across.x, -across.y, 1.0);
+        let forward = host_cube_forward(direction);
+        let seen = direction * host_axes_along(forward);
+        place = (vec2f(seen.x, -seen.y) / seen.z + 1.0) * host_view.map_side / 2.0;
+        layer = host_layer(it.index, true, forward);
+        scale = 1.0 / seen.z;
+    }
+    let texel = vec2i(clamp(place, vec2f(), vec2f(host_view.map_side - 0.5)));
+    let in_texture = select(host_view.maps[it.index].first_layer + layer, 0u, layer == HOST_NO_LAYER);
+    return select(scale * bitcast<f32>(textureLoad(host_depths, texel, in_texture, 0).r), 3e38, layer == HOST_NO_LAYER);
+}
+
 // The depth of what hides the light at a texel nearby, or 0.
 fn host_blocker(it: HostLookup, offset: vec2f) -> f32 {
-    let texel = vec2i(clamp(it.place + offset, vec2f(), vec2f(host_view.map_side - 0.5)));
-    let stored = bitcast<f32>(textureLoad(host_depths, texel, it.layer, 0).r);
+    let stored = host_stored(it, offset);
     let nearer = min(dot(it.slope, offset) * it.texel_width, 0.0);
     let own = select(it.depth / (1.0 - nearer / it.depth), it.depth + nearer, it.is_parallel);
     return select(0.0, stored, stored < own - it.bias);
@@ -65,14 +101,13 @@ fn host_passed(index: u32, has_cube: bool, is_parallel: bool, position: vec3f, n
     let maps = &host_view.maps[index];
     let away = position - maps.origin;
     let forward = select(maps.forward, host_cube_forward(away), has_cube);
-    let face = u32(dot(abs(forward), vec3f(0.0, 2.0, 4.0)) + f32(dot(forward, vec3f(1.0)) < 0.0));
-    let layer = (maps.face_layers >> select(0u, 3u * face, has_cube)) & 7u;
-    let right = host_unit(cross(forward, select(vec3f(0.0, 1.0, 0.0), vec3f(0.0, 0.0, forward.y), abs(forward.y) > 0.99)));
-    let axes = mat3x3f(right, cross(right, forward), forward);
+    let layer = host_layer(index, has_cube, forward);
+    let axes = host_axes_along(forward);
+    let crosses_seams = HOST_SOFT && has_cube;
     let seen = away * axes;
     let tilt = normal * axes;
     let half_width = maps.half_width * select(seen.z, 1.0, is_parallel);
-    if layer == 7u || seen.z <= 0.0 || max(abs(seen.x), abs(seen.y)) > 1.001 * half_width {
+    if (layer == HOST_NO_LAYER && !crosses_seams) || seen.z <= 0.0 || max(abs(seen.x), abs(seen.y)) > 1.001 * half_width {
         return 1.0;
     }
 
@@ -82,7 +117,7 @@ fn host_passed(index: u32, has_cube: bool, is_parallel: bool, position: vec3f, n
     let texel_width = 2.0 * half_width / host_view.map_side;
     let place = (vec2f(seen.x, -seen.y) / half_width + 1.0) * host_view.map_side / 2.0;
     let bias = host_view.map_bias * texel_width * (1.0 + abs(slope.x) + abs(slope.y));
-    let it = HostLookup(place, maps.first_layer + layer, seen.z, texel_width, slope, bias, is_parallel);
+    let it = HostLookup(place, index, layer, axes, crosses_seams, seen.z, texel_width, slope, bias, is_parallel);
     if HOST_SOFT {
         return 1.0 - host_hides_softly(it, maps.light_size);
     }

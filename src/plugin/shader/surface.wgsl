@@ -92,6 +92,18 @@ var<private> host_arriving: array<f32, 8>;
 var<private> host_shares: array<vec4f, 8>;
 var<private> host_shared: vec4f;
 
+// How many iterations the lighting shader's loops have made for this light, and the number of the first that was stopped.
+var<private> host_iterations: u32;
+var<private> host_stopped_loop: f32;
+
+// `loops.rs` puts a call to this into each loop.
+fn host_is_out_of_iterations(number: f32) -> bool {
+    host_iterations += 1u;
+    let is_out = host_iterations > HOST_LOOP_ITERATIONS;
+    host_stopped_loop = select(host_stopped_loop, number, is_out && host_stopped_loop == 0.0);
+    return is_out;
+}
+
 fn host_unit(v: vec3f) -> vec3f {
     return v * inverseSqrt(max(dot(v, v), 1e-30));
 }
@@ -114,6 +126,10 @@ fn host_light(index: u32, w: f32, has_cone: bool, fades: bool) -> Light {
 }
 
 fn host_add(sum: array<vec3f, 2>, light: Light, surface: Surface, index: u32, is_mapped: bool) -> array<vec3f, 2> {
+    // Once a loop has been stopped, the other lights get no new iterations.
+    if HOST_HAS_LOOPS && host_stopped_loop == 0.0 {
+        host_iterations = 0u;
+    }
     let terms = light_terms(light, surface, host_model());
     let highlight = select(vec3f(), terms.specular, HOST_SHINY);
     if is_mapped && HOST_AT_VERTICES {
@@ -141,6 +157,12 @@ fn host_lit(position: vec3f, normal: vec3f, color: vec3f, uv: vec2f) -> array<ve
     return host_all_lights(array(emission + surface.ambient * host_view.ambient, vec3f()), surface);
 }
 
+// Far beyond any colour that a shader means to give.
+const HOST_STOPPED_SCALE = 1000.0;
+// In pixels: how wide a warning stripe is, and how far apart they are.
+const HOST_STRIPE_WIDTH = 6u;
+const HOST_STRIPE_PERIOD = 20u;
+
 @vertex
 fn host_vertex(in: HostVertex) -> HostFragment {
     host_set_sliders();
@@ -161,6 +183,10 @@ fn host_vertex(in: HostVertex) -> HostFragment {
             // A shadow can take away only what clamping has left.
             let kept = vec4f(clamped[0] - saturate(sum[0] - host_shared.rgb), dot(clamped[1], vec3f(1.0)));
             host_pass_shares(&out, kept / max(vec4f(host_shared.rgb, dot(sum[1], vec3f(1.0))), vec4f(1e-6)));
+        }
+        // A negative highlight passes the stopped loop's number to the fragment stage.
+        if HOST_HAS_LOOPS && host_stopped_loop > 0.0 {
+            out.color_or_highlight.b = -HOST_STOPPED_SCALE * host_stopped_loop;
         }
     }
     return out;
@@ -255,6 +281,13 @@ fn host_fragment(in: HostFragment) -> @location(0) vec4f {
     }
     if HOST_LINEAR != HOST_LINEAR_TARGET {
         color = select(host_linear_from_display(color), host_display_from_linear(color), HOST_LINEAR);
+    }
+    if HOST_HAS_LOOPS {
+        let at_vertices = select(0.0, round(-in.color_or_highlight.b / HOST_STOPPED_SCALE), HOST_LIT && HOST_AT_VERTICES);
+        let number = max(host_stopped_loop, at_vertices);
+        if number > 0.0 && (u32(in.pixel.x) + u32(in.pixel.y)) % HOST_STRIPE_PERIOD < HOST_STRIPE_WIDTH {
+            color = (HOST_STRIPE - vec3f(0.0, 0.0, number)) / 255.0;
+        }
     }
     return vec4f(color, 1.0);
 }

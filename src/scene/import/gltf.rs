@@ -7,10 +7,11 @@ use gltf::{Document, Glb, Node, Primitive, Semantic, buffer, mesh::Mode};
 
 use super::gltf_accessor::Accessor;
 use super::gltf_uri::{Buffers, embedded, path_of};
-use super::{Import, Pieces, check_index, check_triangle_count, companions::locate, damaged};
+use super::{Import, Pieces, check_index, check_triangle_count, companions::locate, damaged, damaged_by};
 use super::{gltf_json, gltf_material, polygon, text::without_mark};
 use crate::base::{Result, limits, msg, report_progress};
 use crate::geometry::{Sides, Triangles};
+use crate::optics::encoded;
 
 /// A mesh's place: one matrix, or one for each joint of its skin.
 enum Placing {
@@ -61,6 +62,9 @@ pub fn read(bytes: &[u8], import: &mut Import) -> Result<Pieces> {
         for primitive in mesh.primitives() {
             if primitive.morph_targets().len() > 0 {
                 import.ignore("targets");
+            }
+            if primitive.get(&Semantic::Tangents).is_some() && primitive.material().normal_texture().is_some() {
+                import.ignore("TANGENT");
             }
             if matches!(primitive.mode(), Mode::Points | Mode::Lines | Mode::LineLoop | Mode::LineStrip) {
                 import.ignore("POINTS, LINES");
@@ -150,7 +154,7 @@ fn used_vertices(primitive: &Primitive, count: usize, buffers: &Buffers) -> Resu
     };
     let indices = Accessor::new(&accessor, &[1], buffers)?;
     if !indices.is_unsigned() {
-        return Err(damaged(msg!("accessor-type", index = accessor.index())));
+        return Err(damaged_by(msg!("accessor-type", index = accessor.index())));
     }
     let corners: Vec<u32> = (0..indices.count).map(|index| indices.array::<1>(index)[0] as u32).collect();
     corners.iter().try_for_each(|&corner| check_index(corner, count))?;
@@ -166,7 +170,7 @@ fn triangles(primitive: &Primitive, placing: &Placing, buffers: &Buffers, import
     let count = primitive.get(&Semantic::Positions).map_or(0, |positions| positions.count());
     let attribute = |semantic: Semantic, lengths: &[usize]| {
         let read = |it: gltf::Accessor| match it.count() {
-            found if found < count => Err(damaged(msg!("accessor-outside"))),
+            found if found < count => Err(damaged_by(msg!("accessor-outside"))),
             _ => Accessor::new(&it, lengths, buffers),
         };
         primitive.get(&semantic).map(read).transpose()
@@ -210,7 +214,7 @@ fn triangles(primitive: &Primitive, placing: &Placing, buffers: &Buffers, import
                 .map(|it| image_from_uv.transform_point2(of(it).xy().as_vec2()))
                 .map(|uv| Vec2::new(uv.x, 1.0 - uv.y)),
         );
-        mesh.colors.extend(colors.as_ref().map(|it| gltf_material::display(of(it).xyz().as_vec3() * tint)));
+        mesh.colors.extend(colors.as_ref().map(|it| encoded(of(it).xyz().as_vec3() * tint)));
     }
     mesh.indices = match primitive.mode() {
         Mode::TriangleStrip => polygon::strip(&corners).collect(),

@@ -5,12 +5,12 @@ use bevy::math::DVec4;
 use gltf::accessor::{DataType, sparse::IndexType};
 use gltf::buffer::View;
 
-use super::{damaged, gltf_uri::Buffers};
+use super::{damaged_by, gltf_uri::Buffers};
 use crate::base::{Result, msg};
 
 pub fn bytes_of<'a>(view: &View, buffers: &'a Buffers) -> Result<&'a [u8]> {
     let buffer = buffers.get(view.buffer().index()).and_then(|buffer| buffer.get(view.offset()..));
-    buffer.and_then(|rest| rest.get(..view.length())).ok_or_else(|| damaged(msg!("accessor-outside")))
+    buffer.and_then(|rest| rest.get(..view.length())).ok_or_else(|| damaged_by(msg!("accessor-outside")))
 }
 
 /// Elements of `size` bytes, `stride` apart.
@@ -25,7 +25,7 @@ impl<'a> Run<'a> {
         let stride = view.stride().unwrap_or(size);
         let length = count.checked_sub(1).map_or(0, |last| last.saturating_mul(stride).saturating_add(size));
         let bytes = bytes_of(view, buffers)?.get(offset..).and_then(|rest| rest.get(..length));
-        Ok(Self { bytes: bytes.ok_or_else(|| damaged(msg!("accessor-outside")))?, size, stride })
+        Ok(Self { bytes: bytes.ok_or_else(|| damaged_by(msg!("accessor-outside")))?, size, stride })
     }
 
     fn get(&self, index: usize) -> &'a [u8] {
@@ -51,7 +51,7 @@ impl<'a> Accessor<'a> {
     /// `lengths` are the numbers of components that it may have.
     pub fn new(accessor: &gltf::Accessor, lengths: &[usize], buffers: &'a Buffers) -> Result<Self> {
         if !lengths.contains(&accessor.dimensions().multiplicity()) {
-            return Err(damaged(msg!("accessor-type", index = accessor.index())));
+            return Err(damaged_by(msg!("accessor-type", index = accessor.index())));
         }
         let (count, size) = (accessor.count(), accessor.size());
         let elements =

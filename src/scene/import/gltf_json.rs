@@ -4,7 +4,7 @@
 use gltf::Document;
 use serde_json::{Value, json};
 
-use super::{Import, damaged};
+use super::{Import, damaged, damaged_by};
 use crate::base::{Result, msg};
 
 /// The extensions that are read, and those that change nothing that we draw.
@@ -38,6 +38,9 @@ pub fn document(text: &[u8], import: &mut Import) -> Result<Document> {
     if root["animations"].get(0).is_some() {
         import.ignore("animations");
     }
+    for material in root["materials"].as_array().into_iter().flatten() {
+        check_texture_coordinates(material, import);
+    }
     for unread in ["extensionsRequired", "extensions", "animations", "cameras"] {
         root.as_object_mut().map(|root| root.remove(unread));
     }
@@ -54,7 +57,7 @@ pub fn document(text: &[u8], import: &mut Import) -> Result<Document> {
             attributes.retain(|name, _| !name.starts_with('_'));
             if let Some(index) = attributes.values().filter_map(Value::as_u64).find(|index| *index >= accessors as u64)
             {
-                return Err(damaged(msg!(
+                return Err(damaged_by(msg!(
                     "index-out-of-range",
                     index = format!("accessors[{index}]"),
                     count = accessors
@@ -75,6 +78,38 @@ pub fn document(text: &[u8], import: &mut Import) -> Result<Document> {
         texture["source"] = texture["extensions"]["EXT_texture_webp"].get("source").cloned().unwrap_or(images.into());
     }
     Document::from_json(serde_json::from_value(root).map_err(damaged)?).map_err(damaged)
+}
+
+/// All the maps of one of our materials share their coordinates: those of the base colour's texture, or else of the
+/// emissive one. This warns of any map that has others.
+fn check_texture_coordinates(material: &Value, import: &mut Import) {
+    let transform = |texture: &Value| {
+        let given = |key: &str, default: Value| {
+            let value = texture["extensions"]["KHR_texture_transform"].get(key).cloned().unwrap_or(default);
+            let numbers = value.as_array().cloned().unwrap_or_else(|| vec![value]);
+            numbers.iter().map(Value::as_f64).collect::<Vec<_>>()
+        };
+        [given("offset", json!([0, 0])), given("rotation", json!(0)), given("scale", json!([1, 1]))]
+    };
+    let set = |texture: &Value| {
+        let replaced = texture["extensions"]["KHR_texture_transform"]["texCoord"].as_u64();
+        replaced.or(texture["texCoord"].as_u64()).unwrap_or(0)
+    };
+    let leaders = [
+        &material["extensions"]["KHR_materials_pbrSpecularGlossiness"]["diffuseTexture"],
+        &material["pbrMetallicRoughness"]["baseColorTexture"],
+        &material["emissiveTexture"],
+    ];
+    let leader = leaders.into_iter().find(|texture| texture.is_object());
+    for name in ["emissiveTexture", "normalTexture"] {
+        let Some(texture) = material.get(name) else { continue };
+        if leader.is_some_and(|leader| set(leader) != set(texture)) {
+            import.ignore(&format!("{name}.texCoord"));
+        }
+        if transform(leader.unwrap_or(&Value::Null)) != transform(texture) {
+            import.ignore(&format!("{name}.KHR_texture_transform"));
+        }
+    }
 }
 
 /// A file cannot be shown without an extension that it requires. One that changes only materials or images still

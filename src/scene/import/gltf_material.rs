@@ -2,7 +2,6 @@
 
 use std::{collections::HashMap, sync::Arc};
 
-use bevy::color::Srgba;
 use bevy::math::{Affine2, Vec2, Vec3, Vec4};
 use gltf::texture::{Info, MagFilter, WrappingMode};
 use gltf::{image::Source, material::AlphaMode};
@@ -10,11 +9,28 @@ use gltf::{image::Source, material::AlphaMode};
 use super::gltf_uri::{Buffers, embedded, path_of};
 use super::{Import, gltf_accessor::bytes_of, image::decode};
 use crate::base::msg;
-use crate::optics::{Texture, TexturedMaterial, lighting::Material};
+use crate::optics::{Texture, TexturedMaterial, encoded, lighting::Material};
 
-/// glTF's factors and vertex colours are linear light; ours are display values.
-pub fn display(linear: Vec3) -> Vec3 {
-    linear.map(Srgba::gamma_function_inverse)
+/// glTF's factors are linear light. `convert` turns such a colour into the kind that the scene is lit in.
+fn nearest_phong(material: &gltf::Material, convert: fn(Vec3) -> Vec3) -> Material {
+    let pbr = material.pbr_metallic_roughness();
+    let color = convert(base_color(material));
+    let (reflected, roughness) = match material.pbr_specular_glossiness() {
+        Some(glossy) => (convert(glossy.specular_factor().into()), 1.0 - glossy.glossiness_factor()),
+        // Metals tint their highlight.
+        None => (Vec3::splat(0.5).lerp(color, pbr.metallic_factor()), pbr.roughness_factor()),
+    };
+    let roughness = roughness.clamp(0.0, 1.0);
+    let emission = Vec3::from(material.emissive_factor()) * material.emissive_strength().unwrap_or(1.0);
+    Material {
+        ambient: color,
+        diffuse: color,
+        specular: reflected * (1.0 - roughness),
+        emission: convert(emission),
+        // The Blinn exponent whose lobe is as wide as a microfacet one with α = roughness².
+        shininess: (2.0 / roughness.powi(4) - 2.0).clamp(1.0, 1000.0),
+        roughness,
+    }
 }
 
 pub fn base_color(material: &gltf::Material) -> Vec3 {
@@ -51,15 +67,10 @@ impl<'a> Materials<'a> {
 
     pub fn convert(&mut self, material: &gltf::Material, uvs: &[Vec2]) -> TexturedMaterial {
         if material.index().is_none() {
-            return TexturedMaterial::default();
+            // Its vertex colours are linear light all the same.
+            return TexturedMaterial { linear_base: Some(Material::default()), ..TexturedMaterial::default() };
         }
-        let (pbr, color) = (material.pbr_metallic_roughness(), display(base_color(material)));
-        let (reflected, roughness) = match material.pbr_specular_glossiness() {
-            Some(glossy) => (display(glossy.specular_factor().into()), 1.0 - glossy.glossiness_factor()),
-            // Metals tint their highlight.
-            None => (Vec3::splat(0.5).lerp(color, pbr.metallic_factor()), pbr.roughness_factor()),
-        };
-        let roughness = roughness.clamp(0.0, 1.0);
+        let pbr = material.pbr_metallic_roughness();
         let sampler = base_texture(material).map(|info| info.texture().sampler());
         // Our textures always repeat, which shows only where the coordinates leave the image.
         let wraps_otherwise = sampler.as_ref().is_some_and(|sampler| {
@@ -85,17 +96,9 @@ impl<'a> Materials<'a> {
                 self.import.ignore(feature);
             }
         }
-        let emission = Vec3::from(material.emissive_factor()) * material.emissive_strength().unwrap_or(1.0);
         TexturedMaterial {
-            base: Material {
-                ambient: color,
-                diffuse: color,
-                specular: reflected * (1.0 - roughness),
-                emission: display(emission),
-                // The Blinn exponent whose lobe is as wide as a microfacet one with α = roughness².
-                shininess: (2.0 / roughness.powi(4) - 2.0).clamp(1.0, 1000.0),
-                roughness,
-            },
+            base: nearest_phong(material, encoded),
+            linear_base: Some(nearest_phong(material, std::convert::identity)),
             lit: !material.unlit(),
             texture: base_texture(material).and_then(|info| self.texture(&info.texture())),
             emission_map: material.emissive_texture().and_then(|info| self.texture(&info.texture())),

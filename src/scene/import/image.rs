@@ -11,8 +11,14 @@ pub fn read(file: &Source) -> Result<RgbaImage> {
 }
 
 pub fn decode(bytes: &[u8]) -> Result<RgbaImage> {
+    Ok(decode_with_profile(bytes)?.0)
+}
+
+/// The pixels as they are stored, and the file's ICC colour profile if it has one.
+pub fn decode_with_profile(bytes: &[u8]) -> Result<(RgbaImage, Option<Vec<u8>>)> {
     let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
     super::ppm::check(bytes)?;
+    super::bmp::check(bytes)?;
     let outcome = catch_panic(|| decode_as(bytes, format_of(bytes)?));
     Ok(outcome.unwrap_or_else(|detail| Err(msg!("image-damaged", detail = detail)))?)
 }
@@ -30,7 +36,7 @@ fn format_of(bytes: &[u8]) -> Result<ImageFormat, Message> {
     }
 }
 
-fn decode_as(bytes: &[u8], format: ImageFormat) -> Result<RgbaImage, Message> {
+fn decode_as(bytes: &[u8], format: ImageFormat) -> Result<(RgbaImage, Option<Vec<u8>>), Message> {
     let damaged = |error: ImageError| match error {
         ImageError::IoError(_) => msg!("file-cut-off"),
         ImageError::Limits(_) => msg!("image-too-large", limit = limits::TEXTURE_SIDE),
@@ -50,9 +56,10 @@ fn decode_as(bytes: &[u8], format: ImageFormat) -> Result<RgbaImage, Message> {
         return Err(msg!("file-cut-off"));
     }
     let orientation = decoder.orientation().unwrap_or(Orientation::NoTransforms);
+    let profile = decoder.icc_profile().unwrap_or_default();
     let mut image = DynamicImage::from_decoder(decoder).map_err(damaged)?;
     image.apply_orientation(orientation);
-    Ok(image.into_rgba8())
+    Ok((image.into_rgba8(), profile))
 }
 
 /// The JPEG decoder fills a missing end with grey, so look for the end marker after the first scan starts.

@@ -1,5 +1,6 @@
 //! Files to meshes and images: a file for each format.
 
+mod bmp;
 mod companions;
 pub mod courses;
 mod gltf;
@@ -21,15 +22,15 @@ mod text;
 pub mod wgsl;
 mod wgsl_size;
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use bevy::math::{Vec2, Vec3};
 pub use companions::Import;
 pub use text::text_of;
 
-use crate::base::{Diagnostic, Result, catch_own_fault, limits, msg, report_progress};
+use crate::base::{Diagnostic, Message, Result, catch_own_fault, limits, msg, report_progress};
 use crate::geometry::{TriMesh, Triangles, backing, check_triangle_count};
-use crate::optics::{Bounds, TexturedMaterial};
+use crate::optics::{Bounds, TexturedMaterial, decoded};
 
 #[derive(Debug)]
 pub struct Model {
@@ -40,12 +41,28 @@ pub struct Model {
     pub bounds: Bounds,
     /// Of the sphere around it, about the centre of `bounds`.
     pub radius: f32,
+    /// Made from `parts` when linear light first needs them.
+    linear_parts: OnceLock<Vec<(Arc<TriMesh>, TexturedMaterial)>>,
 }
 
 /// What a format's reader returns.
 type Pieces = Vec<(Triangles, TexturedMaterial)>;
 
 impl Model {
+    /// The parts with their colours as the file has them, where that is linear light, as in glTF.
+    pub fn linear_parts(&self) -> &[(Arc<TriMesh>, TexturedMaterial)] {
+        let linear = |(mesh, material): &(Arc<TriMesh>, TexturedMaterial)| {
+            let Some(base) = material.linear_base else { return (mesh.clone(), material.clone()) };
+            let material = TexturedMaterial { base, ..material.clone() };
+            if mesh.colors.is_empty() {
+                return (mesh.clone(), material);
+            }
+            let colors = mesh.colors.iter().copied().map(decoded).collect();
+            (Arc::new(TriMesh::from(Triangles { colors, ..Triangles::clone(mesh) })), material)
+        };
+        self.linear_parts.get_or_init(|| self.parts.iter().map(linear).collect())
+    }
+
     pub fn triangle_count(&self) -> u64 {
         self.parts.iter().map(|(mesh, _)| mesh.indices.len() as u64).sum()
     }
@@ -90,12 +107,17 @@ impl Import {
         }
         let used = parts.iter().flat_map(|(mesh, _)| mesh.used_positions());
         let radius = used.map(|point| point.distance_squared(bounds.center())).fold(0.0, f32::max).sqrt();
-        Ok(Model { parts, origin, bounds, radius })
+        Ok(Model { parts, origin, bounds, radius, linear_parts: OnceLock::new() })
     }
 }
 
 fn damaged(detail: impl ToString) -> Diagnostic {
     msg!("model-damaged", detail = detail).into()
+}
+
+/// The same for a cause that we word ourselves, and so can give in the user's language.
+fn damaged_by(cause: Message) -> Diagnostic {
+    msg!("model-damaged", detail = cause).into()
 }
 
 fn check_index(index: u32, vertices: usize) -> Result<()> {

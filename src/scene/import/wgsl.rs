@@ -8,7 +8,7 @@ use naga::{Handle, Module, Span, Type, TypeInner, common::wgsl::TypeContext};
 
 use super::wgsl_size::{self as size, Fault};
 use crate::base::{Diagnostic, Result, Source, catch_panic, limits, locked, msg};
-use crate::plugin::shader::{BUILT_IN, INTERFACE, LightVariant, Variant, as_of, interface_of, sliders};
+use crate::plugin::shader::{BUILT_IN, INTERFACE, LightVariant, Variant, as_of, interface_of, loops, sliders};
 
 const FUNCTIONS: [&str; 5] = ["toward_light", "reaches", "light_terms", "combine", "clamp_at_vertex"];
 const STRUCTS: [&str; 4] = ["Light", "Surface", "Model", "Terms"];
@@ -67,7 +67,16 @@ fn check(text: &str) -> Result<(), Fault> {
     // Every variant holds the same calls, so one of them shows clashing names and functions that a stage lacks.
     let light = Some(LightVariant { placed: true, has_cone: true, fades: true, casts_shadows: true, has_cube: true });
     let variant = Variant { lights: [light; limits::GPU_LIGHTS], lit: true, shadowed: true, ..Variant::default() };
-    compile(&variant.source(text), text.len()).map(drop)
+    // The counters that loops are given move all that follows, so only what comes before the first can be pointed at.
+    let unmoved = loops::loop_bodies(text).first().copied().unwrap_or(text.len());
+    compile(&variant.source(text), unmoved).map(drop)
+}
+
+/// A warning, if a picture that the shader has drawn shows that one of its loops had to be stopped.
+pub fn stopped_loop(text: &str, file: Option<&Source>, picture: &image::RgbImage) -> Option<Diagnostic> {
+    let line = loops::stopped_line(text, picture.as_chunks().0)?;
+    let warning = Diagnostic::from(msg!("shader-loop-stopped", line = line, limit = limits::SHADER_LOOP_ITERATIONS));
+    Some(Diagnostic { file: file.map(Source::to_string), ..warning.at_line(text, line).warning() })
 }
 
 fn check_sliders(text: &str) -> Result<(), Fault> {

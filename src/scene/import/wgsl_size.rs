@@ -5,6 +5,7 @@ use std::ops::Range;
 use naga::{Block, Module, Statement};
 
 use crate::base::{Message, limits, msg};
+use crate::plugin::shader::loops::comment_length;
 
 pub type Fault = (Message, Option<Range<usize>>);
 
@@ -25,22 +26,6 @@ impl Level {
     fn end_item(&mut self) {
         *self = Self { deepest: self.deepest.max(self.depth()), ..Self::default() };
     }
-}
-
-/// The length of the comment that `text` starts with, if it does. Block comments nest.
-fn comment_length(text: &[u8]) -> Option<usize> {
-    if text.starts_with(b"//") {
-        return Some(text.iter().position(|byte| (b'\n'..=b'\r').contains(byte)).unwrap_or(text.len()));
-    }
-    let (mut open, mut at) = (usize::from(text.starts_with(b"/*")), 2);
-    while open > 0 && at < text.len() {
-        (open, at) = match text[at..] {
-            [b'/', b'*', ..] => (open + 1, at + 2),
-            [b'*', b'/', ..] => (open - 1, at + 2),
-            _ => (open, at + 1),
-        };
-    }
-    text.starts_with(b"/*").then_some(at)
 }
 
 /// Comes before parsing, so it counts punctuation: an upper bound on the depth of the syntax tree.

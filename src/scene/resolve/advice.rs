@@ -1,7 +1,21 @@
 //! Why a valid scene may show nothing.
 
-use super::ResolvedScene;
+use bevy::math::Vec3;
+
+use super::{Body, ResolvedScene};
 use crate::base::{Diagnostic, msg};
+use crate::optics::shadow_map::{Lookup, ShadowMaps, face_of, frusta};
+use crate::scene::{ShadowMode, import::wgsl};
+
+/// A caster that is fewer texels across than this loses most of its shadow to the default bias and filter.
+const FEWEST_TEXELS_ACROSS: f32 = 5.0;
+/// The shadow of a caster that is smaller than this share of the picture's height is not missed.
+const SMALLEST_NOTICED_SHARE: f32 = 0.03;
+
+fn corners_in_world(body: &Body) -> [Vec3; 8] {
+    let world_from_mesh = body.world_from_mesh(0.0);
+    body.bounds().corners().map(|corner| world_from_mesh.transform_point3(corner))
+}
 
 impl ResolvedScene {
     /// What is allowed but almost certainly not meant.
@@ -15,11 +29,9 @@ impl ResolvedScene {
                 Diagnostic::from(cause).for_key("lighting.sliders").warning()
             },
         ));
+        advice.extend(self.too_coarse_shadow_map());
         let (forward, seen) = (-camera.axes().z_axis, camera.depths());
-        let corners = self.bodies.iter().flat_map(|body| {
-            let world_from_mesh = body.world_from_mesh(0.0);
-            body.bounds().corners().map(|corner| world_from_mesh.transform_point3(corner))
-        });
+        let corners = self.bodies.iter().flat_map(corners_in_world);
         let mut depths = corners.map(|corner| (corner - camera.position).dot(forward)).peekable();
         let Some(&first) = depths.peek() else { return advice };
         let is_too_far = first > seen.end;
@@ -32,5 +44,40 @@ impl ResolvedScene {
             advice.push(Diagnostic::from(cause).for_key(key).warning());
         }
         advice
+    }
+
+    /// A warning, if a picture from the GPU shows that a loop of the scene's shader had to be stopped.
+    pub fn stopped_loop(&self, picture: &image::RgbImage) -> Option<Diagnostic> {
+        wgsl::stopped_loop(self.shader.as_ref()?, self.scene.lighting.shader.as_ref(), picture)
+    }
+
+    /// A map covers all the casters, or a whole side of a lamp, so a wide floor or a distant lamp spreads it thin.
+    fn too_coarse_shadow_map(&self) -> Option<Diagnostic> {
+        let (scene, camera) = (&self.scene, &self.scene.camera);
+        if scene.shadows.mode != ShadowMode::Map {
+            return None;
+        }
+        // A low resolution is chosen on purpose, to see what it does.
+        let resolution = scene.shadows.maps.resolution.max(ShadowMaps::default().resolution);
+        let style = ShadowMaps { resolution, ..scene.shadows.maps };
+        let is_caster = |body: &&Body| body.casts_shadow && !body.parts.iter().any(super::Part::is_endless);
+        let casters: Vec<&Body> = self.bodies.iter().filter(is_caster).collect();
+        let boxes: Vec<[Vec3; 8]> = casters.iter().copied().map(corners_in_world).collect();
+        for (index, light) in self.lights.iter().filter(|(_, light)| light.casts_shadows) {
+            let frusta = frusta(light, &boxes);
+            for (body, corners) in casters.iter().zip(&boxes) {
+                let center = corners[0].midpoint(corners[7]);
+                let width = [1, 2, 4].map(|next| corners[0].distance(corners[next])).into_iter().fold(0.0, f32::max);
+                let frustum = &frusta[face_of(&frusta, center)];
+                let Some(lookup) = Lookup::new(frustum, style, center, frustum.axes.z_axis) else { continue };
+                let is_noticed = width > SMALLEST_NOTICED_SHARE * camera.height_at(camera.position.distance(center));
+                if is_noticed && width < FEWEST_TEXELS_ACROSS * lookup.texel_width {
+                    let light = scene.lights[*index].label(*index);
+                    let cause = msg!("shadow-map-too-coarse", light = light, object = body.label);
+                    return Some(Diagnostic::from(cause).for_key("shadows.resolution").warning());
+                }
+            }
+        }
+        None
     }
 }

@@ -16,6 +16,7 @@ use crate::geometry::{Sides, TriMesh, shapes};
 use crate::optics::lighting::{Light, Material, Model, Shading};
 use crate::optics::{Bounds, Faces, Hull, TexturedMaterial};
 use crate::plugin::shader::{
+    loops::loop_bodies,
     reads_time,
     sliders::{Slider, sliders_of},
 };
@@ -36,6 +37,7 @@ pub struct ResolvedScene {
     /// The shader's own.
     pub sliders: Vec<Slider>,
     pub reads_time: bool,
+    pub has_loops: bool,
 }
 
 /// What a body came from.
@@ -120,14 +122,15 @@ impl Body {
 }
 
 impl ResolvedScene {
-    /// Leaves out whatever `assets` lacks. `previous` only saves work.
+    /// Leaves out whatever `assets` lacks and `previous` cannot stand in for.
     pub fn new(scene: Arc<Scene>, assets: &AssetCache, previous: Option<&Self>) -> Self {
         let view = scene.render.view;
         let shown = |term: View| {
             if matches!(view, View::Ambient | View::Diffuse | View::Specular) && view != term { 0.0 } else { 1.0 }
         };
         let materials = scene.materials.iter().map(|material| (material.name(), textured(material, assets))).collect();
-        let builder = Builder { scene: &scene, assets, previous, materials };
+        let is_linear = scene.lighting.model.linear && !matches!(view, View::Normals | View::Wireframe);
+        let builder = Builder { scene: &scene, assets, previous, materials, is_linear };
         let objects = scene.objects.iter().filter(|object| object.visible).map(|object| builder.object(object));
         let mut bodies: Vec<Body> =
             builder.chart().into_iter().chain(objects).filter(|body| !body.parts.is_empty()).collect();
@@ -143,6 +146,11 @@ impl ResolvedScene {
                 [material.texture, material.specular_map, material.emission_map, material.normal_map] =
                     [const { None }; 4];
             }
+            if is_linear {
+                for map in [&mut material.texture, &mut material.emission_map].into_iter().flatten() {
+                    *map = map.for_linear_light();
+                }
+            }
         }
         let lights = (scene.lights.iter().enumerate().filter(|(_, light)| light.enabled))
             .map(|(index, light)| {
@@ -157,12 +165,13 @@ impl ResolvedScene {
             .collect();
         let mut model = scene.lighting.model;
         model.ambient *= shown(View::Ambient);
-        model.linear &= !matches!(view, View::Normals | View::Wireframe);
+        model.linear = is_linear;
         let held = Some(&*scene.lighting.shader_text).filter(|text| !text.is_empty()).map(Arc::from);
         let shader = held.or_else(|| assets.shader(&assets::shader_of(&scene)).cloned());
         let own = shader.as_deref().filter(|_| scene.lighting.has_own_shader()).unwrap_or_default();
         let (sliders, reads_time) = (sliders_of(own).collect(), reads_time(own));
-        Self { scene, model, lights, bodies, shader, sliders, reads_time }
+        let has_loops = !loop_bodies(own).is_empty();
+        Self { scene, model, lights, bodies, shader, sliders, reads_time, has_loops }
     }
 
     pub fn body(&self, id: Id) -> Option<&Body> {
@@ -175,9 +184,13 @@ impl ResolvedScene {
 
     /// As [`Scene::needs_cpu`], with the mirrors and glass of models' own materials.
     pub fn needs_cpu(&self) -> Option<&'static str> {
+        self.scene.needs_cpu().or_else(|| self.needs_cpu_without_mistakes())
+    }
+
+    pub fn needs_cpu_without_mistakes(&self) -> Option<&'static str> {
         let bounces = |part: &Part| part.material.traced.reflection + part.material.traced.transmission != Vec3::ZERO;
         self.scene
-            .needs_cpu()
+            .needs_cpu_without_mistakes()
             .or_else(|| (self.scene.render.bounces > 0 && self.parts().any(bounces)).then_some("object.file"))
     }
 
@@ -207,6 +220,7 @@ fn textured(material: &scene::Material, assets: &AssetCache) -> TexturedMaterial
     let map = |file: &Option<Source>| assets.texture(file.as_ref()?).cloned();
     TexturedMaterial {
         base: material.optics,
+        linear_base: None,
         lit: material.lit,
         texture: map(&material.texture),
         specular_map: map(&material.specular_map),
@@ -224,6 +238,7 @@ struct Builder<'a> {
     assets: &'a AssetCache,
     previous: Option<&'a ResolvedScene>,
     materials: HashMap<&'a str, TexturedMaterial>,
+    is_linear: bool,
 }
 
 impl Builder<'_> {
@@ -277,7 +292,8 @@ impl Builder<'_> {
                 let faces = if mesh.sides == Sides::Front { Faces::Front } else { Faces::Both };
                 Part::new(mesh, named.unwrap_or(own).clone(), faces, geometry)
             };
-            body.parts = model.parts.iter().map(part).collect();
+            let parts = if self.is_linear { model.linear_parts() } else { &model.parts };
+            body.parts = parts.iter().map(part).collect();
             if object.form.up == scene::Up::Z {
                 body.fit *= Affine3A::from_mat3(bevy::math::Mat3::from_cols(Vec3::X, Vec3::NEG_Z, Vec3::Y));
             }
@@ -303,6 +319,14 @@ impl Builder<'_> {
         body
     }
 
+    /// A mesh with a material at each vertex holds their colours, so a new colour makes it a mesh that has not been
+    /// built. Only the GPU's draft reads those colours, and the last mesh serves until then.
+    fn mesh_in_old_colors(&self, object: &Object) -> Option<&Arc<TriMesh>> {
+        let previous = self.previous.filter(|_| !object.form.vertex_materials.is_empty())?;
+        let old = previous.scene.objects.iter().find(|old| old.id() == object.id() && old.form == object.form)?;
+        Some(&previous.body(old.id())?.parts.first()?.mesh)
+    }
+
     fn generated_parts(&self, object: &Object) -> Vec<Part> {
         let named = |name: &str| self.materials.get(name).cloned().unwrap_or_default();
         let looks = match object.shape {
@@ -324,7 +348,8 @@ impl Builder<'_> {
             let faces = if faces == Faces::Closed && material.has_holes() { Faces::Both } else { faces };
             material.image_from_uv *= Affine2::from_translation(Vec2::X * object.form.mapping.shift());
             let exact = shape.solid().filter(|_| is_exact).map(|solid| Geometry::Exact(solid, object.form.mapping));
-            let mut part = Part::new(self.assets.shape(&shape)?, material, faces, exact.unwrap_or(Geometry::Curved));
+            let mesh = self.assets.shape(&shape).or_else(|| self.mesh_in_old_colors(object))?;
+            let mut part = Part::new(mesh, material, faces, exact.unwrap_or(Geometry::Curved));
             part.is_ball = faces == Faces::Closed && matches!(shape, shapes::Shape::Sphere { .. });
             if let shapes::Shape::Triangles { vertices, faces, .. } = &shape {
                 let materials = self.scene.vertex_materials(object);

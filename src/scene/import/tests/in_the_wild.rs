@@ -330,3 +330,63 @@ fn normal_maps_come_from_mtl_and_gltf_and_a_height_map_is_not_taken_for_one() {
         "bufferViews": [{"buffer": 0, "byteLength": 36}], "buffers": [{"uri": "a.bin", "byteLength": 36}]}"#;
     assert_eq!(read(folder.write("a.gltf", gltf)), (Some(2.0), 0));
 }
+
+#[test]
+fn a_ply_may_write_numbers_with_a_bare_point() {
+    let model = good("a.ply", ply("", "face", "0. 0. 0.\n1. 0 0\n1 1 0\n-.5 .5 0\n4 0 1 2 3\n"));
+    assert_eq!(model.parts[0].0.bounds.min.x, -0.5);
+}
+
+#[test]
+fn a_students_own_picture_writer_is_read_or_told_how_to_fix_it() {
+    let pixels = [b' ', 200, 10].repeat(6);
+    let mut unpadded = encoded(RgbImage::new(3, 2), ImageFormat::Bmp);
+    unpadded.truncate(unpadded.len() - 6);
+    for (bytes, outcome) in [
+        ([b"P6 3 2 255 ", &pixels[..]].concat(), Ok([b' ', 200, 10, 255])),
+        (format!("P3 3 2 255\n{}Done.\n", "1 2 3\n".repeat(6)).into_bytes(), Ok([1, 2, 3, 255])),
+        ([b"P6\n255\n3 2\n", &pixels[..]].concat(), Err("ppm-header-order")),
+        ([b"P3\n3 2\n255\n", &pixels[..]].concat(), Err("ppm-bytes-under-p3")),
+        (unpadded, Err("bmp-unpadded")),
+    ] {
+        let decoded = super::super::image::decode(&bytes);
+        assert_eq!(decoded.map(|image| image[(2, 1)].0).map_err(|problem| problem.cause.key), outcome);
+    }
+}
+
+#[test]
+fn a_git_lfs_pointer_is_named_as_one() {
+    let pointer = format!("version https://git-lfs.github.com/spec/v1\noid sha256:{}\nsize 4321\n", "a".repeat(64));
+    for name in ["a.glb", "a.obj", "a.stl"] {
+        assert_eq!(load(&Folder::new(), name, &pointer).0.err().unwrap().cause.key, "file-is-lfs-pointer");
+    }
+}
+
+#[test]
+fn a_gltf_factor_is_encoded_once_with_linear_light_or_without() {
+    let folder = Folder::new();
+    folder.write("a.gltf", triangle_with(|_| ()));
+    for linear in [false, true] {
+        let text = format!(
+            "camera = {{ position = [0.5, 0.5, 5], look_at = [0.5, 0.5, 0] }}\nrender.lighting = false\n\
+             lighting.linear = {linear}\nobject = [{{ shape = 'mesh', file = 'a.gltf' }}]"
+        );
+        let loaded = LoadedScene::new(&folder.write("a.toml", text), &[], &AssetCache::default()).unwrap();
+        assert_eq!(Tracer::new(&loaded.resolved(), 0.0, UVec2::splat(9)).probe(UVec2::splat(4)).color, [255, 128, 0]);
+    }
+}
+
+#[test]
+fn a_gltf_map_with_coordinates_of_its_own_is_warned_of() {
+    let tiled = json!({ "index": 0, "extensions": { "KHR_texture_transform": { "scale": [4, 4] } } });
+    for (name, map, feature) in [
+        ("normalTexture", tiled, "normalTexture.KHR_texture_transform"),
+        ("normalTexture", json!({ "index": 0, "texCoord": 1 }), "normalTexture.texCoord"),
+        ("emissiveTexture", json!({ "index": 0, "texCoord": 1 }), "emissiveTexture.texCoord"),
+    ] {
+        let mut root: Value = serde_json::from_str(&rich_gltf()).unwrap();
+        root["materials"][0][name] = map;
+        let (_, warnings) = load(&Folder::new(), "a.gltf", root.to_string());
+        assert_eq!(warnings.iter().filter(|warning| warning.to_string().contains(feature)).count(), 1, "{feature}");
+    }
+}
