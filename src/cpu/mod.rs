@@ -2,6 +2,7 @@
 //!
 //! It works in two stages. `sight` casts the rays, and its findings can be kept; `shade` colours them, and casts none.
 
+mod bounces;
 pub mod explanation;
 pub mod json;
 mod probe;
@@ -98,7 +99,7 @@ impl<'a> Tracer<'a> {
         let (lens, antialias, rules) =
             (Lens::new(scene.camera, size), scene.render.antialias, resolved.rules(&mistakes));
         let (instances, effects, lights) = (Instances::new(resolved, spin), Vec::new(), Vec::new());
-        let multisamples = matches!(resolved.needs_cpu(), None | Some("render.mistakes"));
+        let multisamples = resolved.needs_cpu_without_mistakes().is_none();
         let (view, aimed) = (Rect::from_corners(Vec2::ZERO, size.as_vec2()), Vec::new());
         let mut tracer = Self {
             shadow_bias: [0.0; 2],

@@ -9,7 +9,10 @@ use super::{Hit, MapReading, Tracer};
 use crate::geometry::TriMesh;
 use crate::optics::lighting::{Light, Material, Model, Surface, Terms, halfway, mirror_direction, toward_light};
 use crate::optics::{normal_map::Bump, shadow::shadow_matrix};
-use crate::scene::{Mistakes, Origin, ShadowMode, Shadows};
+use crate::scene::{Mistakes, Origin, ShadowMode, Shadows, View};
+
+/// Two hits that are nearer than this, in widths of a pixel there, are one point.
+const SAME_POINT_PIXELS: f32 = 1.0;
 
 /// A point at which the equation was worked out: the pixel's own, a triangle's centre, or one of its vertices.
 #[derive(Clone, Debug)]
@@ -34,6 +37,10 @@ pub struct Working {
     pub diffuse_texel_share: Option<f32>,
     pub primary: Vec3,
     pub highlight: Vec3,
+    /// What lighting gives, before the Normals or Wireframe view changes it.
+    pub lit_color: Vec3,
+    /// How much of the pixel the wireframe's line covers.
+    pub edge_coverage: f32,
     /// Before planar shadows.
     pub color: Vec3,
 }
@@ -94,6 +101,7 @@ pub struct ProbedSurface {
     pub shadows: Vec<ProbedShadow>,
     pub map_readings: Vec<MapReading>,
     pub bounces: Vec<Bounce>,
+    pub has_rays_left_out: bool,
 }
 
 #[derive(Clone)]
@@ -101,6 +109,9 @@ pub struct Probe {
     pub pixel: UVec2,
     pub color: [u8; 3],
     pub model: Model,
+    pub view: View,
+    /// The point that is followed is behind something, or outside the picture. So `color` is not that of `pixel`.
+    pub is_hidden: bool,
     pub clamps: bool,
     /// Before it is encoded, with linear light.
     pub gathered: Vec3,
@@ -145,14 +156,26 @@ impl Tracer<'_> {
         Some(Anchor { origin: self.origin(&hit), mesh, triangle: hit.triangle, weights: hit.weights })
     }
 
-    /// Probes the point where it is now, seen or not. None if its mesh is gone, or it is behind the camera.
+    /// Probes the pixel that shows the point now, or else the point itself, as hidden. None if its mesh is gone.
     pub fn follow(&self, anchor: &Anchor) -> Option<Probe> {
         let Anchor { origin, triangle, weights, .. } = *anchor;
         let mut instances = self.instances.all.iter();
         let instance =
             instances.position(|it| it.body.origin == origin && Arc::as_ptr(&it.part.mesh) == anchor.mesh.as_ptr())?;
         let hit = self.instances.hit(instance, triangle, weights);
-        Some(self.explain(Some(hit), self.lens.project(hit.point)?))
+        let position = self.lens.project(hit.point).unwrap_or(Vec2::NEG_ONE);
+        let pixel = self.upright(position);
+        let is_in_picture = pixel.cmpge(Vec2::ZERO).all() && pixel.cmplt(self.lens.size.as_vec2()).all();
+        let is_itself = |seen: Hit| {
+            let apart = seen.point.distance(hit.point) / self.lens.pixel_size_at(hit.point);
+            seen.instance == instance
+                && (seen.triangle == triangle || apart < SAME_POINT_PIXELS)
+                && seen.face.dot(hit.face) > 0.0
+        };
+        if is_in_picture && self.hit(position).is_some_and(is_itself) {
+            return Some(self.probe(pixel.as_uvec2()));
+        }
+        Some(Probe { is_hidden: true, ..self.explain(Some(hit), position) })
     }
 
     fn explain(&self, hit: Option<Hit>, position: Vec2) -> Probe {
@@ -168,6 +191,8 @@ impl Tracer<'_> {
                 shading: hit.map_or(self.rules.model.shading, |hit| self.shading(&hit)),
                 ..self.rules.model
             },
+            view: scene.render.view,
+            is_hidden: false,
             clamps: self.rules.clamps,
             mistakes: self.mistakes.clone(),
             shadow_style: scene.shadows.clone(),
@@ -245,6 +270,7 @@ impl Tracer<'_> {
             shadows: casters.iter().enumerate().map(shadow).collect(),
             map_readings,
             bounces: self.bounces(sight, &sight[stop], 1, Vec3::ONE),
+            has_rays_left_out: sight[stop].has_rays_left_out,
             working,
         }
     }

@@ -9,6 +9,10 @@ use crate::optics::mistakes::{Lit, Point, Sum};
 use crate::optics::{decoded, encoded};
 use crate::scene::{ShadowMode, View};
 
+/// The Wireframe view dims a surface by this much, and draws its lines in this grey. `surface.wgsl` does the same.
+pub const WIREFRAME_DIMMING: f32 = 0.3;
+pub const WIREFRAME_GREY: f32 = 0.9;
+
 impl Tracer<'_> {
     /// What the framebuffer holds for a stop, or for the background.
     pub(super) fn color(&self, sight: &Sight, seen: Option<usize>, working: Option<&mut Working>) -> Vec3 {
@@ -87,13 +91,18 @@ impl Tracer<'_> {
             let primary = self.material_at(hit, weights).diffuse;
             (primary, Vec3::ZERO, saturate(primary) * texel)
         };
-        let color = match self.resolved.scene.render.view {
+        let lit_color = color;
+        let view = self.resolved.scene.render.view;
+        let edge_coverage = if view == View::Wireframe { self.edge_coverage(stop) } else { 0.0 };
+        let color = match view {
             View::Normals => bumped.unwrap_or_else(|| self.normal(hit)) * 0.5 + 0.5,
-            View::Wireframe => (color * 0.3).lerp(Vec3::splat(0.9), self.edge_coverage(stop)),
+            View::Wireframe => (color * WIREFRAME_DIMMING).lerp(Vec3::splat(WIREFRAME_GREY), edge_coverage),
             _ => effects!(self, Paint, self.place(stop, None)).next().map_or(color, |paint| paint(self.normal(hit))),
         };
         if let Some(working) = working {
             (working.maps, working.primary, working.highlight, working.color) = (maps, primary, highlight, color);
+            working.lit_color = lit_color;
+            working.edge_coverage = edge_coverage;
             (working.diffuse_texel_share, working.bump) = (mixed.map(|(_, share)| share), bump);
         }
         color
@@ -117,8 +126,12 @@ impl Tracer<'_> {
             material.diffuse = mixed.map_or(material.diffuse, |(texel, share)| material.diffuse.lerp(texel, share));
             let (normal, toward_viewer) = (self.facing(stop, normal), self.toward_viewer(stop, position));
             let surface = Surface { position, normal, toward_viewer, material };
-            let (ambient, lights, eye) = (self.rules.model.ambient, self.lights.len(), self.lens.camera.position);
-            let mut point = Point { surface, ambient, lights, eye };
+            let toward_camera = match stop.position {
+                Some(_) => toward_viewer,
+                None => (self.lens.camera.position - position).normalize_or_zero(),
+            };
+            let mut point =
+                Point { surface, ambient: self.rules.model.ambient, lights: self.lights.len(), toward_camera };
             effects!(self, Point, self.place(stop, None)).for_each(|change| change(&mut point));
             let mut record = working.as_deref_mut().map(|working| working.start_point(point.surface, share));
             let (mut primary, mut highlight) = self.sum_lights(stop, &point, shadows, record.as_deref_mut());

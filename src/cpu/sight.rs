@@ -1,18 +1,16 @@
 //! The first stage: what is seen at a position, in the mirrors and glass there too, and what hides each light.
 
-use std::ops::{Index, Range};
+use std::collections::BinaryHeap;
+use std::ops::{Index, IndexMut, Range};
 
 use bevy::math::{Vec2, Vec3};
 
-use super::{Hit, Tracer, effects};
+use super::{Hit, Tracer, bounces::WaitingRay, effects};
 use crate::geometry::bvh::{CONTINUE, STOP};
 use crate::optics::lighting::{LightKind, Shading, toward_light};
 use crate::optics::mistakes::{Darkens, ShadowRay};
 use crate::optics::{Lens, Ray, shadow::faces_light};
 use crate::scene::{Geometry, ShadowMode};
-
-/// A ray that weighs less than this cannot change a byte.
-const FAINTEST: f32 = 1e-3;
 
 /// A caster between a point and a light. This is also the rule that the planar shadow matrix stands for.
 #[derive(Clone, Copy, Debug)]
@@ -34,6 +32,8 @@ pub struct Stop {
     /// The far side of glass, which only bends the ray.
     pub is_exit: bool,
     pub onward: [Option<Onward>; 2],
+    /// Whether more rays followed from it than the limit allows. Only a ray from the camera says so.
+    pub has_rays_left_out: bool,
     shadows: Range<usize>,
 }
 
@@ -57,8 +57,8 @@ impl Stop {
         Self { position: Some(position), ..Self::new(hit, lens.ray(position)) }
     }
 
-    fn new(hit: Hit, ray: Ray) -> Self {
-        Self { hit, ray, position: None, is_exit: false, onward: [None; 2], shadows: 0..0 }
+    pub fn new(hit: Hit, ray: Ray) -> Self {
+        Self { hit, ray, position: None, is_exit: false, onward: [None; 2], has_rays_left_out: false, shadows: 0..0 }
     }
 }
 
@@ -67,6 +67,8 @@ impl Stop {
 pub struct Sight {
     stops: Vec<Stop>,
     shadows: Vec<Shadow>,
+    /// Empty between one ray from the camera and the next. It is kept here to be used again.
+    pub(super) waiting: BinaryHeap<WaitingRay>,
     /// It will be shaded once, so a shadow that could not show need not be looked for.
     is_thrifty: bool,
 }
@@ -97,6 +99,12 @@ impl Index<usize> for Sight {
     }
 }
 
+impl IndexMut<usize> for Sight {
+    fn index_mut(&mut self, stop: usize) -> &mut Stop {
+        &mut self.stops[stop]
+    }
+}
+
 impl Tracer<'_> {
     /// Returns the stop, or None for the background.
     pub(super) fn see(&self, position: Vec2, sight: &mut Sight) -> Option<usize> {
@@ -104,11 +112,13 @@ impl Tracer<'_> {
     }
 
     pub(super) fn stop_at(&self, hit: Hit, position: Vec2, sight: &mut Sight) -> usize {
-        self.record(Stop::first(hit, position, &self.lens), self.resolved.scene.render.bounces, 1.0, sight)
+        let first = self.record(Stop::first(hit, position, &self.lens), sight);
+        self.follow_bounces(first, sight);
+        first
     }
 
-    /// Adds a stop with all that follows from it. `weight` is the most that it can count for in the pixel.
-    fn record(&self, mut stop: Stop, bounces: u32, weight: f32, sight: &mut Sight) -> usize {
+    /// Adds a stop with its shadows, and returns its index.
+    pub(super) fn record(&self, mut stop: Stop, sight: &mut Sight) -> usize {
         let (instance, first) = (self.instance(&stop.hit), sight.shadows.len());
         if instance.body.receives_shadow && !stop.is_exit {
             let is_matt =
@@ -128,48 +138,13 @@ impl Tracer<'_> {
             }
         }
         stop.shadows = first..sight.shadows.len();
-        for turn in [Turn::Mirrored, Turn::Refracted] {
-            let weight = weight * self.weight(&stop, turn).abs().max_element();
-            if weight > FAINTEST && self.rules.turns[turn as usize] {
-                stop.onward[turn as usize] = self.bounce(&stop, turn, bounces, weight, sight);
-            }
-        }
         sight.stops.push(stop);
         sight.stops.len() - 1
     }
 
-    /// What a ray that leaves a stop counts for there.
-    pub(super) fn weight(&self, stop: &Stop, turn: Turn) -> Vec3 {
-        let traced = &self.instance(&stop.hit).part.material.traced;
-        match (turn, stop.is_exit) {
-            (Turn::Mirrored, false) => traced.reflection,
-            (Turn::Refracted, false) => traced.transmission,
-            (Turn::Mirrored, true) => Vec3::ZERO,
-            (Turn::Refracted, true) => Vec3::ONE,
-        }
-    }
-
-    fn bounce(&self, stop: &Stop, turn: Turn, bounces: u32, weight: f32, sight: &mut Sight) -> Option<Onward> {
-        let (hit, arriving) = (&stop.hit, stop.ray.direction.normalize());
-        let (normal, index) = (self.bumped_normal(stop), self.instance(hit).part.material.traced.refractive_index);
-        let enters = normal.dot(arriving) < 0.0;
-        let bent = if enters { arriving.refract(normal, 1.0 / index) } else { arriving.refract(-normal, index) };
-        // Snell's law may leave no way through, and then all of the light is mirrored.
-        let bent = Some(bent).filter(|bent| turn == Turn::Refracted && *bent != Vec3::ZERO);
-        // The way out of glass belongs to the bounce that led in.
-        let bounces = bounces.checked_sub(u32::from(!stop.is_exit || bent.is_none()))?;
-        let direction = bent.unwrap_or_else(|| arriving.reflect(normal)).try_normalize()?;
-        let ray = Ray { origin: self.beside(hit, direction), direction };
-        let is_inside = turn == Turn::Refracted && enters == bent.is_some();
-        let next = self
-            .cast(ray, 0.0..f32::MAX)
-            .map(|next| Stop { is_exit: is_inside && next.instance == hit.instance, ..Stop::new(next, ray) });
-        Some(Onward { turn, direction, stop: next.map(|next| self.record(next, bounces, weight, sight)) })
-    }
-
     /// Just off the surface, on the side that a ray leaves by.
     #[inline]
-    fn beside(&self, hit: &Hit, leaving: Vec3) -> Vec3 {
+    pub(super) fn beside(&self, hit: &Hit, leaving: Vec3) -> Vec3 {
         hit.point + hit.face * (4.0 * self.instance(hit).margin_at(hit.point)).copysign(hit.face.dot(leaving))
     }
 
@@ -212,7 +187,7 @@ impl Tracer<'_> {
         let origin = if lift > 0.0 && !planar { origin + self.true_normal(hit) * lift } else { origin };
         shadow.range.start = skipped;
         if planar {
-            shadow.range.start = receiver.margin_at(point) / receiver.plane.truncate().dot(l);
+            shadow.range.start = receiver.planar_margin_at(point) / receiver.plane.truncate().dot(l);
         } else if is_placed && shadow.direction == l && shadow.range.end < f32::MAX {
             // It must end just short of the light itself, which may touch a surface.
             (shadow.direction, shadow.range) = (light.position - origin, skipped / shadow.range.end..0.9999);

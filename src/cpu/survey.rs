@@ -13,7 +13,12 @@ pub struct Survey {
 
 /// What of the mistakes decides where rays go.
 #[derive(Clone, PartialEq, Eq, Hash)]
-pub struct Rays([bool; 4], Vec<Mistake>);
+pub struct Rays {
+    switches: [bool; 4],
+    mistakes: Vec<Mistake>,
+    /// Hits name their instances by number, so they are no use once one has come or gone.
+    instance_count: usize,
+}
 
 /// What a pixel is made of.
 #[derive(Default)]
@@ -45,10 +50,11 @@ impl Tracer<'_> {
             _ => false,
         };
         let moving = self.mistakes.iter().filter(|mistake| mistake.effects().iter().any(moves_rays));
-        Rays(
-            [self.rules.upside_down, self.rules.turns[0], self.rules.turns[1], self.spares_far_side],
-            moving.copied().collect(),
-        )
+        Rays {
+            switches: [self.rules.upside_down, self.rules.turns[0], self.rules.turns[1], self.spares_far_side],
+            mistakes: moving.copied().collect(),
+            instance_count: self.instances.all.len(),
+        }
     }
 
     pub fn survey(&self, pixels: &[UVec2]) -> Survey {

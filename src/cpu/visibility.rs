@@ -11,6 +11,11 @@ use crate::optics::shadow::{plane_in_world, rounding_margin};
 use crate::optics::{Bounds, Faces, Ray, lighting::Shading};
 use crate::scene::{Body, Geometry, Origin, Part, ResolvedScene, View};
 
+/// How far rounding can put a hit from its surface, as a share of the shape's largest coordinate. An exact shape's
+/// hit takes few operations, and a triangle's takes more.
+const SOLID_ERROR: f32 = 2.0 * f32::EPSILON;
+const TRIANGLE_ERROR: f32 = 8.0 * f32::EPSILON;
+
 /// A part, placed in the world.
 pub struct Instance<'a> {
     pub body: &'a Body,
@@ -21,8 +26,10 @@ pub struct Instance<'a> {
     pub normal_from_mesh: Mat3A,
     /// That of its first triangle.
     pub plane: Vec4,
-    /// What is closer to its surface than this counts as on it.
+    /// What is closer to that plane than this counts as on it.
     margin: f32,
+    /// How far its own size can put a hit from its surface, through rounding.
+    size_error: f32,
     bounds: Bounds,
 }
 
@@ -31,8 +38,20 @@ impl Instance<'_> {
         if let Geometry::Exact(solid, _) = &self.part.geometry { Some(solid) } else { None }
     }
 
-    pub fn margin_at(&self, point: Vec3) -> f32 {
+    /// For planar shadows, as the GPU has it.
+    pub fn planar_margin_at(&self, point: Vec3) -> f32 {
         if self.part.is_endless() { rounding_margin(self.plane, point.abs() + 1.0) } else { self.margin }
+    }
+
+    /// What is closer to a point of its surface than this counts as on it. It is kept small for a giant floor, or
+    /// rays would start above the small things that lie there.
+    pub fn margin_at(&self, point: Vec3) -> f32 {
+        self.planar_margin_at(point).min(rounding_margin(Vec4::ZERO, point) + self.size_error)
+    }
+
+    /// Whether a point lies in it, if it is an endless plane.
+    fn is_edge_on_from(&self, point: Vec3) -> bool {
+        self.part.is_endless() && self.plane.dot(point.extend(1.0)).abs() <= self.margin_at(point)
     }
 
     #[inline]
@@ -124,7 +143,13 @@ impl<'a> Instances<'a> {
                 let bounds =
                     Bounds::around(part.mesh.bounds.corners().map(|corner| world_from_mesh.transform_point3(corner)));
                 let plane = plane_in_world(world_from_mesh, part.mesh.corners(0)[0], part.mesh.face_normal(0));
-                let margin = rounding_margin(plane, bounds.min.abs().max(bounds.max.abs()));
+                let reach = bounds.min.abs().max(bounds.max.abs());
+                let margin = rounding_margin(plane, reach);
+                let size_error = match part.geometry {
+                    _ if part.is_endless() => f32::INFINITY,
+                    Geometry::Exact(..) => SOLID_ERROR * reach.max_element(),
+                    _ => TRIANGLE_ERROR * reach.max_element(),
+                };
                 let normal_from_mesh = mesh_from_world.matrix3.transpose();
                 if world_from_mesh.is_finite() && mesh_from_world.is_finite() && bounds.size().length().is_finite() {
                     all.push(Instance {
@@ -135,6 +160,7 @@ impl<'a> Instances<'a> {
                         normal_from_mesh,
                         plane,
                         margin,
+                        size_error,
                         bounds,
                     });
                 }
@@ -191,7 +217,9 @@ impl<'a> Tracer<'a> {
         // An orthographic camera may see behind itself, where a ray does not go.
         let behind = depths.start.min(0.0);
         ray.origin = ray.at(behind);
-        self.cast(ray, depths.start - behind..depths.end - behind)
+        // A surface in which the camera lies is not in front of it.
+        let nearest = rounding_margin(Vec4::ZERO, ray.origin).max(f32::MIN_POSITIVE);
+        self.cast(ray, (depths.start - behind).max(nearest)..depths.end - behind)
     }
 
     pub(super) fn cast(&self, ray: Ray, range: Range<f32>) -> Option<Hit> {
@@ -201,6 +229,9 @@ impl<'a> Tracer<'a> {
         let mut best: Option<(usize, Crossing)> = None;
         self.instances.walk(false, ray, range.end, |index, end| {
             let instance = &self.instances.all[index];
+            if instance.is_edge_on_from(ray.origin) {
+                return end;
+            }
             let faces = instance.part.faces;
             let front_only = faces == Faces::Front || (faces == Faces::Closed && !depth_test);
             instance.crossings(ray, range.start..end, |crossing| {

@@ -5,9 +5,10 @@ mod topics;
 use bevy::math::{Mat4, Vec3};
 
 use super::probe::{LitPoint, Probe, ProbedLight, ProbedShadow, ProbedSurface};
-use crate::base::{Message, msg, tr};
+use crate::base::{Choice, Message, limits, msg, tr};
 use crate::optics::lighting::{LightKind, Shading, Specular, Terms, highlight_cosine, saturate, spot_edge};
 use crate::optics::{decoded, encoded, from_bytes};
+use crate::scene::View;
 
 pub struct Chapter {
     pub title: String,
@@ -61,7 +62,10 @@ fn derived(label: String, formula: impl Into<String>, numbers: String, result: V
     }
 }
 
-fn bounce_steps(surface: &ProbedSurface, own: Vec3) -> Vec<Step> {
+/// `gathered` is the sum as the renderer made it, which may have been clamped at each surface on the way.
+fn bounce_steps(surface: &ProbedSurface, own: Vec3, gathered: Vec3) -> Vec<Step> {
+    /// The three decimals that are shown.
+    const SHOWN_PRECISION: f32 = 1e-3;
     const MOST_SHOWN: usize = 24;
     let steps = surface.bounces.iter().take(MOST_SHOWN).map(|bounce| {
         let label =
@@ -72,13 +76,18 @@ fn bounce_steps(surface: &ProbedSurface, own: Vec3) -> Vec<Step> {
     let added: Vec3 = surface.bounces.iter().map(|bounce| bounce.weight * bounce.color).sum();
     let sum =
         derived(tr("probe-sum"), "colour + Σ weight × seen", format!("{} + {}", color(own), color(added)), own + added);
-    steps.chain([sum]).collect()
+    let is_clamped = !gathered.abs_diff_eq(own + added, SHOWN_PRECISION * gathered.max_element().max(1.0));
+    steps.chain([sum]).chain(is_clamped.then(|| sample(tr("probe-clamped"), gathered))).collect()
 }
 
 impl Probe {
     pub fn headline(&self) -> Message {
         let [red, green, blue] = self.color;
-        msg!("probe-headline", x = self.pixel.x, y = self.pixel.y, color = format!("({red}, {green}, {blue})"))
+        let color = format!("({red}, {green}, {blue})");
+        if self.is_hidden {
+            return msg!("probe-hidden", color = color);
+        }
+        msg!("probe-headline", x = self.pixel.x, y = self.pixel.y, color = color)
     }
 
     /// Remarks that qualify the whole explanation.
@@ -88,6 +97,10 @@ impl Probe {
             self.surface.is_none().then(|| tr("probe-background")),
             self.own_shader.then(|| tr("built-in-model")),
             self.on_edge.then(|| tr("probe-on-edge")),
+            self.surface
+                .as_ref()
+                .filter(|surface| surface.has_rays_left_out)
+                .map(|_| msg!("probe-rays-left-out", limit = limits::RAYS_PER_SAMPLE).to_string()),
             self.surface
                 .as_ref()
                 .filter(|it| it.working.maps[3].is_some() && self.model.shading != Shading::PerPixel)
@@ -103,6 +116,11 @@ impl Probe {
         let Some(surface) = &self.surface else { return Vec::new() };
         let chapter = |title: String, steps: Vec<Step>, minor: bool| Chapter { title, steps, minor };
         let mut chapters = vec![chapter(surface.object.clone(), self.place(surface), false)];
+        if self.view == View::Normals {
+            chapters.push(chapter(self.view.label(), vec![topics::normals_view_step(&surface.working)], false));
+            chapters.push(self.final_chapter());
+            return chapters;
+        }
         let gouraud = self.model.shading == Shading::Gouraud;
         for (corner, point) in surface.working.points.iter().enumerate() {
             for (light, terms) in surface.lights.iter().zip(&point.terms) {
@@ -137,14 +155,22 @@ impl Probe {
             chapters.insert(1 + index, chapter(title, topics::map_steps(reading, &self.shadow_style.maps), false));
         }
         chapters.push(chapter(tr("probe-sum"), self.sum_steps(surface), false));
+        if self.view == View::Wireframe {
+            chapters.push(chapter(self.view.label(), topics::wireframe_view_steps(&surface.working), false));
+        }
         let mut before = surface.working.color;
         for shadow in &surface.shadows {
             let title = msg!("probe-shadow", caster = shadow.caster, light = surface.lights[shadow.light].name);
             chapters.push(chapter(title.to_string(), self.shadow_steps(shadow, surface, &mut before), false));
         }
         if !surface.bounces.is_empty() {
-            chapters.push(chapter(tr("probe-bounces"), bounce_steps(surface, before), false));
+            chapters.push(chapter(tr("probe-bounces"), bounce_steps(surface, before, self.gathered), false));
         }
+        chapters.push(self.final_chapter());
+        chapters
+    }
+
+    fn final_chapter(&self) -> Chapter {
         let [red, green, blue] = self.color;
         let stored =
             Step { swatch: Some(from_bytes(self.color)), ..fact("× 255", format!("({red}, {green}, {blue})")) };
@@ -156,8 +182,7 @@ impl Probe {
                 encoded(self.gathered),
             )
         });
-        chapters.push(chapter(tr("probe-final"), encoding.into_iter().chain([stored]).collect(), false));
-        chapters
+        Chapter { title: tr("probe-final"), steps: encoding.into_iter().chain([stored]).collect(), minor: false }
     }
 
     fn place(&self, surface: &ProbedSurface) -> Vec<Step> {
@@ -270,7 +295,7 @@ impl Probe {
         let (primary, highlight, texel) =
             (color(working.primary), color(working.highlight), color(texel.unwrap_or(Vec3::ONE)));
         let Some(first) = working.points.first() else {
-            return vec![derived(tr("probe-unlit"), "kd × texel", format!("{primary} × {texel}"), working.color)];
+            return vec![derived(tr("probe-unlit"), "kd × texel", format!("{primary} × {texel}"), working.lit_color)];
         };
         let sum = |parts: &mut dyn Iterator<Item = String>| {
             parts.reduce(|sum, part| format!("{sum} + {part}")).unwrap_or("0".into())
@@ -323,7 +348,7 @@ impl Probe {
             tr(if self.clamps { "probe-clamped" } else { "probe-sum" }),
             formula,
             numbers,
-            working.color,
+            working.lit_color,
         ));
         steps
     }

@@ -1,10 +1,11 @@
+mod awkward;
 mod topics;
 
 use proptest::prelude::*;
 
 use super::*;
 use crate::base::Choice;
-use crate::scene::View;
+use crate::scene::{Scene, View};
 use crate::testing::{FULL, any_scene, assemble, built_in, measure::agreement, on_gpu, parse, room, seeded};
 
 const HALF: UVec2 = UVec2::new(400, 300);
@@ -156,8 +157,11 @@ fn the_probe_goes_with_its_point() {
     moved.objects[0].position.x = 3.0;
     let (before, after) = (opened.resolved(), ResolvedScene::new(moved.into(), &opened.assets, None));
     let (tracer, pixel) = (Tracer::new(&before, 0.0, FULL), UVec2::new(400, 300));
-    let followed = Tracer::new(&after, 0.0, FULL).follow(&tracer.anchor(pixel).unwrap()).unwrap().surface.unwrap();
-    assert!(followed.point.abs_diff_eq(tracer.probe(pixel).surface.unwrap().point + Vec3::X * 3.0, 1e-4));
+    let point = tracer.probe(pixel).surface.unwrap().point + Vec3::X * 3.0;
+    let later = Tracer::new(&after, 0.0, FULL);
+    let followed = later.follow(&tracer.anchor(pixel).unwrap()).unwrap();
+    assert_eq!(followed.pixel, later.lens.project(point).unwrap().as_uvec2());
+    assert_eq!(followed.to_json(), later.probe(followed.pixel).to_json());
 }
 
 #[test]

@@ -217,7 +217,7 @@ pub static CATALOGUE: &[(&str, &[Effect])] = &[
         let undone = terms.attenuation.powi(-2);
         (terms.ambient, terms.diffuse, terms.specular) = (terms.ambient * undone, terms.diffuse * undone, terms.specular * undone);
     })]),
-    ("camera-view-in-mirrors", &[Point(|point| point.surface.toward_viewer = (point.eye - point.surface.position).normalize_or_zero())]),
+    ("camera-view-in-mirrors", &[Point(|point| point.surface.toward_viewer = point.toward_camera)]),
     ("spot-shadow-along-axis", &[ShadowRay(|shadow| if shadow.light.kind == LightKind::Spot {
         shadow.direction = -shadow.light.direction.normalize_or_zero();
     })]),

@@ -57,7 +57,8 @@ pub struct Point {
     pub surface: Surface,
     pub ambient: Vec3,
     pub lights: usize,
-    pub eye: Vec3,
+    /// V, as it would be if the camera saw the point directly.
+    pub toward_camera: Vec3,
 }
 
 /// One light at one point.

@@ -1,0 +1,145 @@
+//! The rays that go on from mirrors and through glass. The strongest are cast first, so that when there are too many,
+//! those left out count for least.
+
+use std::cmp::Ordering;
+
+use bevy::math::Vec3;
+
+use super::Tracer;
+use super::sight::{Onward, Sight, Stop, Turn};
+use crate::base::limits;
+use crate::optics::Ray;
+
+/// A ray that weighs less than this cannot change a byte.
+const FAINTEST: f32 = 1e-3;
+/// Pieces of glass within one another that a ray keeps track of. A bubble in ice in water in a tumbler makes four.
+const DEEPEST_NESTING: usize = 6;
+
+/// The instances that a ray has entered by refraction, and not yet left.
+#[derive(Clone, Copy, Default)]
+pub struct Media([Option<u32>; DEEPEST_NESTING]);
+
+impl Media {
+    fn contains(&self, instance: usize) -> bool {
+        self.0.contains(&Some(instance as u32))
+    }
+
+    fn without(self, instance: usize) -> Self {
+        Self(self.0.map(|held| held.filter(|held| *held != instance as u32)))
+    }
+
+    /// With no room left, the instance takes the place of the innermost.
+    fn with(self, instance: usize) -> Self {
+        let mut media = self.without(instance);
+        let place = media.0.iter().position(Option::is_none).unwrap_or(DEEPEST_NESTING - 1);
+        media.0[place] = Some(instance as u32);
+        media
+    }
+}
+
+/// What a ray brings with it to a surface.
+#[derive(Clone, Copy)]
+pub struct Path {
+    pub bounces_left: u32,
+    /// The most that the ray can count for in the pixel.
+    pub weight: f32,
+    pub media: Media,
+}
+
+/// A ray that has yet to be cast from a stop.
+pub struct WaitingRay {
+    from: usize,
+    turn: Turn,
+    path: Path,
+}
+
+impl Ord for WaitingRay {
+    fn cmp(&self, other: &Self) -> Ordering {
+        self.path.weight.total_cmp(&other.path.weight)
+    }
+}
+
+impl PartialOrd for WaitingRay {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl PartialEq for WaitingRay {
+    fn eq(&self, other: &Self) -> bool {
+        self.cmp(other).is_eq()
+    }
+}
+
+impl Eq for WaitingRay {}
+
+impl Tracer<'_> {
+    /// Adds all the stops that follow from one that the camera sees.
+    pub(super) fn follow_bounces(&self, first: usize, sight: &mut Sight) {
+        let path = Path { bounces_left: self.resolved.scene.render.bounces, weight: 1.0, media: Media::default() };
+        self.queue_rays(first, path, sight);
+        let mut rays_cast = 0;
+        while let Some(waiting) = sight.waiting.pop() {
+            let Some((ray, path)) = self.leaving_ray(&sight[waiting.from], &waiting) else { continue };
+            if rays_cast == limits::RAYS_PER_SAMPLE {
+                sight[first].has_rays_left_out = true;
+                sight.waiting.clear();
+                return;
+            }
+            rays_cast += 1;
+            let next = self.cast(ray, 0.0..f32::MAX).map(|hit| {
+                let mut stop = Stop::new(hit, ray);
+                stop.is_exit = path.media.contains(hit.instance);
+                self.record(stop, sight)
+            });
+            sight[waiting.from].onward[waiting.turn as usize] =
+                Some(Onward { turn: waiting.turn, direction: ray.direction, stop: next });
+            if let Some(next) = next {
+                self.queue_rays(next, path, sight);
+            }
+        }
+    }
+
+    fn queue_rays(&self, from: usize, path: Path, sight: &mut Sight) {
+        for turn in [Turn::Mirrored, Turn::Refracted] {
+            let weight = path.weight * self.weight(&sight[from], turn).abs().max_element();
+            if weight > FAINTEST && self.rules.turns[turn as usize] {
+                sight.waiting.push(WaitingRay { from, turn, path: Path { weight, ..path } });
+            }
+        }
+    }
+
+    /// What a ray that leaves a stop counts for there.
+    pub(super) fn weight(&self, stop: &Stop, turn: Turn) -> Vec3 {
+        let traced = &self.instance(&stop.hit).part.material.traced;
+        match (turn, stop.is_exit) {
+            (Turn::Mirrored, false) => traced.reflection,
+            (Turn::Refracted, false) => traced.transmission,
+            (Turn::Mirrored, true) => Vec3::ZERO,
+            (Turn::Refracted, true) => Vec3::ONE,
+        }
+    }
+
+    /// None if no bounce is left for it.
+    fn leaving_ray(&self, stop: &Stop, &WaitingRay { turn, path, .. }: &WaitingRay) -> Option<(Ray, Path)> {
+        let hit = &stop.hit;
+        let arriving = stop.ray.direction.normalize();
+        let normal = self.bumped_normal(stop);
+        let index = self.instance(hit).part.material.traced.refractive_index;
+        let enters = normal.dot(arriving) < 0.0;
+        let bent = if enters { arriving.refract(normal, 1.0 / index) } else { arriving.refract(-normal, index) };
+        // Snell's law may leave no way through, and then all of the light is mirrored.
+        let bent = Some(bent).filter(|bent| turn == Turn::Refracted && *bent != Vec3::ZERO);
+        let goes_inside = enters == bent.is_some();
+        let media = match turn {
+            Turn::Mirrored => path.media,
+            Turn::Refracted if goes_inside => path.media.with(hit.instance),
+            Turn::Refracted => path.media.without(hit.instance),
+        };
+        // The way out of glass belongs to the bounce that led in.
+        let is_way_out = stop.is_exit && !goes_inside;
+        let bounces_left = path.bounces_left.checked_sub(u32::from(!is_way_out))?;
+        let direction = bent.unwrap_or_else(|| arriving.reflect(normal)).try_normalize()?;
+        Some((Ray { origin: self.beside(hit, direction), direction }, Path { bounces_left, media, ..path }))
+    }
+}
