@@ -95,6 +95,15 @@ mod tests {
     }
 
     #[test]
+    fn a_released_link_to_the_room_opens_with_its_textures() {
+        let link = Link::read(include_str!("../../tests/released/9070157/link.txt").trim()).unwrap();
+        let resolved = assemble(parse(&link.scene), &[]);
+        let now = crate::testing::on_gpu(&resolved, link.paused.unwrap()[0], bevy::math::UVec2::new(200, 150));
+        let then = image::load_from_memory(include_bytes!("../../tests/released/9070157/pictures/globe-room.png"));
+        assert_eq!(crate::testing::measure::agreement(&then.unwrap().into_rgb8(), &now), Ok(()));
+    }
+
+    #[test]
     fn a_visitors_own_files_are_left_out_and_named_but_for_a_shader() {
         Source::Memory("link/mine.png".into()).write(&plain_png(1, [9; 3])).unwrap();
         Source::Memory("link/mine.wgsl".into()).write(crate::plugin::shader::BUILT_IN.as_bytes()).unwrap();

@@ -2,6 +2,7 @@
 
 pub mod builtin;
 mod chart;
+mod comments;
 pub mod edits;
 pub mod import;
 pub mod lessons;

@@ -51,7 +51,8 @@ impl SceneFile {
         update_list(root, "light", &self.scene.lights, &mut scene.lights, &destination);
         update_materials(root, &self.scene.materials, &mut scene.materials, &destination);
         update_list(root, "object", &self.scene.objects, &mut scene.objects, &destination);
-        Self { source: destination, text: document.to_string(), scene, remarks: Remarks::default() }
+        let text = document.to_string();
+        Self { source: destination, text, scene, remarks: Remarks::default() }.with_comments_kept(self)
     }
 }
 
