@@ -7,6 +7,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use super::{Examining, say};
 use crate::base::{Diagnostic, Language, Result, Source, msg};
 use crate::diagnose::grading::{self, Grade};
+use crate::diagnose::submissions::Submissions;
 
 /// Pictures examined at once. Each spreads over the cores, but for the steps that wait on one another.
 const AT_ONCE: usize = 2;
@@ -15,7 +16,7 @@ const AT_ONCE: usize = 2;
 pub struct Options {
     #[command(flatten)]
     examining: Examining,
-    /// The class's pictures, or a folder for each student
+    /// The class's pictures, or a folder or zip file for each student
     folder: PathBuf,
     /// The folder to write grades.csv and index.html into
     #[arg(short, long, value_name = "OUT")]
@@ -25,14 +26,32 @@ pub struct Options {
     language: Language,
 }
 
+/// The report may lie inside the class's folder only if it is new, or is an earlier report. Any other folder there is
+/// a student's.
+fn check_apart(class: &Source, report: &Source) -> Result<()> {
+    let is_report = report.children().is_empty() || report.join("grades.csv").exists() || has_only_pictures(report);
+    let is_students = report.path().starts_with(class.path()) && (report == class || !is_report);
+    if is_students || class.path().starts_with(report.join("pictures").path()) {
+        return Err(Diagnostic::new(report, msg!("grade-into-input")));
+    }
+    Ok(())
+}
+
+/// An interrupted run leaves only its folder of pictures.
+fn has_only_pictures(report: &Source) -> bool {
+    report.children() == [report.join("pictures")] && report.join("pictures/1-reference.png").exists()
+}
+
 impl Options {
     pub fn run(self) -> Result<()> {
         let examination = self.examining.open()?;
+        let mut skipped = Vec::new();
         let [folder, report] = [&self.folder, &self.output]
             .map(|path| Source::Disk(dunce::canonicalize(path).unwrap_or_else(|_| Source::disk(path).path().into())));
-        let own_files = if report == folder { report.join("pictures") } else { report.clone() };
-        let mut entries = grading::entries(&folder, &own_files);
-        entries.retain(|entry| !["grades.csv", "index.html"].map(|name| report.join(name)).contains(&entry.file));
+        check_apart(&folder, &report)?;
+        skipped.push(report.clone());
+        let Submissions { entries, warnings } = Submissions::find(&folder, &skipped);
+        warnings.iter().for_each(super::report);
         if entries.is_empty() {
             return Err(Diagnostic::new(folder, msg!("grade-nothing")));
         }
@@ -57,8 +76,10 @@ impl Options {
         let grades: Vec<Grade> = grades.into_iter().map(|(_, grade)| grade).collect();
 
         self.language.speak();
-        let (table, page) =
-            (grading::table(&grades), grading::page(&Source::disk(&self.examining.moment.scene).file_name(), &grades));
+        let (table, page) = (
+            grading::table(&grades),
+            grading::page(&Source::disk(&self.examining.moment.scene).file_name(), &grades, &warnings),
+        );
         Language::English.speak();
         report.join("grades.csv").write(&table?)?;
         report.join("index.html").write(page.as_bytes())?;

@@ -98,7 +98,7 @@ impl Examining {
         let (loaded, spin) = self.moment.open()?;
         shader_warning(&loaded.scene).iter().for_each(report);
         let options = diagnose::Options { tolerance: self.tolerance, free_camera: self.free_camera, part: None };
-        Ok(diagnose::Examination { resolved: loaded.resolved().into(), assets: loaded.assets, spin, options })
+        Ok(diagnose::Examination { resolved: loaded.resolved().into(), assets: loaded.assets, spin: Some(spin), options })
     }
 }
 

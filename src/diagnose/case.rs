@@ -17,10 +17,14 @@ use crate::scene::{AssetCache, ResolvedScene, Scene};
 /// Larger pictures are reduced to this many pixels.
 const MOST_PIXELS: f32 = 1024.0 * 768.0;
 
+/// A total difference that is this many times another is worse. A mistake's own difference hides any less than that.
+const CLEARLY_WORSE: f32 = 1.1;
+
 pub struct Case<'a> {
     pub resolved: Arc<ResolvedScene>,
     assets: &'a AssetCache,
-    spin: f32,
+    /// In degrees.
+    pub spin: f32,
     pub tolerance: Tolerance,
     /// Of the picture.
     pub part: URect,
@@ -37,7 +41,12 @@ pub struct Case<'a> {
 pub struct Drawing {
     pub pixels: RgbImage,
     pub judgement: Judgement,
+    /// Whether it passes only with another program's shadow bias.
+    pub needs_shadow_bias: bool,
 }
+
+/// The shapes that programs give their pictures, as width and height.
+pub const USUAL_SHAPES: [[u32; 2]; 6] = [[4, 3], [16, 9], [16, 10], [3, 2], [2, 1], [1, 1]];
 
 impl<'a> Case<'a> {
     pub fn new(examination: &'a Examination, picture: &Picture, part: URect, cancelled: &'a AtomicBool) -> Self {
@@ -46,10 +55,12 @@ impl<'a> Case<'a> {
         let Examination { resolved, assets, spin, options } = examination;
         let margin = if part == picture.whole() { 0 } else { 2 + 3 * u32::from(picture.lossy) };
         let margin = margin.min(seen.width().min(seen.height()) / 8);
-        let tolerance = Tolerance { levels: options.tolerance, lossy: picture.lossy, margin };
-        let shapes = [[4, 3], [16, 9], [16, 10], [3, 2], [2, 1], [1, 1]].map(UVec2::from);
+        let tolerance =
+            Tolerance { levels: options.tolerance, lossy: picture.lossy, margin, is_converted: picture.is_converted };
+        let shapes = USUAL_SHAPES.map(UVec2::from);
         let may_be_cropped = shapes.iter().all(|shape| part.width() * shape.y != part.height() * shape.x);
-        Self { may_be_cropped, resolved: resolved.clone(), assets, spin: *spin, tolerance, part, seen, view, cancelled }
+        let spin = spin.unwrap_or(0.0);
+        Self { may_be_cropped, resolved: resolved.clone(), assets, spin, tolerance, part, seen, view, cancelled }
     }
 
     pub fn size(&self) -> UVec2 {
@@ -69,9 +80,35 @@ impl<'a> Case<'a> {
     }
 
     pub fn tracer<'r>(&self, resolved: &'r ResolvedScene) -> Tracer<'r> {
-        let mut tracer = Tracer::new(resolved, self.spin, self.size()).framed(self.view);
+        self.tracer_at(resolved, self.spin)
+    }
+
+    pub fn tracer_at<'r>(&self, resolved: &'r ResolvedScene, spin: f32) -> Tracer<'r> {
+        let mut tracer = Tracer::new(resolved, spin, self.size()).framed(self.view);
         tracer.antialias = false;
         tracer
+    }
+
+    /// Draws the scene as it is, at this spin, with the view where that fits the picture best.
+    pub fn draw_aligned(&mut self, spin: f32) -> Drawing {
+        self.spin = spin;
+        let whole = Rect::from_corners(Vec2::ZERO, self.size().as_vec2());
+        self.view = whole;
+        let in_place = self.draw(&self.resolved, &Mistakes::new());
+        if !self.align(&in_place.pixels) {
+            return in_place;
+        }
+        let moved = self.draw(&self.resolved, &Mistakes::new());
+        // If only one object is out of place, the view may follow that, and put all the rest a pixel out.
+        if self.total_difference(&moved) as f32 > CLEARLY_WORSE * self.total_difference(&in_place) as f32 {
+            self.view = whole;
+            return in_place;
+        }
+        if in_place.judgement.passes && !moved.judgement.passes { in_place } else { moved }
+    }
+
+    fn total_difference(&self, drawing: &Drawing) -> u64 {
+        drawing.pixels.iter().zip(self.seen.iter()).map(|(drawn, seen)| u64::from(drawn.abs_diff(*seen))).sum()
     }
 
     pub fn draw(&self, resolved: &ResolvedScene, mistakes: &Mistakes) -> Drawing {
@@ -80,18 +117,31 @@ impl<'a> Case<'a> {
         let pixels = tracer.picture_unless(self.cancelled);
         let judgement = judge(&pixels, &self.seen, self.tolerance);
         let leniently = (!judgement.passes).then(|| self.judge_leniently(tracer, &pixels, &judgement)).flatten();
-        Drawing { judgement: leniently.unwrap_or(judgement), pixels }
+        let (judgement, needs_shadow_bias) = leniently.unwrap_or((judgement, false));
+        Drawing { judgement, pixels, needs_shadow_bias }
     }
 
     /// Right programs differ in how far off a surface they start a shadow ray, and in their samples within a pixel.
-    /// Where few pixels are off, each may be what any of those would make it.
-    fn judge_leniently(&self, mut tracer: Tracer, drawn: &RgbImage, judgement: &Judgement) -> Option<Judgement> {
+    /// Where few pixels are off, each may be what any of those would make it. Also returns whether a bias made it pass.
+    fn judge_leniently(
+        &self,
+        mut tracer: Tracer,
+        drawn: &RgbImage,
+        judgement: &Judgement,
+    ) -> Option<(Judgement, bool)> {
         let near = judgement.excess.around(1, u8::max);
         let pixels: Vec<UVec2> =
             (0..near.values.len()).filter(|it| near.values[*it] > 0).map(|it| near.pixel(it)).collect();
-        (pixels.len() * 25 < near.values.len()).then_some(())?;
+        let are_few = pixels.len() * 25 < near.values.len();
+        if !are_few && !self.is_our_antialiasing(&mut tracer, judgement) {
+            return None;
+        }
         let reach = tracer.lens.camera.position.distance(tracer.lens.camera.look_at).min(2.0);
         let mut nearest = drawn.clone();
+        let judge_again = |nearest: &RgbImage| {
+            let excess = judge(nearest, &self.seen, self.tolerance).excess.zip(&judgement.excess, u8::min);
+            Judgement::of(excess, drawn, self.tolerance)
+        };
         for (antialias, bias) in
             [(true, [0.0, 0.0]), (false, [0.006, 0.0]), (false, [0.0, 0.006]), (false, [0.0, 0.05])]
         {
@@ -100,9 +150,31 @@ impl<'a> Case<'a> {
                 let away = |color: [u8; 3]| (0..3).map(|it| color[it].abs_diff(self.seen[at][it])).max();
                 nearest[at].0 = std::cmp::min_by_key(nearest[at].0, other, |color| away(*color));
             }
+            if let Some(passing) = antialias.then(|| judge_again(&nearest)).filter(|judgement| judgement.passes) {
+                return Some((passing, false));
+            }
         }
-        let excess = judge(&nearest, &self.seen, self.tolerance).excess.zip(&judgement.excess, u8::min);
-        Some(Judgement::of(excess, drawn, self.tolerance))
+        let with_bias = judge_again(&nearest);
+        let passes = with_bias.passes;
+        Some((with_bias, passes))
+    }
+
+    /// Whether a sample of the off pixels are all as our own antialiasing draws them. In a scene with detail finer than
+    /// a pixel, that changes many.
+    fn is_our_antialiasing(&self, tracer: &mut Tracer, judgement: &Judgement) -> bool {
+        /// Enough that no wrong picture agrees at all of them, and few enough to cost nothing.
+        const SAMPLES: usize = 40;
+        let excess = &judgement.excess;
+        let off: Vec<usize> = (0..excess.values.len()).filter(|index| excess.values[*index] > 0).collect();
+        let pixels: Vec<UVec2> = spread(off.len(), SAMPLES).map(|index| excess.pixel(off[index])).collect();
+        tracer.antialias = true;
+        pixels.iter().zip(tracer.pixels(&pixels)).all(|(pixel, drawn)| {
+            self.seen[(pixel.x, pixel.y)]
+                .0
+                .iter()
+                .zip(drawn)
+                .all(|(seen, drawn)| seen.abs_diff(drawn) <= self.tolerance.levels)
+        })
     }
 
     /// Moves the view to where a drawing's edges lie on the picture's. Returns whether it moved.
@@ -126,6 +198,14 @@ impl<'a> Case<'a> {
         };
         // A picture that is too dark has few edges, but those are in their places.
         lies_on(drawn, &self.seen) != Some(false) || lies_on(&self.seen, drawn) != Some(false)
+    }
+
+    /// Whether it can be said that the outlines agree, which takes more than that they are not elsewhere.
+    pub fn has_every_outline_of(&self, drawn: &RgbImage) -> bool {
+        /// Blur and other lighting weaken the rest.
+        const LEAST_SHARE: f32 = 0.85;
+        let outline = Outline::of(drawn, self.view);
+        Edges::of(&self.seen).under(&outline, self.view) > LEAST_SHARE * Edges::of(drawn).under(&outline, self.view)
     }
 
     /// What some pixels all over the picture are made of.

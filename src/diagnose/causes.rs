@@ -5,7 +5,7 @@ use rayon::prelude::*;
 use super::case::{Case, Drawing};
 use super::fitting::{self, Fit};
 use super::trials::{Trial, Trials};
-use super::{Cause, Fault, evidence::Evidence, field, judge::is_acne};
+use super::{Allowance, Cause, Fault, evidence::Evidence, field, judge::is_acne};
 use crate::optics::mistakes::{Mistake, Mistakes};
 
 /// An explanation with more of its samples off than this is not worth drawing.
@@ -16,6 +16,8 @@ pub struct Explanation {
     pub causes: Vec<Cause>,
     pub alternatives: Vec<Cause>,
     pub drawing: Drawing,
+    /// A change that the drawing needed, and that is too small to be a cause.
+    pub allowance: Option<Allowance>,
 }
 
 impl Explanation {
@@ -145,7 +147,7 @@ fn by_formula(
             alternatives.extend(causes(trials, other).into_iter().filter(|cause| cause.fault == Fault::Formula(only)));
         }
     }
-    Explanation { causes: causes(trials, &trial), alternatives, drawing }
+    Explanation { causes: causes(trials, &trial), alternatives, drawing, allowance: None }
 }
 
 fn by_acne(case: &Case, base: &Mistakes, plain: &Drawing) -> Option<Explanation> {
@@ -162,6 +164,7 @@ fn by_acne(case: &Case, base: &Mistakes, plain: &Drawing) -> Option<Explanation>
         causes: base.iter().copied().chain(acne).map(cause).collect(),
         alternatives: Vec::new(),
         drawing: with(acne),
+        allowance: None,
     })
 }
 
@@ -200,6 +203,7 @@ fn by_number(inquiry: &mut Inquiry, bases: &[Mistakes], plain: &Drawing) -> Opti
 }
 
 fn settle(inquiry: &mut Inquiry, mut fits: Vec<Fit>, evidence: &Evidence) -> Option<Explanation> {
+    fits.retain(|fit| !fit.hides_object(inquiry.case));
     fits.sort_by(|a, b| a.loss.total_cmp(&b.loss));
     let least = fits.first()?.loss;
     fits.retain(|fit| fit.loss < 1.04 * least + 0.002);
@@ -229,5 +233,10 @@ fn settle(inquiry: &mut Inquiry, mut fits: Vec<Fit>, evidence: &Evidence) -> Opt
         causes: faults.map(cause).collect(),
         alternatives: fits.iter().map(number).map(cause).collect(),
         drawing,
+        allowance: fit.is_negligible().then(|| Allowance::Moved {
+            key: fit.key.path.clone(),
+            expected: fit.key.expected.clone(),
+            found: fit.found.clone(),
+        }),
     })
 }

@@ -178,7 +178,10 @@ pub fn find(case: &Case, drawn: &RgbImage, judgement: &Judgement, outlines_agree
         there >= 30 && off * 30 < there && findings.iter().all(|finding| finding.place != *place)
     };
     let kinds = [Where::Light, Where::Highlights, Where::Shadows, Where::Reflections, Where::Textures];
-    let agreeing = std::iter::once(Where::Outlines).chain(kinds.into_iter().filter(agrees)).collect();
+    // An object that differs all over, or shows the background, may be missing.
+    let may_lack_object = findings.iter().any(|finding| matches!(finding.place, Where::Object | Where::Background));
+    let outlines = (!may_lack_object && case.has_every_outline_of(drawn)).then_some(Where::Outlines);
+    let agreeing = outlines.into_iter().chain(kinds.into_iter().filter(agrees)).collect();
     (findings, agreeing)
 }
 

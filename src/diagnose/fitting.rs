@@ -9,7 +9,7 @@ use crate::base::Source;
 use crate::optics::lighting::LightKind;
 use crate::optics::mistakes::Mistakes;
 use crate::scene::schema::Datum;
-use crate::scene::{Origin, ResolvedScene, Scene, Section};
+use crate::scene::{Item, Origin, ResolvedScene, Scene, Section};
 
 /// Of each kind, only those most in the fault's way are tried.
 const MOST_ITEMS: usize = 3;
@@ -46,6 +46,25 @@ pub struct Fit {
 }
 
 impl Fit {
+    /// Whether it takes an object out of sight. Any place far enough away would do that, so the number means nothing.
+    pub fn hides_object(&self, case: &Case) -> bool {
+        /// If less than this share of it is left in the picture, it is missing rather than moved.
+        const LEAST_SEEN_SHARE: f32 = 0.1;
+        const SAMPLES: usize = 5_000;
+        let ([Section::Object(index)], Some(moved)) = (&self.key.sections[..], self.key.applied(case, &self.found))
+        else {
+            return false;
+        };
+        let origin = Origin::Object(case.resolved.scene.objects[*index].id());
+        let pixels = case.spread_pixels(SAMPLES);
+        let seen_in = |resolved: &ResolvedScene| {
+            let tracer = case.tracer(resolved);
+            let hits = pixels.iter().filter_map(|pixel| tracer.hit(pixel.as_vec2() + 0.5));
+            hits.filter(|hit| tracer.origin(hit) == origin).count() as f32
+        };
+        seen_in(&moved) < LEAST_SEEN_SHARE * seen_in(&case.resolved)
+    }
+
     /// A thing that is moved so little stands in for another program's rounding or shadow bias.
     pub fn is_negligible(&self) -> bool {
         let mut changes = self.found.iter().zip(&self.key.expected).map(|(found, expected)| (found - expected).abs());

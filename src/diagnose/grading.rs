@@ -1,54 +1,32 @@
-//! A class's pictures: finding them, and the table and the page that tell of them.
+//! A class's grades: the table and the page that tell of them.
 
 use std::{collections::BTreeMap, fmt::Write};
 
 use bevy::math::UVec2;
 
+use super::submissions::{Entry, is_picture};
 use super::{Diagnosis, Examination, Picture, resized, within};
 use crate::base::{Diagnostic, Result, Source, catch_own_fault, msg, tr};
-use crate::scene::{picture_file::write_picture, schema::FileKind};
+use crate::scene::picture_file::write_picture;
 
 /// Of each picture on the page.
 const SHOWN_PIXELS: f32 = 480.0 * 360.0;
-const DEEPEST_FOLDER: usize = 12;
 
-pub struct Entry {
-    /// Within the class's folder.
-    pub name: String,
-    pub file: Source,
-}
-
-/// Every picture in a folder and those below it. Another file is listed only for a student who has no picture.
-pub fn entries(folder: &Source, except: &Source) -> Vec<Entry> {
-    fn walk(file: Source, except: &Source, depth: usize) -> Vec<Source> {
-        let name = file.file_name();
-        match file.stamp().is_folder {
-            _ if name.starts_with('.')
-                || ["__MACOSX", "Thumbs.db", "desktop.ini"].contains(&&*name)
-                || file == *except =>
-            {
-                Vec::new()
-            }
-            true if depth < DEEPEST_FOLDER => {
-                file.children().into_iter().flat_map(|it| walk(it, except, depth + 1)).collect()
-            }
-            true => Vec::new(),
-            false => vec![file],
-        }
+/// A file with any name is tried as a picture. If it is none, the reason given is that the student has no picture.
+fn read(file: &Source) -> Result<Picture> {
+    // Looking into a zip file says whether it is damaged.
+    if let Err(problem) = file.join("picture").read(0)
+        && problem.cause.key.starts_with("zip-")
+    {
+        return Err(problem);
     }
-    let is_picture = |file: &Source| FileKind::Image.extensions().contains(&&*file.extension());
-    let of_student = |student: Source| {
-        let files = walk(student, except, 0);
-        let has_picture = files.iter().any(is_picture);
-        files.into_iter().filter(move |file| !has_picture || is_picture(file)).take(if has_picture {
-            usize::MAX
-        } else {
-            1
-        })
-    };
-    let entry = |file: Source| Entry { name: file.spelt_from(&folder.join("class")), file };
-    let files = folder.children().into_iter().flat_map(of_student);
-    files.filter(|file| FileKind::of(file) != FileKind::Scene || file.folder() != *folder).map(entry).collect()
+    if file.extension() == "zip" && file.packed().is_some_and(|(archive, _)| archive != *file) {
+        return Err(msg!("grade-zip-in-zip").into());
+    }
+    Picture::read(file).map_err(|problem| match problem.cause.key {
+        "unknown-format" | "file-not-ordinary" | "file-empty" if !is_picture(file) => msg!("grade-no-picture").into(),
+        _ => problem,
+    })
 }
 
 pub struct Grade {
@@ -62,10 +40,10 @@ impl Grade {
     /// Writes its three pictures into `report`, and keeps none.
     pub fn new(examination: &Examination, entry: &Entry, number: usize, report: &Source) -> Result<Self> {
         let examine =
-            || Picture::read(&entry.file).map(|picture| (examination.diagnose(&picture, &Default::default()), picture));
+            || read(&entry.file).map(|picture| (examination.diagnose(&picture, &Default::default()), picture));
         let outcome = match catch_own_fault(examine) {
             Ok((mut diagnosis, picture)) => {
-                let difference = Picture { pixels: diagnosis.difference(picture.size()).into(), lossy: false };
+                let difference = Picture::plain(diagnosis.difference(picture.size()));
                 let difference = difference.part(diagnosis.part.unwrap_or(picture.whole()));
                 let size = within(UVec2::from(diagnosis.seen.dimensions()), SHOWN_PIXELS);
                 let pictures = [
@@ -88,11 +66,24 @@ impl Grade {
     }
 
     pub fn verdict(&self) -> &'static str {
-        self.outcome.as_ref().map_or("unreadable", Diagnosis::verdict_name)
+        match &self.outcome {
+            Ok(diagnosis) => diagnosis.verdict_name(),
+            Err(_) if self.score().is_none() => "not-graded",
+            Err(_) => "unreadable",
+        }
     }
 
-    fn score(&self) -> u8 {
-        self.outcome.as_ref().map_or(0, |diagnosis| diagnosis.score)
+    /// None where the fault is our own, which must not cost the student anything.
+    fn score(&self) -> Option<u8> {
+        match &self.outcome {
+            Ok(diagnosis) => Some(diagnosis.score),
+            Err(problem) if problem.cause.key == "own-fault" => None,
+            Err(_) => Some(0),
+        }
+    }
+
+    fn score_text(&self) -> String {
+        self.score().map(|score| score.to_string()).unwrap_or_default()
     }
 }
 
@@ -125,7 +116,7 @@ pub fn table(grades: &[Grade]) -> Result<Vec<u8>> {
             }
             Err(problem) => [String::new(), problem.cause.to_string(), String::new()],
         };
-        let row = [&grade.name, grade.verdict(), &grade.score().to_string(), &causes, &details, &notes];
+        let row = [&grade.name, grade.verdict(), &grade.score_text(), &causes, &details, &notes];
         table.write_record(row.map(as_text)).map_err(|error| failed(&error))?;
     }
     table.into_inner().map_err(|error| failed(&error))
@@ -135,7 +126,7 @@ fn escaped(text: impl ToString) -> String {
     text.to_string().replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
 }
 
-pub fn page(scene: &str, grades: &[Grade]) -> String {
+pub fn page(scene: &str, grades: &[Grade], left_out: &[Diagnostic]) -> String {
     let mut counts: BTreeMap<&str, usize> = BTreeMap::new();
     let diagnoses = || grades.iter().filter_map(|grade| grade.outcome.as_ref().ok());
     diagnoses().flat_map(|it| &it.causes).for_each(|cause| *counts.entry(cause.id()).or_default() += 1);
@@ -148,6 +139,13 @@ pub fn page(scene: &str, grades: &[Grade]) -> String {
     );
     _ = writeln!(page, "<style>\n{}</style>\n<h1>{title}</h1>", include_str!("report.css"));
     _ = writeln!(page, "<p>{}</p>", escaped(msg!("grade-count", count = grades.len(), matching = matching)));
+    if !left_out.is_empty() {
+        let item = |warning: &Diagnostic| {
+            format!("<li>{}: {}\n", escaped(warning.location().unwrap_or_default()), escaped(&warning.cause))
+        };
+        let items: String = left_out.iter().map(item).collect();
+        _ = writeln!(page, "<h2>{}</h2>\n<ul>\n{items}</ul>", tr("grade-left-out"));
+    }
     if !counts.is_empty() {
         let row = |(id, count): &(&str, usize)| {
             format!("<tr><td>{count}<td>{}<td><code>{id}</code>\n", escaped(tr(&format!("mistake-{id}"))))
@@ -168,7 +166,7 @@ fn section(grade: &Grade) -> String {
     let mut html = format!(
         "<section class=\"{}\">\n<h2><span>{}</span>{}</h2>\n",
         grade.verdict(),
-        grade.score(),
+        grade.score_text(),
         escaped(&grade.name)
     );
     let paragraph = |text: String| format!("<p>{}</p>\n", escaped(text));
@@ -196,4 +194,16 @@ fn section(grade: &Grade) -> String {
         }
     }
     html + "</section>\n"
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_fault_of_our_own_gives_no_score_in_place_of_a_zero() {
+        let grade = Grade { name: "ann.png".into(), number: 1, outcome: catch_own_fault(|| panic!("oh no")) };
+        let table = String::from_utf8(table(&[grade]).unwrap()).unwrap();
+        assert!(table.contains("\nann.png,not-graded,,"), "{table}");
+    }
 }

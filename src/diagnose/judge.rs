@@ -3,16 +3,23 @@
 //! Antialiasing, resizing and a shift of a pixel leave a pixel within the range of its neighbours in the other picture.
 //! What is outside that range is off, and off pixels count where they lie together, however few of the whole they are.
 
-use bevy::math::UVec2;
+use bevy::math::{UVec2, Vec2};
 use image::RgbImage;
 use rayon::prelude::*;
 
 use super::field::{Plane, contrast};
+use crate::optics::{decoded, encoded, from_bytes, to_bytes};
 
 /// Off pixels that lie together, of which a match may have this share of the picture, and this many in any case.
 const MOST_CLUMPED: (f32, usize) = (4e-5, 5);
 /// Off pixels of any kind, as a share of those that are not on flat ground in both.
 const MOST_SCATTERED: f32 = 0.01;
+/// The radius of a window's rounded corners, as a share of its shorter side. It covers macOS's 26 points in a window
+/// that is 300 high.
+const CORNER_RADIUS_SHARE: f32 = 0.09;
+/// A conversion between colour profiles mixes the channels, so the rounding of a bright one shows in a dark one. This
+/// is how much, in linear light and as a share of the brightest.
+const CONVERSION_ERROR: f32 = 0.004;
 
 #[derive(Clone, Copy)]
 pub struct Tolerance {
@@ -20,6 +27,22 @@ pub struct Tolerance {
     pub lossy: bool,
     /// Pixels at each side, into which what was around the picture may have bled.
     pub margin: u32,
+    /// Whether the picture's colours have been through another colour profile.
+    pub is_converted: bool,
+}
+
+impl Tolerance {
+    /// False for the margin of a part of a screenshot, and for its lower corners, which a window may have rounded.
+    pub fn judges(self, pixel: UVec2, size: UVec2) -> bool {
+        if self.margin == 0 {
+            return true;
+        }
+        let from_far_side = size - 1 - pixel;
+        let from_side = pixel.min(from_far_side);
+        let radius = (CORNER_RADIUS_SHARE * size.min_element() as f32).max(self.margin as f32);
+        let into_corner = (radius - UVec2::new(from_side.x, from_far_side.y).as_vec2()).max(Vec2::ZERO);
+        from_side.min_element() >= self.margin && into_corner.length() <= radius - self.margin as f32
+    }
 }
 
 pub struct Judgement {
@@ -37,7 +60,25 @@ fn jpeg_channel(pixel: [u8; 3], channel: usize) -> u8 {
     (((r * red + g * green + b * blue + 128) >> 8) + offset).clamp(0, 255) as u8
 }
 
-fn excess(drawn: &RgbImage, seen: &RgbImage, channel: usize, Tolerance { levels, lossy, .. }: Tolerance) -> Plane {
+/// By how many levels a conversion between colour profiles can change one channel of a colour.
+fn conversion_error(color: [u8; 3], channel: usize) -> u8 {
+    let linear = decoded(from_bytes(color));
+    to_bytes(encoded(linear + CONVERSION_ERROR * linear.max_element()))[channel].saturating_sub(color[channel])
+}
+
+fn excess(drawn: &RgbImage, seen: &RgbImage, channel: usize, tolerance: Tolerance) -> Plane {
+    let excess = excess_beyond_neighbours(drawn, seen, channel, tolerance);
+    if !tolerance.is_converted || tolerance.lossy {
+        return excess;
+    }
+    let less_error = |excess: u8, color: [u8; 3]| {
+        if excess == 0 { 0 } else { excess.saturating_sub(conversion_error(color, channel)) }
+    };
+    excess.zip(&Plane::of(drawn, |color| color), less_error)
+}
+
+fn excess_beyond_neighbours(drawn: &RgbImage, seen: &RgbImage, channel: usize, tolerance: Tolerance) -> Plane {
+    let Tolerance { levels, lossy, .. } = tolerance;
     let value = |pixel: [u8; 3]| if lossy { jpeg_channel(pixel, channel) } else { pixel[channel] };
     let (drawn, seen) = (Plane::of(drawn, value), Plane::of(seen, value));
     // JPEG keeps hue at half the resolution, and rings across a block.
@@ -65,12 +106,12 @@ pub fn judge(drawn: &RgbImage, seen: &RgbImage, tolerance: Tolerance) -> Judgeme
 }
 
 impl Judgement {
-    pub fn of(mut excess: Plane, drawn: &RgbImage, Tolerance { lossy, margin, .. }: Tolerance) -> Self {
-        let UVec2 { x: width, y: height } = excess.size;
-        for (row, y) in excess.values.chunks_mut(width as usize).zip(0..) {
-            let side = if y < margin || y + margin >= height { width } else { margin } as usize;
-            row[..side].fill(0);
-            row[width as usize - side..].fill(0);
+    pub fn of(mut excess: Plane, drawn: &RgbImage, tolerance: Tolerance) -> Self {
+        let lossy = tolerance.lossy;
+        for index in 0..excess.values.len() {
+            if excess.values[index] > 0 && !tolerance.judges(excess.pixel(index), excess.size) {
+                excess.values[index] = 0;
+            }
         }
         let off = excess.map(|excess| u8::from(excess > 0));
         let clumped = off.around(1, u8::wrapping_add).zip(&off, |neighbours, own| own > 0 && neighbours >= 6);

@@ -1,6 +1,8 @@
 //! Whether someone's picture shows a scene rightly; if not, what reproduces it; and if nothing does, where to look.
 
+mod allowances;
 mod background;
+mod capture;
 mod case;
 mod causes;
 mod evidence;
@@ -10,12 +12,16 @@ mod fitting;
 mod framing;
 mod free_camera;
 pub mod grading;
+mod jpeg;
 mod judge;
 #[cfg(any(test, target_arch = "wasm32"))]
 pub mod parcel;
 mod picture;
 mod screenshot;
 mod solver;
+mod spin;
+pub mod submissions;
+mod surroundings;
 #[cfg(test)]
 mod tests;
 mod trials;
@@ -23,8 +29,10 @@ mod words;
 
 use std::sync::{Arc, atomic::AtomicBool};
 
+pub use allowances::Allowance;
 use bevy::math::{Rect, URect, Vec2};
 use case::{Case, Drawing};
+use causes::Explanation;
 pub use findings::{Finding, Where};
 use image::RgbImage;
 pub use picture::*;
@@ -51,8 +59,8 @@ impl Default for Options {
 pub struct Examination {
     pub resolved: Arc<ResolvedScene>,
     pub assets: AssetCache,
-    /// In degrees.
-    pub spin: f32,
+    /// In degrees. None where it is to be found from the picture.
+    pub spin: Option<f32>,
     pub options: Options,
 }
 
@@ -102,6 +110,9 @@ pub struct Diagnosis {
     pub shift: Vec2,
     pub cropped: f32,
     pub lacks_mirrors: bool,
+    pub allowances: Vec<Allowance>,
+    /// How far the scene was turned to be set against the picture, in degrees.
+    pub spin: f32,
     /// Where a free camera was found.
     pub camera: Option<Camera>,
     /// The part that was used, the scene, and the scene with the causes applied, all of one size.
@@ -110,23 +121,111 @@ pub struct Diagnosis {
     pub redrawing: Option<Arc<RgbImage>>,
 }
 
+impl Diagnosis {
+    /// Of two readings of one picture, the one with the lower rank needs less explaining.
+    fn rank(&self) -> usize {
+        if self.is_explained() { self.causes.len() } else { usize::MAX }
+    }
+
+    fn is_explained(&self) -> bool {
+        matches!(self.verdict, Verdict::Matches | Verdict::Mistakes)
+    }
+}
+
 impl Examination {
+    /// A system may convert a window's colours to its display's profile, or merely label them with it. So a picture
+    /// that has a profile is read both ways.
     pub fn diagnose(&self, picture: &Picture, cancelled: &AtomicBool) -> Diagnosis {
-        let part = self.options.part.unwrap_or_else(|| {
-            if self.options.free_camera { screenshot::window_in(picture) } else { screenshot::locate(self, picture) }
-        });
+        let Some(converted) = picture.converted() else { return self.diagnose_as_it_is(picture, cancelled) };
+        let by_profile = self.diagnose_as_it_is(&converted, cancelled);
+        if by_profile.verdict == Verdict::Matches {
+            return by_profile;
+        }
+        std::cmp::min_by_key(by_profile, self.diagnose_as_it_is(picture, cancelled), Diagnosis::rank)
+    }
+
+    /// The scene's own drawing, and what explains the picture if that does not pass. It leaves the case at their spin.
+    fn investigate(&self, case: &mut Case) -> (Drawing, Option<Explanation>) {
+        let explain = |case: &mut Case, plain: &Drawing| {
+            let tells = !plain.judgement.passes && !case.is_blank(&plain.pixels);
+            tells.then(|| causes::explain(case, plain)).flatten()
+        };
+        let given_spin = case.spin;
+        let plain = case.draw_aligned(given_spin);
+        let found_spin = (self.spin.is_none() && !plain.judgement.passes).then(|| spin::find(case)).flatten();
+        let Some(found_spin) = found_spin else {
+            let explanation = explain(case, &plain);
+            return (plain, explanation);
+        };
+        // The angle that was found may be the work of some mistake, so the starting angle is tried too.
+        for spin in [found_spin, given_spin] {
+            let plain = case.draw_aligned(spin);
+            let explanation = explain(case, &plain);
+            if plain.judgement.passes || explanation.is_some() {
+                return (plain, explanation);
+            }
+        }
+        (case.draw_aligned(found_spin), None)
+    }
+
+    /// Those that follow from how the picture was read.
+    fn allowances(&self, picture: &Picture, case: &Case) -> Vec<Allowance> {
+        let is_quarter = self.options.part.is_none() && screenshot::is_quarter(picture, case.part);
+        [
+            is_quarter.then_some(Allowance::Quarter),
+            (case.size() != case.part.size()).then(|| Allowance::Reduced { size: case.size().into() }),
+            picture.is_converted.then_some(Allowance::ColorProfile),
+            picture.lossy.then_some(Allowance::Lossy),
+            (self.spin.is_none() && case.spin != 0.0).then_some(Allowance::Spin { degrees: case.spin }),
+        ]
+        .into_iter()
+        .flatten()
+        .collect()
+    }
+
+    /// A mistake can lead the search for a camera astray, so where that explains nothing, the scene's own is tried.
+    fn diagnose_as_it_is(&self, picture: &Picture, cancelled: &AtomicBool) -> Diagnosis {
+        let diagnosis = self.diagnose_with_camera(picture, self.options.free_camera, cancelled);
+        if !self.options.free_camera || diagnosis.verdict == Verdict::Matches {
+            return diagnosis;
+        }
+        std::cmp::min_by_key(diagnosis, self.diagnose_with_camera(picture, false, cancelled), Diagnosis::rank)
+    }
+
+    /// A part that was found is used only if the whole picture does not do as well.
+    fn diagnose_with_camera(&self, picture: &Picture, is_free: bool, cancelled: &AtomicBool) -> Diagnosis {
+        let part = self.options.part.unwrap_or_else(|| screenshot::locate(self, picture));
+        let of_part = self.diagnose_part(picture, part, is_free, cancelled);
+        if self.options.part.is_some() || part == picture.whole() {
+            return of_part;
+        }
+        let mut case = Case::new(self, picture, picture.whole(), cancelled);
+        case.spin = of_part.spin;
+        let drawing = case.draw(&case.resolved, &Mistakes::new());
+        let is_worth_trying =
+            drawing.judgement.passes || (!of_part.is_explained() && case.has_outlines_of(&drawing.pixels));
+        if !is_worth_trying {
+            return of_part;
+        }
+        let of_whole = self.diagnose_part(picture, picture.whole(), is_free, cancelled);
+        if of_whole.is_explained() || of_part.verdict == Verdict::Geometry { of_whole } else { of_part }
+    }
+
+    fn diagnose_part(&self, picture: &Picture, part: URect, is_free: bool, cancelled: &AtomicBool) -> Diagnosis {
         let mut case = Case::new(self, picture, part, cancelled);
-        let camera = self.options.free_camera.then(|| free_camera::find(&case));
+        let camera = is_free.then(|| free_camera::find(&case));
         if let Some(camera) = camera {
             case.resolved = case.resolve(Scene { camera, ..Scene::clone(&case.resolved.scene) }).into();
         }
-        let draw = |case: &Case| case.draw(&case.resolved, &Mistakes::new());
-        let mut plain = draw(&case);
-        if case.align(&plain.pixels) && !plain.judgement.passes {
-            plain = draw(&case);
+        let (mut plain, mut explanation) = self.investigate(&mut case);
+        let mut allowances = self.allowances(picture, &case);
+        if plain.judgement.passes {
+            allowances.extend(allowances::small_differences(&case, &plain));
         }
-        let tells = !plain.judgement.passes && !case.is_blank(&plain.pixels);
-        let mut explanation = tells.then(|| causes::explain(&mut case, &plain)).flatten();
+        if let Some(explanation) = &mut explanation {
+            allowances.extend(explanation.allowance.take());
+            allowances.extend(explanation.drawing.needs_shadow_bias.then_some(Allowance::ShadowBias));
+        }
         let lacks_mirrors = explanation.as_mut().is_some_and(|it| it.excuse_mirrors(&case));
         plain = explanation.take_if(|it| it.causes.is_empty()).map_or(plain, |it| it.drawing);
         let verdict = match &explanation {
@@ -154,6 +253,8 @@ impl Examination {
             shift: view.center() - part.as_rect().center(),
             cropped: view.height() - part.height() as f32,
             lacks_mirrors,
+            allowances,
+            spin: case.spin,
             camera,
             seen: case.seen.into(),
             reference: plain.pixels.into(),
@@ -164,7 +265,7 @@ impl Examination {
 
 /// A match has 100. Otherwise it is 95 times the mean credit of the pixels that show something or are off, where a
 /// pixel's credit falls from 1 to 0 over the 32 levels beyond the tolerance.
-fn score(Drawing { pixels, judgement }: &Drawing) -> u8 {
+fn score(Drawing { pixels, judgement, .. }: &Drawing) -> u8 {
     if judgement.passes {
         return 100;
     }

@@ -66,11 +66,14 @@ impl Examination {
         let mut parcel = vec![
             entry("scene", SceneFile::standalone(&self.resolved.scene).text),
             entry("options", (self.spin, tolerance, free_camera, part.map(sides), picture.lossy)),
+            entry("window", picture.window.map(sides)),
         ];
         parcel.extend(picture_entries("picture", &picture.pixels));
+        parcel.extend(picture.in_srgb.iter().flat_map(|pixels| picture_entries("in sRGB", pixels)));
         for file in self.assets.made_from().map(|file| file.packed().map_or(file.clone(), |(zip, _)| zip)) {
-            if matches!(file, Source::Memory(_)) && bytes(&parcel, &file.to_string()).is_err() {
-                parcel.push((file.to_string(), file.read(limits::DATA_FILE_BYTES)?.into_owned()));
+            let name = file.spelt_from(&SceneFile::nowhere());
+            if matches!(file, Source::Memory(_)) && bytes(&parcel, &name).is_err() {
+                parcel.push((name, file.read(limits::DATA_FILE_BYTES)?.into_owned()));
             }
         }
         Ok(parcel)
@@ -92,7 +95,14 @@ impl Examination {
             ResolvedScene::new(scene.into(), &assets, None).into(),
             Options { tolerance, free_camera, part: sides.map(part) },
         );
-        Ok((Self { resolved, assets, spin, options }, Picture { pixels: picture(parcel, "picture")?, lossy }))
+        let picture = Picture {
+            pixels: picture(parcel, "picture")?,
+            lossy,
+            in_srgb: picture(parcel, "in sRGB").ok(),
+            is_converted: false,
+            window: value::<Option<_>>(parcel, "window")?.map(part),
+        };
+        Ok((Self { resolved, assets, spin, options }, picture))
     }
 }
 
@@ -137,6 +147,8 @@ impl Diagnosis {
             entry("findings", self.findings.iter().map(finding).collect::<Vec<_>>()),
             entry("agreeing", self.agreeing.iter().map(Choice::index).collect::<Vec<_>>()),
             entry("framing", (self.part.map(sides), view, self.cropped, camera)),
+            entry("allowances", &self.allowances),
+            entry("spin", self.spin),
         ];
         let pictures =
             [("seen", Some(&self.seen)), ("reference", Some(&self.reference)), ("redrawing", self.redrawing.as_ref())];
@@ -167,6 +179,8 @@ impl Diagnosis {
             shift: shift.into(),
             cropped,
             lacks_mirrors,
+            allowances: value(&parcel, "allowances")?,
+            spin: value(&parcel, "spin")?,
             camera: camera.map(|[position, look_at, up]| Camera { position, look_at, up, ..scene.camera }),
             seen: picture(&parcel, "seen")?,
             reference: picture(&parcel, "reference")?,

@@ -3,26 +3,92 @@
 use bevy::math::{Rect, URect, UVec2, Vec2, Vec3};
 use rayon::prelude::*;
 
+use super::evidence::spread;
 use super::framing::{Edges, Outline};
+use super::surroundings::cuts_off_scene;
 use super::{Examination, Picture, field::levels};
 use crate::cpu::Tracer;
 use crate::optics::FovAxis;
+
+/// Frames that fit the outlines and are then looked at more closely. Those of a scene's own lines are seldom more.
+const MOST_PROVED_FRAMES: usize = 200;
+/// In levels: how even the part of a window is that its program has only cleared.
+const CLEARED_LEVELS: f32 = 6.0;
+
+/// Frames whose fits are within this share of each other fit alike.
+const SAME_FIT: f32 = 0.9;
 
 fn area(part: &URect) -> u32 {
     part.size().element_product()
 }
 
+/// The part of the picture that holds the scene.
 pub fn locate(examination: &Examination, picture: &Picture) -> URect {
+    if let Some(window) = picture.window {
+        let inside = locate(examination, &Picture::plain(picture.part(window)));
+        return URect::from_corners(window.min + inside.min, window.min + inside.max);
+    }
+    if examination.options.free_camera { window_in(picture) } else { by_outlines(examination, picture) }
+}
+
+/// Whether `part` is the lower left quarter of a window, the rest of which is one colour. That is what a program draws
+/// on a Retina screen if it gives `glViewport` the window's size in points.
+pub fn is_quarter(picture: &Picture, part: URect) -> bool {
+    /// Pixels of the window's rim and of the quarter's own edges, which are not looked at.
+    const RIM: u32 = 3;
+    let Some(top) = part.min.y.checked_sub(part.height()) else { return false };
+    let window = URect::new(part.min.x, top, part.max.x + part.width(), part.max.y);
+    if window.max.x > picture.size().x + 1 || part.size().min_element() < super::LEAST_SIDE {
+        return false;
+    }
+    // The lower right corner may be rounded, so the last rows are left out.
+    let rows = window.min.y + RIM..window.max.y - part.height() / 4;
+    let pixels = rows.flat_map(|y| (window.min.x + RIM..window.max.x - RIM).map(move |x| UVec2::new(x, y)));
+    let cleared = levels(&picture.pixels, window.center().with_y(window.min.y + RIM));
+    // If that colour goes on to the left or above, this is a picture on a plain ground.
+    let beyond = [
+        window.min.x.checked_sub(RIM).map(|x| UVec2::new(x, window.min.y + RIM)),
+        top.checked_sub(RIM).map(|y| window.center().with_y(y)),
+    ];
+    if beyond.into_iter().flatten().any(|pixel| levels(&picture.pixels, pixel).abs_diff_eq(cleared, CLEARED_LEVELS)) {
+        return false;
+    }
+    let mut outside = pixels.filter(|pixel| pixel.x >= part.max.x + RIM || pixel.y + RIM < part.min.y);
+    outside.all(|pixel| levels(&picture.pixels, pixel).abs_diff_eq(cleared, CLEARED_LEVELS))
+}
+
+/// Whether `inner` lies in `outer`, with one colour all around it there.
+fn has_plain_border(picture: &Picture, outer: URect, inner: URect) -> bool {
+    /// Enough to find anything that is more than a speck.
+    const SAMPLES: usize = 2_000;
+    /// JPEG's ringing spoils the rest.
+    const LEAST_PLAIN_SHARE: f32 = 0.9;
+    let pixel = |index: usize| outer.min + UVec2::new(index as u32 % outer.width(), index as u32 / outer.width());
+    let is_inside = |pixel: &UVec2| pixel.cmpge(inner.min).all() && pixel.cmplt(inner.max).all();
+    let around = spread(area(&outer) as usize, SAMPLES).map(pixel).filter(|pixel| !is_inside(pixel));
+    let colors: Vec<Vec3> = around.map(|pixel| levels(&picture.pixels, pixel)).collect();
+    let plain = colors.iter().filter(|color| color.abs_diff_eq(colors[0], CLEARED_LEVELS)).count();
+    outer.union(inner) == outer && plain as f32 > LEAST_PLAIN_SHARE * colors.len() as f32
+}
+
+fn lower_left_quarter(frame: &URect) -> URect {
+    URect::new(frame.min.x, frame.max.y - frame.height() / 2, frame.min.x + frame.width() / 2, frame.max.y)
+}
+
+fn by_outlines(examination: &Examination, picture: &Picture) -> URect {
     let (edges, whole) = (Edges::of(&picture.pixels), picture.whole());
     let mut frames = edges.frames();
     // Among a few pixels, any outline finds edges.
     frames.retain(|part| part.height() >= (whole.height() / 2).min(120));
+    let quarters: Vec<URect> =
+        frames.iter().map(lower_left_quarter).filter(|part| is_quarter(picture, *part)).collect();
+    frames.extend(&quarters);
     if frames.len() == 1 {
         return whole;
     }
     // A frame's shape decides only how much is seen at its sides, so one wide drawing serves them all.
     let (scene, wide) = (&examination.resolved.scene, Vec2::new(720.0, 400.0));
-    let mut tracer = Tracer::new(&examination.resolved, examination.spin, wide.as_uvec2());
+    let mut tracer = Tracer::new(&examination.resolved, examination.spin.unwrap_or(0.0), wide.as_uvec2());
     tracer.antialias = false;
     let outline = Outline::of(&tracer.picture(), Rect::from_corners(Vec2::ZERO, wide));
     let view_of = |part: URect| {
@@ -35,10 +101,21 @@ pub fn locate(examination: &Examination, picture: &Picture) -> URect {
     };
     let outlines = [outline.flipped(0), outline.flipped(1), outline];
     let fit = |part: &URect| outlines.iter().map(|outline| edges.under(outline, view_of(*part))).fold(0.0, f32::max);
-    let fits = frames.par_iter().take(1_500).map(|part| (*part, fit(part)));
-    let Some((anchor, best)) = fits.max_by(|a, b| a.1.total_cmp(&b.1)).filter(|(_, best)| *best > 0.15) else {
-        return window_in(picture);
+    let mut fits: Vec<(URect, f32)> = frames.par_iter().take(1_500).map(|part| (*part, fit(part))).collect();
+    fits.sort_by(|a, b| b.1.total_cmp(&a.1));
+    let is_proved = |part: URect| {
+        let is_window = quarters.contains(&part) || has_title_bar(picture, part);
+        part == whole || !cuts_off_scene(examination, picture, part, is_window)
     };
+    let mut fitting = fits.into_iter().take(MOST_PROVED_FRAMES).take_while(|(_, fit)| *fit > 0.15);
+    let Some((anchor, best)) = fitting.find(|(part, _)| is_proved(*part)) else {
+        return Some(window_in(picture)).filter(|window| is_proved(*window)).unwrap_or(whole);
+    };
+    // The sides of a border leave the fit as it is, so a frame with those still in it may have come first.
+    let is_inside_border = |(part, fit): &(URect, f32)| {
+        *fit > SAME_FIT * best && has_plain_border(picture, anchor, *part) && is_proved(*part)
+    };
+    let anchor = fitting.filter(is_inside_border).map(|(part, _)| part).min_by_key(area).unwrap_or(anchor);
     // Lines in the scene itself make frames too, with only its background around them.
     let corners = [UVec2::ZERO, whole.max - 1, UVec2::X * (whole.max - 1), UVec2::Y * (whole.max - 1)];
     let is_background = |at: &UVec2| levels(&picture.pixels, *at).abs_diff_eq(scene.render.background * 255.0, 6.0);
@@ -52,7 +129,7 @@ pub fn locate(examination: &Examination, picture: &Picture) -> URect {
 }
 
 /// For where the outlines are no guide, as under another camera. A title bar still is.
-pub fn window_in(picture: &Picture) -> URect {
+fn window_in(picture: &Picture) -> URect {
     let is_window = |part: &URect| {
         area(part) * 4 > area(&picture.whole())
             && (1.0..2.0).contains(&(part.width() as f32 / part.height() as f32))

@@ -1,3 +1,5 @@
+mod allowing;
+
 use std::path::Path;
 
 use bevy::math::UVec2;
@@ -19,7 +21,12 @@ fn examination(name: &str, settings: &[&str]) -> Examination {
     let path = Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("tests/{name}.toml"));
     let settings: Vec<String> = settings.iter().map(ToString::to_string).collect();
     let loaded = LoadedScene::new(&Source::disk(&path), &settings, &AssetCache::default()).unwrap();
-    Examination { resolved: loaded.resolved().into(), assets: loaded.assets, spin: 0.0, options: Options::default() }
+    Examination {
+        resolved: loaded.resolved().into(),
+        assets: loaded.assets,
+        spin: Some(0.0),
+        options: Options::default(),
+    }
 }
 
 fn opengls(name: &str) -> RgbImage {
@@ -39,12 +46,12 @@ impl Examination {
     }
 
     fn of(&self, pixels: RgbImage) -> Diagnosis {
-        self.diagnose(&Picture { pixels: pixels.into(), lossy: false }, &Default::default())
+        self.diagnose(&Picture::plain(pixels), &Default::default())
     }
 
     fn of_jpeg(&self, pixels: &RgbImage) -> (Verdict, Vec<&'static str>) {
         let bytes = encoded(resized(pixels, SIZE).into_owned(), ImageFormat::Jpeg);
-        let picture = Picture { pixels: image::load_from_memory(&bytes).unwrap().into_rgb8().into(), lossy: true };
+        let picture = Picture { lossy: true, ..Picture::plain(image::load_from_memory(&bytes).unwrap().into_rgb8()) };
         let diagnosis = self.diagnose(&picture, &Default::default());
         (diagnosis.verdict, diagnosis.ids())
     }
@@ -246,7 +253,7 @@ proptest! {
     #[test]
     fn a_right_picture_matches_with_antialiasing_or_without(scene in any_scene()) {
         let assets = AssetCache::default().loaded_for(&scene).unwrap();
-        let examination = Examination { resolved: assemble(scene, &[]), assets, spin: 0.0, options: Options::default() };
+        let examination = Examination { resolved: assemble(scene, &[]), assets, spin: Some(0.0), options: Options::default() };
         for antialias in ["render.antialias=true", "render.antialias=false"] {
             let diagnosis = examination.of(examination.drawn(&[antialias]));
             prop_assert_eq!((diagnosis.verdict, diagnosis.score), (Verdict::Matches, 100));
@@ -258,7 +265,7 @@ proptest! {
 fn a_diagnosis_is_the_same_by_way_of_a_workers_parcels() {
     let texture = Source::Memory("parcel/a.png".into());
     texture.write(&crate::testing::plain_png(2, [250, 200, 200])).unwrap();
-    let yard = examination(YARD, &[&format!("material.red.texture={texture}")]);
+    let yard = examination(YARD, &["material.red.texture=memory:parcel/a.png"]);
     let sunless = Mistake::named("no-shadows")
         .unwrap()
         .within(crate::optics::mistakes::Scope::Light(crate::optics::lighting::LightKind::Point));
@@ -267,8 +274,8 @@ fn a_diagnosis_is_the_same_by_way_of_a_workers_parcels() {
         yard.drawn(&["material.red.diffuse=[0.1,0.9,0.1]"]),
         yard.drawn(&["object.0.visible=false"]),
     ] {
-        let sent = yard.to_parcel(&Picture { pixels: pixels.clone().into(), lossy: false }).unwrap();
-        assert!(sent.iter().any(|(name, _)| *name == texture.to_string()));
+        let sent = yard.to_parcel(&Picture::plain(pixels.clone())).unwrap();
+        assert!(sent.iter().any(|(name, _)| name.ends_with("parcel/a.png")));
         Examination::hold_files(&sent);
         let (there, picture) = Examination::from_parcel(&sent).unwrap();
         let answer = there.diagnose(&picture, &Default::default()).to_parcel();

@@ -4,7 +4,7 @@ use bevy::math::{UVec2, Vec2};
 use image::{Rgb, RgbImage, imageops};
 use serde_json::{Value, json};
 
-use super::{Cause, Diagnosis, Fault, Finding, Verdict, Where, difference};
+use super::{Allowance, Cause, Diagnosis, Fault, Finding, Verdict, Where, difference};
 use crate::base::{Choice, Message, msg, tr, tr_help};
 use crate::cpu::{explanation::number, json::json_numbers};
 use crate::optics::mistakes::{Mistake, Scope};
@@ -104,6 +104,24 @@ impl Finding {
     }
 }
 
+impl Allowance {
+    fn note(&self) -> Message {
+        match self {
+            Self::Lossy => msg!("note-lossy"),
+            Self::ColorProfile => msg!("note-profile"),
+            Self::Quarter => msg!("note-quarter"),
+            Self::Reduced { size: [width, height] } => msg!("note-reduced", width = width, height = height),
+            Self::Spin { degrees } => msg!("note-spin", degrees = format!("{degrees:.1}")),
+            Self::ShadowBias => msg!("note-shadow-bias"),
+            Self::Moved { key, expected, found } => {
+                msg!("note-moved", key = key, found = spelt(found), expected = spelt(expected))
+            }
+            Self::Edges { count, pixel: [x, y] } => msg!("note-edges", count = count, x = x, y = y),
+            Self::Levels { most } => msg!("note-levels", most = most),
+        }
+    }
+}
+
 impl Diagnosis {
     pub fn summary(&self) -> Message {
         match self.verdict {
@@ -144,6 +162,7 @@ impl Diagnosis {
         [part, moved, self.lacks_mirrors.then(|| msg!("note-no-mirrors")), camera]
             .into_iter()
             .flatten()
+            .chain(self.allowances.iter().map(Allowance::note))
             .map(|note| note.to_string())
             .collect()
     }
@@ -161,6 +180,7 @@ impl Diagnosis {
             "score": self.score,
             "part": self.part.map(|part| [part.min.x, part.min.y, part.width(), part.height()]),
             "camera": self.camera.map(camera),
+            "spin": json_numbers([self.spin])[0],
             "notes": self.notes(),
         })
     }

@@ -103,7 +103,7 @@ fn examine(
             return;
         }
         let (resolved, assets, spin) = (active.0.clone(), AssetCache::clone(&assets), spin.degrees);
-        let examination = Examination { resolved, assets, spin, options };
+        let examination = Examination { resolved, assets, spin: Some(spin), options };
         reference.diagnosing = Some(examination.start(picture));
         reference.stale_since = None;
         return;
