@@ -5,6 +5,8 @@ pub mod engine;
 #[cfg(not(target_arch = "wasm32"))]
 pub mod drivers;
 
+mod notices;
+
 pub mod world;
 
 pub mod document;
@@ -16,6 +18,7 @@ pub mod ui;
 
 pub mod window;
 
+pub use notices::{Activity, Notices};
 use prelude::*;
 
 mod prelude {
@@ -23,7 +26,7 @@ mod prelude {
 
     pub use bevy::{ecs::system::SystemParam, prelude::*};
 
-    pub use super::{AppSystems, Notices, SceneOpened, per_scene, world::ActiveScene};
+    pub use super::{Activity, AppSystems, Notices, SceneOpened, per_scene, world::ActiveScene};
     pub(crate) use crate::base::{Diagnostic, Job, Result, Source, msg, tr};
     pub use crate::scene::{ResolvedScene, Scene};
 }
@@ -61,19 +64,4 @@ pub struct SceneOpened;
 pub fn per_scene<R: Resource + Default>(app: &mut App) {
     app.init_resource::<R>()
         .add_observer(|_: On<SceneOpened>, mut commands: Commands| commands.insert_resource(R::default()));
-}
-
-/// Events to tell of, until they are dismissed.
-#[derive(Resource, Default, Deref, DerefMut)]
-pub struct Notices(Vec<Diagnostic>);
-
-impl Notices {
-    pub fn post(&mut self, notice: Diagnostic) {
-        self.retain(|old| *old != notice);
-        self.push(notice);
-    }
-
-    pub fn unless_failed<T>(&mut self, outcome: Option<Result<T>>) -> Option<T> {
-        outcome?.map_err(|problem| self.post(problem)).ok()
-    }
 }

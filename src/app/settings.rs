@@ -32,7 +32,7 @@ fn keep(
         settings.recent.truncate(MOST_RECENT);
     }
     if std::mem::replace(saved, settings.clone()) != *settings {
-        notices.unless_failed(Some(settings.save().map_err(Diagnostic::warning)));
+        notices.unless_failed(Activity::KeepingSettings, Some(settings.save().map_err(Diagnostic::warning)));
     }
 }
 
@@ -65,7 +65,8 @@ impl Settings {
         if !text.as_ref().is_err_and(Diagnostic::is_absence) {
             let text = text?;
             settings = toml_edit::de::from_str(&text).map_err(|error| {
-                Diagnostic::new(&source, msg!("toml-syntax", detail = error.message())).at(&text, error.span())
+                let cause = msg!("toml-syntax", detail = crate::scene::typed::syntax_fault(error.message()));
+                Diagnostic::new(&source, cause).at(&text, error.span())
             })?;
             if settings.format > FORMAT {
                 return Err(Diagnostic::new(source, msg!("format-newer", version = settings.format)));

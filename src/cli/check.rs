@@ -5,8 +5,9 @@ use std::path::PathBuf;
 use serde_json::{Value, json};
 
 use super::{Overrides, report, say};
-use crate::base::{Diagnostic, Message, Result, msg};
+use crate::base::{Diagnostic, Message, Result, limits, msg};
 use crate::cpu::json::json_numbers;
+use crate::plugin::shader::loops::loop_bodies;
 use crate::scene::import::wgsl;
 use crate::scene::import::{Import, image};
 use crate::scene::{AssetCache, LoadedScene, builtin, schema::FileKind};
@@ -55,12 +56,16 @@ impl Options {
         Ok(match kind {
             FileKind::Scene => {
                 let opened = LoadedScene::new(&file, assignments, &AssetCache::default())?;
+                let mut warnings = opened.warnings();
+                for lesson in super::lessons_at(&self.file).filter(|lesson| *lesson != opened.file.source) {
+                    warnings.extend(LoadedScene::new(&lesson, &[], &opened.assets)?.warnings());
+                }
                 let (objects, lights, triangles) =
                     (opened.scene.objects.len(), opened.scene.lights.len(), opened.resolved().triangle_count());
                 Findings {
                     facts: json!({ "kind": "scene", "objects": objects, "lights": lights, "triangles": triangles }),
                     summary: msg!("checked-scene", objects = objects, lights = lights, triangles = triangles),
-                    warnings: opened.warnings(),
+                    warnings,
                 }
             }
             FileKind::Model => {
@@ -80,8 +85,12 @@ impl Options {
                 Findings { facts, summary: msg!("checked-image", width = width, height = height), warnings: Vec::new() }
             }
             FileKind::Shader => {
-                wgsl::read(&file)?;
-                Findings { facts: json!({ "kind": "shader" }), summary: msg!("checked-shader"), warnings: Vec::new() }
+                let summary = if loop_bodies(&wgsl::read(&file)?).is_empty() {
+                    msg!("checked-shader")
+                } else {
+                    msg!("checked-shader-with-loops", limit = limits::SHADER_LOOP_ITERATIONS)
+                };
+                Findings { facts: json!({ "kind": "shader" }), summary, warnings: Vec::new() }
             }
         })
     }

@@ -2,7 +2,7 @@
 
 use std::{path::PathBuf, process::ExitCode};
 
-use super::{Examining, say};
+use super::{Examining, picture_output, say};
 use crate::base::{Diagnostic, Result, Source, msg, tr};
 use crate::diagnose::{Diagnosis, Picture, Verdict};
 use crate::scene::picture_file::write_picture;
@@ -39,7 +39,14 @@ fn part(text: &str) -> Result<bevy::math::URect, String> {
 
 impl Options {
     pub fn run(self) -> Result<ExitCode> {
-        let (mut examination, file) = (self.examining.open()?, Source::disk(&self.picture));
+        let (mut examination, mut inputs) = self.examining.open()?;
+        let file = Source::disk(&self.picture);
+        inputs.push(file.clone());
+        let diff = self.diff.as_ref().map(|path| picture_output(path, &inputs)).transpose()?;
+        let proof = self.proof.as_ref().map(|path| picture_output(path, &inputs)).transpose()?;
+        if let Some(both) = diff.as_ref().filter(|diff| Some(*diff) == proof.as_ref()) {
+            return Err(Diagnostic::new(both, msg!("output-twice")));
+        }
         let picture = Picture::read(&file)?;
         if self.part.is_some_and(|part| !picture.holds(part)) {
             return Err(Diagnostic::new(
@@ -49,10 +56,8 @@ impl Options {
         }
         examination.options.part = self.part;
         let diagnosis = examination.diagnose(&picture, &Default::default());
-        self.diff
-            .iter()
-            .try_for_each(|path| write_picture(&Source::disk(path), &diagnosis.difference(picture.size())))?;
-        self.proof.iter().try_for_each(|path| write_picture(&Source::disk(path), &diagnosis.proof()))?;
+        diff.iter().try_for_each(|file| write_picture(file, &diagnosis.difference(picture.size())))?;
+        proof.iter().try_for_each(|file| write_picture(file, &diagnosis.proof()))?;
         say(if self.json { diagnosis.to_json().to_string() } else { paragraphs(&diagnosis).join("\n\n") });
         Ok(if diagnosis.verdict == Verdict::Matches { ExitCode::SUCCESS } else { DIFFERENT.into() })
     }

@@ -23,6 +23,7 @@ impl Options {
         if output.extension() != "toml" {
             return Err(Diagnostic::new(output, msg!("not-toml")));
         }
+        output.check_not_among(&Vec::from_iter(super::lessons_at(&self.scene)))?;
         let loaded = self.overrides.open(&builtin::resolve(&self.scene)?)?;
         loaded.file.rewritten(&loaded.scene, output).write()
     }

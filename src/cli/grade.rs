@@ -44,8 +44,7 @@ fn has_only_pictures(report: &Source) -> bool {
 
 impl Options {
     pub fn run(self) -> Result<()> {
-        let examination = self.examining.open()?;
-        let mut skipped = Vec::new();
+        let (examination, mut skipped) = self.examining.open()?;
         let [folder, report] = [&self.folder, &self.output]
             .map(|path| Source::Disk(dunce::canonicalize(path).unwrap_or_else(|_| Source::disk(path).path().into())));
         check_apart(&folder, &report)?;

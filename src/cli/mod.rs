@@ -11,14 +11,16 @@ mod render;
 mod renderers;
 
 use std::io::{self, Write};
-use std::{path::PathBuf, process::ExitCode};
+use std::path::{Path, PathBuf};
+use std::{panic, process::ExitCode};
 
 use bevy::math::UVec2;
 use clap::{Args, Parser, Subcommand};
 
 use crate::app::{document::Open, viewport::Viewport, window, world::Spin};
-use crate::base::{Diagnostic, Language, Result, Source, limits, msg};
-use crate::scene::{AssetCache, LoadedScene, builtin};
+use crate::base::{Diagnostic, Language, Result, Source, limits, machine, msg, panic_text};
+use crate::scene::lessons::lessons_in;
+use crate::scene::{AssetCache, LoadedScene, builtin, picture_file};
 
 use crate::diagnose;
 
@@ -55,7 +57,7 @@ enum Command {
     Grade(grade::Options),
     /// Write a scene, such as a course's, as a scene file of ours
     Convert(convert::Options),
-    /// Write a hand-out: one zip file with a scene and all that it uses
+    /// Write a hand-out: one zip file with a scene, or a folder of lessons, and all that they use
     Pack(pack::Options),
     /// Write the built-in scenes, textures and shader into a folder, to edit
     New(new::Options),
@@ -75,9 +77,9 @@ struct Moment {
     scene: PathBuf,
     #[command(flatten)]
     overrides: Overrides,
-    /// How long the scene has been spinning
-    #[arg(long, value_name = "SECONDS", default_value = "0", allow_negative_numbers = true, value_parser = seconds)]
-    time: f64,
+    /// How long the scene has been spinning [default: 0; compare and grade find the spin from the picture]
+    #[arg(long, value_name = "SECONDS", allow_negative_numbers = true, value_parser = seconds)]
+    time: Option<f64>,
 }
 
 /// What pictures are set against.
@@ -94,11 +96,14 @@ struct Examining {
 }
 
 impl Examining {
-    fn open(&self) -> Result<diagnose::Examination> {
+    /// Also returns the files that the scene is made from.
+    fn open(&self) -> Result<(diagnose::Examination, Vec<Source>)> {
         let (loaded, spin) = self.moment.open()?;
         shader_warning(&loaded.scene).iter().for_each(report);
         let options = diagnose::Options { tolerance: self.tolerance, free_camera: self.free_camera, part: None };
-        Ok(diagnose::Examination { resolved: loaded.resolved().into(), assets: loaded.assets, spin: Some(spin), options })
+        let inputs = inputs_of(&self.moment.scene, &loaded);
+        let spin = self.moment.time.map(|_| spin);
+        Ok((diagnose::Examination { resolved: loaded.resolved().into(), assets: loaded.assets, spin, options }, inputs))
     }
 }
 
@@ -141,12 +146,19 @@ impl Moment {
     /// The scene, and its spin in degrees.
     fn open(&self) -> Result<(LoadedScene, f32)> {
         let opened = self.overrides.open(&builtin::resolve(&self.scene)?)?;
-        let spin = Spin::at(self.time, opened.scene.motion.spin_speed);
+        let spin = Spin::at(self.time.unwrap_or(0.0), opened.scene.motion.spin_speed);
         Ok((opened, spin.degrees))
     }
 }
 
 impl Cli {
+    /// Whoever has started the window with a double click has no console, and is told of a failure in a dialog.
+    fn run_window(&self) -> Result<()> {
+        let outcome = panic::catch_unwind(|| self.open_window());
+        let outcome = outcome.unwrap_or_else(|panic| Err(msg!("own-fault", detail = panic_text(panic)).into()));
+        outcome.inspect_err(machine::show_if_no_console)
+    }
+
     fn open_window(&self) -> Result<()> {
         /// A larger file loads in the window, which shows its progress.
         const QUICK_BYTES: u64 = 100 << 20;
@@ -155,9 +167,27 @@ impl Cli {
         let (first, next) = if is_slow { (builtin::source(builtin::BLANK), Some(target)) } else { (target, None) };
         window::open(self.overrides.open(&first)?, first, |app| {
             app.world_mut().resource_mut::<Viewport>().renderer = self.renderer.unwrap_or_default();
-            next.into_iter().for_each(|file| app.world_mut().trigger(Open(file, None)));
+            next.into_iter().for_each(|file| app.world_mut().trigger(Open::file(file)));
         })
     }
+}
+
+/// The lessons of a folder that is given as a scene. Nothing for any other file.
+fn lessons_at(scene: &Path) -> impl Iterator<Item = Source> {
+    lessons_in(&Source::disk(scene)).map(|(file, _)| file)
+}
+
+/// All that a command's scene is made of. A folder opens at its first lesson, but the others are part of it too.
+fn inputs_of(scene: &Path, loaded: &LoadedScene) -> Vec<Source> {
+    loaded.inputs().cloned().chain(lessons_at(scene)).collect()
+}
+
+/// The file for a picture that a command will write, unless that is one of its inputs.
+fn picture_output<'a>(path: &Path, inputs: impl IntoIterator<Item = &'a Source>) -> Result<Source> {
+    let output = Source::disk(path);
+    output.check_not_among(inputs)?;
+    picture_file::misleading_name(&output).iter().for_each(report);
+    Ok(output)
 }
 
 fn shader_warning(scene: &crate::scene::Scene) -> Option<Diagnostic> {
@@ -195,7 +225,7 @@ pub fn run() -> ExitCode {
         Some(Command::Grade(options)) => options.run().map(done),
         Some(Command::Pack(options)) => options.run().map(done),
         Some(Command::New(options)) => options.run().map(done),
-        None => cli.open_window().map(done),
+        None => cli.run_window().map(done),
     };
     outcome.unwrap_or_else(|problem| {
         report(&problem);

@@ -5,10 +5,10 @@ use std::{path::PathBuf, sync::Arc, time::Duration};
 use bevy::math::UVec2;
 use image::{ImageFormat, RgbImage, imageops};
 
-use super::{Moment, Size, probe::pixel_within, renderers::Renderers};
+use super::{Moment, Size, picture_output, probe::pixel_within, renderers::Renderers};
 use crate::app::viewport::{Comparison, DepthMaps, Renderer};
 use crate::app::{ui::Figure, world::Spin};
-use crate::base::{Diagnostic, Language, Message, Result, Source, limits, msg};
+use crate::base::{Diagnostic, Language, Message, Result, limits, msg};
 use crate::cpu::{Tracer, explanation::number};
 use crate::scene::picture_file::{format_for, write_animation, write_picture};
 use crate::scene::{LoadedScene, Mistake, ResolvedScene, Scene, sweep::Sweep};
@@ -19,7 +19,7 @@ const SWEEP_PERIOD: Duration = Duration::from_millis(250);
 pub struct Options {
     #[command(flatten)]
     moment: Moment,
-    /// The picture to write: .png, .jpg, .gif, .webp, .bmp, .tga or .ppm
+    /// The picture to write: .png, .jpg, .gif, .webp, .bmp, .tga or .ppm. Any other name gets a PNG
     #[arg(short, long, value_name = "OUT.png")]
     output: PathBuf,
     #[command(flatten)]
@@ -79,9 +79,9 @@ struct Frame {
 
 impl Options {
     pub fn run(self) -> Result<()> {
-        let output = Source::disk(&self.output);
-        let is_gif = format_for(&output)? == ImageFormat::Gif;
         let (opened, _) = self.moment.open()?;
+        let output = picture_output(&self.output, &super::inputs_of(&self.moment.scene, &opened))?;
+        let is_gif = format_for(&output) == ImageFormat::Gif;
         let (size, (frames, period)) = (self.size.of(&opened.scene), self.frames(&opened, is_gif)?);
         let count = frames.len() as u32;
         if u64::from(count) * size.as_u64vec2().element_product() > limits::FRAME_PIXELS {
@@ -90,7 +90,7 @@ impl Options {
         let mut renderers = Renderers::default();
         let pictures = frames.into_iter().map(|frame| self.draw(frame, &opened, size, &mut renderers));
         if is_gif {
-            write_animation(&output, pictures, period)
+            write_animation(&output, &pictures.collect::<Result<Vec<_>>>()?, period)
         } else {
             write_picture(&output, &strip(pictures, count, size)?)
         }
@@ -98,7 +98,7 @@ impl Options {
 
     /// With how long each shows in an animation.
     fn frames(&self, opened: &LoadedScene, is_gif: bool) -> Result<(Vec<Frame>, Duration)> {
-        let (start, speed) = (self.moment.time, f64::from(opened.scene.motion.spin_speed));
+        let (start, speed) = (self.moment.time.unwrap_or(0.0), f64::from(opened.scene.motion.spin_speed));
         let at = |seconds: f64, caption: String| Frame { scene: opened.scene.clone(), seconds, caption };
         if let Some(sweep) = &self.sweep {
             let frame = |values: Vec<f64>| match values[..] {
@@ -130,26 +130,32 @@ impl Options {
         let loaded = (frame.scene != opened.scene).then(|| opened.assets.loaded_for(&frame.scene)).transpose()?;
         let resolve =
             |scene: Arc<Scene>| Arc::new(ResolvedScene::new(scene, loaded.as_ref().unwrap_or(&opened.assets), None));
-        let (spin, own) = (Spin::at(frame.seconds, frame.scene.motion.spin_speed), resolve(frame.scene));
+        let spin = Spin::at(frame.seconds, frame.scene.motion.spin_speed);
         let pixel = self.probe.map(|pixel| pixel_within(pixel, size)).transpose()?;
         let comparison = self.compare.clone().unwrap_or_default();
-        let rivals: Vec<Arc<ResolvedScene>> =
-            comparison.scenes(&own.scene).into_iter().rev().map(|it| resolve(it.into())).collect();
+        let own = resolve(comparison.own_side(&frame.scene).map_or(frame.scene, Arc::new));
+        let rivals = comparison.scenes(&own.scene).into_iter().rev().map(|scene| resolve(scene.into()));
         let (first, other) = match comparison {
             Comparison::Renderer => (Some(Renderer::Gpu), Some(Renderer::Cpu)),
+            _ if comparison.needs_built_in_model(&own.scene) => (Some(Renderer::Cpu), Some(Renderer::Cpu)),
             _ => (self.renderer, self.renderer.filter(|it| *it == Renderer::Cpu)),
         };
-        let mut pictures = vec![renderers.picture(first, &own, spin, size)?];
-        for rival in &rivals {
-            pictures.push(renderers.picture(other, rival, spin, size)?);
+        let mut sides = vec![(own.clone(), renderers.picture(first, &own, spin, size)?)];
+        for rival in rivals {
+            let drawn = renderers.picture(other, &rival, spin, size)?;
+            sides.push((rival, drawn));
         }
+        let pictures: Vec<&RgbImage> = sides.iter().map(|(_, (picture, _))| picture).collect();
+        // Unlike the window, this draws one side of that split on the GPU or else fails.
+        let sameness = comparison.why_the_same(&own, &pictures).filter(|_| comparison != Comparison::Renderer);
+        renderers.warn(sameness.map(|cause| Diagnostic::new("--compare", cause)));
 
         self.language.speak();
-        let captions = |rival: &Arc<ResolvedScene>| comparison.captions(Renderer::Gpu, &own.scene, &rival.scene);
-        let own_caption = rivals.first().map(|rival| captions(rival)[0].clone()).unwrap_or_default();
-        let captions = [own_caption].into_iter().chain(rivals.iter().map(|rival| captions(rival)[1].clone()));
+        let strip = |(resolved, (picture, renderer)): (Arc<ResolvedScene>, (RgbImage, Renderer))| {
+            (Arc::new(picture), comparison.caption(&resolved.scene, renderer))
+        };
         let figure = Figure {
-            strips: pictures.into_iter().map(Arc::new).zip(captions).collect(),
+            strips: sides.into_iter().map(strip).collect(),
             has_labels: self.labels,
             depths: self.labels.then(|| DepthMaps::of(&own, spin.degrees, None)).flatten().map(Arc::new),
             probe: pixel.map(|pixel| Tracer::new(&own, spin.degrees, size).probe(pixel)),

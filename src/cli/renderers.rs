@@ -21,33 +21,33 @@ pub struct Renderers {
 }
 
 impl Renderers {
-    fn warn(&mut self, warning: Option<Diagnostic>) {
+    pub fn warn(&mut self, warning: Option<Diagnostic>) {
         if let Some(warning) = warning.map(Diagnostic::warning).filter(|it| !self.told.contains(it)) {
             report(self.told.push_mut(warning));
         }
     }
 
-    /// With no renderer chosen, it is the GPU unless the scene or the machine needs the CPU.
+    /// With no renderer chosen, it is the GPU unless the scene or the machine needs the CPU. Also returns which drew.
     pub fn picture(
         &mut self,
         chosen: Option<Renderer>,
         resolved: &Arc<ResolvedScene>,
         spin: Spin,
         size: UVec2,
-    ) -> Result<RgbImage> {
+    ) -> Result<(RgbImage, Renderer)> {
         let is_heavy = resolved.parts().any(|part| part.mesh.indices.len() > MOST_SOFTWARE_TRIANGLES);
         match chosen {
-            Some(Renderer::Gpu) => return self.on_gpu(resolved, spin, size),
+            Some(Renderer::Gpu) => return Ok((self.on_gpu(resolved, spin, size)?, Renderer::Gpu)),
             Some(Renderer::Cpu) => {}
             None if resolved.needs_cpu().is_some() => {}
             None if is_heavy && !resolved.scene.lighting.has_own_shader() && drivers::are_only_software() => {}
             None => match self.on_gpu(resolved, spin, size) {
-                Ok(picture) => return Ok(picture),
+                Ok(picture) => return Ok((picture, Renderer::Gpu)),
                 Err(problem) => self.warn(Some(msg!("using-cpu", reason = problem.cause).into())),
             },
         }
         self.warn(shader_warning(&resolved.scene));
-        Ok(Tracer::new(resolved, spin.degrees, size).picture())
+        Ok((Tracer::new(resolved, spin.degrees, size).picture(), Renderer::Cpu))
     }
 
     fn on_gpu(&mut self, resolved: &Arc<ResolvedScene>, spin: Spin, size: UVec2) -> Result<RgbImage> {
@@ -58,8 +58,9 @@ impl Renderers {
         self.warn(resolved.needs_cpu().map(needs_cpu));
         let gpu = self.gpu.get_or_insert_with(Offscreen::new).as_mut().map_err(|problem| problem.clone())?;
         let note = scaling_note(resolved, gpu.device().limits().max_texture_dimension_2d);
-        let picture = gpu.picture(resolved, spin, size);
+        let picture = gpu.picture(resolved, spin, size)?;
         self.warn(note);
-        picture
+        self.warn(resolved.stopped_loop(&picture));
+        Ok(picture)
     }
 }

@@ -195,16 +195,29 @@ impl Scene {
         true
     }
 
-    pub fn differs_beyond_play(&self, other: &Self) -> bool {
-        let mut unplayed = self.clone();
-        unplayed.copy_places_from(other);
-        unplayed != *other
+    pub fn differs_beyond_steering(&self, other: &Self) -> bool {
+        let mut unsteered = self.clone();
+        unsteered.copy_steered_places_from(other);
+        unsteered != *other
+    }
+
+    /// Makes every key that names one file name another.
+    pub fn replace_file(&mut self, old: &Source, new: &Source) {
+        super::pack::each_file(self, |named| {
+            if named == old {
+                named.clone_from(new);
+            }
+        });
     }
 
     /// Takes over what playing changes: the camera's place and those of the steered objects.
     pub fn copy_places_from(&mut self, other: &Self) {
         let (camera, from) = (&mut self.camera, &other.camera);
         (camera.position, camera.look_at, camera.height) = (from.position, from.look_at, from.height);
+        self.copy_steered_places_from(other);
+    }
+
+    fn copy_steered_places_from(&mut self, other: &Self) {
         for object in self.objects.iter_mut().filter(|object| object.steered) {
             if let Some(from) = other.objects.iter().find(|from| from.id() == object.id()) {
                 (object.position, object.rotation) = (from.position, from.rotation);

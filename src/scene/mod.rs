@@ -1,5 +1,6 @@
 //! A scene as plain data, and its file: reading, checking, merging and writing. No ECS.
 
+pub mod animation;
 pub mod builtin;
 mod chart;
 mod comments;

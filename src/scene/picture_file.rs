@@ -2,55 +2,49 @@
 
 use std::{io::Cursor, time::Duration};
 
-use image::codecs::gif::{GifEncoder, Repeat};
 use image::codecs::jpeg::JpegEncoder;
 use image::codecs::pnm::{PnmEncoder, PnmSubtype, SampleEncoding};
-use image::{Delay, Frame, ImageError, ImageFormat, RgbImage, buffer::ConvertBuffer};
+use image::{ImageFormat, RgbImage};
 
 use crate::base::{Diagnostic, Result, Source, msg};
 
 pub const EXTENSIONS: [&str; 8] = ["png", "jpg", "jpeg", "gif", "webp", "bmp", "tga", "ppm"];
 
-/// A name with no extension, such as `/dev/stdout`, gets a PNG.
-pub fn format_for(file: &Source) -> Result<ImageFormat> {
-    let extension = Some(file.extension()).filter(|it| !it.is_empty()).unwrap_or("png".into());
-    let format = ImageFormat::from_extension(&extension).filter(|_| EXTENSIONS.contains(&&*extension));
-    format.ok_or_else(|| {
-        Diagnostic::new(file, msg!("unknown-extension", extension = extension, all = EXTENSIONS.join(", ")))
-    })
+/// Formats that people ask for, and that we cannot write.
+const OTHER_FORMATS: [&str; 12] =
+    ["tif", "tiff", "exr", "hdr", "avif", "heic", "jxl", "svg", "pdf", "eps", "pgm", "mp4"];
+
+/// Any other name, such as `frame.001` or `/dev/stdout`, gets a PNG.
+pub fn format_for(file: &Source) -> ImageFormat {
+    let extension = file.extension();
+    ImageFormat::from_extension(&extension).filter(|_| EXTENSIONS.contains(&&*extension)).unwrap_or(ImageFormat::Png)
 }
 
-fn unwritable(file: &Source) -> impl Fn(ImageError) -> Diagnostic {
-    move |error| Diagnostic::new(file, msg!("file-unwritable", detail = error))
+/// A warning, if the file's name promises a format that it will not hold.
+pub fn misleading_name(file: &Source) -> Option<Diagnostic> {
+    let extension = file.extension();
+    let cause = msg!("unknown-extension", extension = extension, all = EXTENSIONS.join(", "));
+    OTHER_FORMATS.contains(&&*extension).then(|| Diagnostic::new(file, cause).warning())
+}
+
+fn unwritable(file: &Source, error: impl ToString) -> Diagnostic {
+    Diagnostic::new(file, msg!("file-unwritable", detail = error))
 }
 
 pub fn write_picture(file: &Source, picture: &RgbImage) -> Result<()> {
     let mut bytes = Cursor::new(Vec::new());
-    let outcome = match format_for(file)? {
-        ImageFormat::Gif => return write_animation(file, [Ok(picture.clone())], Duration::ZERO),
+    let outcome = match format_for(file) {
+        ImageFormat::Gif => return write_animation(file, std::slice::from_ref(picture), Duration::ZERO),
         ImageFormat::Jpeg => picture.write_with_encoder(JpegEncoder::new_with_quality(&mut bytes, 92)),
         ImageFormat::Pnm => picture
             .write_with_encoder(PnmEncoder::new(&mut bytes).with_subtype(PnmSubtype::Pixmap(SampleEncoding::Binary))),
         format => picture.write_to(&mut bytes, format),
     };
-    outcome.map_err(unwritable(file))?;
+    outcome.map_err(|error| unwritable(file, error))?;
     file.write(bytes.get_ref())
 }
 
 /// A GIF that plays for ever, with each frame shown for `period`.
-pub fn write_animation(
-    file: &Source,
-    frames: impl IntoIterator<Item = Result<RgbImage>>,
-    period: Duration,
-) -> Result<()> {
-    // Browsers slow anything quicker down to a tenth of a second.
-    let delay = Delay::from_saturating_duration(period.clamp(Duration::from_millis(20), Duration::from_secs(60)));
-    let mut bytes = Vec::new();
-    let mut encoder = GifEncoder::new_with_speed(&mut bytes, 10);
-    encoder.set_repeat(Repeat::Infinite).map_err(unwritable(file))?;
-    for frame in frames {
-        encoder.encode_frame(Frame::from_parts(frame?.convert(), 0, 0, delay)).map_err(unwritable(file))?;
-    }
-    drop(encoder);
-    file.write(&bytes)
+pub fn write_animation(file: &Source, frames: &[RgbImage], period: Duration) -> Result<()> {
+    file.write(&super::animation::gif(frames, period).map_err(|error| unwritable(file, error))?)
 }

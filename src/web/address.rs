@@ -3,11 +3,10 @@
 use bevy::prelude::*;
 
 use crate::app::ui::{Action, Tab};
-use crate::app::viewport::{Prober, Viewport};
+use crate::app::viewport::{Prober, SharedProbe, Viewport};
 use crate::app::world::{ActiveScene, Spin};
-use crate::app::{AppSystems, Notices, document::Document};
+use crate::app::{Activity, AppSystems, Notices, document::Document};
 use crate::base::{Diagnostic, Result, Source, hold, machine::page, msg};
-use crate::optics::Lens;
 use crate::scene::{builtin, link::Link};
 
 pub fn plugin(app: &mut App) {
@@ -41,7 +40,7 @@ impl Address {
 
 fn arrive(
     mut commands: Commands,
-    (address, document, active, viewport): (Res<Address>, Res<Document>, Res<ActiveScene>, Res<Viewport>),
+    (address, document, viewport): (Res<Address>, Res<Document>, Res<Viewport>),
     (mut spin, mut prober): (ResMut<Spin>, ResMut<Prober>),
     mut settled: Local<UVec2>,
 ) {
@@ -60,14 +59,8 @@ fn arrive(
     if let Some([degrees, seconds]) = address.link.paused {
         *spin = Spin { degrees, seconds, paused: true };
     }
-    // The sender's view may have had another shape.
-    let place = address.link.probe.and_then(|[x, y, shape]| {
-        let theirs = Lens::new(active.scene.camera, UVec2::new((10_000.0 * shape) as u32, 10_000));
-        let point = theirs.ray(Vec2::new(x, y) * theirs.size.as_vec2()).at(1.0);
-        Some(Lens::new(active.scene.camera, viewport.size).project(point)? / viewport.size.as_vec2())
-    });
-    if let Some(place) = place.filter(|place| Rect::new(0.0, 0.0, 1.0, 1.0).contains(*place)) {
-        prober.click = Some((place, true));
+    if let Some([x, y, shape]) = address.link.probe {
+        prober.shared = Some(SharedProbe { place: Vec2::new(x, y), shape });
         commands.write_message(Action::Show(Tab::Probe));
     }
 }
@@ -80,10 +73,10 @@ fn share(
         let (mut link, left_out) = Link::to_scene(&active);
         let (place, shape) =
             (prober.place.clamp(Vec2::ZERO, Vec2::ONE), viewport.size.x as f32 / viewport.size.y.max(1) as f32);
-        link.probe = prober.probe.as_ref().map(|_| [place.x, place.y, shape]);
+        link.probe = prober.probe.as_ref().filter(|probe| !probe.is_hidden).map(|_| [place.x, place.y, shape]);
         // A probe means one moment.
         link.paused = (spin.paused || link.probe.is_some()).then_some([spin.degrees, spin.seconds]);
-        if let Some(fragment) = notices.unless_failed(Some(link.fragment())) {
+        if let Some(fragment) = notices.unless_failed(Activity::Sharing, Some(link.fragment())) {
             commands.write_message(Action::Tell(page::link(&fragment), left_out));
         }
     }

@@ -7,7 +7,7 @@ use std::process::ExitCode;
 
 use wasm_bindgen::prelude::*;
 
-use crate::app::{Notices, document::Recovery, ui::UiState, window};
+use crate::app::{Activity, Notices, document::Recovery, ui::UiState, window};
 use crate::base::machine::{self, page, page::Parcel};
 use crate::base::{Diagnostic, Result};
 use crate::diagnose::Examination;
@@ -43,7 +43,7 @@ pub async fn start(
     let opening = opened.and_then(|(address, loaded)| {
         window::open(loaded, address.target.clone(), |app| {
             app.add_plugins((address::plugin, page_events::plugin)).insert_resource(address);
-            app.world_mut().resource_mut::<Notices>().extend(problem);
+            app.world_mut().resource_mut::<Notices>().set(Activity::Opening, problem);
             if is_embedded {
                 app.insert_resource(UiState::embedded()).insert_resource(Recovery::new(None));
             }

@@ -2,7 +2,7 @@
 
 use super::Document;
 use crate::app::prelude::*;
-use crate::scene::{Lesson, builtin, lessons::lessons_in};
+use crate::scene::{Lesson, builtin, lessons::lessons_in, read::SceneFile};
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Course>().add_systems(Update, follow.in_set(AppSystems::Resolve));
@@ -27,8 +27,10 @@ impl Course {
     }
 }
 
-fn follow(mut course: ResMut<Course>, document: Res<Document>) {
-    if document.is_changed() {
+fn follow(mut course: ResMut<Course>, document: Res<Document>, mut listed_for: Local<Option<Arc<SceneFile>>>) {
+    // Typing changes the document too, but not its folder.
+    if listed_for.as_ref().is_none_or(|file| !Arc::ptr_eq(file, &document.file)) {
+        *listed_for = Some(document.file.clone());
         let is_own = !matches!(document.source(), Source::Builtin(_)) && document.saved.lesson != default();
         let folder = document.source().folder();
         course.own.retain(|(file, _)| is_own && file.folder() == folder);

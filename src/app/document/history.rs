@@ -25,7 +25,15 @@ pub struct History {
 }
 
 impl History {
-    pub fn record(&mut self, before: Arc<Scene>, gesture: Option<Gesture>) {
+    pub fn record(&mut self, before: Arc<Scene>, after: &Scene, gesture: Option<Gesture>) {
+        if *before == *after {
+            return;
+        }
+        // A gesture that has come back to its start, as a cancelled value does, is no step.
+        if gesture.is_some() && !self.open.is_empty() && self.past.pop_back_if(|start| **start == *after).is_some() {
+            self.open.clear();
+            return;
+        }
         self.future.clear();
         if gesture.is_none() || self.open.is_empty() {
             self.open.clear();
@@ -34,6 +42,15 @@ impl History {
             self.past.drain(..self.past.len().saturating_sub(most));
         }
         self.open.extend(gesture.filter(|gesture| !self.open.contains(gesture)));
+    }
+
+    /// Changes every version that `change` has a replacement for.
+    pub fn rewrite(&mut self, change: impl Fn(&Scene) -> Option<Arc<Scene>>) {
+        for version in self.past.iter_mut().chain(&mut self.future) {
+            if let Some(changed) = change(version) {
+                *version = changed;
+            }
+        }
     }
 
     pub fn end(&mut self, gesture: Gesture) {

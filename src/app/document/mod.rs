@@ -3,21 +3,24 @@
 mod course;
 mod editing;
 mod history;
+mod looking;
 mod opening;
 mod recovery;
 mod reloading;
 mod resolving;
+mod restoring;
 mod saving;
 #[cfg(test)]
 mod tests;
+mod typing;
 
 use std::time::Duration;
 
-pub use {course::*, editing::*, history::*, opening::*, recovery::*, saving::*};
+pub use {course::*, editing::*, history::*, looking::*, opening::*, recovery::*, saving::*, typing::*};
 
 use super::prelude::*;
 use crate::base::{IN_BROWSER, Stamp};
-use crate::scene::{AssetCache, read::SceneFile, schema::FileKind};
+use crate::scene::{AssetCache, builtin, read::SceneFile, schema::FileKind};
 
 pub fn plugin(app: &mut App) {
     app.add_plugins((
@@ -42,6 +45,12 @@ pub struct Document {
     file: Arc<SceneFile>,
     /// As it has been typed in the window since, comments and all.
     typed: Option<Arc<SceneFile>>,
+    /// For each kind of [`Text`].
+    unapplied: [Option<UnappliedText>; 2],
+    /// Counts the changes that typing has made to either text.
+    keystrokes: u64,
+    /// The user's version has replaced some of the file's changes, so Save asks first.
+    save_needs_confirmation: bool,
     stamp: Stamp,
     /// Why the file on disk is not the one that shows.
     problem: Option<Diagnostic>,
@@ -51,10 +60,46 @@ pub struct Document {
 pub struct SceneAssets(AssetCache);
 
 impl Document {
-    /// Merely playing a scene that has no file of its own leaves nothing to save.
-    pub fn is_dirty(&self, scene: &Scene) -> bool {
-        self.typed.is_some()
-            || (*scene != *self.saved && (self.own_file().is_some() || scene.differs_beyond_play(&self.saved)))
+    fn new(target: Source, file: SceneFile, saved: Arc<Scene>, stamp: Stamp) -> Self {
+        Self {
+            target,
+            saved,
+            file: file.into(),
+            typed: None,
+            unapplied: default(),
+            keystrokes: 0,
+            save_needs_confirmation: false,
+            stamp,
+            problem: None,
+        }
+    }
+
+    /// Whether closing the scene would lose work. The title, the recovery copy and every way of leaving go by this.
+    ///
+    /// All typed text is work, with an error or without. Looking around is not, and nor is steering the objects of a
+    /// scene that is not the user's own.
+    pub fn is_dirty(&self, scene: &CurrentScene) -> bool {
+        if self.has_typed_text() {
+            return true;
+        }
+        let authored = scene.authored();
+        if self.is_users_own() { authored != self.saved } else { authored.differs_beyond_steering(&self.saved) }
+    }
+
+    /// False for a scene that is built in or set up for a show, or that comes from a hand-out or the page's site.
+    fn is_users_own(&self) -> bool {
+        let source = self.source();
+        let is_from_user = match source {
+            Source::Builtin(_) => false,
+            Source::Disk(_) => !IN_BROWSER,
+            Source::Memory(_) => true,
+        };
+        is_from_user && source.packed().is_none()
+    }
+
+    /// Whether it is a scene that students' programs are meant to draw.
+    pub fn is_homework(&self) -> bool {
+        self.file.is_course() || builtin::TUTORIALS.map(builtin::source).contains(&self.target)
     }
 
     /// Where Save writes. None for a built-in scene, a course's, a hand-out, and a model on show; and in a
@@ -79,12 +124,13 @@ impl Document {
         )
     }
 
-    pub fn take_typed(&mut self, typed: SceneFile) {
-        self.typed = Some(Arc::new(typed)).filter(|typed| typed.text != self.file.text);
-    }
-
     pub fn source(&self) -> &Source {
         &self.file.source
+    }
+
+    #[cfg(test)]
+    pub fn text_as_read(&self) -> &str {
+        &self.file.text
     }
 
     /// Whether the scene comes from a scene file, and was not set up to show something.
@@ -102,17 +148,27 @@ pub struct Loading<'w> {
 impl Loading<'_> {
     /// For how long some file has been loading, if one is.
     pub fn time(&self) -> Option<Duration> {
-        self.opening.0.as_ref().map(Job::elapsed).max(self.reloading.job.as_ref().map(Job::elapsed))
+        self.opening.job.as_ref().map(Job::elapsed).max(self.reloading.job.as_ref().map(Job::elapsed))
     }
 
     pub fn percent(&self) -> Option<u8> {
-        self.opening.0.as_ref().map(Job::percent).or(self.reloading.job.as_ref().map(Job::percent))
+        self.opening.job.as_ref().map(Job::percent).or(self.reloading.job.as_ref().map(Job::percent))
     }
 
     /// What is open stays, and a file that was reloading keeps its last good version.
     pub fn cancel(&self) {
-        self.opening.0.iter().for_each(Job::cancel);
+        self.opening.job.iter().for_each(Job::cancel);
         self.reloading.job.iter().for_each(Job::cancel);
+    }
+
+    /// Every file that the open scene, or a newer version of its file, has read or looked for.
+    pub fn wanted_files(&self) -> &[Source] {
+        &self.reloading.watched
+    }
+
+    /// The scene that last failed to open, if that was for lack of files.
+    pub fn incomplete_scene(&self) -> Option<&Incomplete> {
+        self.opening.incomplete.as_ref()
     }
 }
 
@@ -127,7 +183,7 @@ pub fn problems(
     unsaved
         .into_iter()
         .chain(&document.problem)
-        .chain(&document.file.remarks.warnings)
+        .chain(document.layout().warnings_for(&active.scene))
         .chain(assets.problems())
         .cloned()
         .chain(active.advice())

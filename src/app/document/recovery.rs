@@ -2,9 +2,10 @@
 
 use std::{sync::Mutex, time::Duration};
 
-use super::{CurrentScene, Document, EditsRestored};
+use super::restoring::{Context, EditsRestored, RecoveredWork};
+use super::{CurrentScene, Document};
 use crate::app::prelude::*;
-use crate::base::{Claim, IN_BROWSER, Instant, limits, locked};
+use crate::base::{Claim, IN_BROWSER, Instant, Message, limits, locked};
 use crate::scene::read::SceneFile;
 
 /// A held key edits in every frame.
@@ -12,6 +13,7 @@ const INTERVAL: Duration = Duration::from_millis(500);
 const SCENE: &str = "scene.toml";
 /// Names what was open.
 const TARGET: &str = "opened.txt";
+const CONTEXT: &str = "context.json";
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Recovery>().add_observer(take_over);
@@ -34,11 +36,23 @@ impl Orphan {
         Some(Self { target: name.map_or(SceneFile::nowhere(), |name| SceneFile::nowhere().resolve(&name)), claim })
     }
 
-    pub fn scene(&self) -> Result<Scene> {
+    pub fn work(&self) -> Result<RecoveredWork> {
         let file = self.claim.folder.join(SCENE);
         let parsed = SceneFile::parse(SceneFile::nowhere(), file.read_text(limits::DATA_FILE_BYTES)?);
-        Ok(parsed.map_err(|problem| Diagnostic { file: Some(file.to_string()), ..problem })?.scene)
+        let edited = parsed.map_err(|problem| Diagnostic { file: Some(file.to_string()), ..problem })?;
+        let context = self.claim.folder.join(CONTEXT).read(limits::DATA_FILE_BYTES).ok();
+        let context = context.and_then(|bytes| serde_json::from_slice(&bytes).ok());
+        let is_older_than_file = file.stamp() < self.target.stamp();
+        Ok(RecoveredWork { target: self.target.clone(), edited, context, is_older_than_file })
     }
+}
+
+/// A window's unsaved work.
+struct Snapshot {
+    target: Source,
+    layout: Arc<SceneFile>,
+    scene: Arc<Scene>,
+    context: Context,
 }
 
 /// This window's copy. It is shared, so that whatever ends the program can bring it up to date first.
@@ -47,15 +61,19 @@ pub struct RecoveryCopy {
     /// None where no copy is kept.
     root: Option<Source>,
     /// What the folder should hold, if it does not yet.
-    wanted: Arc<Mutex<Option<Option<(Source, Arc<SceneFile>, Arc<Scene>)>>>>,
+    wanted: Arc<Mutex<Option<Option<Snapshot>>>>,
     claim: Arc<Mutex<Option<Claim>>>,
 }
 
 impl RecoveryCopy {
-    fn follow(&self, document: &Document, scene: &Arc<Scene>) {
-        let edits =
-            document.is_dirty(scene).then(|| (document.target.clone(), document.layout().clone(), scene.clone()));
-        *locked(&self.wanted) = Some(edits);
+    fn follow(&self, document: &Document, scene: &CurrentScene) {
+        let snapshot = document.is_dirty(scene).then(|| Snapshot {
+            target: document.target.clone(),
+            layout: document.layout().clone(),
+            scene: scene.authored(),
+            context: Context::of(document),
+        });
+        *locked(&self.wanted) = Some(snapshot);
     }
 
     /// Returns whether there is a copy now.
@@ -63,15 +81,18 @@ impl RecoveryCopy {
         let mut claim = locked(&self.claim);
         let wanted = locked(&self.wanted).take();
         let (Some(root), Some(wanted)) = (&self.root, wanted) else { return Ok(claim.is_some()) };
-        let Some((target, file, scene)) = wanted else {
+        let Some(Snapshot { target, layout, scene, context }) = wanted else {
             claim.take().into_iter().for_each(Claim::remove);
             return Ok(false);
         };
         let held = claim.take().map_or_else(|| Claim::new_in(root), Ok);
-        let folder =
-            &claim.insert(held.map_err(|error| Diagnostic::new(root, msg!("no-recovery", detail = error)))?).folder;
+        let held =
+            held.map_err(|error| Diagnostic::new(root, msg!("no-recovery", detail = Message::from_io(&error))))?;
+        let folder = &claim.insert(held).folder;
         folder.join(TARGET).write(target.spelt_from(&SceneFile::nowhere()).as_bytes())?;
-        folder.join(SCENE).write(file.rewritten(&scene, SceneFile::nowhere()).text.as_bytes()).map(|()| true)
+        folder.join(SCENE).write(layout.rewritten(&scene, SceneFile::nowhere()).text.as_bytes())?;
+        // Last, because a newer context beside an older scene would make a reloaded change look as if it was undone.
+        folder.join(CONTEXT).write(&serde_json::to_vec(&context).unwrap_or_default()).map(|()| true)
     }
 }
 
@@ -116,7 +137,8 @@ fn keep_copy(
     if document.is_changed() || scene.is_changed() {
         recovery.copy.follow(&document, &scene);
     }
-    notices.unless_failed(Job::finished(&mut recovery.writing).map(|outcome| outcome.map_err(Diagnostic::warning)));
+    let outcome = Job::finished(&mut recovery.writing).map(|outcome| outcome.map_err(Diagnostic::warning));
+    notices.unless_failed(Activity::KeepingRecoveryCopy, outcome);
     if recovery.is_behind() && recovery.written.is_none_or(|last| last.elapsed() >= INTERVAL) {
         let copy = recovery.copy.clone();
         (recovery.writing, recovery.written) = (Some(Job::start(move |_| copy.write())), Some(Instant::now()));

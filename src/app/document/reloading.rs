@@ -15,6 +15,8 @@ pub(super) struct Reloading {
     pub job: Option<Job<Refresh>>,
     /// The scene uses something that has not loaded yet.
     pub lacks_assets: bool,
+    /// The files that the watcher has.
+    pub watched: Vec<Source>,
     is_due: bool,
     watcher: Watcher,
 }
@@ -29,10 +31,11 @@ pub(super) struct Refresh {
 }
 
 impl Reloading {
-    fn watch(&self, document: &Document, assets: &AssetCache, mut files: Vec<(Source, Stamp)>) {
+    fn watch(&mut self, document: &Document, assets: &AssetCache, mut files: Vec<(Source, Stamp)>) {
         files.extend(assets.stamps().cloned());
         files.extend(document.file.remarks.missing.iter().map(|file| (file.clone(), file.stamp())));
         files.extend(document.follows_file().then(|| (document.file.source.clone(), document.stamp)));
+        self.watched = files.iter().map(|(file, _)| file.clone()).collect();
         self.watcher.watch(files);
     }
 }
@@ -60,7 +63,7 @@ fn start(
     }
     if reloading.job.is_none() && (std::mem::take(&mut reloading.is_due) || reloading.watcher.has_changed()) {
         let (file, follows, scene, known) =
-            (document.file.clone(), document.follows_file(), scene.0.clone(), assets.0.clone());
+            (document.file.clone(), document.follows_file(), scene.shown.clone(), assets.0.clone());
         // A job that fails must not be started again for the same change.
         reloading.watcher.watch(Vec::new());
         reloading.job = Some(Job::loading(move || Ok(refresh(&file, follows, &scene, &known))));
@@ -72,26 +75,27 @@ fn take_in(
     (mut notices, mut status): (ResMut<Notices>, ResMut<SaveStatus>),
     mut editor: Editor,
 ) {
-    let Some(Refresh { stamp, file, assets, awaited }) = notices.unless_failed(Job::finished(&mut reloading.job))
-    else {
-        return;
-    };
+    let outcome = notices.unless_failed(Activity::Reloading, Job::finished(&mut reloading.job));
+    let Some(Refresh { stamp, file, assets, awaited }) = outcome else { return };
     if std::mem::replace(&mut document.stamp, stamp) != stamp {
         *status = SaveStatus::None;
     }
     document.problem = file.as_ref().err().or(assets.as_ref().err()).cloned();
     if let Ok(Some(file)) = file {
         // Merged anew, because the scene may have been edited or steered in the meantime.
-        let merged = editor.scene.merged(&document.file.scene, &file.scene);
-        if (merged.conflict && document.is_dirty(&editor.scene)) || document.typed.is_some() {
-            notices.post(Diagnostic::new(&file.source, msg!("reload-conflict")).warning());
-        }
+        let before = editor.scene.authored();
+        let merged = before.merged(&document.file.scene, &file.scene);
+        let has_conflict = merged.conflict && document.is_dirty(&editor.scene);
+        let conflict = has_conflict.then(|| Diagnostic::new(&file.source, msg!("reload-conflict")).warning());
+        notices.set(Activity::Merging, conflict);
         document.saved = document.saved.merged(&document.file.scene, &file.scene).scene.into();
-        (document.file, document.typed) = (file.into(), None);
-        let before = std::mem::replace(&mut editor.scene.0, merged.scene.into());
-        if before != editor.scene.0 {
-            editor.history.record(before, None);
+        let old_file = std::mem::replace(&mut document.file, file.into());
+        document.unapplied.iter_mut().flatten().for_each(|unapplied| unapplied.has_file_changed = true);
+        if let Some(typed) = document.typed.take() {
+            document.add_comments(&typed, &old_file.text, &merged.scene);
         }
+        editor.history.record(before, &merged.scene, None);
+        editor.scene.set_authored(merged.scene.into());
     }
     if let Ok(assets) = assets {
         editor.assets.0 = assets;

@@ -37,5 +37,5 @@ fn is_ready(loading: Loading) -> bool {
 }
 
 fn resolve(scene: Res<CurrentScene>, assets: Res<SceneAssets>, mut active: ResMut<ActiveScene>) {
-    active.0 = ResolvedScene::new(scene.0.clone(), &assets, Some(&active)).into();
+    active.0 = ResolvedScene::new(scene.shown.clone(), &assets, Some(&active)).into();
 }

@@ -27,7 +27,7 @@ impl Window {
     }
 
     fn is_dirty(&self) -> bool {
-        self.get::<Document>().is_dirty(self.scene())
+        self.get::<Document>().is_dirty(self.get())
     }
 
     fn shininess(&self) -> f32 {
@@ -89,10 +89,10 @@ fn an_edit_that_breaks_the_scene_is_refused() {
 #[test]
 fn an_edit_made_while_another_scene_loads_is_not_lost() {
     let mut window = Window::open(&builtin::source("blank"));
-    window
-        .0
-        .add_observer(|it: On<Interrupted>, mut commands: Commands| _ = commands.spawn(Name::new(it.0.file_name())));
-    window.0.world_mut().trigger(Open(builtin::source("sphere-chart"), None));
+    window.0.add_observer(|it: On<Interrupted>, mut commands: Commands| {
+        commands.spawn(Name::new(it.0.as_ref().unwrap().target.file_name()));
+    });
+    window.0.world_mut().trigger(Open::file(builtin::source("sphere-chart")));
     window.set_shininess(9.0);
     window.until(|it| it.0.world_mut().query::<&Name>().iter(it.0.world()).any(|name| &**name == "sphere-chart.toml"));
     assert_eq!(window.shininess(), 9.0);
@@ -129,7 +129,7 @@ fn a_reload_keeps_what_the_file_did_not_change_and_can_be_undone() {
     window.until(|it| it.shininess() == 7.0);
     assert_eq!((window.scene().camera.position.x, window.scene().objects[1].position.y), (3.0, 2.0));
     assert_eq!(window.get::<Selection>().0, Some(window.scene().objects[1].id()));
-    assert_eq!(window.get::<Notices>()[0].cause.key, "reload-conflict");
+    assert_eq!(window.get::<Notices>().iter().next().unwrap().cause.key, "reload-conflict");
     window.ask(Edit::Undo);
     assert_eq!(window.shininess(), 50.0);
 }
@@ -222,7 +222,7 @@ fn each_window_keeps_its_own_edits_and_they_come_back_once() {
         eventually(|| Recovery::new(root.clone()).offer.is_some());
         let mut window = start(&builtin::source("blank"));
         let offer = window.get::<Recovery>().offer.as_ref().unwrap();
-        window.ask(Open(offer.target.clone(), offer.scene().ok()));
+        window.ask(Restore(offer.work().unwrap().into()));
         window.until(|it| it.get::<Document>().target == file && it.is_dirty());
         window.0.world_mut().write_message(AppExit::Success);
         window.0.update();
@@ -231,6 +231,33 @@ fn each_window_keeps_its_own_edits_and_they_come_back_once() {
     found.sort_by(f32::total_cmp);
     assert_eq!(found, [2.0, 3.0]);
     assert!(Recovery::new(root).offer.is_none());
+}
+
+#[test]
+fn a_released_recovery_copy_is_restored_whole() {
+    let folder = Folder::new();
+    folder.write("recovery/a/opened.txt", include_str!("../../../tests/released/9070157/recovery/opened.txt"));
+    folder.write("recovery/a/scene.toml", include_str!("../../../tests/released/9070157/recovery/scene.toml"));
+    let mut window = Window::open(&builtin::source("blank"));
+    let recovery = Recovery::new(Some(folder.file("recovery")));
+    window.ask(Restore(recovery.offer.as_ref().unwrap().work().unwrap().into()));
+    window.until(|it| it.get::<Document>().target.file_name() == "a.toml" && it.is_dirty());
+    assert_eq!(window.scene().objects[0].position, Vec3::new(4.0, 2.0, 0.0));
+    assert!(window.get::<Document>().text_of(window.scene()).text.starts_with("# My ball."));
+}
+
+#[test]
+fn steering_is_unsaved_work_in_the_users_own_file_wherever_that_is_kept() {
+    let dropped = Source::Memory("steering/a.toml".into());
+    dropped.write(scene_text(1).as_bytes()).unwrap();
+    let folder = Folder::new();
+    for (file, is_work) in
+        [(dropped, true), (folder.write("a.toml", scene_text(1)), true), (builtin::source(builtin::DEFAULT), false)]
+    {
+        let mut window = Window::open(&file);
+        edit(window.0.world_mut(), Some(Gesture::Keys), |scene| scene.objects[0].position.x += 1.0);
+        assert_eq!(window.is_dirty(), is_work, "{file}");
+    }
 }
 
 #[test]

@@ -2,24 +2,25 @@
 
 use bevy_egui::egui::{self, Event, InputState, Key, KeyboardShortcut, Modifiers, Ui};
 
-use super::{Tab, help::Topic, text_editor::Text};
-use crate::app::{document::Edit, prelude::*, viewport::Comparison, world::Steering};
+use super::{Tab, UiState, help::Topic};
+use crate::app::document::{CurrentScene, Edit, Open, Selection, Text};
+use crate::app::{prelude::*, viewport::Comparison, world::Steering};
 use crate::base::IN_BROWSER;
-use crate::scene::{Id, schema::FileKind};
+use crate::scene::{Id, Section, schema::FileKind};
 
 #[derive(Message, Clone, Debug, PartialEq)]
 pub enum Action {
     /// Asks for a file, and then uses it.
     Choose(Purpose),
     Use(Purpose, Source),
-    Open(Source),
+    Open(Open),
     /// Takes up the edits that an earlier window left.
     Restore,
     New,
     /// With what to do once the scene is saved.
     Save(Option<Box<Self>>),
     Quit,
-    /// One of the above, with no question about unsaved edits.
+    /// An action that loses work, with no question about that.
     Confirmed(Box<Self>),
     Export,
     /// Asks for a figure's size.
@@ -31,7 +32,6 @@ pub enum Action {
     /// Shows that link, and the files that it leaves out.
     #[cfg_attr(not(target_arch = "wasm32"), expect(dead_code))]
     Tell(String, Vec<String>),
-    #[cfg_attr(not(target_arch = "wasm32"), expect(dead_code))]
     Show(Tab),
     Edit(Edit),
     Deselect,
@@ -57,6 +57,8 @@ pub enum Purpose {
     Course,
     Reference,
     NewModel,
+    /// To take the place of this file, which the scene names and which is missing.
+    Supply(Source),
     /// A key of a material or an object, or else of the lighting.
     Key(Option<Id>, &'static str, FileKind),
 }
@@ -97,6 +99,15 @@ fn shortcuts() -> impl Iterator<Item = &'static (Modifiers, Key, Action)> {
 }
 
 impl Action {
+    pub fn open(file: Source) -> Self {
+        Self::Open(Open::file(file))
+    }
+
+    /// Whether it ends the work on the open scene.
+    pub(super) fn leaves_scene(&self) -> bool {
+        matches!(self, Self::Open(_) | Self::Restore | Self::New | Self::Quit)
+    }
+
     pub(super) fn shortcut(&self) -> Option<KeyboardShortcut> {
         shortcuts()
             .find(|(.., action)| action == self)
@@ -113,7 +124,17 @@ pub fn has_scene_key(input: &InputState) -> bool {
     [Key::ArrowLeft, Key::ArrowRight, Key::ArrowUp, Key::ArrowDown].into_iter().any(|key| input.key_down(key))
 }
 
-pub fn read_shortcuts(InMut(ui): InMut<Ui>, steering: Res<Steering>, mut actions: MessageWriter<Action>) {
+pub fn read_shortcuts(
+    InMut(ui): InMut<Ui>,
+    steering: Res<Steering>,
+    scene: Res<CurrentScene>,
+    selection: Res<Selection>,
+    state: Res<UiState>,
+    mut actions: MessageWriter<Action>,
+) {
+    // Choosing a material to edit selects it, but only the Outline tab shows it as a thing that a key would delete.
+    let is_material = matches!(selection.0.and_then(|id| scene.find(id)), Some(Section::Material(_)));
+    let spares_selection = is_material && state.tab != Tab::Outline;
     let context = ui.ctx();
     if context.memory(|memory| memory.top_modal_layer().is_some()) {
         return;
@@ -126,6 +147,7 @@ pub fn read_shortcuts(InMut(ui): InMut<Ui>, steering: Res<Steering>, mut actions
             found.map(|(.., action)| action).filter(|action| !(typing || in_menu) || action.works_while_typing());
         let wanted =
             found.filter(|action| !repeat || matches!(action, Action::Step | Action::Edit(Edit::Undo | Edit::Redo)));
+        let wanted = wanted.filter(|action| !(spares_selection && **action == Action::Edit(Edit::Delete)));
         actions.write_batch(wanted.cloned());
         found.is_some()
     };

@@ -5,8 +5,9 @@ use std::time::Duration;
 use bevy_egui::egui::{self, Align, Button, Label, Layout, MenuBar, RichText, Ui};
 
 use super::actions::{Action, Purpose};
-use super::{Draft, export::Exporting, help::Topic, name_of, run, text_editor::Text, theme, widgets};
-use crate::app::document::{Course, Document, Edit, History, Loading, Refusal, SaveStatus, Selection};
+use super::{Draft, export::Exporting, help::Topic, name_of, run, theme, widgets};
+use crate::app::document::{Course, CurrentScene, Deletion, Document, Edit, History, Loading};
+use crate::app::document::{Refusal, SaveStatus, Selection, Text};
 use crate::app::viewport::{Panes, Renderer, Viewport};
 use crate::app::{prelude::*, settings::Settings, world::Spin};
 use crate::{
@@ -73,7 +74,7 @@ fn scenes(world: &mut World, ui: &mut Ui, names: &[&str]) {
         let source = builtin::source(name);
         let current = world.resource::<Document>().target == source;
         if ui.selectable_label(current, tr(&format!("scene-{name}"))).clicked() && !current {
-            world.write_message(Action::Open(source));
+            world.write_message(Action::open(source));
         }
     }
 }
@@ -83,7 +84,7 @@ fn own_lessons(InMut(ui): InMut<Ui>, course: Res<Course>, document: Res<Document
         let title = Some(widgets::brief(lesson.part(|card| &card.title))).filter(|title| !title.is_empty());
         let current = document.source() == file;
         if ui.selectable_label(current, title.unwrap_or_else(|| file.file_name())).clicked() && !current {
-            actions.write(Action::Open(file.clone()));
+            actions.write(Action::open(file.clone()));
         }
     }
     if !course.own.is_empty() {
@@ -103,7 +104,7 @@ fn file_menu(
     mut actions: MessageWriter<Action>,
     settings: Res<Settings>,
     document: Res<Document>,
-    draft: Res<Draft>,
+    scene: Res<CurrentScene>,
 ) {
     item(ui, &mut actions, "menu-new", Action::New, true);
     item(ui, &mut actions, "menu-open", Action::Choose(Purpose::Open), true);
@@ -111,7 +112,7 @@ fn file_menu(
         widgets::menu(ui, "menu-recent", |ui| {
             for file in settings.recent.clone().into_iter().map(Source::Disk) {
                 if ui.button(file.file_name()).on_hover_text(file.path().display().to_string()).clicked() {
-                    actions.write(Action::Open(file));
+                    actions.write(Action::open(file));
                 }
             }
         });
@@ -128,7 +129,7 @@ fn file_menu(
         &mut actions,
         "menu-revert",
         Action::Edit(Edit::Revert),
-        draft.0 != *document.saved || document.is_dirty(&draft),
+        **scene != document.saved || document.is_dirty(&scene),
     );
     ui.separator();
     item(ui, &mut actions, "menu-screenshot", Action::Choose(Purpose::Screenshot), true);
@@ -219,6 +220,9 @@ pub fn status(
     (readout, active, spin, viewport, panes): (Res<Readout>, Res<ActiveScene>, Res<Spin>, Res<Viewport>, Panes),
     (document, refusal, saving, loading): (Res<Document>, Res<Refusal>, Res<SaveStatus>, Loading),
     exporting: Res<Exporting>,
+    deletion: Res<Deletion>,
+    scene: Res<CurrentScene>,
+    mut notices: ResMut<Notices>,
 ) {
     ui.style_mut().override_text_style = Some(egui::TextStyle::Small);
     widgets::from_right(ui, |ui| {
@@ -230,6 +234,10 @@ pub fn status(
         ui.add(Label::new(RichText::new(format!("{pace}  ·  {triangles}{adapter}")).weak()).truncate());
 
         ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
+            let hidden = notices.dismissed.len();
+            if hidden > 0 && ui.small_button(msg!("problems-hidden", count = hidden).to_string()).clicked() {
+                notices.dismissed.clear();
+            }
             let on_cpu = viewport.renderer_for(&active) == Renderer::Cpu;
             let text = match (&refusal.0, loading.time()) {
                 (Some(refusal), _) => RichText::new(widgets::brief(&refusal.headline())).color(theme::WARNING),
@@ -240,6 +248,9 @@ pub fn status(
                         loading.cancel();
                     }
                     msg!("status-loading", seconds = time.as_secs()).to_string().into()
+                }
+                _ if let Some(message) = deletion.message(&scene) => {
+                    RichText::new(widgets::brief(&message.to_string())).color(theme::WARNING)
                 }
                 _ if exporting.is_busy() => tr("status-exporting").into(),
                 _ if let Some(file) = &exporting.done => {

@@ -1,11 +1,12 @@
 //! Questions that stop the work: which file, and what to do with unsaved edits.
 
 use bevy::render::renderer::RenderDevice;
-use bevy_egui::egui::{self, Button, DragValue, Key, Modal, ScrollArea, TextEdit, Ui};
+use bevy_egui::egui::{self, Button, Key, Modal, ScrollArea, TextEdit, Ui};
 
 use super::actions::{Action, Purpose};
-use super::{Drops, help, name_of, theme, widgets};
-use crate::app::{document::Document, prelude::*};
+use super::{Drops, export::Exporting, help, name_of, theme, widgets};
+use crate::app::document::{Document, Edit};
+use crate::app::prelude::*;
 use crate::base::{Asking, FileDialog, FileRequest, IN_BROWSER, limits};
 use crate::scene::{picture_file, schema::FileKind};
 
@@ -18,6 +19,10 @@ pub struct SystemDialog(pub Option<FileDialog>);
 
 pub enum Dialog {
     Unsaved(Action),
+    /// The action waits for an export to end.
+    Exporting(Action),
+    /// Reverting would drop typed text.
+    Revert,
     /// The file has changes of its own. With what to do once the scene is saved.
     Overwrite(Source, Option<Box<Action>>),
     /// The system's own is open.
@@ -41,12 +46,12 @@ impl Purpose {
             Self::Course => "menu-course",
             Self::Reference => "rival-file",
             Self::NewModel => "add-model",
-            Self::Key(..) => "choose-file",
+            Self::Key(..) | Self::Supply(_) => "choose-file",
         })
     }
 
     /// The extensions that a file to be written may have, the usual one first. Empty for a file to be read.
-    fn writes(&self) -> &'static [&'static str] {
+    pub(super) fn writes(&self) -> &'static [&'static str] {
         match self {
             Self::SaveAs(_) => &["toml"],
             Self::Screenshot | Self::Figure(_) => &picture_file::EXTENSIONS,
@@ -108,8 +113,16 @@ pub fn show(
     InMut(ui): InMut<Ui>,
     (mut active, mut drops): (ResMut<ActiveDialog>, ResMut<Drops>),
     (system, document, device): (Res<SystemDialog>, Res<Document>, Option<Res<RenderDevice>>),
+    mut exporting: ResMut<Exporting>,
     mut actions: MessageWriter<Action>,
 ) {
+    if let Some(Dialog::Exporting(next)) =
+        active.0.take_if(|dialog| matches!(dialog, Dialog::Exporting(_)) && !exporting.is_busy())
+    {
+        // After a failure the scene stays, so that its notice can be read.
+        actions.write_batch(exporting.done.is_some().then_some(next));
+        ui.ctx().request_repaint();
+    }
     let (context, target) = (ui.ctx(), &document.target);
     if let Some(Dialog::System(purpose, job)) = &mut active.0 {
         *job = job.take().or_else(|| Some(purpose.ask_system(system.0.clone()?, target)));
@@ -147,16 +160,26 @@ pub fn show(
         };
         ui.set_width(context.content_rect().width().min(width) - 48.0);
         match dialog {
-            Dialog::Unsaved(next) => {
-                ui.heading(msg!("unsaved-title", name = name_of(target)).to_string());
-                let (save, discard) = (Action::Save(Some(next.clone().into())), Action::Confirmed(next.clone().into()));
-                either(ui, "unsaved-text", ("menu-save", save), ("unsaved-discard", discard))
+            Dialog::Unsaved(next) => unsaved(ui, &document, next),
+            Dialog::Exporting(next) => {
+                ui.label(tr("exporting-text"));
+                let abandons = buttons(ui, "cancel", |ui| ui.button(tr("exporting-abandon")).clicked().then_some(()));
+                abandons.map(|()| {
+                    *exporting = default();
+                    next.clone()
+                })
+            }
+            Dialog::Revert => {
+                ui.heading(msg!("revert-title", name = name_of(target)).to_string());
+                ui.label(tr("revert-text"));
+                let revert = Action::Confirmed(Action::Edit(Edit::Revert).into());
+                buttons(ui, "cancel", |ui| ui.button(tr("menu-revert")).clicked().then_some(revert))
             }
             Dialog::Overwrite(file, next) => {
                 ui.heading(msg!("overwrite-title", name = name_of(target)).to_string());
                 let purpose = Purpose::SaveAs(next.clone());
                 let replace = Action::Use(purpose.clone(), file.clone());
-                either(ui, "overwrite-text", ("menu-save-as", Action::Choose(purpose)), ("dialog-replace", replace))
+                either(ui, tr("overwrite-text"), ("menu-save-as", Action::Choose(purpose)), ("dialog-replace", replace))
             }
             Dialog::System(purpose, _) if IN_BROWSER && !purpose.writes().is_empty() => {
                 ui.label(tr("status-exporting"));
@@ -193,17 +216,43 @@ fn buttons<T>(ui: &mut Ui, dismiss: &str, others: impl FnOnce(&mut Ui) -> Option
     ui.add_space(10.0);
     widgets::from_right(ui, |ui| {
         let answer = others(ui);
-        if answer.is_some() | ui.button(tr(dismiss)).clicked() {
+        if answer.is_some() | default_button(ui, Button::new(tr(dismiss))) {
             ui.close();
         }
         answer
     })
 }
 
-fn either(ui: &mut Ui, text: &str, first: (&str, Action), second: (&str, Action)) -> Option<Action> {
-    ui.label(tr(text));
+/// Takes the keyboard's focus if nothing in the dialog has it, so that Enter presses it and Tab goes on from it.
+fn default_button(ui: &mut Ui, button: Button) -> bool {
+    let response = ui.add(button);
+    if ui
+        .memory(|memory| memory.focused())
+        .and_then(|id| ui.ctx().read_response(id))
+        .is_none_or(|focused| focused.layer_id != ui.layer_id())
+    {
+        response.request_focus();
+    }
+    response.clicked()
+}
+
+/// Text with an error cannot be saved, so the user is offered the text in place of Save.
+fn unsaved(ui: &mut Ui, document: &Document, next: &Action) -> Option<Action> {
+    let name = name_of(&document.target);
+    let discard = ("unsaved-discard", Action::Confirmed(next.clone().into()));
+    if let Some(kind) = document.first_unapplied() {
+        ui.heading(msg!("unapplied-title", name = name).to_string());
+        let text = msg!("unapplied-text", text = kind.title()).to_string();
+        return either(ui, text, ("unapplied-show", Action::EditText(kind)), discard);
+    }
+    ui.heading(msg!("unsaved-title", name = name).to_string());
+    either(ui, tr("unsaved-text"), ("menu-save", Action::Save(Some(next.clone().into()))), discard)
+}
+
+fn either(ui: &mut Ui, text: String, first: (&str, Action), second: (&str, Action)) -> Option<Action> {
+    ui.label(text);
     buttons(ui, "cancel", |ui| {
-        let first = ui.add(theme::primary(tr(first.0))).clicked().then_some(first.1);
+        let first = default_button(ui, theme::primary(tr(first.0))).then_some(first.1);
         first.or(ui.button(tr(second.0)).clicked().then_some(second.1))
     })
 }
@@ -238,13 +287,12 @@ fn figure(ui: &mut Ui, size: &mut UVec2, most: u32) -> Option<Action> {
     ui.horizontal(|ui| {
         for (side, key) in size.as_mut().iter_mut().zip(["figure-width", "figure-height"]) {
             let label = ui.label(tr(key));
-            ui.add_sized([64.0, 22.0], DragValue::new(side).range(1..=limits::RENDER_SIDE.min(most)))
-                .labelled_by(label.id);
+            widgets::whole_number(ui, side, 1..=limits::RENDER_SIDE.min(most), 1.0, 64.0).labelled_by(label.id);
             ui.add_space(10.0);
         }
     });
     buttons(ui, "cancel", |ui| {
-        ui.add(theme::primary(tr("figure-export"))).clicked().then_some(Action::Choose(Purpose::Figure(*size)))
+        default_button(ui, theme::primary(tr("figure-export"))).then_some(Action::Choose(Purpose::Figure(*size)))
     })
 }
 
@@ -277,6 +325,6 @@ fn code(ui: &mut Ui, text: &str) {
         ui.add(egui::Label::new(egui::RichText::new(text).monospace()).selectable(true).extend());
     });
     buttons(ui, "close", |ui| {
-        ui.add(theme::primary(tr("copy"))).clicked().then(|| ui.ctx().copy_text(text.to_owned()))
+        default_button(ui, theme::primary(tr("copy"))).then(|| ui.ctx().copy_text(text.to_owned()))
     });
 }

@@ -2,7 +2,7 @@
 
 use super::actions::{Action, Purpose};
 use super::dialogs::{ActiveDialog, Dialog};
-use super::{Tab, UiState};
+use super::{Tab, UiState, export::Exporting};
 use crate::app::document::*;
 use crate::app::viewport::{Comparison, Prober, Viewport};
 use crate::app::{prelude::*, world::Spin};
@@ -11,31 +11,58 @@ use crate::scene::{Id, Section, ShapeKind, builtin, opengl::opengl_calls};
 
 pub(super) fn plugin(app: &mut App) {
     app.add_message::<Action>().add_systems(Update, (leave_scene, use_files, play).chain().in_set(AppSystems::Act));
-    app.add_observer(|file: On<Interrupted>, mut actions: MessageWriter<Action>| {
-        _ = actions.write(Action::Open(file.0.clone()))
+    app.add_observer(|interrupted: On<Interrupted>, mut actions: MessageWriter<Action>| {
+        actions.write(interrupted.0.clone().map_or(Action::Restore, Action::Open));
     });
 }
 
-/// All that would drop unsaved edits, and the saving that it offers first.
+/// What an action might lose.
+#[derive(SystemParam)]
+struct Work<'w> {
+    document: Res<'w, Document>,
+    scene: Res<'w, CurrentScene>,
+    exporting: Res<'w, Exporting>,
+}
+
+impl Work<'_> {
+    /// The question to ask first, if an action would lose work.
+    fn question_before(&self, action: &Action) -> Option<Dialog> {
+        match action {
+            _ if action.leaves_scene() && self.exporting.is_busy() => Some(Dialog::Exporting(action.clone())),
+            _ if action.leaves_scene() && self.document.is_dirty(&self.scene) => Some(Dialog::Unsaved(action.clone())),
+            Action::Edit(Edit::Revert) if self.document.has_typed_text() => Some(Dialog::Revert),
+            _ => None,
+        }
+    }
+}
+
+/// All that would drop unsaved work, and the saving that it offers first.
 fn leave_scene(
     mut actions: MessageReader<Action>,
     mut commands: Commands,
-    (document, scene, recovery): (Res<Document>, Res<CurrentScene>, Res<Recovery>),
-    (mut dialog, mut state, mut notices): (ResMut<ActiveDialog>, ResMut<UiState>, ResMut<Notices>),
+    work: Work,
+    recovery: Res<Recovery>,
+    mut dialog: ResMut<ActiveDialog>,
+    mut state: ResMut<UiState>,
+    mut notices: ResMut<Notices>,
 ) {
+    let document = &work.document;
     for action in actions.read() {
-        let (action, asks) = if let Action::Confirmed(inner) = action { (&**inner, false) } else { (action, true) };
+        if let Some(question) = work.question_before(action) {
+            dialog.0 = Some(question);
+            continue;
+        }
+        let action = if let Action::Confirmed(inner) = action { &**inner } else { action };
         match action.clone() {
-            Action::Open(_) | Action::Restore | Action::New | Action::Quit if asks && document.is_dirty(&scene) => {
-                dialog.0 = Some(Dialog::Unsaved(action.clone()));
-            }
-            Action::Open(file) => commands.trigger(Open(file, None)),
+            Action::Open(request) => commands.trigger(request),
             Action::Restore => {
-                let open = recovery.offer.as_ref().map(|offer| Ok(Open(offer.target.clone(), Some(offer.scene()?))));
-                notices.unless_failed(open).into_iter().for_each(|open| commands.trigger(open));
+                let found = notices.unless_failed(Activity::Opening, recovery.offer.as_ref().map(Orphan::work));
+                found.into_iter().for_each(|work| commands.trigger(Restore(work.into())));
             }
+            Action::Edit(Edit::Revert) => commands.trigger(Edit::Revert),
+            Action::Choose(purpose) if purpose.writes().is_empty() => notices.set(Activity::Opening, None),
             Action::New => {
-                commands.trigger(Open(builtin::source(builtin::BLANK), None));
+                commands.trigger(Open::file(builtin::source(builtin::BLANK)));
                 state.tab = Tab::Outline;
             }
             Action::Quit => _ = commands.write_message(AppExit::Success),
@@ -71,9 +98,13 @@ fn use_files(
     mut actions: MessageReader<Action>,
     mut commands: Commands,
     (scene, selection, state, viewport): (Res<CurrentScene>, Res<Selection>, Res<UiState>, Res<Viewport>),
+    document: Res<Document>,
+    comparison: Res<Comparison>,
     mut dialog: ResMut<ActiveDialog>,
 ) {
     let selection = selection.0;
+    let checks_pictures =
+        state.tab == Tab::Compare || document.is_homework() || matches!(*comparison, Comparison::File(_));
     for action in actions.read().cloned() {
         let (purpose, file) = match action {
             Action::Use(purpose, file) => (purpose, file),
@@ -91,10 +122,16 @@ fn use_files(
             _ => continue,
         };
         let paintable = scene.material_of(selection).or(scene.object_of(selection)).is_some();
-        let compare = Action::Compare(Comparison::File(file.clone()));
+        let compare = [Action::Show(Tab::Compare), Action::Compare(Comparison::File(file.clone()))];
         match (purpose, FileKind::of(&file)) {
-            (Purpose::Reference, _) => _ = commands.write_message(compare),
-            (Purpose::Open, FileKind::Image) if state.tab == Tab::Compare => _ = commands.write_message(compare),
+            (Purpose::Reference, _) => commands.queue(|world: &mut World| _ = world.write_message_batch(compare)),
+            (Purpose::Open, FileKind::Image) if checks_pictures => {
+                commands.write_message(Action::Use(Purpose::Reference, file));
+            }
+            (Purpose::Supply(missing), _) => attach(&mut commands, file, move |scene, file| {
+                scene.replace_file(&missing, &file);
+                None
+            }),
             (Purpose::Open, FileKind::Image) if paintable => {
                 attach(&mut commands, file, move |scene, file| scene.paint(selection, file).then_some(selection?));
             }
@@ -104,7 +141,7 @@ fn use_files(
                     None
                 })
             }
-            (Purpose::Open | Purpose::Course, _) => _ = commands.write_message(Action::Open(file)),
+            (Purpose::Open | Purpose::Course, _) => _ = commands.write_message(Action::open(file)),
             (Purpose::NewModel, _) => {
                 attach(&mut commands, file, |scene, file| Some(scene.add_object(ShapeKind::Mesh, Some(file))))
             }
@@ -124,10 +161,13 @@ fn play(
     mut actions: MessageReader<Action>,
     mut commands: Commands,
     mut spin: ResMut<Spin>,
+    mut scene: ResMut<CurrentScene>,
     (mut selection, mut prober, mut state): (ResMut<Selection>, ResMut<Prober>, ResMut<UiState>),
 ) {
     for action in actions.read().cloned() {
         match action {
+            // It may need a question first, so `leave_scene` has it.
+            Action::Edit(Edit::Revert) => {}
             Action::Edit(edit) => commands.trigger(edit),
             Action::Deselect => (*selection, *prober) = default(),
             Action::Pause => spin.paused ^= true,
@@ -140,8 +180,11 @@ fn play(
             Action::Show(tab) => state.tab = tab,
             Action::Compare(comparison) => {
                 match comparison {
-                    // Someone else's picture shows the scene at its start, as `render` does.
-                    Comparison::File(_) => *spin = Spin { paused: true, ..default() },
+                    // Someone else's picture is judged from the scene's own camera, and finds its own spin.
+                    Comparison::File(_) => {
+                        scene.return_home();
+                        *spin = Spin { paused: true, ..default() };
+                    }
                     Comparison::None => {}
                     _ => spin.paused = true,
                 }

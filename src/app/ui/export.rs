@@ -4,7 +4,7 @@ use super::actions::{Action, Purpose};
 use super::view::{Dividers, Figure, Sides};
 use super::{Tab, UiState};
 use crate::app::document::{CurrentScene, Document, SceneAssets};
-use crate::app::viewport::{DepthView, Pane, Panes, Viewport, ViewportSystems};
+use crate::app::viewport::{Comparison, DepthView, Pane, Panes, Viewport, ViewportSystems};
 use crate::app::{prelude::*, world::Spin};
 use crate::base::Language;
 use crate::scene::{AssetCache, picture_file::write_picture};
@@ -27,14 +27,31 @@ impl Exporting {
     pub fn is_busy(&self) -> bool {
         self.wanted.is_some() || self.writing.is_some()
     }
+
+    fn forget_last(&mut self, notices: &mut Notices) {
+        self.done = None;
+        notices.set(Activity::Exporting, None);
+    }
 }
 
 fn start(
     mut actions: MessageReader<Action>,
     (mut exporting, mut viewport, mut spin): (ResMut<Exporting>, ResMut<Viewport>, ResMut<Spin>),
     (document, scene, assets, panes): (Res<Document>, Res<CurrentScene>, Res<SceneAssets>, Panes),
+    comparison: Res<Comparison>,
+    mut notices: ResMut<Notices>,
 ) {
     for action in actions.read().cloned() {
+        if let Action::Use(Purpose::Pack | Purpose::Screenshot | Purpose::Figure(_), file) = &action {
+            exporting.forget_last(&mut notices);
+            let compared = if let Comparison::File(picture) = &*comparison { Some(picture) } else { None };
+            let inputs = assets.stamps().map(|(input, _)| input).chain(compared).chain([document.source()]);
+            let refusal = if exporting.is_busy() { Err(Diagnostic::new(file, msg!("export-busy"))) } else { Ok(()) };
+            if let Err(problem) = refusal.and_then(|()| file.check_not_among(inputs)) {
+                notices.post(Activity::Exporting, problem);
+                continue;
+            }
+        }
         match action {
             Action::Use(Purpose::Pack, file) => {
                 exporting.writing = Some(document.pack(Arc::clone(&scene), AssetCache::clone(&assets), file));
@@ -56,7 +73,8 @@ fn start(
 fn compose(
     mut exporting: ResMut<Exporting>,
     (mut sides, panes, dividers): (Sides, Panes, Res<Dividers>),
-    (active, depths, state): (Res<ActiveScene>, Res<DepthView>, Res<UiState>),
+    depths: Res<DepthView>,
+    state: Res<UiState>,
 ) {
     let (Some((file, is_figure)), Some(size)) = (exporting.wanted.clone(), sides.viewport.capture) else {
         return (exporting.wanted, sides.viewport.capture) = (None, None);
@@ -71,8 +89,8 @@ fn compose(
         dividers: dividers.0.clone(),
         has_labels: is_figure,
         depths: depths.maps.clone().filter(|_| is_figure),
-        probe: sides.prober.probe.clone().filter(|_| is_figure && state.tab != Tab::Compare),
-        ..Figure::new(active.0.clone(), size)
+        probe: sides.prober.probe.clone().filter(|probe| !probe.is_hidden && is_figure && state.tab != Tab::Compare),
+        ..Figure::new(sides.own_side().clone(), size)
     };
     let language = Language::current();
     exporting.writing = Some(Job::start(move |_| {
@@ -86,7 +104,8 @@ fn compose(
 }
 
 fn finish(mut exporting: ResMut<Exporting>, mut notices: ResMut<Notices>, scene: Res<CurrentScene>) {
-    let done = notices.unless_failed(Job::finished(&mut exporting.writing));
+    let outcome = Job::finished(&mut exporting.writing);
+    let done = outcome.and_then(|outcome| outcome.map_err(|problem| notices.post(Activity::Exporting, problem)).ok());
     if done.is_some() || scene.is_changed() {
         exporting.done = done;
     }

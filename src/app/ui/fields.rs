@@ -196,9 +196,7 @@ fn control(ui: &mut Ui, slot: &mut Slot, label: egui::Id) {
             list(ui, Arc::make_mut(rows), |ui, row| widgets::numbers(ui, row.as_mut(), Span::ANY, 0.05, label))
         }
         Slot::Choice(choice) => widgets::choice(ui, *choice, ui.available_width()),
-        Slot::Line(text) => widgets::text(ui, text, |ui, text| {
-            ui.add(TextEdit::singleline(text).desired_width(f32::INFINITY)).labelled_by(label);
-        }),
+        Slot::Line(text) => widgets::text(ui, text, |ui, text| _ = widgets::line(ui, text, None, label)),
         Slot::Prose(text) => widgets::text(ui, text, |ui, text| {
             let edit = TextEdit::multiline(text).desired_rows(3).desired_width(f32::INFINITY);
             ui.vertical(|ui| ui.add(edit).labelled_by(label));

@@ -22,7 +22,7 @@ mod view;
 mod widgets;
 
 use bevy_egui::egui::{self, CentralPanel, Panel, Ui, Vec2};
-use dialogs::ActiveDialog;
+pub use dialogs::ActiveDialog;
 pub use panels::Tab;
 #[cfg(not(target_arch = "wasm32"))]
 pub use view::Figure;

@@ -1,12 +1,11 @@
-//! The scene's text and the shader's, applied as they are typed. What does not parse waits here, and changes nothing.
+//! The scene's text and the shader's, applied as they are typed. What does not parse changes nothing.
 
 use bevy_egui::egui::text::{LayoutJob, TextFormat};
 use bevy_egui::egui::{self, Color32, Label, RichText, ScrollArea, TextBuffer, TextEdit, TextStyle, Ui};
 
-use super::{Action, Draft, UiState, theme, widgets};
-use crate::app::document::{CurrentScene, Document};
+use super::{Action, UiState, theme, widgets};
+use crate::app::document::{CurrentScene, Document, Text, apply_text};
 use crate::app::prelude::*;
-use crate::scene::{import::wgsl, read::SceneFile};
 
 /// More would make each key slow.
 const MOST_BYTES: usize = 300_000;
@@ -15,30 +14,31 @@ const TYPING_PAUSE: f64 = 0.25;
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<TextEditor>().add_systems(Update, open.in_set(AppSystems::Act));
-    app.add_observer(|_: On<SceneOpened>, mut editor: ResMut<TextEditor>| editor.buffers = default());
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Text {
-    Scene,
-    Shader,
+    // Any action may save or leave, and must then know whether the text works.
+    let is_due = |editor: Res<TextEditor>, document: Res<Document>, mut actions: MessageReader<Action>| {
+        let is_asked = actions.read().count() > 0;
+        document.has_new_text() && (is_asked || editor.last_key.is_none())
+    };
+    let systems = (apply_text, show_unapplied).chain().run_if(is_due);
+    app.add_systems(Update, systems.after(AppSystems::Play).before(AppSystems::Act));
 }
 
 #[derive(Resource, Default)]
 pub struct TextEditor {
     /// It takes the side panel's place.
     pub open: Option<Text>,
-    buffers: [Buffer; 2],
+    /// The scene's text, which is slow to write out. None once it is out of date.
+    scene_text: Option<String>,
+    /// The shader as it was before the text that is not yet applied was typed.
+    shader_before_typing: String,
+    /// When a key was last pressed, until the pause after it is over.
+    last_key: Option<f64>,
 }
 
-#[derive(Default)]
-struct Buffer {
-    text: String,
-    /// The scene that the text stands for.
-    of: Option<Scene>,
-    /// When it was last changed, if that has not been applied.
-    typed: Option<f64>,
-    problem: Option<Diagnostic>,
+/// Text with an error can come from a recovery copy, and must not stay out of sight.
+fn show_unapplied(mut editor: ResMut<TextEditor>, document: Res<Document>) {
+    editor.last_key = None;
+    editor.open = editor.open.or(document.first_unapplied());
 }
 
 fn open(mut actions: MessageReader<Action>, mut editor: ResMut<TextEditor>, mut state: ResMut<UiState>) {
@@ -51,8 +51,10 @@ fn open(mut actions: MessageReader<Action>, mut editor: ResMut<TextEditor>, mut 
 
 pub fn show(
     InMut(ui): InMut<Ui>,
-    (mut editor, mut draft, mut document): (ResMut<TextEditor>, ResMut<Draft>, ResMut<Document>),
-    (scene, active): (Res<CurrentScene>, Res<ActiveScene>),
+    mut editor: ResMut<TextEditor>,
+    mut document: ResMut<Document>,
+    scene: Res<CurrentScene>,
+    active: Res<ActiveScene>,
 ) {
     let Some(kind) = editor.open else { return };
     widgets::from_right(ui, |ui| {
@@ -61,84 +63,82 @@ pub fn show(
         let chosen = widgets::segments(ui, labels, Some(usize::from(kind == Text::Scene)), ui.available_width());
         editor.open = Some(chosen.map_or(kind, |index| [Text::Shader, Text::Scene][index])).filter(|_| !closes);
     });
-    let (is_leaving, buffer) = (editor.open != Some(kind), &mut editor.buffers[kind as usize]);
-    let id = egui::Id::new("text editor").with(kind as usize);
-    let is_typing = ui.memory(|memory| memory.has_focus(id));
     // A long text is not written again at each change only to be refused again.
-    if buffer.typed.is_none() && buffer.problem.is_none() && buffer.text.len() <= MOST_BYTES {
-        match kind {
-            Text::Shader if scene.lighting.shader_text.is_empty() => {
-                buffer.text = active.shader.as_deref().unwrap_or_default().into()
-            }
-            Text::Shader => buffer.text.clone_from(&scene.lighting.shader_text),
-            Text::Scene if buffer.of.as_ref() != Some(&scene) || (document.is_changed() && !is_typing) => {
-                (buffer.text, buffer.of) = (document.text_of(&scene).text, Some(Scene::clone(&scene)));
-            }
-            Text::Scene => {}
-        }
+    let is_too_long = editor.scene_text.as_ref().is_some_and(|text| text.len() > MOST_BYTES);
+    if document.is_changed() || (scene.is_changed() && !is_too_long) {
+        editor.scene_text = None;
     }
-    if buffer.text.len() > MOST_BYTES && buffer.typed.is_none() && buffer.problem.is_none() {
+    let unapplied = document.unapplied(kind);
+    let mut text = match (unapplied, kind) {
+        (Some(unapplied), _) => unapplied.text.clone(),
+        (None, Text::Scene) => {
+            editor.scene_text.get_or_insert_with(|| document.editable_text(&scene).text.clone()).clone()
+        }
+        (None, Text::Shader) if scene.lighting.shader_text.is_empty() => {
+            active.shader.as_deref().unwrap_or_default().into()
+        }
+        (None, Text::Shader) => scene.lighting.shader_text.clone(),
+    };
+    if text.len() > MOST_BYTES && unapplied.is_none() {
         return widgets::note(ui, tr("too-long-to-edit"));
     }
 
+    if kind == Text::Shader && unapplied.is_none() {
+        editor.shader_before_typing.clone_from(&text);
+    }
+
+    let problem = unapplied.and_then(|unapplied| unapplied.problem.clone());
     let foot = egui::Panel::bottom("text status").resizable(false).frame(egui::Frame::new().inner_margin(6));
-    let goes_to_problem = foot.show(ui, |ui| status(ui, kind, buffer)).inner;
-    // Whatever comes next may be a save.
-    let (now, is_done) =
-        ui.input(|input| (input.time, is_leaving || input.modifiers.command || input.pointer.any_down()));
-    if field(ui, id, kind, buffer, goes_to_problem) {
-        buffer.typed = Some(now);
-    }
-    match buffer.typed {
-        Some(then) if now - then < TYPING_PAUSE && !is_done => ui.ctx().request_repaint(),
-        Some(_) => {
-            (buffer.typed, buffer.problem) = (None, apply(kind, buffer, &mut draft, &mut document).err());
-            // So that it is not rewritten under the cursor.
-            buffer.of = Some(draft.0.clone());
+    let request = foot.show(ui, |ui| status(ui, kind, problem.as_ref())).inner;
+    let faulty = problem.and_then(|problem| Some(problem.place?.line));
+    let now = ui.input(|input| input.time);
+    if field(ui, kind, &mut text, faulty, request == Some(Request::GoToProblem)) {
+        // Typing that is taken back must not move the shader from its file into the scene.
+        if kind == Text::Shader && text == editor.shader_before_typing {
+            document.discard_text(kind);
+        } else {
+            document.type_text(kind, text, &scene);
         }
-        None => {}
+        editor.last_key = Some(now);
+    }
+    if request == Some(Request::Discard) {
+        document.discard_text(kind);
+        editor.scene_text = None;
+    }
+    if let Some(then) = editor.last_key {
+        editor.last_key = Some(then).filter(|_| now - then < TYPING_PAUSE && editor.open == Some(kind));
+        ui.ctx().request_repaint();
     }
 }
 
-fn apply(kind: Text, buffer: &Buffer, scene: &mut Scene, document: &mut Document) -> Result<()> {
-    if kind == Text::Shader {
-        wgsl::check_text(&buffer.text)?;
-        (scene.lighting.shader, scene.lighting.shader_text) = (None, buffer.text.clone());
-        return Ok(());
-    }
-    let mut typed = SceneFile::parse(document.text_of(scene).source, buffer.text.clone())?;
-    typed.scene.adopt_identities(scene);
-    scene.clone_from(&typed.scene);
-    document.take_typed(typed);
-    Ok(())
+/// What the user asks for about a text with an error.
+#[derive(Clone, Copy, PartialEq)]
+enum Request {
+    GoToProblem,
+    Discard,
 }
 
-/// Returns whether the user wants to see the line at fault.
-fn status(ui: &mut Ui, kind: Text, buffer: &mut Buffer) -> bool {
-    let Some(problem) = buffer.problem.clone() else {
+fn status(ui: &mut Ui, kind: Text, problem: Option<&Diagnostic>) -> Option<Request> {
+    let Some(problem) = problem else {
         widgets::note(ui, tr(if kind == Text::Scene { "text-scene-hint" } else { "text-shader-hint" }));
-        return false;
+        return None;
     };
     ui.add(Label::new(RichText::new(widgets::brief(&problem.headline())).color(theme::ERROR)).wrap());
     problem.cause.help().into_iter().for_each(|help| widgets::note(ui, widgets::brief(&help)));
     let row = ui.horizontal(|ui| {
-        let goes =
-            problem.place.is_some_and(|place| ui.button(msg!("text-go-to", line = place.line).to_string()).clicked());
-        if widgets::explained(ui.button(tr("text-discard")), "text-discard").clicked() {
-            *buffer = default();
-        }
-        goes
+        let line = problem.place.as_ref().map(|place| place.line);
+        let goes = line.is_some_and(|line| ui.button(msg!("text-go-to", line = line).to_string()).clicked());
+        let discards = widgets::explained(ui.button(tr("text-discard")), "text-discard").clicked();
+        goes.then_some(Request::GoToProblem).or(discards.then_some(Request::Discard))
     });
     row.inner
 }
 
-/// Returns whether the text has changed.
-fn field(ui: &mut Ui, id: egui::Id, kind: Text, buffer: &mut Buffer, goes_to_problem: bool) -> bool {
+/// Returns whether the text has changed. `faulty` is a line to mark.
+fn field(ui: &mut Ui, kind: Text, text: &mut String, faulty: Option<usize>, goes_to_problem: bool) -> bool {
     const GUTTER: i8 = 34;
-    let (font, faulty) = (
-        TextStyle::Monospace.resolve(ui.style()),
-        buffer.problem.as_ref().and_then(|it| Some(it.place.as_ref()?.line)),
-    );
+    let id = egui::Id::new("text editor").with(kind as usize);
+    let font = TextStyle::Monospace.resolve(ui.style());
     let mut lay_out = |ui: &Ui, text: &dyn TextBuffer, width: f32| {
         let mut job = LayoutJob { wrap: egui::text::TextWrapping { max_width: width, ..default() }, ..default() };
         job.append("", 0.0, TextFormat::simple(font.clone(), Color32::WHITE));
@@ -152,7 +152,7 @@ fn field(ui: &mut Ui, id: egui::Id, kind: Text, buffer: &mut Buffer, goes_to_pro
         ui.ctx().fonts_mut(|fonts| fonts.layout_job(job))
     };
     let area = ScrollArea::vertical().id_salt(id).auto_shrink(false).show(ui, |ui| {
-        let edit = TextEdit::multiline(&mut buffer.text).id(id).code_editor().layouter(&mut lay_out);
+        let edit = TextEdit::multiline(text).id(id).code_editor().layouter(&mut lay_out);
         let edit = edit.margin(egui::Margin { left: GUTTER, ..egui::Margin::same(4) }).char_limit(MOST_BYTES);
         let output = edit.desired_width(f32::INFINITY).min_size(ui.available_size()).show(ui);
         let rows = &output.galley.rows;

@@ -88,12 +88,68 @@ pub fn section(ui: &mut Ui, key: &str, open: bool, contents: impl FnOnce(&mut Ui
         .show_unindented(ui, contents);
 }
 
+/// What a field held when the user began to type in it.
+struct Original<T> {
+    id: egui::Id,
+    value: T,
+}
+
+impl<T: Clone + Send + Sync + 'static> Original<T> {
+    /// For the field that is about to be added, and holds `current`.
+    fn of_next_field(ui: &Ui, current: &T) -> Self {
+        let id = ui.next_auto_id().with("original");
+        Self { id, value: ui.data(|data| data.get_temp(id)).unwrap_or_else(|| current.clone()) }
+    }
+
+    /// Returns the original value if Esc has just cancelled the typing.
+    fn value_if_cancelled(self, ui: &Ui, field: &Response) -> Option<T> {
+        if field.has_focus() {
+            ui.data_mut(|data| data.insert_temp(self.id, self.value));
+            return None;
+        }
+        ui.data_mut(|data| data.remove::<T>(self.id));
+        (field.lost_focus() && ui.input(|input| input.key_pressed(egui::Key::Escape))).then_some(self.value)
+    }
+}
+
+/// One line of text, which Esc puts back as it was. Returns whether it has changed.
+pub fn line(ui: &mut Ui, text: &mut String, id: Option<egui::Id>, label: egui::Id) -> bool {
+    let original = Original::of_next_field(ui, text);
+    let edit = egui::TextEdit::singleline(text).desired_width(f32::INFINITY);
+    let field = ui.add(if let Some(id) = id { edit.id(id) } else { edit }).labelled_by(label);
+    let cancelled = original.value_if_cancelled(ui, &field).map(|original| *text = original);
+    field.changed() || cancelled.is_some()
+}
+
+pub fn whole_number(ui: &mut Ui, value: &mut u32, range: RangeInclusive<u32>, step: f32, width: f32) -> Response {
+    let mut real = *value as f32;
+    let response = field_for_number(ui, &mut real, *range.start() as f32..=*range.end() as f32, step, width, 0);
+    *value = real.round() as u32;
+    response
+}
+
 /// A number to drag or type. Only finite ones inside `range` are taken.
 pub fn number(ui: &mut Ui, value: &mut f32, range: RangeInclusive<f32>, step: f32, width: f32) -> Response {
+    field_for_number(ui, value, range, step, width, 6)
+}
+
+/// It takes effect as it is typed. Text that is no number stands for the original value, and so does Esc.
+fn field_for_number(
+    ui: &mut Ui,
+    value: &mut f32,
+    range: RangeInclusive<f32>,
+    step: f32,
+    width: f32,
+    decimals: usize,
+) -> Response {
+    let original = Original::of_next_field(ui, value);
+    let fallback = f64::from(original.value);
     let mut edited = *value;
-    let drag = DragValue::new(&mut edited).range(range).clamp_existing_to_range(false).speed(step).max_decimals(6);
-    let drag = drag.custom_parser(|text| {
-        text.trim().replace(['，', ',', '。'], ".").parse().ok().filter(|number: &f64| number.is_finite())
+    let drag =
+        DragValue::new(&mut edited).range(range).clamp_existing_to_range(false).speed(step).max_decimals(decimals);
+    let drag = drag.custom_parser(move |text| {
+        let number = text.trim().replace(['，', ',', '。'], ".").parse().ok();
+        Some(number.filter(|number: &f64| number.is_finite()).unwrap_or(fallback))
     });
     let drag = drag.custom_formatter(|value, _| match value.abs() {
         size if size >= 1e6 || (size > 0.0 && size < 1e-3) => format!("{value:.1e}"),
@@ -110,6 +166,7 @@ pub fn number(ui: &mut Ui, value: &mut f32, range: RangeInclusive<f32>, step: f3
     {
         *value = edited;
     }
+    *value = original.value_if_cancelled(ui, &response.inner).unwrap_or(*value);
     response.inner
 }
 

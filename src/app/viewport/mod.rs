@@ -11,6 +11,9 @@ pub use comparison::{ComparedScene, Comparison};
 pub use depth_view::{DepthMaps, DepthView};
 pub use pane::{Pane, Panes};
 pub use probing::Prober;
+#[cfg(any(test, target_arch = "wasm32"))]
+pub use probing::SharedProbe;
+pub use readback::Sameness;
 pub use reference::Reference;
 
 use super::prelude::*;
@@ -22,6 +25,7 @@ pub fn plugin(app: &mut App) {
     app.configure_sets(Update, (Read, Draw).run_if(resource_exists::<bevy::render::renderer::RenderDevice>));
     app.add_plugins((comparison::plugin, reference::plugin, probing::plugin, readback::plugin, pane::plugin));
     app.add_plugins(depth_view::plugin).init_resource::<Viewport>();
+    app.add_observer(|_: On<SceneOpened>, mut viewport: ResMut<Viewport>| viewport.shows_difference = false);
 }
 
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -5,7 +5,7 @@ use image::{RgbImage, RgbaImage, buffer::ConvertBuffer};
 
 use super::{ComparedScene, Comparison, Renderer, Viewport, ViewportSystems};
 use crate::app::prelude::*;
-use crate::app::world::{Spin, canvas::Canvas};
+use crate::app::world::{OtherScenes, Spin, canvas::Canvas};
 use crate::diagnose::{resized, within};
 use crate::{base::Instant, cpu::Tracer};
 
@@ -37,6 +37,8 @@ pub enum Pane {
 #[derive(Component, Clone)]
 struct RenderRequest {
     resolved: Arc<ResolvedScene>,
+    /// The render layer of that scene's entities.
+    layer: usize,
     spin: Spin,
     size: UVec2,
     renderer: Renderer,
@@ -69,7 +71,7 @@ struct PaneRenderer {
 #[derive(SystemParam)]
 pub struct Panes<'w, 's> {
     images: Query<'w, 's, (&'static Pane, &'static PaneImage)>,
-    pixels: Query<'w, 's, (&'static Pane, &'static Pixels, Has<RenderRequest>, Has<Unread>)>,
+    pixels: Query<'w, 's, (&'static Pane, &'static Pixels, Option<&'static RenderRequest>, Has<Unread>, Has<Children>)>,
     renderers: Query<'w, 's, (&'static PaneRenderer, Has<Canvas>)>,
 }
 
@@ -80,9 +82,18 @@ impl Panes<'_, '_> {
 
     /// None until it has been drawn in full at this size. Someone else's picture has a size of its own.
     pub fn captured(&self, wanted: Pane, size: UVec2) -> Option<Arc<RgbImage>> {
-        let (_, pixels, is_drawn, is_old) = self.pixels.iter().find(|it| *it.0 == wanted)?;
+        let (_, pixels, request, is_unread, is_reading) = self.pixels.iter().find(|it| *it.0 == wanted)?;
+        let is_drawn = request.is_some();
+        let is_old = is_unread || is_reading;
         let fits = UVec2::from(pixels.dimensions()) == size || !(is_drawn || wanted == Pane::Difference);
         (fits && !is_old && !self.is_refining()).then(|| pixels.0.clone())
+    }
+
+    /// What a renderer has drawn for a pane at one pixel. None until that is up to date and in main memory.
+    pub fn color(&self, wanted: Pane, size: UVec2, pixel: UVec2) -> Option<[u8; 3]> {
+        let (_, pixels, _, is_unread, is_reading) = self.pixels.iter().find(|it| *it.0 == wanted)?;
+        let is_current = !is_unread && !is_reading && UVec2::from(pixels.dimensions()) == size;
+        pixels.get_pixel_checked(pixel.x, pixel.y).filter(|_| is_current).map(|color| color.0)
     }
 
     /// Whether a CPU picture is still coarse or out of date.
@@ -103,23 +114,37 @@ fn request(
     mut commands: Commands,
     (viewport, spin, device): (Res<Viewport>, Res<Spin>, Res<RenderDevice>),
     (active, comparison, compared): (Res<ActiveScene>, Res<Comparison>, Res<ComparedScene>),
+    others: Res<OtherScenes>,
     panes: Query<(Entity, &Pane, Option<&RenderRequest>)>,
 ) {
-    let (own, spin) = (viewport.renderer_for(&active), Spin { paused: true, ..*spin });
+    let own_side = compared.own_side(&active);
+    let own = comparison.own_renderer(viewport.renderer, own_side);
+    let spin = Spin { paused: true, ..*spin };
     let size = fitting(viewport.capture.unwrap_or(viewport.size), &device);
     for (entity, pane, last) in &panes {
         let (resolved, renderer) = match *pane {
-            Pane::Scene => (&active.0, own),
-            Pane::Compared if let Some(rival) = compared.first() => (rival, comparison.renderer(own, &active.scene)),
-            Pane::Further(index) if let Some(rival) = compared.get(index) => (rival, Renderer::Cpu),
+            Pane::Scene => (own_side, own),
+            Pane::Compared if let Some(rival) = compared.first() => (rival, comparison.rival_renderer(own, rival)),
+            Pane::Further(index) if let Some(rival) = compared.get(index) => {
+                (rival, comparison.rival_renderer(own, rival))
+            }
             _ => continue,
         };
         let drafts_on_gpu = *pane == Pane::Scene
             && renderer != viewport.renderer
             && resolved.scene.render.mistakes.is_empty()
+            && Arc::ptr_eq(resolved, &active)
+            && !comparison.needs_built_in_model(&resolved.scene)
             && resolved.triangle_count() <= MOST_DRAFT_TRIANGLES;
         let manner = |it: &RenderRequest| (Arc::as_ptr(&it.resolved), it.spin, it.size, it.renderer, it.drafts_on_gpu);
-        let request = RenderRequest { resolved: resolved.clone(), spin, size, renderer, drafts_on_gpu };
+        let request = RenderRequest {
+            resolved: resolved.clone(),
+            layer: others.layer_of(resolved),
+            spin,
+            size,
+            renderer,
+            drafts_on_gpu,
+        };
         if last.map(manner) != Some(manner(&request)) {
             commands.entity(entity).insert(request);
         }
@@ -134,8 +159,9 @@ fn draw_on_gpu(
     for (entity, request, last) in &panes {
         let mut pane = commands.entity(entity);
         if request.renderer == Renderer::Gpu || request.drafts_on_gpu {
-            let (canvas, settings) =
+            let (mut canvas, settings) =
                 Canvas::bundle(&request.resolved, request.spin.seconds, request.size, last, &mut images);
+            canvas.layer = request.layer;
             pane.insert((PaneImage(canvas.image.clone()), canvas, settings)).remove::<Pixels>();
         } else {
             pane.remove::<Canvas>();
@@ -158,7 +184,8 @@ fn trace_on_cpu(
         if request.is_changed() && request.drafts_on_gpu {
             *renderer = PaneRenderer { requested: Some(Instant::now()), ..default() };
         }
-        if let Some((pixels, seconds)) = notices.unless_failed(Job::finished(&mut renderer.tracing)) {
+        if let Some((pixels, seconds)) = notices.unless_failed(Activity::Tracing, Job::finished(&mut renderer.tracing))
+        {
             if renderer.is_draft {
                 renderer.draft_pixels = (pixels.width() * pixels.height()) as f32 * DRAFT_SECONDS / seconds.max(1e-3);
             }

@@ -1,26 +1,73 @@
-//! What needs the panes' pixels in main memory: their difference, and an export.
+//! What needs the panes' pixels in main memory: comparing them, looking for a loop that was stopped, and an export.
 
 use bevy::render::gpu_readback::{Readback, ReadbackComplete};
 use bevy::window::RequestRedraw;
 
 use super::pane::{Pixels, Unread};
-use super::{Pane, Panes, Viewport, ViewportSystems};
+use super::{ComparedScene, Comparison, Pane, Panes, Viewport, ViewportSystems};
 use crate::app::prelude::*;
 use crate::app::world::canvas::{Canvas, read_back};
 use crate::diagnose;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(Update, (subtract, ask_back).chain().in_set(ViewportSystems::Read));
+    app.init_resource::<Sameness>();
+    app.add_systems(
+        Update,
+        (subtract, notice_sameness, notice_stopped_loop, ask_back).chain().in_set(ViewportSystems::Read),
+    );
+}
+
+/// Why the split does not show what it is meant to, if it does not.
+#[derive(Resource, Default)]
+pub struct Sameness(pub Option<crate::base::Message>);
+
+fn notice_sameness(
+    mut sameness: ResMut<Sameness>,
+    comparison: Res<Comparison>,
+    compared: Res<ComparedScene>,
+    active: Res<ActiveScene>,
+    viewport: Res<Viewport>,
+    panes: Panes,
+) {
+    if comparison.is_changed() {
+        sameness.0 = None;
+        return;
+    }
+    let shown = [Pane::Scene, Pane::Compared].into_iter().chain((1..compared.len()).map(Pane::Further));
+    let pictures: Option<Vec<_>> = shown.map(|pane| panes.captured(pane, viewport.size)).collect();
+    if let Some(pictures) = pictures {
+        let pictures: Vec<&image::RgbImage> = pictures.iter().map(AsRef::as_ref).collect();
+        sameness.0 = comparison.why_the_same(compared.own_side(&active), &pictures);
+    }
+}
+
+fn notice_stopped_loop(
+    mut notices: ResMut<Notices>,
+    active: Res<ActiveScene>,
+    panes: Query<(&Pane, &Pixels, Has<Canvas>), Changed<Pixels>>,
+    mut told: Local<Option<Diagnostic>>,
+) {
+    let warning = match panes.iter().find(|(pane, ..)| **pane == Pane::Scene) {
+        _ if !active.has_loops => None,
+        Some((_, pixels, is_from_gpu)) => is_from_gpu.then(|| active.stopped_loop(pixels)).flatten(),
+        None => return,
+    };
+    // It is told once, so that it can be dismissed.
+    if std::mem::replace(&mut *told, warning.clone()) != warning {
+        notices.set(Activity::RunningLoops, warning);
+    }
 }
 
 /// A pane's child is the `Readback` that is under way.
 fn ask_back(
     mut commands: Commands,
     viewport: Res<Viewport>,
+    active: Res<ActiveScene>,
+    compared: Res<ComparedScene>,
     panes: Query<(Entity, &Canvas, Has<Unread>, Has<Children>)>,
     mut redraw: MessageWriter<RequestRedraw>,
 ) {
-    let is_wanted = viewport.shows_difference || viewport.capture.is_some();
+    let is_wanted = viewport.shows_difference || viewport.capture.is_some() || !compared.is_empty() || active.has_loops;
     for (pane, canvas, _, is_reading) in panes.iter().filter(|(.., unread, reading)| *reading || (is_wanted && *unread))
     {
         redraw.write(RequestRedraw);

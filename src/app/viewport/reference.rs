@@ -6,7 +6,7 @@ use super::pane::{Pixels, REST};
 use super::{Pane, ViewportSystems};
 use crate::app::{document::SceneAssets, prelude::*, world::Spin};
 use crate::base::{Instant, Watcher};
-use crate::diagnose::{Diagnosis, Examination, Options, Picture};
+use crate::diagnose::{Allowance, Diagnosis, Examination, Options, Picture};
 use crate::scene::AssetCache;
 
 pub(super) fn plugin(app: &mut App) {
@@ -20,6 +20,8 @@ pub(super) fn plugin(app: &mut App) {
 #[derive(Resource, Default)]
 pub struct Reference {
     /// The last good version.
+    stored: Option<Arc<Picture>>,
+    /// The same as it was judged, which may be with its colours converted.
     pub picture: Option<Arc<Picture>>,
     pub problem: Option<Diagnostic>,
     /// None while it is being worked out.
@@ -67,7 +69,9 @@ fn read(
                 reference.options.part = None;
                 reference.frame(picture.whole());
             }
-            (reference.picture, reference.problem) = (Some(picture.into()), None);
+            reference.stored = Some(picture.into());
+            reference.picture = reference.stored.clone();
+            reference.problem = None;
             (reference.shown, reference.stale_since) = (None, Some(Instant::now()));
         }
         Some(Err(problem)) => reference.problem = Some(problem),
@@ -86,12 +90,14 @@ fn read(
 fn examine(
     mut commands: Commands,
     mut reference: ResMut<Reference>,
-    (active, assets, spin): (Res<ActiveScene>, Res<SceneAssets>, Res<Spin>),
+    active: Res<ActiveScene>,
+    assets: Res<SceneAssets>,
+    mut spin: ResMut<Spin>,
     panes: Query<(Entity, &Pane)>,
 ) {
-    let Some(picture) = reference.picture.clone() else { return };
+    let Some(picture) = reference.stored.clone() else { return };
     let options = reference.options;
-    if active.is_changed() || spin.is_changed() || options != reference.examined_with {
+    if active.is_changed() || options != reference.examined_with {
         options.part.inspect(|part| reference.frame(*part));
         (reference.examined_with, reference.stale_since) = (options, Some(Instant::now()));
     }
@@ -102,8 +108,10 @@ fn examine(
             commands.write_message(RequestRedraw);
             return;
         }
-        let (resolved, assets, spin) = (active.0.clone(), AssetCache::clone(&assets), spin.degrees);
-        let examination = Examination { resolved, assets, spin: Some(spin), options };
+        // A diagnosis that failed is being tried again.
+        reference.problem.take_if(|problem| problem.file.is_none());
+        let examination =
+            Examination { resolved: active.0.clone(), assets: AssetCache::clone(&assets), spin: None, options };
         reference.diagnosing = Some(examination.start(picture));
         reference.stale_since = None;
         return;
@@ -112,6 +120,10 @@ fn examine(
         Some(Ok(diagnosis)) => {
             (reference.part, reference.view) = (diagnosis.part.unwrap_or(picture.whole()), diagnosis.view);
             diagnosis.redrawing.iter().for_each(|it| put(&mut commands, &panes, Pane::Redrawing, it.clone()));
+            let converted = picture.converted().filter(|_| diagnosis.allowances.contains(&Allowance::ColorProfile));
+            reference.picture = Some(converted.map_or(picture, Arc::new));
+            reference.shown = None;
+            *spin = Spin { degrees: diagnosis.spin, paused: true, ..*spin };
             reference.diagnosis = Some(diagnosis);
         }
         Some(Err(problem)) => reference.problem = Some(problem),

@@ -18,7 +18,9 @@ fn leave_when_gpu_is_lost(device: Res<RenderDevice>, recovery: Res<crate::app::d
     device.wgpu_device().set_device_lost_callback(move |reason, _| {
         if reason == wgpu::DeviceLostReason::Unknown {
             let kept = copy.write().inspect_err(|problem| eprintln!("{problem}"));
-            eprintln!("{}", Diagnostic::from(if kept == Ok(true) { msg!("gpu-lost-kept") } else { msg!("gpu-lost") }));
+            let problem = Diagnostic::from(if kept == Ok(true) { msg!("gpu-lost-kept") } else { msg!("gpu-lost") });
+            eprintln!("{problem}");
+            crate::base::machine::show_if_no_console(&problem);
             std::process::exit(2);
         }
     });
@@ -30,8 +32,15 @@ fn tell_of_gpu(
     (active, device, fault): (Res<ActiveScene>, Res<RenderDevice>, Option<Res<GpuFault>>),
     mut told: Local<Option<Diagnostic>>,
 ) {
+    // If the new scene fails too, that is told in a frame or two.
+    if active.is_changed() {
+        notices.set(Activity::DrawingOnGpu, None);
+    }
     if let Some(fault) = fault {
-        notices.post(msg!("gpu-failed", detail = fault.0).into());
+        // The first fault is the cause, and the rest follow from it.
+        if !notices.has(Activity::DrawingOnGpu) {
+            notices.post(Activity::DrawingOnGpu, msg!("gpu-failed-in-window", detail = fault.0).into());
+        }
         commands.remove_resource::<GpuFault>();
         // Most likely it was too large.
         viewport.capture = None;
@@ -39,7 +48,7 @@ fn tell_of_gpu(
     if active.is_changed() {
         let note = scaling_note(&active, device.limits().max_texture_dimension_2d);
         if std::mem::replace(&mut *told, note.clone()) != note {
-            note.into_iter().for_each(|note| notices.post(note));
+            notices.set(Activity::ScalingTextures, note);
         }
     }
 }

@@ -40,7 +40,7 @@ pub fn open(opened: LoadedScene, target: Source, finish: impl FnOnce(&mut App)) 
     catch_panic(|| {
         _ = app.add_plugins((engine::Engine(Some(window), driver), bevy::core_pipeline::CorePipelinePlugin))
     })
-    .map_err(|detail| msg!("gpu-failed", detail = detail))?;
+    .map_err(|detail| msg!("gpu-not-started", detail = detail))?;
 
     let proxy = (**app.world().resource::<EventLoopProxyWrapper>()).clone();
     _ = WAKE.set(Box::new(move || _ = proxy.send_event(WinitUserEvent::WakeUp)));
@@ -51,7 +51,7 @@ pub fn open(opened: LoadedScene, target: Source, finish: impl FnOnce(&mut App)) 
     world.flush();
     let stored =
         folder.as_ref().map(|it| settings::Settings::read(it.join("settings.toml")).map_err(Diagnostic::warning));
-    let stored = world.resource_mut::<Notices>().unless_failed(stored);
+    let stored = world.resource_mut::<Notices>().unless_failed(Activity::KeepingSettings, stored);
     world.insert_resource(stored.unwrap_or_default());
     world.insert_resource(document::Recovery::new(folder.map(|folder| folder.join("recovery"))));
     finish(&mut app);

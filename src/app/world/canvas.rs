@@ -31,6 +31,8 @@ pub struct Canvas {
     /// Holds the picture as sRGB, which is how egui expects it.
     pub image: Handle<Image>,
     pub size: UVec2,
+    /// The render layer whose entities it draws.
+    pub layer: usize,
     scene: Arc<Scene>,
     drawn: Arc<AtomicBool>,
     /// The picture, its samples and its depths.
@@ -67,7 +69,7 @@ impl Canvas {
             image.texture_descriptor.usage |= wgpu::TextureUsages::RENDER_ATTACHMENT;
             (images.add(image), default())
         });
-        (Self { image, size, scene: resolved.scene.clone(), drawn: default(), targets }, settings)
+        (Self { image, size, layer: 0, scene: resolved.scene.clone(), drawn: default(), targets }, settings)
     }
 
     pub fn is_drawn(&self) -> bool {
@@ -111,7 +113,7 @@ fn draw(
             eye: camera.position,
             back: lens.axes.z_axis,
             viewport: URect::from_corners(UVec2::ZERO, size),
-            layers: default(),
+            layers: bevy::camera::visibility::RenderLayers::layer(canvas.layer),
             format: FORMAT,
             samples: if render.antialias { 4 } else { 1 },
             mirrored: camera.left_handed,

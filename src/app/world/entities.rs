@@ -1,8 +1,9 @@
-//! Keeps an entity for each body, part and light of the active scene.
+//! Keeps an entity for each body, part and light of the active scene, and of those that it is compared with.
 
-use bevy::{camera::primitives::Aabb, math::Affine2, platform::collections::HashMap};
+use bevy::camera::{primitives::Aabb, visibility::RenderLayers};
+use bevy::{math::Affine2, platform::collections::HashMap};
 
-use super::{Steered, spin::Spins, uploads::Uploader};
+use super::{OtherScenes, Steered, spin::Spins, uploads::Uploader};
 use crate::app::prelude::*;
 use crate::geometry::Sides;
 use crate::plugin::{Convex, PlanarShadowReceiver, TwoSided, Unshadowed};
@@ -10,10 +11,16 @@ use crate::plugin::{DrawOrder, LightingShader, MeshMatrix, PhongLight, PhongMate
 use crate::scene::{Body, Origin, Part, ShadowMode};
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(
-        Update,
-        (follow_bodies, follow_lights).run_if(resource_changed::<ActiveScene>).in_set(AppSystems::Spawn),
-    );
+    let has_changed = resource_changed::<ActiveScene>.or_eager(resource_changed::<OtherScenes>);
+    app.add_systems(Update, (follow_bodies, follow_lights).run_if(has_changed).in_set(AppSystems::Spawn));
+}
+
+/// The render layer of a body's scene.
+#[derive(Component, Clone, Copy, PartialEq, Eq, Hash)]
+struct Layer(usize);
+
+fn scenes<'a>(active: &'a ActiveScene, others: &'a OtherScenes) -> impl Iterator<Item = (Layer, &'a ResolvedScene)> {
+    std::iter::once(&active.0).chain(others.iter()).enumerate().map(|(layer, scene)| (Layer(layer), &**scene))
 }
 
 /// Where a body is, before its spin.
@@ -28,20 +35,26 @@ pub struct Pose {
 fn follow_bodies(
     mut commands: Commands,
     active: Res<ActiveScene>,
+    others: Res<OtherScenes>,
     mut uploader: Uploader,
-    spawned: Query<(Entity, &Pose, Option<&Children>)>,
+    spawned: Query<(Entity, &Layer, &Pose, Option<&Children>)>,
 ) {
-    let mut spawned: HashMap<Origin, _> =
-        spawned.iter().map(|(entity, pose, parts)| (pose.origin, (entity, pose, parts))).collect();
+    let mut spawned: HashMap<(Layer, Origin), _> =
+        spawned.iter().map(|(entity, layer, pose, parts)| ((*layer, pose.origin), (entity, pose, parts))).collect();
     let mut order = 0..;
-    for body in &active.bodies {
-        let old = spawned.remove(&body.origin);
-        let entity = old.map_or_else(|| commands.spawn_empty().id(), |(entity, ..)| entity);
+    let bodies = scenes(&active, &others)
+        .flat_map(|(layer, resolved)| resolved.bodies.iter().map(move |body| (layer, resolved, body)));
+    for (layer, resolved, body) in bodies {
+        let old = spawned.remove(&(layer, body.origin));
+        let entity = old.map_or_else(|| commands.spawn(layer).id(), |(entity, ..)| entity);
         place(commands.entity(entity), body, old.map(|(_, pose, _)| pose));
+        // The keys move the active scene's bodies, and the others follow through the edit that this makes.
+        let hull = body.hull.clone().filter(|_| layer == Layer(0));
+        set(&mut commands.entity(entity), hull.map(|hull| Steered { hull, moved: false }));
         let mut old_parts = old.and_then(|(.., parts)| parts).into_iter().flatten().copied();
         for (part, order) in body.parts.iter().zip(&mut order) {
             let child = old_parts.next().unwrap_or_else(|| commands.spawn(ChildOf(entity)).id());
-            let receives = body.is_flat && body.receives_shadow && active.scene.shadows.mode != ShadowMode::Off;
+            let receives = body.is_flat && body.receives_shadow && resolved.scene.shadows.mode != ShadowMode::Off;
             let plane = receives.then(|| PlanarShadowReceiver::new(part.mesh.face_normal(0), part.mesh.corners(0)[0]));
             let mut child = commands.entity(child);
             child.insert((
@@ -50,6 +63,7 @@ fn follow_bodies(
                 PhongMaterial { shading: body.shading, ..material(part, &mut uploader) },
                 MeshMatrix(body.fit.into()),
                 DrawOrder(order),
+                RenderLayers::layer(layer.0),
             ));
             set(&mut child, (body.casts_shadow && !part.is_endless()).then(PlanarShadowCaster::default));
             set(&mut child, plane);
@@ -80,7 +94,6 @@ fn place(mut entity: EntityCommands, body: &Body, old: Option<&Pose>) {
     });
     entity.insert((pose, Transform::from_scale(body.scale)));
     set(&mut entity, body.spins.then_some(Spins));
-    set(&mut entity, body.hull.clone().map(|hull| Steered { hull, moved: false }));
 }
 
 fn set<T: Component>(entity: &mut EntityCommands, component: Option<T>) {
@@ -117,12 +130,24 @@ fn material(part: &Part, uploader: &mut Uploader) -> PhongMaterial {
     }
 }
 
-fn follow_lights(mut commands: Commands, active: Res<ActiveScene>, spawned: Query<Entity, With<PhongLight>>) {
+fn follow_lights(
+    mut commands: Commands,
+    active: Res<ActiveScene>,
+    others: Res<OtherScenes>,
+    spawned: Query<Entity, With<PhongLight>>,
+) {
     let mut spawned = spawned.iter();
-    for (index, light) in &active.lights {
-        let entity = spawned.next().unwrap_or_else(|| commands.spawn_empty().id());
-        let transform = Transform::from_translation(light.position).looking_to(light.direction, Vec3::Y);
-        commands.entity(entity).insert((PhongLight::of(light), transform, DrawOrder(*index)));
+    for (Layer(layer), resolved) in scenes(&active, &others) {
+        for (index, light) in &resolved.lights {
+            let entity = spawned.next().unwrap_or_else(|| commands.spawn_empty().id());
+            let transform = Transform::from_translation(light.position).looking_to(light.direction, Vec3::Y);
+            commands.entity(entity).insert((
+                PhongLight::of(light),
+                transform,
+                DrawOrder(*index),
+                RenderLayers::layer(layer),
+            ));
+        }
     }
     spawned.for_each(|entity| commands.entity(entity).despawn());
     commands.insert_resource(LightingShader(active.shader.clone()));

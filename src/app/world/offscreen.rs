@@ -77,7 +77,9 @@ impl Offscreen {
         });
         match self.app.world_mut().remove_resource::<GpuFault>() {
             Some(GpuFault(detail)) => Err(failed(detail)),
-            None => picture.map_err(failed)?.ok_or_else(|| failed(msg!("gpu-drew-nothing"))),
+            None => {
+                picture.map_err(failed)?.ok_or_else(|| msg!("gpu-failed", detail = msg!("gpu-drew-nothing")).into())
+            }
         }
     }
 }

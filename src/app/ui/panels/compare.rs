@@ -4,7 +4,7 @@ use bevy_egui::egui::{ComboBox, Ui};
 
 use super::probe;
 use crate::app::prelude::*;
-use crate::app::ui::{Action, actions::Purpose, view::Sides, widgets};
+use crate::app::ui::{Action, actions::Purpose, theme, view::Sides, widgets};
 use crate::app::viewport::Comparison;
 use crate::scene::Mistake;
 
@@ -35,6 +35,9 @@ pub fn show(InMut(ui): InMut<Ui>, mut sides: Sides, mut actions: MessageWriter<A
         return widgets::note(ui, tr("compare-hint"));
     }
 
+    for warning in sides.warnings() {
+        ui.colored_label(theme::WARNING, warning);
+    }
     let has_proof = sides.has_proof();
     let labels =
         ["compare-split", "compare-difference", "compare-proof"].map(tr).into_iter().take(2 + usize::from(has_proof));
@@ -45,6 +48,10 @@ pub fn show(InMut(ui): InMut<Ui>, mut sides: Sides, mut actions: MessageWriter<A
     }
     match (sides.captions(), sides.colors()) {
         (Some(captions), Some(colors)) => probe::readings(ui, &captions, colors),
+        _ if let Some(hidden) = sides.prober.probe.as_ref().filter(|probe| probe.is_hidden) => {
+            widgets::note(ui, hidden.headline().to_string());
+        }
+        _ if sides.reference.is_some() => widgets::note(ui, tr("compare-file-hint")),
         _ => widgets::note(ui, tr("compare-probe-hint")),
     }
     if let Some(mistake) = mistake {

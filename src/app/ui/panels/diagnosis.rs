@@ -1,6 +1,6 @@
 //! What is wrong with someone else's picture, and how that picture is to be read.
 
-use bevy_egui::egui::{self, Color32, DragValue, Image, RichText, Sense, Stroke, TextureId, Ui, vec2};
+use bevy_egui::egui::{self, Color32, Image, RichText, Sense, Stroke, TextureId, Ui, vec2};
 
 use crate::app::prelude::*;
 use crate::app::ui::view::PaneTextures;
@@ -42,7 +42,9 @@ pub fn show(
         widgets::explained(ui.checkbox(&mut options.free_camera, tr("diagnosis-free-camera")), "diagnosis-free-camera");
         ui.horizontal(|ui| {
             let label = widgets::explained(ui.label(tr("diagnosis-tolerance")), "diagnosis-tolerance");
-            ui.add(DragValue::new(&mut options.tolerance).range(0..=64).speed(0.1)).labelled_by(label.id);
+            let mut levels = options.tolerance.into();
+            widgets::whole_number(ui, &mut levels, 0..=64, 0.1, 40.0).labelled_by(label.id);
+            options.tolerance = levels as u8;
         });
         let mut finds = options.part.is_none();
         if ui.checkbox(&mut finds, tr("diagnosis-find-part")).changed() {
@@ -115,8 +117,8 @@ fn typed_part(ui: &mut Ui, picture: &Picture, part: URect) -> Option<URect> {
     ui.columns(4, |columns| {
         for (index, ui) in columns.iter_mut().enumerate() {
             let label = ui.weak(tr(keys[index]));
-            let field = DragValue::new(&mut sides[index]).range(0..=picture.size()[index % 2]).speed(0.25);
-            ui.add_sized([ui.available_width(), ui.spacing().interact_size.y], field).labelled_by(label.id);
+            let range = 0..=picture.size()[index % 2];
+            widgets::whole_number(ui, &mut sides[index], range, 0.25, ui.available_width()).labelled_by(label.id);
         }
     });
     Some(URect::new(sides[0], sides[1], sides[2], sides[3])).filter(|typed| *typed != part)

@@ -1,6 +1,6 @@
 //! Everything in the scene, and all the keys of what is selected.
 
-use bevy_egui::egui::{self, Button, RichText, ScrollArea, TextEdit, Ui};
+use bevy_egui::egui::{self, Button, RichText, ScrollArea, Ui};
 
 use crate::app::document::{Edit, Selection};
 use crate::app::prelude::*;
@@ -144,7 +144,7 @@ fn material_name(ui: &mut Ui, form: &mut Form, index: usize) {
         let typed = ui.data(|data| data.get_temp(id)).filter(|_| ui.memory(|memory| memory.has_focus(id)));
         let mut text: String = typed.unwrap_or_else(|| form.scene.materials[index].name.clone());
         widgets::text(ui, &mut text, |ui, text| {
-            if ui.add(TextEdit::singleline(text).id(id).desired_width(f32::INFINITY)).labelled_by(label.id).changed() {
+            if widgets::line(ui, text, Some(id), label.id) {
                 form.scene.rename_material(index, text.trim());
             }
         });

@@ -3,14 +3,15 @@
 use bevy_egui::egui::{self, CollapsingHeader, Label, RichText, Ui, vec2};
 
 use super::{RIGHT_MARGIN, angles, material::width_key, plot};
+use crate::app::prelude::*;
 use crate::app::ui::fields::{self, Form};
 use crate::app::ui::view::{self, Sides};
 use crate::app::ui::{theme, widgets};
-use crate::app::{prelude::*, viewport::Prober};
+use crate::app::viewport::{Comparison, Prober};
 use crate::cpu::Probe;
 use crate::cpu::explanation::{Step, number};
 use crate::optics::{from_bytes, lighting::Specular};
-use crate::scene::{Origin, Section};
+use crate::scene::{Origin, Section, View};
 
 const LABEL_WIDTH: f32 = 86.0;
 
@@ -18,9 +19,10 @@ pub fn show(InMut(ui): InMut<Ui>, sides: Sides) {
     let Some(own) = &sides.prober.probe else { return widgets::note(ui, tr("probe-hint")) };
     let mut probe = own;
     if let (Some(captions), Some(colors)) = (sides.captions(), sides.colors()) {
-        let id = ui.id().with("side");
+        let id = ui.id().with(("side", &captions));
         let mut side: usize = ui.data(|data| data.get_temp(id)).unwrap_or(0);
-        if let Some(rival) = &sides.prober.compared {
+        // Both renderers follow one equation, and only the CPU can show its steps.
+        if let Some(rival) = sides.prober.compared.as_ref().filter(|_| *sides.comparison != Comparison::Renderer) {
             side = ui
                 .horizontal(|ui| widgets::segments(ui, captions.clone(), Some(side), ui.available_width()))
                 .inner
@@ -52,11 +54,13 @@ pub fn sliders(InMut(ui): InMut<Ui>, mut form: Form, prober: Res<Prober>) {
     });
 }
 
-pub fn readings(ui: &mut Ui, captions: &[String; 2], colors: [[u8; 3]; 2]) {
-    for (caption, color @ [red, green, blue]) in captions.iter().zip(colors) {
+pub fn readings(ui: &mut Ui, captions: &[String; 2], colors: [Option<[u8; 3]>; 2]) {
+    for (caption, color) in captions.iter().zip(colors) {
         ui.horizontal(|ui| {
-            widgets::swatch(ui, from_bytes(color));
-            ui.label(RichText::new(format!("({red:3}, {green:3}, {blue:3})")).monospace());
+            widgets::swatch(ui, from_bytes(color.unwrap_or_default()));
+            let [red, green, blue] =
+                color.map_or(["-"; 3].map(String::from), |color| color.map(|level| level.to_string()));
+            ui.label(RichText::new(format!("({red:>3}, {green:>3}, {blue:>3})")).monospace());
             ui.add(Label::new(caption).truncate());
         });
     }
@@ -81,7 +85,7 @@ fn explanation(ui: &mut Ui, probe: &Probe) {
             chapter.steps.iter().for_each(|line| step(ui, line));
         });
     }
-    if let Some(material) = probe.material() {
+    if let Some(material) = probe.material().filter(|_| probe.view != View::Normals) {
         widgets::section(ui, "section-highlight", true, |ui| {
             if probe.model.specular != Specular::CookTorrance {
                 widgets::note(ui, msg!("plot-shininess", shininess = number(material.shininess)).to_string());

@@ -2,9 +2,9 @@
 
 use bevy_egui::egui::{Button, Ui};
 
-use crate::app::prelude::*;
 use crate::app::ui::fields::{self, Form};
-use crate::app::ui::{Action, text_editor::Text, widgets};
+use crate::app::ui::{Action, widgets};
+use crate::app::{document::Text, prelude::*};
 use crate::scene::Section;
 
 const EXAMPLES: [&str; 2] = ["toon", "gooch"];

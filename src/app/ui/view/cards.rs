@@ -2,7 +2,7 @@
 
 use bevy_egui::egui::{self, Align2, Area, Grid, Label, Order, Rect, RichText, ScrollArea, Ui};
 
-use crate::app::document::{self, Course, CurrentScene, Document, Recovery};
+use crate::app::document::{self, Course, Document, Recovery};
 use crate::app::prelude::*;
 use crate::app::ui::{Action, UiState, name_of, run, theme, widgets};
 use crate::app::viewport::{Comparison, Reference};
@@ -31,7 +31,8 @@ pub fn show(world: &mut World, ui: &mut Ui) {
     let mut lasting = world.run_system_cached(document::problems).unwrap_or_default();
     lasting.extend(world.get_resource::<Reference>().and_then(|reference| reference.problem.clone()));
     let mut notices = world.resource_mut::<Notices>();
-    if !(lasting.is_empty() && notices.is_empty()) {
+    notices.dismissed.retain(|dismissed| lasting.contains(dismissed));
+    if notices.iter().next().is_some() || lasting.iter().any(|problem| !notices.dismissed.contains(problem)) {
         card(ui, "problems", Align2::LEFT_TOP, |ui, room| problems(ui, &mut notices, &lasting, room));
     }
 }
@@ -85,7 +86,10 @@ fn recovery(InMut(ui): InMut<Ui>, mut recovery: ResMut<Recovery>, mut actions: M
         ui.label(msg!("recovery-text", name = name).to_string());
         ui.add_space(4.0);
         widgets::from_right(ui, |ui| {
-            if ui.add(theme::primary(tr("recovery-restore"))).clicked() {
+            // The card takes no focus, since the scene can be played behind it.
+            let is_entered = ui.memory(|memory| memory.focused().is_none() && memory.top_modal_layer().is_none())
+                && ui.input(|input| input.key_pressed(egui::Key::Enter));
+            if ui.add(theme::primary(tr("recovery-restore"))).clicked() || is_entered {
                 actions.write(Action::Restore);
             }
             if ui.button(tr("recovery-discard")).clicked() {
@@ -102,7 +106,7 @@ fn page(text: &str, index: usize) -> &str {
 fn lesson(
     InMut(ui): InMut<Ui>,
     (active, document, mut state): (Res<ActiveScene>, Res<Document>, ResMut<LessonCard>),
-    (course, scene): (Res<Course>, Res<CurrentScene>),
+    course: Res<Course>,
     mut actions: MessageWriter<Action>,
 ) {
     let lesson = &active.scene.lesson;
@@ -111,11 +115,6 @@ fn lesson(
     }
     let [title, text, task] = [lesson.part(|it| &it.title), lesson.part(|it| &it.text), lesson.part(|it| &it.task)];
     let [previous, next] = course.neighbours(document.source());
-    // Merely looking around a lesson is nothing to ask about.
-    let open = |file: Source| match scene.differs_beyond_play(&document.saved) {
-        true => Action::Open(file),
-        false => Action::Confirmed(Action::Open(file).into()),
-    };
 
     card(ui, "lesson", Align2::LEFT_BOTTOM, |ui, room| {
         ui.set_width((room.width() - 22.0).clamp(0.0, if state.is_folded { 300.0 } else { 900.0 }));
@@ -123,7 +122,8 @@ fn lesson(
             let (symbol, key) = if state.is_folded { ("+", "show") } else { ("−", "hide") };
             state.is_folded ^= widgets::icon(ui, symbol, key).clicked();
             for (file, key) in [(next, "lesson-next"), (previous, "lesson-previous")] {
-                actions.write_batch(file.filter(|_| !state.is_folded && ui.button(tr(key)).clicked()).map(open));
+                actions
+                    .write_batch(file.filter(|_| !state.is_folded && ui.button(tr(key)).clicked()).map(Action::open));
             }
             ui.with_layout(egui::Layout::left_to_right(egui::Align::Center), |ui| {
                 ui.add(Label::new(RichText::new(widgets::brief(title)).heading().strong()).truncate())
@@ -147,10 +147,10 @@ fn lesson(
     });
 }
 
-/// Lasting problems stay until they are mended, though they fold away; notices are dismissed.
+/// `lasting` problems that are dismissed wait in the status line until they are fixed.
 fn problems(ui: &mut Ui, notices: &mut Notices, lasting: &[Diagnostic], room: Rect) {
     const MOST_SHOWN: usize = 50;
-    let all = || notices.iter().rev().chain(lasting);
+    let all = || notices.iter().chain(lasting.iter().filter(|problem| !notices.dismissed.contains(problem)));
     let title = RichText::new(format!("{} ({})", tr("problems"), all().count())).strong();
     let mut dismissed = false;
     // Named by what it holds, so that a new problem unfolds it.
@@ -162,10 +162,10 @@ fn problems(ui: &mut Ui, notices: &mut Notices, lasting: &[Diagnostic], room: Re
             .max_height(height)
             .min_scrolled_height(height)
             .show(ui, |ui| all().take(MOST_SHOWN).for_each(|one| problem(ui, one)));
-        dismissed = !notices.is_empty() && ui.button(tr("dismiss")).clicked();
+        dismissed = ui.button(tr("dismiss")).clicked();
     });
     if dismissed {
-        notices.clear();
+        notices.dismiss(lasting.into());
     }
 }
 

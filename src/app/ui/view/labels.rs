@@ -3,14 +3,14 @@
 use bevy_egui::egui::{Align2, Color32, Ui, vec2};
 
 use super::{handles::marker, overlay::Overlay};
-use crate::app::prelude::*;
+use crate::app::{prelude::*, viewport::ComparedScene};
 use crate::scene::Item;
 
 /// More could not be read.
 const MOST_SHOWN: usize = 200;
 
-pub fn show(_: InMut<Ui>, overlay: Res<Overlay>, active: Res<ActiveScene>) {
-    draw(&overlay, &active);
+pub fn show(_: InMut<Ui>, overlay: Res<Overlay>, active: Res<ActiveScene>, compared: Res<ComparedScene>) {
+    draw(&overlay, compared.own_side(&active));
 }
 
 pub fn draw(overlay: &Overlay, resolved: &ResolvedScene) {

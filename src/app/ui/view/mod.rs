@@ -21,6 +21,7 @@ pub use {
 };
 
 use super::{Draft, UiState, run};
+use crate::app::document::{CurrentScene, Viewpoint};
 use crate::app::prelude::*;
 use crate::app::viewport::{Prober, Reference, Viewport};
 use crate::optics::{Camera, Lens, mistakes::Rules};
@@ -31,7 +32,7 @@ const ORBIT_SPEED: f32 = 2.6;
 const ZOOM_SPEED: f32 = 0.002;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_plugins(per_scene::<cards::LessonCard>).init_resource::<Dividers>();
+    app.add_plugins((per_scene::<cards::LessonCard>, per_scene::<Dividers>));
 }
 
 pub fn show(world: &mut World, ui: &mut Ui) {
@@ -68,11 +69,21 @@ fn follow_pointer(
     InMut(ui): InMut<Ui>,
     (overlay, state): (Res<Overlay>, Res<UiState>),
     mut draft: ResMut<Draft>,
+    mut scene: ResMut<CurrentScene>,
     mut prober: ResMut<Prober>,
+    reference: Option<Res<Reference>>,
 ) {
     let response = ui.interact(overlay.rect, ui.id().with("picture"), Sense::CLICK | Sense::DRAG);
     response.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Image, true, tr("picture")));
-    steer_camera(ui, &response, &mut draft.camera);
+    // Beside someone else's picture, the scene must stay as that picture should be.
+    let mut camera = scene.camera;
+    if reference.is_none() && draft.camera == camera {
+        steer_camera(ui, &response, &mut camera);
+    }
+    if camera != scene.camera {
+        scene.look_from(Viewpoint::of(&camera));
+        draft.camera = scene.camera;
+    }
     if let Some(at) = response.interact_pointer_pos().filter(|_| response.clicked()) {
         let place = (at - overlay.rect.min) / overlay.rect.size();
         prober.click = Some((Vec2::new(place.x, place.y), state.tab.probes()));

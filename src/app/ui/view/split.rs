@@ -4,27 +4,52 @@ use bevy_egui::egui::{Align2, Color32, CursorIcon, Rect, Sense, Stroke, TextureI
 use bevy_egui::{EguiTextureHandle, EguiUserTextures};
 
 use super::overlay::Overlay;
-use crate::app::viewport::{ComparedScene, Comparison, Pane, Panes, Prober, Reference, Viewport};
+use crate::app::viewport::{ComparedScene, Comparison, Pane, Panes, Prober, Reference, Renderer, Sameness, Viewport};
 use crate::app::{prelude::*, ui::theme};
-use crate::base::Choice;
 
 /// The two sides of a comparison.
 #[derive(SystemParam)]
-pub struct Sides<'w> {
+pub struct Sides<'w, 's> {
     pub comparison: Res<'w, Comparison>,
     pub reference: Option<ResMut<'w, Reference>>,
     pub prober: ResMut<'w, Prober>,
     pub viewport: ResMut<'w, Viewport>,
     active: Res<'w, ActiveScene>,
     compared: Res<'w, ComparedScene>,
+    sameness: Res<'w, Sameness>,
+    panes: Panes<'w, 's>,
 }
 
-impl Sides<'_> {
+impl Sides<'_, '_> {
+    pub fn own_side(&self) -> &Arc<ResolvedScene> {
+        self.compared.own_side(&self.active)
+    }
+
+    fn own_renderer(&self) -> Renderer {
+        self.comparison.own_renderer(self.viewport.renderer, self.own_side())
+    }
+
+    fn rival_caption(&self, rival: &ResolvedScene) -> String {
+        self.comparison.caption(&rival.scene, self.comparison.rival_renderer(self.own_renderer(), rival))
+    }
+
     /// What they are called, while there are two.
     pub fn captions(&self) -> Option<[String; 2]> {
-        let (own, other) = (&self.active.scene, &self.compared.first().unwrap_or(&self.active).scene);
-        (*self.comparison != Comparison::None)
-            .then(|| self.comparison.captions(self.viewport.renderer_for(&self.active), own, other))
+        let rival = match &*self.comparison {
+            Comparison::File(file) => file.file_name(),
+            _ => self.rival_caption(self.compared.first()?),
+        };
+        Some([self.comparison.caption(&self.own_side().scene, self.own_renderer()), rival])
+    }
+
+    /// What the split does not show, though one would expect it to.
+    pub fn warnings(&self) -> Vec<String> {
+        let own = self.own_renderer();
+        let rivals = self.compared.iter().map(|rival| self.comparison.rival_renderer(own, rival));
+        let skips_shader =
+            self.active.scene.lighting.has_own_shader() && rivals.chain([own]).any(|it| it == Renderer::Cpu);
+        let sameness = self.sameness.0.as_ref().map(ToString::to_string);
+        sameness.into_iter().chain(skips_shader.then(|| tr("compare-shader-unused"))).collect()
     }
 
     pub fn has_proof(&self) -> bool {
@@ -43,18 +68,24 @@ impl Sides<'_> {
             return vec![(Pane::Difference, format!("{}: {} / {rival}", tr("compare-difference"), first.1))];
         }
         let further = self.compared.iter().enumerate().skip(1).rev();
-        let further = further.map(|(index, it)| (Pane::Further(index), it.scene.shadows.mode.label()));
+        let further = further.map(|(index, it)| (Pane::Further(index), self.rival_caption(it)));
         [first].into_iter().chain(further).chain([(Pane::Compared, rival)]).collect()
     }
 
-    /// The probed pixel in each.
-    pub fn colors(&self) -> Option<[[u8; 3]; 2]> {
-        let in_file = || {
-            let picture = self.reference.as_ref()?.picture.as_ref()?;
-            let pixel = self.prober.probe.as_ref()?.pixel;
-            picture.pixels.get_pixel_checked(pixel.x, pixel.y).map(|pixel| pixel.0)
+    /// The probed pixel in each, from the renderer that draws that side. The GPU's is None until it has been read back.
+    pub fn colors(&self) -> Option<[Option<[u8; 3]>; 2]> {
+        let probe = self.prober.probe.as_ref().filter(|probe| !probe.is_hidden)?;
+        if let Some(reference) = &self.reference {
+            let theirs = reference.picture.as_ref()?.pixels.get_pixel_checked(probe.pixel.x, probe.pixel.y)?;
+            return Some([Some(probe.color), Some(theirs.0)]);
+        }
+        let color = |pane: Pane, renderer: Renderer, on_cpu: [u8; 3]| match renderer {
+            Renderer::Gpu => self.panes.color(pane, self.viewport.size, probe.pixel),
+            Renderer::Cpu => Some(on_cpu),
         };
-        Some([self.prober.probe.as_ref()?.color, self.prober.compared.as_ref().map(|it| it.color).or_else(in_file)?])
+        let own = self.own_renderer();
+        let rival = self.comparison.rival_renderer(own, self.compared.first()?);
+        Some([color(Pane::Scene, own, probe.color), color(Pane::Compared, rival, self.prober.compared.as_ref()?.color)])
     }
 }
 
@@ -104,6 +135,7 @@ pub fn show(
         (overlay.rect, sides.strips().into_iter().unzip());
     let mut places = spaced(&dividers.0, panes.len());
     let x_of = |place: f32| (rect.left() + place * rect.width()).round();
+    let grip_height = rect.top() + (rect.height() * 0.14).max(24.0 * panes.len() as f32);
     // The scene stands in for any picture that is not ready.
     let layers = [(Pane::Scene, 0.0)].into_iter().filter(|_| panes[0] != Pane::Scene);
     for (pane, from) in layers.chain(panes.iter().copied().zip([0.0].into_iter().chain(places.clone()))) {
@@ -113,14 +145,13 @@ pub fn show(
     }
     sides.reference.as_deref().inspect(|reference| outline_findings(&overlay, reference));
     draw(&overlay, &captions, &places);
+    if sides.sameness.0.is_some() && panes.len() > 1 {
+        let below_grips = pos2(rect.center().x, grip_height + 26.0);
+        overlay.tag(below_grips, Align2::CENTER_CENTER, tr("same-tag"), theme::WARNING);
+    }
     for index in 0..places.len() {
         let x = x_of(places[index]);
-        overlay.tag(
-            pos2(x, rect.top() + (rect.height() * 0.14).max(24.0 * panes.len() as f32)),
-            Align2::CENTER_CENTER,
-            "◀ ▶".into(),
-            Color32::WHITE,
-        );
+        overlay.tag(pos2(x, grip_height), Align2::CENTER_CENTER, "◀ ▶".into(), Color32::WHITE);
         let grip = Rect::from_x_y_ranges(x - 7.0..=x + 7.0, rect.y_range());
         let grip = ui.interact(grip, ui.id().with(("divider", index)), Sense::DRAG);
         if let Some(at) = grip.on_hover_and_drag_cursor(CursorIcon::ResizeHorizontal).interact_pointer_pos() {

@@ -30,7 +30,11 @@ pub fn vector_color(name: &str) -> Option<Color32> {
 
 pub fn show(_: InMut<Ui>, overlay: Res<Overlay>, prober: Res<Prober>, state: Res<UiState>) {
     if let Some(probe) = &prober.probe {
-        let at = overlay.rect.lerp_inside(prober.place.to_array());
+        let at = match probe.surface.as_ref().filter(|_| probe.is_hidden) {
+            Some(surface) => overlay.place(surface.point),
+            None => Some(overlay.rect.lerp_inside(prober.place.to_array())),
+        };
+        let Some(at) = at else { return };
         draw(&overlay, at, probe.surface.as_ref().filter(|_| state.tab != Tab::Compare));
     }
 }
