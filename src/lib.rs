@@ -57,6 +57,8 @@ mod web;
 #[doc(hidden)]
 pub mod bench;
 #[cfg(test)]
+mod fuzzing;
+#[cfg(test)]
 mod testing;
 
 #[cfg(all(feature = "app", not(target_arch = "wasm32")))]

@@ -1,3 +1,9 @@
+mod dropping;
+mod fields_and_cards;
+mod sequences;
+mod splits;
+mod unsaved_work;
+
 use bevy_egui::egui::{Key, Modifiers, accesskit::Role, pos2};
 use egui_kittest::Harness;
 use egui_kittest::kittest::{NodeT, Queryable};
@@ -93,6 +99,15 @@ impl Window {
 
     fn scene(&self) -> &Scene {
         self.get::<CurrentScene>()
+    }
+
+    fn is_dirty(&self) -> bool {
+        self.get::<Document>().is_dirty(self.get())
+    }
+
+    fn act(&mut self, action: Action) {
+        self.world().write_message(action);
+        self.settle();
     }
 
     fn middle(&self) -> egui::Pos2 {
@@ -246,7 +261,10 @@ fn a_click_selects_its_handle_moves_and_a_drag_elsewhere_orbits() {
     window.drag(pos2(100.0, 900.0), Vec2::new(200.0, 0.0));
     assert!(window.scene().camera.position.x < -3.0);
     window.press(Modifiers::COMMAND, Key::Z);
-    assert!(window.scene().camera == camera && window.scene().objects[0].position.x > 1.9);
+    assert!(window.scene().camera.position.x < -3.0, "Undo passes over looking around");
+    assert_eq!(window.scene().objects[0].position.x, 0.0);
+    window.drag(pos2(100.0, 900.0), Vec2::new(50.0, 0.0));
+    assert!(window.get::<History>().can_redo() && !window.is_dirty());
 }
 
 #[test]
