@@ -103,3 +103,24 @@ fn a_refused_sync_still_saves_and_a_failed_one_does_not() {
         assert_eq!([command.output().unwrap().status.success(), folder.path().join("a.png").exists()], [saved; 2]);
     }
 }
+
+#[test]
+fn a_fatal_error_is_shown_in_a_dialog_only_where_nothing_reads_it() {
+    use std::os::unix::fs::PermissionsExt;
+    use std::process::Stdio;
+
+    let folder = folder();
+    let path = |name| folder.path().join(name);
+    // This stands in for the program that shows Linux's dialogs.
+    fs::write(path("zenity"), "#!/bin/sh\necho \"$@\" > shown\n").unwrap();
+    fs::set_permissions(path("zenity"), fs::Permissions::from_mode(0o755)).unwrap();
+    let search_path = format!("{}:/usr/bin:/bin", folder.path().display());
+    for (errors, is_shown) in [(Stdio::piped(), false), (Stdio::null(), true)] {
+        // As under a desktop's launcher, it has no terminal.
+        let mut command = Command::new("setsid");
+        command.args(["--wait", env!("CARGO_BIN_EXE_phong-lab"), "gone.toml"]).current_dir(folder.path());
+        command.env("PATH", &search_path).env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY").stderr(errors);
+        assert_eq!(command.output().unwrap().status.code(), Some(2));
+        assert_eq!(fs::read_to_string(path("shown")).is_ok_and(|text| text.contains("gone.toml")), is_shown);
+    }
+}

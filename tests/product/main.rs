@@ -8,6 +8,7 @@ mod faults;
 mod grading;
 mod headless;
 mod homework;
+mod keeping_work;
 mod layout;
 mod library;
 mod measure;

@@ -20,7 +20,7 @@ fn render(folder: &Path, arguments: &str) -> RgbImage {
 }
 
 #[test]
-fn the_format_follows_the_extension_and_an_unknown_one_is_an_error() {
+fn the_format_follows_the_extension_and_one_that_we_cannot_write_is_warned_of() {
     let folder = folder();
     use ImageFormat::*;
     for (name, format) in
@@ -29,11 +29,8 @@ fn the_format_follows_the_extension_and_an_unknown_one_is_an_error() {
         assert_eq!(run(folder.path(), &format!("render blank --size 40x30 --renderer cpu -o {name}")).0, 0);
         assert_eq!(image::guess_format(&fs::read(folder.path().join(name)).unwrap()).unwrap(), format);
     }
-    let (status, said) = run(folder.path(), "render blank -o a.svg");
-    assert!(
-        status == 2 && said.contains("a.svg") && said.contains("png") && !folder.path().join("a.svg").exists(),
-        "{said}"
-    );
+    let (status, said) = run(folder.path(), "render blank --size 40x30 --renderer cpu -o a.svg");
+    assert!(status == 0 && said.starts_with("warning") && said.contains("a.svg") && said.contains("PNG"), "{said}");
 }
 
 #[test]
