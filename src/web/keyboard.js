@@ -8,13 +8,16 @@ const COMMANDS = new Set(["s", "o", "z", "y", "a"]);
 /**
  * @param {HTMLCanvasElement} canvas
  * @param {HTMLInputElement} field Has the focus while text is typed.
- * @returns {(isTyping: boolean) => void}
+ * @returns {{setTyping: (isTyping: boolean) => void, setAsking: (isAsking: boolean) => void}}
  */
 export function joinKeyboard(canvas, field) {
+  // Tab leaves the canvas, except in a dialog, where it moves between the buttons.
+  let hasDialog = false;
   /** @param {KeyboardEvent} event */
   const isOurs = ({ key, ctrlKey, metaKey, altKey, shiftKey }) =>
     !altKey && (ctrlKey || metaKey ? COMMANDS.has(key.toLowerCase()) && (!shiftKey || key.toLowerCase() === "z") : PLAIN.has(key));
   canvas.addEventListener("keydown", (event) => isOurs(event) && event.preventDefault());
+  canvas.addEventListener("keydown", (event) => hasDialog && event.key === "Tab" && event.preventDefault());
   canvas.addEventListener("contextmenu", (event) => event.preventDefault());
   canvas.addEventListener("wheel", (event) => event.ctrlKey || event.preventDefault(), { passive: false });
   canvas.addEventListener("mousedown", (event) => {
@@ -43,9 +46,11 @@ export function joinKeyboard(canvas, field) {
   // To the program the two are one window, which must not seem to lose the focus.
   addEventListener("blur", (event) => event.relatedTarget === field && event.stopImmediatePropagation(), true);
 
-  return (isTyping) => {
+  /** @param {boolean} isTyping */
+  const setTyping = (isTyping) => {
     const hadFocus = document.activeElement === field || document.activeElement === canvas;
     field.hidden = !isTyping;
     if (hadFocus) (isTyping ? field : canvas).focus({ preventScroll: true });
   };
+  return { setTyping, setAsking: (isAsking) => (hasDialog = isAsking) };
 }

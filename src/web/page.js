@@ -109,13 +109,18 @@ async function start() {
     locale: () => navigator.language,
     setTitle: (title) => (document.title = title),
     // Later, because a change of focus calls back into the program.
-    setTyping: (isTyping) => queueMicrotask(() => setTyping(isTyping)),
+    setTyping: (isTyping) => queueMicrotask(() => keyboard.setTyping(isTyping)),
+    setAsking: (isAsking) => keyboard.setAsking(isAsking),
     announce: (text) => (element("news").textContent = text),
     shown: () => (element("cover").hidden = !hasStopped),
     fail: (detail) => stop("failed", detail),
   };
   await lab.default({ module_or_path: program });
-  const setTyping = joinKeyboard(canvas, element("egui_text_agent"));
+  const keyboard = joinKeyboard(canvas, element("egui_text_agent"));
+  // A program at rest draws no frames, and so would not notice its new size.
+  const wakeSoon = () => requestAnimationFrame(() => hasStopped || lab.wake());
+  new ResizeObserver(wakeSoon).observe(canvas);
+  addEventListener("resize", wakeSoon);
   addEventListener("drop", async (event) => lab.takeFiles(await unlessRefused(files.dropped(event.dataTransfer)), false));
   addEventListener("paste", async (event) => lab.takeFiles(await unlessRefused(files.dropped(event.clipboardData)), true));
 

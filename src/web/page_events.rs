@@ -7,7 +7,7 @@ use bevy_egui::EguiContext;
 use wasm_bindgen::prelude::*;
 
 use super::address::Address;
-use crate::app::ui::{Action, Drops, Tab};
+use crate::app::ui::{Action, ActiveDialog, Drops, Tab};
 use crate::app::viewport::{Comparison, Prober, Reference};
 use crate::app::{Notices, document};
 use crate::base::machine::{self, page};
@@ -23,7 +23,19 @@ static ARRIVALS: Mutex<Vec<Arrival>> = Mutex::new(Vec::new());
 
 pub fn plugin(app: &mut App) {
     app.add_systems(PreUpdate, take_arrivals);
-    app.add_systems(Last, (describe_window, document::problems.pipe(announce)));
+    app.add_systems(Last, (describe_window, tell_of_dialog, document::problems.pipe(announce)));
+}
+
+#[wasm_bindgen(js_name = wake)]
+pub fn wake_from_page() {
+    wake();
+}
+
+fn tell_of_dialog(dialog: Res<ActiveDialog>, mut was_open: Local<bool>) {
+    if dialog.is_some() != *was_open {
+        *was_open = dialog.is_some();
+        page::set_asking(dialog.is_some());
+    }
 }
 
 #[wasm_bindgen(js_name = takeFiles)]

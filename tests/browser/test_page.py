@@ -23,6 +23,7 @@ RED = (204, 0, 0)
 FILE_MENU, EDIT_MENU, VIEW_MENU = (26, 16), (66, 16), (108, 16)
 OPEN, SHARE, SCREENSHOT, PACK = [(60, y) for y in (74, 158, 216, 268)]
 SCENE_TEXT, SHADER_TEXT = (110, 190), (110, 216)
+RESTORE = (535, 369)
 PROBE_TAB, COMPARE_TAB, CPU = (1064, 54), (1125, 54), (1140, 16)
 
 
@@ -89,7 +90,7 @@ class Page(unittest.TestCase):
         edited = tab.pixels()[:400, :800]
         tab.open(f"{self.lab}?scene=blank")
         tab.frames()
-        tab.click((535, 369))
+        tab.click(RESTORE)
         tab.until(lambda: (tab.pixels()[:400, :800] == edited).all())
 
     def test_the_language_is_the_browsers_until_one_is_chosen_and_that_outlives_a_reload(self):
@@ -188,6 +189,49 @@ class Page(unittest.TestCase):
         tab.until(lambda: "(204, 0, 0)" in tab.news())
         tab.page.set_viewport_size({"width": 900, "height": 500})
         tab.until(lambda: tab.page.evaluate("[lab.width, lab.height]") == [900, 500] and tab.pixel(250, 210) == RED)
+
+    def test_a_page_at_rest_follows_a_resize_and_a_rotation(self):
+        tab = self.ball()
+        tab.press("p")
+        for width, height in ((900, 500), (420, 800), (800, 420)):
+            tab.page.wait_for_timeout(1500)
+            tab.page.set_viewport_size({"width": width, "height": height})
+            # The ball is as wide as it is high only in a picture that was drawn for this size.
+            red = lambda: (tab.pixels() == RED).all(axis=2)
+            is_round = lambda: red().any() and abs(red().any(axis=0).sum() - red().any(axis=1).sum()) <= 1
+            tab.until(lambda size=[width, height]: tab.page.evaluate("[lab.width, lab.height]") == size and is_round())
+
+    def test_a_moved_object_is_unsaved_work_that_comes_back_under_its_own_name(self):
+        tab = self.ball()
+        self.downloaded(tab, lambda: tab.press("Control+s"))
+        tab.page.keyboard.down("d")
+        tab.until(lambda: tab.pixel(400, 300) != RED and tab.page.title().startswith("● ball.toml"))
+        tab.page.keyboard.up("d")
+        tab.until(lambda: tab.page.evaluate("Object.keys(localStorage).some((key) => key.endsWith('context.json'))"))
+        tab.open(f"{self.lab}?scene=blank")
+        tab.frames()
+        tab.click(RESTORE)
+        tab.until(lambda: tab.page.title().startswith("● ball.toml"))
+        name, text = self.downloaded(tab, lambda: tab.press("Control+s"))
+        self.assertTrue(name == "ball.toml" and b"position" in text.partition(b"object")[2], text)
+
+    def test_a_dialog_takes_tab_and_enter(self):
+        tab = self.ball()
+        tab.page.keyboard.down("d")
+        tab.until(lambda: tab.page.title().startswith("●"))
+        tab.page.keyboard.up("d")
+        tab.give({"other.toml": BALL})
+        tab.frames(10)
+        tab.press("Tab", "Enter")
+        tab.until(lambda: tab.page.title().startswith("other.toml"))
+
+    def test_a_scenes_missing_model_is_supplied_by_a_second_drop(self):
+        tab = self.tab("?scene=blank")
+        tab.give({"ball.toml": BALL.replace(b'"sphere"', b'"mesh", file = "models/a.obj"')})
+        tab.until(lambda: "a.obj" in tab.news())
+        self.assertNotIn("memory:", tab.news())
+        tab.give({"a.obj": b"v -2 -2 0\nv 2 -2 0\nv 0 2 0\nf 1 2 3\n"})
+        tab.until(lambda: tab.pixel(400, 300) == RED and "ball.toml" in tab.page.title())
 
     def test_the_browsers_own_shortcuts_are_left_alone(self):
         tab = self.ball()
