@@ -17,9 +17,6 @@ use crate::scene::{AssetCache, ResolvedScene, Scene};
 /// Larger pictures are reduced to this many pixels.
 const MOST_PIXELS: f32 = 1024.0 * 768.0;
 
-/// A total difference that is this many times another is worse. A mistake's own difference hides any less than that.
-const CLEARLY_WORSE: f32 = 1.1;
-
 pub struct Case<'a> {
     pub resolved: Arc<ResolvedScene>,
     assets: &'a AssetCache,
@@ -92,23 +89,52 @@ impl<'a> Case<'a> {
     /// Draws the scene as it is, at this spin, with the view where that fits the picture best.
     pub fn draw_aligned(&mut self, spin: f32) -> Drawing {
         self.spin = spin;
-        let whole = Rect::from_corners(Vec2::ZERO, self.size().as_vec2());
-        self.view = whole;
-        let in_place = self.draw(&self.resolved, &Mistakes::new());
-        if !self.align(&in_place.pixels) {
+        self.view = Rect::from_corners(Vec2::ZERO, self.size().as_vec2());
+        self.draw_where_it_fits(&self.resolved.clone(), &Mistakes::new())
+    }
+
+    /// Draws an explanation, and moves the view if the picture is a little out of place.
+    pub fn draw_where_it_fits(&mut self, resolved: &ResolvedScene, mistakes: &Mistakes) -> Drawing {
+        let view_before = self.view;
+        let in_place = self.draw(resolved, mistakes);
+        if !self.align(&in_place.pixels) || self.view == view_before {
             return in_place;
         }
-        let moved = self.draw(&self.resolved, &Mistakes::new());
-        // If only one object is out of place, the view may follow that, and put all the rest a pixel out.
-        if self.total_difference(&moved) as f32 > CLEARLY_WORSE * self.total_difference(&in_place) as f32 {
-            self.view = whole;
+        let moved = self.draw(resolved, mistakes);
+        // In a JPEG or a part of a screenshot, noise spoils pixels too, and being out of place is usual.
+        let is_exact = !self.tolerance.lossy && self.tolerance.margin == 0;
+        if is_exact && self.spoils_what_was_right(&in_place, &moved) {
+            self.view = view_before;
             return in_place;
         }
         if in_place.judgement.passes && !moved.judgement.passes { in_place } else { moved }
     }
 
-    fn total_difference(&self, drawing: &Drawing) -> u64 {
-        drawing.pixels.iter().zip(self.seen.iter()).map(|(drawn, seen)| u64::from(drawn.abs_diff(*seen))).sum()
+    /// If only one object is out of place, the view may follow that, and put all the rest a pixel out.
+    fn spoils_what_was_right(&self, in_place: &Drawing, moved: &Drawing) -> bool {
+        /// In levels. A pixel that is this far off is on the wrong side of an edge.
+        const FAR_OFF: u8 = 16;
+        /// Moving a whole picture into place spoils a few pixels by chance, but far fewer than it fixes.
+        const MOST_SPOILT_SHARE: f32 = 0.25;
+        /// For each pixel of the picture's side. Fewer than this make no outline.
+        const FEWEST_SPOILT: f32 = 0.2;
+        let differences = |drawing: &Drawing| -> Vec<u8> {
+            let largest =
+                |drawn: [u8; 3], seen: [u8; 3]| (0..3).map(|at| drawn[at].abs_diff(seen[at])).fold(0, u8::max);
+            drawing.pixels.pixels().zip(self.seen.pixels()).map(|(drawn, seen)| largest(drawn.0, seen.0)).collect()
+        };
+        let count_spoilt = |before: &[u8], after: &[u8]| {
+            let pairs = before.iter().zip(after);
+            pairs
+                .filter(|(before, after)| {
+                    **before <= self.tolerance.levels && **after > FAR_OFF.max(self.tolerance.levels)
+                })
+                .count() as f32
+        };
+        let [before, after] = [in_place, moved].map(differences);
+        let spoilt = count_spoilt(&before, &after);
+        let fixed = count_spoilt(&after, &before);
+        spoilt > MOST_SPOILT_SHARE * fixed && spoilt > FEWEST_SPOILT * (before.len() as f32).sqrt()
     }
 
     pub fn draw(&self, resolved: &ResolvedScene, mistakes: &Mistakes) -> Drawing {
@@ -178,7 +204,7 @@ impl<'a> Case<'a> {
     }
 
     /// Moves the view to where a drawing's edges lie on the picture's. Returns whether it moved.
-    pub fn align(&mut self, drawn: &RgbImage) -> bool {
+    fn align(&mut self, drawn: &RgbImage) -> bool {
         let (edges, outline) = (Edges::of(&self.seen), Outline::of(drawn, self.view));
         let (view, fit) =
             edges.align(&outline, Rect::from_corners(Vec2::ZERO, self.size().as_vec2()), self.may_be_cropped);

@@ -50,12 +50,13 @@ impl Inquiry<'_, '_> {
         self.drawings += 1;
         let resolved =
             fit.map_or(Some(self.case.resolved.clone()), |fit| fit.key.applied(self.case, &fit.found).map(Into::into))?;
-        let (mut drawing, view) = (self.case.draw(&resolved, mistakes), self.case.view);
-        if self.case.align(&drawing.pixels) && !drawing.judgement.passes {
-            drawing = self.case.draw(&resolved, mistakes);
-            self.case.view = if drawing.judgement.passes { self.case.view } else { view };
+        let view_before = self.case.view;
+        let drawing = self.case.draw_where_it_fits(&resolved, mistakes);
+        if !drawing.judgement.passes {
+            self.case.view = view_before;
+            return None;
         }
-        drawing.judgement.passes.then_some(drawing)
+        Some(drawing)
     }
 }
 
