@@ -1,7 +1,8 @@
 //! Tests on random input, which look for faults where two features meet.
 //!
 //! Random scenes are tried here, and random use of a document in `app/ui/tests/sequences.rs`.
-//! Each case is made from a seed alone. `FUZZ_SEEDS=1000..5000` runs those seeds in place of the usual few.
+//! Each case is made from a seed alone. A seed that stands by itself in a test has found a fault before.
+//! `FUZZ_SEEDS=1000..5000` runs those seeds in place of the usual few.
 
 mod generator;
 mod scenes;

@@ -92,7 +92,7 @@ fn the_probe_explains_the_pixel_with_a_bounded_number_of_rays() {
 
 #[test]
 fn the_gpu_draws_what_the_cpu_does() {
-    for_each_scene(0..16, &[Style::ForGpu], |mut scene, _| {
+    for_each_scene((0..16).chain([347, 687]), &[Style::ForGpu], |mut scene, _| {
         // These two go by a GPU's own rules for a pixel that a triangle only partly covers, so in a scene of tiny or
         // thin triangles no two renderers agree. `cpu/tests` compares them in the room.
         scene.render.antialias = false;

@@ -153,10 +153,11 @@ impl Lens {
     pub fn clip_from_world(&self) -> DMat4 {
         let (camera, half) = (&self.camera, (self.pixel_size * self.size.as_vec2()).as_dvec2() / 2.0);
         let (fov, aspect) = (2.0 * half.y.atan(), half.x / half.y);
-        // A depth buffer must end somewhere.
+        // A depth buffer must end somewhere. An orthographic one spreads its precision evenly, so it must end sooner.
         let reach = camera.position.distance(camera.look_at);
+        let farthest = reach * if camera.projection == Projection::Orthographic { 1e3 } else { 1e5 };
         let near = f64::from(if camera.clipping == Clipping::None { 1e-3 * reach } else { camera.near });
-        let far = f64::from(if camera.clipping == Clipping::Both { camera.far } else { 1e5 * reach });
+        let far = f64::from(if camera.clipping == Clipping::Both { camera.far } else { farthest });
         let clip_from_view = match camera.projection {
             Projection::Perspective => DMat4::perspective_rh(fov, aspect, far, near),
             Projection::Orthographic => DMat4::orthographic_rh(-half.x, half.x, -half.y, half.y, far, near),

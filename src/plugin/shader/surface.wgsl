@@ -224,7 +224,9 @@ fn host_bumped(plain: vec3f, position: vec3f, uv: vec2f) -> vec3f {
     let bitangent = cross(plain, tangent) * sign(dot(cross(plain, tangent), along_v));
     let local = 2.0 * host_texel(host_normal_map, uv, true, HOST_NORMAL_MAP_SRGB).rgb - 1.0;
     let bumped = host_unit((tangent * local.x + bitangent * local.y) * host_draw.normal_strength + plain * local.z);
-    return select(bumped, plain, turn == 0.0);
+    // A mesh with no texture coordinates has the same ones everywhere, and their steps are only rounding.
+    let has_no_area = turn == 0.0 || length(uv_steps[0]) + length(uv_steps[1]) < 1e-6 * length(uv);
+    return select(bumped, plain, has_no_area);
 }
 
 // How much of this pixel each of three lights leaves in shadow. Alpha is the share that receivers cover.
