@@ -193,13 +193,17 @@ class Page(unittest.TestCase):
     def test_a_page_at_rest_follows_a_resize_and_a_rotation(self):
         tab = self.ball()
         tab.press("p")
+
+        def is_drawn_for(size: list[int]) -> bool:
+            """The ball is as wide as it is high only in a picture that was drawn for the page's size."""
+            red = (tab.pixels() == RED).all(axis=2)
+            is_round = red.any() and abs(red.any(axis=0).sum() - red.any(axis=1).sum()) <= 1
+            return tab.page.evaluate("[lab.width, lab.height]") == size and is_round
+
         for width, height in ((900, 500), (420, 800), (800, 420)):
             tab.page.wait_for_timeout(1500)
             tab.page.set_viewport_size({"width": width, "height": height})
-            # The ball is as wide as it is high only in a picture that was drawn for this size.
-            red = lambda: (tab.pixels() == RED).all(axis=2)
-            is_round = lambda: red().any() and abs(red().any(axis=0).sum() - red().any(axis=1).sum()) <= 1
-            tab.until(lambda size=[width, height]: tab.page.evaluate("[lab.width, lab.height]") == size and is_round())
+            tab.until(lambda size=[width, height]: is_drawn_for(size))
 
     def test_a_moved_object_is_unsaved_work_that_comes_back_under_its_own_name(self):
         tab = self.ball()
