@@ -6,7 +6,7 @@ use std::cmp::Ordering;
 use bevy::math::Vec3;
 
 use super::Tracer;
-use super::sight::{Onward, Sight, Stop, Turn};
+use super::hit_buffer::{Bounce, BounceKind, HitBuffer, PathVertex};
 use crate::base::limits;
 use crate::optics::Ray;
 
@@ -49,7 +49,7 @@ pub struct Path {
 /// A ray that has yet to be cast from a stop.
 pub struct WaitingRay {
     from: usize,
-    turn: Turn,
+    turn: BounceKind,
     path: Path,
 }
 
@@ -75,53 +75,53 @@ impl Eq for WaitingRay {}
 
 impl Tracer<'_> {
     /// Adds all the stops that follow from one that the camera sees.
-    pub(super) fn follow_bounces(&self, first: usize, sight: &mut Sight) {
+    pub(super) fn follow_bounces(&self, first: usize, hit_buffer: &mut HitBuffer) {
         let path = Path { bounces_left: self.resolved.scene.render.bounces, weight: 1.0, media: Media::default() };
-        self.queue_rays(first, path, sight);
+        self.queue_rays(first, path, hit_buffer);
         let mut rays_cast = 0;
-        while let Some(waiting) = sight.waiting.pop() {
-            let Some((ray, path)) = self.leaving_ray(&sight[waiting.from], &waiting) else { continue };
+        while let Some(waiting) = hit_buffer.waiting.pop() {
+            let Some((ray, path)) = self.leaving_ray(&hit_buffer[waiting.from], &waiting) else { continue };
             if rays_cast == limits::RAYS_PER_SAMPLE {
-                sight[first].has_rays_left_out = true;
-                sight.waiting.clear();
+                hit_buffer[first].has_rays_left_out = true;
+                hit_buffer.waiting.clear();
                 return;
             }
             rays_cast += 1;
             let next = self.cast(ray, 0.0..f32::MAX).map(|hit| {
-                let mut stop = Stop::new(hit, ray);
+                let mut stop = PathVertex::new(hit, ray);
                 stop.is_exit = path.media.contains(hit.instance);
-                self.record(stop, sight)
+                self.record(stop, hit_buffer)
             });
-            sight[waiting.from].onward[waiting.turn as usize] =
-                Some(Onward { turn: waiting.turn, direction: ray.direction, stop: next });
+            hit_buffer[waiting.from].onward[waiting.turn as usize] =
+                Some(Bounce { turn: waiting.turn, direction: ray.direction, stop: next });
             if let Some(next) = next {
-                self.queue_rays(next, path, sight);
+                self.queue_rays(next, path, hit_buffer);
             }
         }
     }
 
-    fn queue_rays(&self, from: usize, path: Path, sight: &mut Sight) {
-        for turn in [Turn::Mirrored, Turn::Refracted] {
-            let weight = path.weight * self.weight(&sight[from], turn).abs().max_element();
+    fn queue_rays(&self, from: usize, path: Path, hit_buffer: &mut HitBuffer) {
+        for turn in [BounceKind::Mirrored, BounceKind::Refracted] {
+            let weight = path.weight * self.weight(&hit_buffer[from], turn).abs().max_element();
             if weight > FAINTEST && self.rules.turns[turn as usize] {
-                sight.waiting.push(WaitingRay { from, turn, path: Path { weight, ..path } });
+                hit_buffer.waiting.push(WaitingRay { from, turn, path: Path { weight, ..path } });
             }
         }
     }
 
     /// What a ray that leaves a stop counts for there.
-    pub(super) fn weight(&self, stop: &Stop, turn: Turn) -> Vec3 {
+    pub(super) fn weight(&self, stop: &PathVertex, turn: BounceKind) -> Vec3 {
         let traced = &self.instance(&stop.hit).part.material.traced;
         match (turn, stop.is_exit) {
-            (Turn::Mirrored, false) => traced.reflection,
-            (Turn::Refracted, false) => traced.transmission,
-            (Turn::Mirrored, true) => Vec3::ZERO,
-            (Turn::Refracted, true) => Vec3::ONE,
+            (BounceKind::Mirrored, false) => traced.reflection,
+            (BounceKind::Refracted, false) => traced.transmission,
+            (BounceKind::Mirrored, true) => Vec3::ZERO,
+            (BounceKind::Refracted, true) => Vec3::ONE,
         }
     }
 
     /// None if no bounce is left for it.
-    fn leaving_ray(&self, stop: &Stop, &WaitingRay { turn, path, .. }: &WaitingRay) -> Option<(Ray, Path)> {
+    fn leaving_ray(&self, stop: &PathVertex, &WaitingRay { turn, path, .. }: &WaitingRay) -> Option<(Ray, Path)> {
         let hit = &stop.hit;
         let arriving = stop.ray.direction.normalize();
         let normal = self.bumped_normal(stop);
@@ -129,12 +129,12 @@ impl Tracer<'_> {
         let enters = normal.dot(arriving) < 0.0;
         let bent = if enters { arriving.refract(normal, 1.0 / index) } else { arriving.refract(-normal, index) };
         // Snell's law may leave no way through, and then all of the light is mirrored.
-        let bent = Some(bent).filter(|bent| turn == Turn::Refracted && *bent != Vec3::ZERO);
+        let bent = Some(bent).filter(|bent| turn == BounceKind::Refracted && *bent != Vec3::ZERO);
         let goes_inside = enters == bent.is_some();
         let media = match turn {
-            Turn::Mirrored => path.media,
-            Turn::Refracted if goes_inside => path.media.with(hit.instance),
-            Turn::Refracted => path.media.without(hit.instance),
+            BounceKind::Mirrored => path.media,
+            BounceKind::Refracted if goes_inside => path.media.with(hit.instance),
+            BounceKind::Refracted => path.media.without(hit.instance),
         };
         // The way out of glass belongs to the bounce that led in.
         let is_way_out = stop.is_exit && !goes_inside;

@@ -4,7 +4,7 @@ use bevy::math::{Vec2, Vec3};
 use serde_json::{Value, json};
 
 use super::MapReading;
-use super::probe::{Bounce, LitPoint, Probe, ProbedLight, ProbedShadow, ProbedSurface};
+use super::probe::{LitPoint, Probe, ProbedBounce, ProbedLight, ProbedShadow, ProbedSurface};
 use crate::base::Choice;
 use crate::optics::lighting::{Model, Shading, Terms};
 
@@ -39,7 +39,7 @@ impl Probe {
 impl ProbedSurface {
     fn to_json(&self, model: &Model) -> Value {
         let vector = |vector: Vec3| json_numbers(vector.to_array());
-        let points = &self.working.points;
+        let points = &self.log.points;
         let blend =
             |part: &dyn Fn(&LitPoint) -> Vec3| vector(points.iter().map(|point| part(point) * point.weight).sum());
         let light = |(slot, light): (usize, &ProbedLight)| {
@@ -75,7 +75,7 @@ impl ProbedSurface {
                 "matrix": shadow.planar.map(|(_, matrix, _)| matrix.transpose().to_cols_array_2d().map(json_numbers)),
             })
         };
-        let bounce = |bounce: &Bounce| {
+        let bounce = |bounce: &ProbedBounce| {
             json!({
                 "kind": if bounce.is_mirrored { "reflection" } else { "refraction" },
                 "depth": bounce.depth,
@@ -98,8 +98,8 @@ impl ProbedSurface {
                 "visibility": json_number(reading.passed),
             })
         };
-        let bump = self.working.bump;
-        let [texel, specular_texel, emission_texel, normal_texel] = self.working.maps.map(|texel| texel.map(vector));
+        let bump = self.log.bump;
+        let [texel, specular_texel, emission_texel, normal_texel] = self.log.maps.map(|texel| texel.map(vector));
         json!({
             "object": self.object,
             "point": vector(self.point),
@@ -119,9 +119,9 @@ impl ProbedSurface {
             "global_ambient": blend(&|point| point.surface.material.ambient * model.ambient),
             "lights": self.lights.iter().enumerate().map(light).collect::<Value>(),
             "vertices": points.iter().filter(|_| model.shading == Shading::Gouraud).map(vertex).collect::<Value>(),
-            "primary": vector(self.working.primary),
-            "highlight": vector(self.working.highlight),
-            "before_shadows": vector(self.working.color),
+            "primary": vector(self.log.primary),
+            "highlight": vector(self.log.highlight),
+            "before_shadows": vector(self.log.color),
             "shadows": self.shadows.iter().map(shadow).collect::<Value>(),
             "shadow_maps": self.map_readings.iter().map(reading).collect::<Value>(),
             "linear": model.linear,

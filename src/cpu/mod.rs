@@ -1,16 +1,16 @@
 //! The CPU renderer: it gives the GPU's picture, and can explain any pixel of it. No ECS.
 //!
-//! It works in two stages. `sight` casts the rays, and its findings can be kept; `shade` colours them, and casts none.
+//! It works in two stages. `hit_buffer` casts the rays, and its findings can be kept; `shade` colours them, and casts none.
 
 mod bounces;
 pub mod explanation;
+mod hit_buffer;
+mod hit_cache;
 pub mod json;
 mod probe;
 mod shade;
 mod shadow_maps;
-mod sight;
 mod surface;
-mod survey;
 #[cfg(test)]
 mod tests;
 mod visibility;
@@ -19,12 +19,12 @@ use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use bevy::math::{Rect, UVec2, Vec2, Vec3};
+use hit_buffer::{HitBuffer, PathVertex};
+pub use hit_cache::{HitCache, PixelBreakdown, RayKey};
 use image::RgbImage;
 pub use probe::*;
 use rayon::prelude::*;
 pub use shadow_maps::{FACE_NAMES, MapReading, ShownMap};
-use sight::{Sight, Stop};
-pub use survey::{Makeup, Rays, Survey};
 pub use visibility::Hit;
 use visibility::Instances;
 
@@ -64,13 +64,13 @@ pub struct Tracer<'a> {
 
 /// What a step of the renderer knows of where it is.
 #[derive(Clone, Copy, Default)]
-struct Place {
+struct EffectSite {
     light: Option<LightKind>,
     shape: &'static str,
     is_mirrored: bool,
 }
 
-impl Place {
+impl EffectSite {
     fn is_in(self, scope: Scope) -> bool {
         match scope {
             Scope::Everywhere => true,
@@ -139,7 +139,8 @@ impl<'a> Tracer<'a> {
             .lights
             .iter()
             .map(|&(_, light)| {
-                let (place, mut lit, mut aimed) = (Place { light: Some(light.kind), ..Place::default() }, light, light);
+                let (place, mut lit, mut aimed) =
+                    (EffectSite { light: Some(light.kind), ..EffectSite::default() }, light, light);
                 effects!(self, Light, place).for_each(|change| change(&mut lit, &self.lens));
                 effects!(self, Aim, place).for_each(|change| change(&mut aimed, &self.lens));
                 (lit, aimed)
@@ -147,9 +148,9 @@ impl<'a> Tracer<'a> {
             .unzip();
     }
 
-    fn place(&self, stop: &Stop, light: Option<usize>) -> Place {
+    fn place(&self, stop: &PathVertex, light: Option<usize>) -> EffectSite {
         let light = light.map(|slot| self.resolved.lights[slot].1.kind);
-        Place { light, shape: self.instance(&stop.hit).body.shape, is_mirrored: stop.position.is_none() }
+        EffectSite { light, shape: self.instance(&stop.hit).body.shape, is_mirrored: stop.position.is_none() }
     }
 
     pub fn picture(&self) -> RgbImage {
@@ -160,7 +161,7 @@ impl<'a> Tracer<'a> {
     pub fn picture_unless(&self, cancelled: &AtomicBool) -> RgbImage {
         let mut picture = RgbImage::new(self.lens.size.x, self.lens.size.y);
         let rows = picture.par_chunks_mut(3 * self.lens.size.x as usize).enumerate();
-        rows.for_each_init(Sight::for_one_use, |sight, (y, row)| self.fill_row(row, y, sight, cancelled));
+        rows.for_each_init(HitBuffer::for_one_use, |hit_buffer, (y, row)| self.fill_row(row, y, hit_buffer, cancelled));
         picture
     }
 
@@ -169,21 +170,25 @@ impl<'a> Tracer<'a> {
         if !IN_BROWSER {
             return self.picture_unless(cancelled);
         }
-        let (mut picture, mut sight) = (RgbImage::new(self.lens.size.x, self.lens.size.y), Sight::for_one_use());
+        let (mut picture, mut hit_buffer) =
+            (RgbImage::new(self.lens.size.x, self.lens.size.y), HitBuffer::for_one_use());
         for (y, row) in picture.chunks_mut(3 * self.lens.size.x as usize).enumerate() {
-            self.fill_row(row, y, &mut sight, cancelled);
+            self.fill_row(row, y, &mut hit_buffer, cancelled);
             machine::give_way().await;
         }
         picture
     }
 
-    fn fill_row(&self, row: &mut [u8], y: usize, sight: &mut Sight, cancelled: &AtomicBool) {
+    fn fill_row(&self, row: &mut [u8], y: usize, hit_buffer: &mut HitBuffer, cancelled: &AtomicBool) {
         let pixels = row.as_chunks_mut().0.iter_mut().zip(0..).filter(|_| !cancelled.load(Ordering::Relaxed));
-        pixels.for_each(|(pixel, x)| *pixel = self.pixel_with(UVec2::new(x, y as u32), sight));
+        pixels.for_each(|(pixel, x)| *pixel = self.pixel_with(UVec2::new(x, y as u32), hit_buffer));
     }
 
     pub fn pixels(&self, pixels: &[UVec2]) -> Vec<[u8; 3]> {
-        pixels.par_iter().map_init(Sight::for_one_use, |sight, pixel| self.pixel_with(*pixel, sight)).collect()
+        pixels
+            .par_iter()
+            .map_init(HitBuffer::for_one_use, |hit_buffer, pixel| self.pixel_with(*pixel, hit_buffer))
+            .collect()
     }
 
     /// Where in the view a position in the picture looks, and the reverse.
@@ -199,31 +204,31 @@ impl<'a> Tracer<'a> {
         }
     }
 
-    fn pixel_with(&self, pixel: UVec2, sight: &mut Sight) -> [u8; 3] {
+    fn pixel_with(&self, pixel: UVec2, hit_buffer: &mut HitBuffer) -> [u8; 3] {
         let center = self.upright(pixel.as_vec2() + 0.5);
-        sight.clear();
+        hit_buffer.clear();
         if !self.antialias {
-            let seen = self.see(center, sight);
-            return self.bytes(self.color(sight, seen, None));
+            let seen = self.trace(center, hit_buffer);
+            return self.bytes(self.color(hit_buffer, seen, None));
         }
         // As in multisampling, a surface is lit once for the whole pixel, while edges and shadows are sampled.
         let (middle, mut shared) = (self.multisamples.then(|| self.hit(center)).flatten(), None);
         let samples = SAMPLES.map(|offset| {
-            let seen = self.see(center - 0.5 + offset, sight);
+            let seen = self.trace(center - 0.5 + offset, hit_buffer);
             let Some((middle, stop)) =
-                middle.zip(seen).filter(|(middle, stop)| self.continues(middle, &sight[*stop].hit))
+                middle.zip(seen).filter(|(middle, stop)| self.continues(middle, &hit_buffer[*stop].hit))
             else {
-                return self.color(sight, seen, None);
+                return self.color(hit_buffer, seen, None);
             };
             let lit = *shared.get_or_insert_with(|| match self.resolved.scene.shadows.mode {
                 // A map is asked once for the pixel too.
                 ShadowMode::Map => {
-                    let stop = self.stop_at(middle, center, sight);
-                    self.own_color(sight, stop, None)
+                    let stop = self.stop_at(middle, center, hit_buffer);
+                    self.own_color(hit_buffer, stop, None)
                 }
-                _ => self.shade(&Stop::first(middle, center, &self.lens), &[], None),
+                _ => self.shade(&PathVertex::first(middle, center, &self.lens), &[], None),
             });
-            self.stored(self.darken(lit, sight.shadows(stop)))
+            self.stored(self.darken(lit, hit_buffer.shadows(stop)))
         });
         self.bytes(samples.into_iter().sum::<Vec3>() / SAMPLES.len() as f32)
     }

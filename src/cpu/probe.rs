@@ -4,7 +4,7 @@ use std::sync::{Arc, Weak};
 
 use bevy::math::{Mat4, UVec2, Vec2, Vec3, Vec4};
 
-use super::sight::{Shadow, Sight, Stop, Turn};
+use super::hit_buffer::{BounceKind, HitBuffer, PathVertex, Shadow};
 use super::{Hit, MapReading, Tracer};
 use crate::geometry::TriMesh;
 use crate::optics::lighting::{Light, Material, Model, Surface, Terms, halfway, mirror_direction, toward_light};
@@ -27,7 +27,7 @@ pub struct LitPoint {
 }
 
 #[derive(Clone, Debug, Default)]
-pub struct Working {
+pub struct ShadingLog {
     /// None for an unlit surface.
     pub points: Vec<LitPoint>,
     /// The texture, and the specular, emission and normal maps, as they are stored.
@@ -45,7 +45,7 @@ pub struct Working {
     pub color: Vec3,
 }
 
-impl Working {
+impl ShadingLog {
     pub(super) fn start_point(&mut self, surface: Surface, weight: f32) -> &mut LitPoint {
         let (primary, highlight) = (Vec3::ZERO, Vec3::ZERO);
         self.points.push_mut(LitPoint { surface, weight, terms: Vec::new(), primary, highlight })
@@ -74,7 +74,7 @@ pub struct ProbedShadow {
 
 /// One leg of a ray's way on from the probed point.
 #[derive(Clone)]
-pub struct Bounce {
+pub struct ProbedBounce {
     pub is_mirrored: bool,
     /// From 1.
     pub depth: usize,
@@ -97,10 +97,10 @@ pub struct ProbedSurface {
     pub n: Vec3,
     pub v: Vec3,
     pub lights: Vec<ProbedLight>,
-    pub working: Working,
+    pub log: ShadingLog,
     pub shadows: Vec<ProbedShadow>,
     pub map_readings: Vec<MapReading>,
-    pub bounces: Vec<Bounce>,
+    pub bounces: Vec<ProbedBounce>,
     pub has_rays_left_out: bool,
 }
 
@@ -128,13 +128,13 @@ pub struct Probe {
 impl Probe {
     /// None where nothing is lit.
     pub fn material(&self) -> Option<Material> {
-        Some(self.surface.as_ref()?.working.points.first()?.surface.material)
+        Some(self.surface.as_ref()?.log.points.first()?.surface.material)
     }
 }
 
 /// A point of a body's surface, which goes wherever the body goes.
 #[derive(Clone, Debug)]
-pub struct Anchor {
+pub struct SurfaceAnchor {
     origin: Origin,
     mesh: Weak<TriMesh>,
     triangle: usize,
@@ -145,20 +145,20 @@ impl Tracer<'_> {
     pub fn probe(&self, pixel: UVec2) -> Probe {
         let center = self.upright(pixel.as_vec2() + 0.5);
         let mut probe = self.explain(self.hit(center), center);
-        let color = self.pixel_with(pixel, &mut Sight::default());
+        let color = self.pixel_with(pixel, &mut HitBuffer::default());
         probe.on_edge = color != probe.color;
         Probe { pixel, color, ..probe }
     }
 
-    pub fn anchor(&self, pixel: UVec2) -> Option<Anchor> {
+    pub fn anchor(&self, pixel: UVec2) -> Option<SurfaceAnchor> {
         let hit = self.hit(self.upright(pixel.as_vec2() + 0.5))?;
         let mesh = Arc::downgrade(&self.instance(&hit).part.mesh);
-        Some(Anchor { origin: self.origin(&hit), mesh, triangle: hit.triangle, weights: hit.weights })
+        Some(SurfaceAnchor { origin: self.origin(&hit), mesh, triangle: hit.triangle, weights: hit.weights })
     }
 
     /// Probes the pixel that shows the point now, or else the point itself, as hidden. None if its mesh is gone.
-    pub fn follow(&self, anchor: &Anchor) -> Option<Probe> {
-        let Anchor { origin, triangle, weights, .. } = *anchor;
+    pub fn follow(&self, anchor: &SurfaceAnchor) -> Option<Probe> {
+        let SurfaceAnchor { origin, triangle, weights, .. } = *anchor;
         let mut instances = self.instances.all.iter();
         let instance =
             instances.position(|it| it.body.origin == origin && Arc::as_ptr(&it.part.mesh) == anchor.mesh.as_ptr())?;
@@ -180,9 +180,9 @@ impl Tracer<'_> {
 
     fn explain(&self, hit: Option<Hit>, position: Vec2) -> Probe {
         let scene = &self.resolved.scene;
-        let (mut working, mut sight) = (Working::default(), Sight::default());
-        let seen = hit.map(|hit| self.stop_at(hit, position, &mut sight));
-        let gathered = self.gathered(&sight, seen, Some(&mut working));
+        let (mut log, mut hit_buffer) = (ShadingLog::default(), HitBuffer::default());
+        let seen = hit.map(|hit| self.stop_at(hit, position, &mut hit_buffer));
+        let gathered = self.gathered(&hit_buffer, seen, Some(&mut log));
         Probe {
             pixel: self.upright(position).as_uvec2(),
             color: self.bytes(self.stored(gathered)),
@@ -198,40 +198,40 @@ impl Tracer<'_> {
             shadow_style: scene.shadows.clone(),
             on_edge: false,
             own_shader: scene.lighting.has_own_shader(),
-            surface: seen.map(|stop| self.describe(&sight, stop, working)),
+            surface: seen.map(|stop| self.describe(&hit_buffer, stop, log)),
         }
     }
 
-    fn bounces(&self, sight: &Sight, from: &Stop, depth: usize, weight: Vec3) -> Vec<Bounce> {
+    fn bounces(&self, hit_buffer: &HitBuffer, from: &PathVertex, depth: usize, weight: Vec3) -> Vec<ProbedBounce> {
         let mut bounces = Vec::new();
         for onward in from.onward.iter().flatten() {
-            let (weight, met) = (weight * self.weight(from, onward.turn), onward.stop.map(|stop| &sight[stop]));
-            bounces.push(Bounce {
-                is_mirrored: onward.turn == Turn::Mirrored,
+            let (weight, met) = (weight * self.weight(from, onward.turn), onward.stop.map(|stop| &hit_buffer[stop]));
+            bounces.push(ProbedBounce {
+                is_mirrored: onward.turn == BounceKind::Mirrored,
                 depth,
                 from: from.hit.point,
                 direction: onward.direction,
                 met: met.map(|stop| (self.instance(&stop.hit).body.label.clone(), stop.hit.point)),
                 weight,
-                color: onward.stop.map_or(self.background(), |stop| self.own_color(sight, stop, None)),
+                color: onward.stop.map_or(self.background(), |stop| self.own_color(hit_buffer, stop, None)),
             });
-            bounces.extend(met.into_iter().flat_map(|stop| self.bounces(sight, stop, depth + 1, weight)));
+            bounces.extend(met.into_iter().flat_map(|stop| self.bounces(hit_buffer, stop, depth + 1, weight)));
         }
         bounces
     }
 
-    fn describe(&self, sight: &Sight, stop: usize, working: Working) -> ProbedSurface {
-        let (hit, shadows) = (&sight[stop].hit, sight.shadows(stop));
+    fn describe(&self, hit_buffer: &HitBuffer, stop: usize, log: ShadingLog) -> ProbedSurface {
+        let (hit, shadows) = (&hit_buffer[stop].hit, hit_buffer.shadows(stop));
         let instance = self.instance(hit);
         // Where one point was lit, the vectors are those that it was lit with.
-        let (position, n) = match &working.points[..] {
+        let (position, n) = match &log.points[..] {
             [only] => (only.surface.position, only.surface.normal),
             _ => (hit.point, self.normal(hit)),
         };
-        let v = self.toward_viewer(&sight[stop], position);
+        let v = self.toward_viewer(&hit_buffer[stop], position);
         let surface = Surface { position, normal: n, toward_viewer: v, material: Material::default() };
         let light = |(slot, (index, _)): (usize, &(usize, Light))| {
-            let l = toward_light(&self.lit(&sight[stop], slot, &surface, shadows).light, position);
+            let l = toward_light(&self.lit(&hit_buffer[stop], slot, &surface, shadows).light, position);
             let name = self.resolved.scene.lights[*index].label(*index);
             ProbedLight { name, light: self.lights[slot], l, r: mirror_direction(n, l), h: halfway(l, v) }
         };
@@ -256,7 +256,7 @@ impl Tracer<'_> {
                 light: shadow.light,
                 caster: self.instances.all[shadow.caster].body.label.clone(),
                 point: shadow.point,
-                planar: planar.then(|| (instance.plane, matrix, self.darken(working.color, &shadows[..=index]))),
+                planar: planar.then(|| (instance.plane, matrix, self.darken(log.color, &shadows[..=index]))),
             }
         };
         ProbedSurface {
@@ -269,9 +269,9 @@ impl Tracer<'_> {
             lights: self.resolved.lights.iter().enumerate().map(light).collect(),
             shadows: casters.iter().enumerate().map(shadow).collect(),
             map_readings,
-            bounces: self.bounces(sight, &sight[stop], 1, Vec3::ONE),
-            has_rays_left_out: sight[stop].has_rays_left_out,
-            working,
+            bounces: self.bounces(hit_buffer, &hit_buffer[stop], 1, Vec3::ONE),
+            has_rays_left_out: hit_buffer[stop].has_rays_left_out,
+            log,
         }
     }
 }

@@ -2,8 +2,8 @@
 
 use bevy::math::Vec3;
 
-use super::sight::{Shadow, Sight, Stop};
-use super::{LitPoint, Place, Tracer, Working, effects};
+use super::hit_buffer::{HitBuffer, PathVertex, Shadow};
+use super::{EffectSite, LitPoint, ShadingLog, Tracer, effects};
 use crate::optics::lighting::{Shading, Surface, clamp_at_vertex, combine, light_terms, saturate};
 use crate::optics::mistakes::{Lit, Point, Sum};
 use crate::optics::{decoded, encoded};
@@ -15,23 +15,27 @@ pub const WIREFRAME_GREY: f32 = 0.9;
 
 impl Tracer<'_> {
     /// What the framebuffer holds for a stop, or for the background.
-    pub(super) fn color(&self, sight: &Sight, seen: Option<usize>, working: Option<&mut Working>) -> Vec3 {
-        self.stored(self.gathered(sight, seen, working))
+    pub(super) fn color(&self, hit_buffer: &HitBuffer, seen: Option<usize>, log: Option<&mut ShadingLog>) -> Vec3 {
+        self.stored(self.gathered(hit_buffer, seen, log))
     }
 
     /// A stop's own colour, and what it mirrors and lets through.
-    pub(super) fn gathered(&self, sight: &Sight, seen: Option<usize>, working: Option<&mut Working>) -> Vec3 {
+    pub(super) fn gathered(&self, hit_buffer: &HitBuffer, seen: Option<usize>, log: Option<&mut ShadingLog>) -> Vec3 {
         let Some(stop) = seen else { return self.background() };
-        let own = self.own_color(sight, stop, working);
-        sight[stop].onward.iter().flatten().fold(own, |sum, onward| {
-            let sum = sum + self.weight(&sight[stop], onward.turn) * self.gathered(sight, onward.stop, None);
+        let own = self.own_color(hit_buffer, stop, log);
+        hit_buffer[stop].onward.iter().flatten().fold(own, |sum, onward| {
+            let sum = sum + self.weight(&hit_buffer[stop], onward.turn) * self.gathered(hit_buffer, onward.stop, None);
             if self.rules.clamps { saturate(sum) } else { sum }
         })
     }
 
-    pub(super) fn own_color(&self, sight: &Sight, stop: usize, working: Option<&mut Working>) -> Vec3 {
-        let shadows = sight.shadows(stop);
-        if sight[stop].is_exit { Vec3::ZERO } else { self.darken(self.shade(&sight[stop], shadows, working), shadows) }
+    pub(super) fn own_color(&self, hit_buffer: &HitBuffer, stop: usize, log: Option<&mut ShadingLog>) -> Vec3 {
+        let shadows = hit_buffer.shadows(stop);
+        if hit_buffer[stop].is_exit {
+            Vec3::ZERO
+        } else {
+            self.darken(self.shade(&hit_buffer[stop], shadows, log), shadows)
+        }
     }
 
     fn as_light(&self, shown: Vec3) -> Vec3 {
@@ -45,7 +49,7 @@ impl Tracer<'_> {
 
     pub(super) fn stored(&self, color: Vec3) -> Vec3 {
         let color = if self.rules.model.linear { encoded(color) } else { color };
-        saturate(effects!(self, Stored, Place::default()).fold(color, |color, change| change(color)))
+        saturate(effects!(self, Stored, EffectSite::default()).fold(color, |color, change| change(color)))
     }
 
     /// How much of a light reaches a point, from 0 to 1. Every kind of shadow comes through here.
@@ -64,8 +68,8 @@ impl Tracer<'_> {
         }
         saturate(style.color).lerp(color, (0..self.lights.len()).map(|light| self.visibility(shadows, light)).product())
     }
-    /// Writes its steps into `working`, if given: the probe has no equation of its own.
-    pub(super) fn shade(&self, stop: &Stop, shadows: &[Shadow], mut working: Option<&mut Working>) -> Vec3 {
+    /// Writes its steps into `log`, if given: the probe has no equation of its own.
+    pub(super) fn shade(&self, stop: &PathVertex, shadows: &[Shadow], mut log: Option<&mut ShadingLog>) -> Vec3 {
         let (hit, material, maps) = (&stop.hit, &self.instance(&stop.hit).part.material, self.sample_maps(stop));
         let [mut texel, emission_texel] =
             [maps[0], maps[2]].map(|texel| texel.map_or(Vec3::ONE, |it| self.as_light(it)));
@@ -76,7 +80,7 @@ impl Tracer<'_> {
             .filter(|_| material.lit && maps[0].is_some())
             .map(|share| (std::mem::replace(&mut texel, Vec3::ONE), share));
         let (primary, highlight, color) = if material.lit {
-            let (primary, highlight) = self.light_surface(stop, shadows, mixed, bumped, working.as_deref_mut());
+            let (primary, highlight) = self.light_surface(stop, shadows, mixed, bumped, log.as_deref_mut());
             let mapped_emission =
                 if material.emission_map.is_some() { material.base.emission * emission_texel } else { Vec3::ZERO };
             let (primary, highlight) = (primary + mapped_emission, highlight * specular_texel);
@@ -99,11 +103,11 @@ impl Tracer<'_> {
             View::Wireframe => (color * WIREFRAME_DIMMING).lerp(Vec3::splat(WIREFRAME_GREY), edge_coverage),
             _ => effects!(self, Paint, self.place(stop, None)).next().map_or(color, |paint| paint(self.normal(hit))),
         };
-        if let Some(working) = working {
-            (working.maps, working.primary, working.highlight, working.color) = (maps, primary, highlight, color);
-            working.lit_color = lit_color;
-            working.edge_coverage = edge_coverage;
-            (working.diffuse_texel_share, working.bump) = (mixed.map(|(_, share)| share), bump);
+        if let Some(log) = log {
+            (log.maps, log.primary, log.highlight, log.color) = (maps, primary, highlight, color);
+            log.lit_color = lit_color;
+            log.edge_coverage = edge_coverage;
+            (log.diffuse_texel_share, log.bump) = (mixed.map(|(_, share)| share), bump);
         }
         color
     }
@@ -112,11 +116,11 @@ impl Tracer<'_> {
     /// and its share of the diffuse colour.
     fn light_surface(
         &self,
-        stop: &Stop,
+        stop: &PathVertex,
         shadows: &[Shadow],
         mixed: Option<(Vec3, f32)>,
         bumped: Option<Vec3>,
-        mut working: Option<&mut Working>,
+        mut log: Option<&mut ShadingLog>,
     ) -> (Vec3, Vec3) {
         let (hit, instance, shading) = (&stop.hit, self.instance(&stop.hit), self.shading(&stop.hit));
         let shadows = if self.resolved.scene.shadows.mode == ShadowMode::Planar { &[] } else { shadows };
@@ -133,7 +137,7 @@ impl Tracer<'_> {
             let mut point =
                 Point { surface, ambient: self.rules.model.ambient, lights: self.lights.len(), toward_camera };
             effects!(self, Point, self.place(stop, None)).for_each(|change| change(&mut point));
-            let mut record = working.as_deref_mut().map(|working| working.start_point(point.surface, share));
+            let mut record = log.as_deref_mut().map(|log| log.start_point(point.surface, share));
             let (mut primary, mut highlight) = self.sum_lights(stop, &point, shadows, record.as_deref_mut());
             // A mapped emission is added later, at the pixel.
             if instance.part.material.emission_map.is_none() {
@@ -160,7 +164,7 @@ impl Tracer<'_> {
 
     fn sum_lights(
         &self,
-        stop: &Stop,
+        stop: &PathVertex,
         point: &Point,
         shadows: &[Shadow],
         mut record: Option<&mut LitPoint>,
@@ -191,7 +195,7 @@ impl Tracer<'_> {
         (sum.terms.ambient + sum.terms.diffuse, sum.terms.specular)
     }
 
-    pub(super) fn lit(&self, stop: &Stop, slot: usize, surface: &Surface, shadows: &[Shadow]) -> Lit {
+    pub(super) fn lit(&self, stop: &PathVertex, slot: usize, surface: &Surface, shadows: &[Shadow]) -> Lit {
         let (light, visibility) = (self.lights[slot], [self.visibility(shadows, slot); 2]);
         let mut lit = Lit { light, surface: *surface, model: self.rules.model, viewer: stop.ray.origin, visibility };
         effects!(self, Before, self.place(stop, Some(slot))).for_each(|change| change(&mut lit));

@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use bevy::math::{UVec2, Vec2, Vec3};
 use image::{GrayImage, Luma};
 
-use super::{Hit, Tracer, sight::Shadow};
+use super::{Hit, Tracer, hit_buffer::Shadow};
 use crate::optics::shadow_map::{Frustum, Lookup, ShadowFilter, across_seam, face_of, frusta};
 
 /// The cache has room for a strip of one map, 2¹⁰ texels by 2⁸, which is about what a few rows of pixels look at.

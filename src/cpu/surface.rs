@@ -2,7 +2,7 @@
 
 use bevy::math::{Vec2, Vec3};
 
-use super::{Hit, Place, Tracer, effects, sight::Stop};
+use super::{EffectSite, Hit, Tracer, effects, hit_buffer::PathVertex};
 use crate::geometry::{Sides, bvh::ShearedRay};
 use crate::optics::lighting::{Material, Shading};
 use crate::optics::{TextureFilter, mistakes::Normal, normal_map::Bump};
@@ -32,7 +32,7 @@ impl Tracer<'_> {
         }
     }
 
-    pub(super) fn toward_viewer(&self, stop: &Stop, position: Vec3) -> Vec3 {
+    pub(super) fn toward_viewer(&self, stop: &PathVertex, position: Vec3) -> Vec3 {
         match stop.position {
             None => -stop.ray.direction,
             Some(_) if self.rules.model.local_viewer => (self.lens.camera.position - position).normalize_or_zero(),
@@ -40,11 +40,11 @@ impl Tracer<'_> {
         }
     }
 
-    pub(super) fn facing(&self, stop: &Stop, normal: Vec3) -> Vec3 {
+    pub(super) fn facing(&self, stop: &PathVertex, normal: Vec3) -> Vec3 {
         if self.is_lit_from_behind(stop) { -normal } else { normal }
     }
 
-    pub(super) fn is_lit_from_behind(&self, stop: &Stop) -> bool {
+    pub(super) fn is_lit_from_behind(&self, stop: &PathVertex) -> bool {
         (self.rules.model.two_sided || self.instance(&stop.hit).part.mesh.sides == Sides::EachLit)
             && stop.hit.face.dot(stop.ray.direction) > 0.0
     }
@@ -56,7 +56,7 @@ impl Tracer<'_> {
             world_from_mesh: &instance.world_from_mesh.matrix3,
             normal_from_mesh: &instance.normal_from_mesh,
         };
-        let wrong = effects!(self, Normal, Place { shape: instance.body.shape, ..Place::default() })
+        let wrong = effects!(self, Normal, EffectSite { shape: instance.body.shape, ..EffectSite::default() })
             .next()
             .map(|change| change(&normal));
         wrong.unwrap_or_else(|| (instance.normal_from_mesh * normal.own).normalize_or_zero()).into()
@@ -110,7 +110,7 @@ impl Tracer<'_> {
     }
 
     /// How the hit's weights change over a pixel to the right and one down. In a mirror that is not known.
-    fn weight_steps(&self, Stop { hit, position, .. }: &Stop) -> [Vec3; 2] {
+    fn weight_steps(&self, PathVertex { hit, position, .. }: &PathVertex) -> [Vec3; 2] {
         let (instance, Some(position)) = (self.instance(hit), position) else { return [Vec3::ZERO; 2] };
         [Vec2::X, Vec2::Y].map(|step| instance.local(self.lens.ray(position + step))).map(|ray| {
             match instance.solid() {
@@ -124,7 +124,7 @@ impl Tracer<'_> {
     }
 
     /// None without a normal map's texel, and under any shading but per-pixel.
-    pub(super) fn bump(&self, stop: &Stop, texel: Option<Vec3>) -> Option<Bump> {
+    pub(super) fn bump(&self, stop: &PathVertex, texel: Option<Vec3>) -> Option<Bump> {
         let (hit, instance) = (&stop.hit, self.instance(&stop.hit));
         let (texel, material) = (texel.filter(|_| self.shading(hit) == Shading::PerPixel)?, &instance.part.material);
         let steps = match instance.solid() {
@@ -144,13 +144,13 @@ impl Tracer<'_> {
         Some(bump)
     }
 
-    pub(super) fn bumped_normal(&self, stop: &Stop) -> Vec3 {
+    pub(super) fn bumped_normal(&self, stop: &PathVertex) -> Vec3 {
         let texel = self.instance(&stop.hit).part.material.normal_map.as_ref().and_then(|_| self.sample_maps(stop)[3]);
         self.bump(stop, texel).map_or_else(|| self.normal(&stop.hit), |bump| bump.normal())
     }
 
     /// The texture, and the specular, emission and normal maps, as they are stored.
-    pub(super) fn sample_maps(&self, stop: &Stop) -> [Option<Vec3>; 4] {
+    pub(super) fn sample_maps(&self, stop: &PathVertex) -> [Option<Vec3>; 4] {
         let (hit, instance) = (&stop.hit, self.instance(&stop.hit));
         let (material, maps) = (&instance.part.material, instance.part.material.maps());
         if maps.iter().all(Option::is_none) {
@@ -168,7 +168,7 @@ impl Tracer<'_> {
     }
 
     /// 1 on a triangle's edge, falling to 0 a pixel away.
-    pub(super) fn edge_coverage(&self, stop: &Stop) -> f32 {
+    pub(super) fn edge_coverage(&self, stop: &PathVertex) -> f32 {
         let [across, down] = self.weight_steps(stop);
         let distance = stop.hit.weights / (across.abs() + down.abs()).max(Vec3::splat(1e-12));
         if self.instance(&stop.hit).solid().is_some() { 0.0 } else { 1.0 - distance.min_element().clamp(0.0, 1.0) }

@@ -10,7 +10,7 @@ use super::evidence::spread;
 use super::framing::{Edges, Outline};
 use super::judge::{Judgement, Tolerance, judge};
 use super::{Examination, Picture, resized, within};
-use crate::cpu::{Makeup, Tracer};
+use crate::cpu::{PixelBreakdown, Tracer};
 use crate::optics::mistakes::Mistakes;
 use crate::scene::{AssetCache, ResolvedScene, Scene};
 
@@ -235,9 +235,9 @@ impl<'a> Case<'a> {
     }
 
     /// What some pixels all over the picture are made of.
-    pub fn makeup(&self) -> Vec<Makeup> {
+    pub fn breakdowns(&self) -> Vec<PixelBreakdown> {
         let tracer = self.tracer(&self.resolved);
-        tracer.makeup(&tracer.survey(&self.spread_pixels(2_000)))
+        tracer.breakdowns(&tracer.cache_hits(&self.spread_pixels(2_000)))
     }
 
     pub fn spread_pixels(&self, count: usize) -> Vec<UVec2> {

@@ -26,8 +26,8 @@ impl Explanation {
     pub fn excuse_mirrors(&mut self, case: &Case) -> bool {
         let is_mirrors = |cause: &Cause| cause.id() == "no-reflections";
         let are_faint = || {
-            let makeup = case.makeup();
-            makeup.iter().filter(|it| it.onward.max_element() > 8.0 / 255.0).count() * 100 < makeup.len()
+            let breakdown = case.breakdowns();
+            breakdown.iter().filter(|it| it.bounced.max_element() > 8.0 / 255.0).count() * 100 < breakdown.len()
         };
         let is_first_stage = case.resolved.scene.shadows.mode == crate::scene::ShadowMode::Off;
         let is_excused = is_first_stage && self.causes.iter().any(is_mirrors) && are_faint();
@@ -66,8 +66,8 @@ fn evidence(case: &Case, drawing: &Drawing, counts: [usize; 2]) -> [Evidence; 2]
     let off = if has_clumps { judgement.clumped.clone() } else { judgement.excess.map(|excess| excess > 0) };
     let noise = if case.tolerance.lossy { 3.0 } else { 1.0 } + f32::from(case.tolerance.levels.saturating_sub(3)) / 2.0;
     // Many lights in many mirrors make each sample dear.
-    let makeup = case.makeup();
-    let stops = makeup.iter().map(|it| it.stops).sum::<usize>() as f32 / makeup.len() as f32;
+    let breakdown = case.breakdowns();
+    let stops = breakdown.iter().map(|it| it.vertex_count).sum::<usize>() as f32 / breakdown.len() as f32;
     let share = (4.0 / (stops * (1 + case.resolved.lights.len()) as f32)).clamp(0.35, 1.0);
     counts.map(|count| Evidence::new(&case.seen, &contrast, &off, (count as f32 * share) as usize, noise))
 }
@@ -173,8 +173,8 @@ fn by_number(inquiry: &mut Inquiry, bases: &[Mistakes], plain: &Drawing) -> Opti
     let resolved = inquiry.case.resolved.clone();
     let [thin, full] = evidence(inquiry.case, plain, [800, 6_000]);
     let tracer = inquiry.case.tracer(&resolved);
-    let off = tracer.makeup(&tracer.survey(&thin.pixels[thin.pixels.len() / 2..]));
-    let keys = fitting::keys(&resolved, off.iter().filter_map(|makeup| makeup.body));
+    let off = tracer.breakdowns(&tracer.cache_hits(&thin.pixels[thin.pixels.len() / 2..]));
+    let keys = fitting::keys(&resolved, off.iter().filter_map(|breakdown| breakdown.body));
     let mut best: Option<Fit> = None;
     for (base, moves_rays) in bases.iter().flat_map(|base| [(base, false), (base, true)]) {
         let case = &*inquiry.case;

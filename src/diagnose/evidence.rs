@@ -11,7 +11,7 @@ use image::RgbImage;
 
 use super::field::{Plane, levels};
 use crate::base::locked;
-use crate::cpu::{Rays, Survey, Tracer};
+use crate::cpu::{HitCache, RayKey, Tracer};
 
 /// Contrast, in levels among a pixel's neighbours, at which it counts half.
 const HALF_WEIGHT_CONTRAST: f32 = 30.0;
@@ -23,7 +23,7 @@ pub struct Evidence {
     pub weights: Vec<f32>,
     /// Differences of about this many levels mean nothing.
     pub noise: f32,
-    surveys: Mutex<HashMap<Rays, Arc<Survey>>>,
+    hit_caches: Mutex<HashMap<RayKey, Arc<HitCache>>>,
 }
 
 /// Up to `count` of the items, evenly spread but in no pattern that a picture could share.
@@ -43,24 +43,24 @@ impl Evidence {
             (1.0 + (f32::from(contrast.at(*pixel)) / HALF_WEIGHT_CONTRAST).powi(4)).recip().max(LEAST_WEIGHT)
         };
         let levels = pixels.iter().map(|pixel| levels(seen, *pixel)).collect();
-        Self { weights: pixels.iter().map(weight).collect(), levels, pixels, noise, surveys: Mutex::default() }
+        Self { weights: pixels.iter().map(weight).collect(), levels, pixels, noise, hit_caches: Mutex::default() }
     }
 
     /// For a tracer whose objects, lights and camera are where they were for every earlier call.
     pub fn predict(&self, tracer: &Tracer) -> Vec<Vec3> {
         const MOST_KEPT: usize = 48;
-        let kept = locked(&self.surveys).get(&tracer.rays()).cloned();
-        let survey = kept.unwrap_or_else(|| tracer.survey(&self.pixels).into());
-        let levels = tracer.levels(&survey).unwrap_or_default();
-        let mut surveys = locked(&self.surveys);
-        if surveys.len() < MOST_KEPT {
-            surveys.insert(tracer.rays(), survey);
+        let kept = locked(&self.hit_caches).get(&tracer.ray_key()).cloned();
+        let hit_cache = kept.unwrap_or_else(|| tracer.cache_hits(&self.pixels).into());
+        let levels = tracer.levels(&hit_cache).unwrap_or_default();
+        let mut hit_caches = locked(&self.hit_caches);
+        if hit_caches.len() < MOST_KEPT {
+            hit_caches.insert(tracer.ray_key(), hit_cache);
         }
         levels
     }
 
     pub fn predict_afresh(&self, tracer: &Tracer) -> Vec<Vec3> {
-        tracer.levels(&tracer.survey(&self.pixels)).unwrap_or_default()
+        tracer.levels(&tracer.cache_hits(&self.pixels)).unwrap_or_default()
     }
 
     /// For each sample. It grows ever more slowly, so that getting some pixels exactly right beats getting all nearer.

@@ -7,7 +7,7 @@ use image::RgbImage;
 
 use super::{Case, field::levels, judge::Judgement};
 use crate::base::choices;
-use crate::cpu::Makeup;
+use crate::cpu::PixelBreakdown;
 
 /// About this many pixels are looked at.
 const SAMPLES: f32 = 20_000.0;
@@ -44,7 +44,7 @@ pub struct Finding {
 struct Spot {
     cell: IVec2,
     pixel: UVec2,
-    makeup: Makeup,
+    breakdown: PixelBreakdown,
     drawn: Vec3,
     seen: Vec3,
     excess: u8,
@@ -55,20 +55,20 @@ struct Spot {
 impl Spot {
     /// Whether the picture has what the scene would have without this light, or any less of it.
     fn has_lost(&self, light: usize) -> bool {
-        let added = self.makeup.lights[light].0 * 255.0;
+        let added = self.breakdown.lights[light].0 * 255.0;
         self.excess > 0
             && added.max_element() > 8.0
             && self.seen.abs_diff_eq((self.drawn - added).max(Vec3::ZERO), 4.0 + 0.08 * added.max_element())
     }
 
     fn is_in(&self, place: Where, index: usize) -> bool {
-        let Makeup { body, is_textured, highlight, onward, lights, .. } = &self.makeup;
+        let PixelBreakdown { body, is_textured, highlight, bounced, lights, .. } = &self.breakdown;
         match place {
             Where::Background => body.is_none(),
             Where::Shadows if index == usize::MAX => (0..lights.len()).any(|light| self.is_in(place, light)),
             Where::Shadows => lights.get(index).is_some_and(|light| light.1 || self.lost[index]),
             Where::Highlights => highlight.max_element() > FAINT / 2.0,
-            Where::Reflections => onward.max_element() > FAINT / 2.0,
+            Where::Reflections => bounced.max_element() > FAINT / 2.0,
             Where::Textures => *is_textured,
             Where::Object => *body == Some(index),
             Where::Light => lights.get(index).is_some_and(|light| light.0.max_element() > FAINT / 2.0),
@@ -92,23 +92,23 @@ pub fn find(case: &Case, drawn: &RgbImage, judgement: &Judgement, outlines_agree
     let pixels: Vec<UVec2> = cells.iter().filter_map(worst).collect();
     let tracer = case.tracer(&case.resolved);
 
-    let spot = |((cell, &pixel), makeup): ((&UVec2, &UVec2), Makeup)| Spot {
+    let spot = |((cell, &pixel), breakdown): ((&UVec2, &UVec2), PixelBreakdown)| Spot {
         cell: cell.as_ivec2(),
         pixel,
-        makeup,
+        breakdown,
         drawn: levels(drawn, pixel),
         seen: levels(&case.seen, pixel),
         excess: excess(pixel),
         lost: Vec::new(),
     };
     let mut spots: Vec<Spot> =
-        cells.iter().zip(&pixels).zip(tracer.makeup(&tracer.survey(&pixels))).map(spot).collect();
+        cells.iter().zip(&pixels).zip(tracer.breakdowns(&tracer.cache_hits(&pixels))).map(spot).collect();
     for light in 0..case.resolved.lights.len() {
         let (lit, off) = spots
             .iter()
             .filter(|it| it.is_in(Where::Light, light))
             .fold((0, 0), |(lit, off), it| (lit + 1, off + usize::from(it.excess > 0)));
-        for spot in spots.iter_mut().filter(|spot| spot.makeup.body.is_some()) {
+        for spot in spots.iter_mut().filter(|spot| spot.breakdown.body.is_some()) {
             spot.lost.push(2 * off < lit && spot.has_lost(light));
         }
     }
@@ -121,7 +121,7 @@ pub fn find(case: &Case, drawn: &RgbImage, judgement: &Judgement, outlines_agree
     }
 
     let lights = 0..case.resolved.lights.len();
-    let bodies: BTreeSet<usize> = off.iter().filter_map(|spot| spot.makeup.body).collect();
+    let bodies: BTreeSet<usize> = off.iter().filter_map(|spot| spot.breakdown.body).collect();
     let mut regions: Vec<(Where, usize)> =
         [Where::Background, Where::Highlights, Where::Reflections, Where::Textures].map(|it| (it, 0)).into();
     regions.extend(lights.clone().chain([usize::MAX]).map(|light| (Where::Shadows, light)));
@@ -132,7 +132,7 @@ pub fn find(case: &Case, drawn: &RgbImage, judgement: &Judgement, outlines_agree
         spots.filter(|it| it.is_in(place, index)).count() as f32
     };
     let sizes: Vec<f32> = regions.iter().map(|region| count(&mut spots.iter(), *region)).collect();
-    let (surfaces, all_off) = (spots.iter().filter(|spot| spot.makeup.body.is_some()).count() as f32, off.clone());
+    let (surfaces, all_off) = (spots.iter().filter(|spot| spot.breakdown.body.is_some()).count() as f32, off.clone());
     let mut findings = Vec::new();
     while findings.len() < 3 && off.len() * 12 > all_off.len() {
         // A region should hold much of what is off and little else. One that is nearly all there is says nothing.
@@ -169,7 +169,7 @@ pub fn find(case: &Case, drawn: &RgbImage, judgement: &Judgement, outlines_agree
     let agrees = |place: &Where| {
         let is_there = |spot: &&Spot| {
             if *place == Where::Light {
-                spot.makeup.body.is_some() && is_plain(spot)
+                spot.breakdown.body.is_some() && is_plain(spot)
             } else {
                 spot.is_in(*place, usize::MAX)
             }

@@ -62,7 +62,7 @@ pub fn find(case: &Case) -> Camera {
         let tracer = case.tracer(&resolved);
         Some(
             tracer
-                .levels(&tracer.survey(&sample.pixels))?
+                .levels(&tracer.cache_hits(&sample.pixels))?
                 .into_iter()
                 .map(|levels| marked(levels, background, shading))
                 .collect(),

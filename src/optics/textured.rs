@@ -18,7 +18,7 @@ choices! {
 
 /// What a material has beyond OpenGL's, which only the CPU renderer draws in full.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Traced {
+pub struct TracedMaterial {
     /// The weights of what is seen in the surface, and through it.
     pub reflection: Vec3,
     pub transmission: Vec3,
@@ -28,7 +28,7 @@ pub struct Traced {
     pub texture_filter: TextureFilter,
 }
 
-impl Default for Traced {
+impl Default for TracedMaterial {
     fn default() -> Self {
         Self {
             reflection: Vec3::ZERO,
@@ -46,7 +46,7 @@ pub struct TexturedMaterial {
     pub base: Material,
     /// What stands for `base` under linear light, if a model's file gives its colours in that.
     pub linear_base: Option<Material>,
-    pub traced: Traced,
+    pub traced: TracedMaterial,
     pub lit: bool,
     pub texture: Option<Arc<Texture>>,
     pub specular_map: Option<Arc<Texture>>,
@@ -63,7 +63,7 @@ impl From<Material> for TexturedMaterial {
         Self {
             base,
             linear_base: None,
-            traced: Traced::default(),
+            traced: TracedMaterial::default(),
             lit: true,
             texture: None,
             specular_map: None,

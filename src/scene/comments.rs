@@ -19,12 +19,12 @@ enum Owner {
 }
 
 /// A table's header, or one of its keys.
-type Anchor = (Owner, Option<String>);
+type CommentAnchor = (Owner, Option<String>);
 
 struct Comment<'a> {
     text: &'a str,
     /// None for one that comes after everything else.
-    anchor: Option<Anchor>,
+    anchor: Option<CommentAnchor>,
     /// Whether it follows its anchor on the same line. Otherwise it stands above it.
     is_trailing: bool,
 }
@@ -84,7 +84,7 @@ impl SceneFile {
     }
 
     /// Every header and key, with the byte at which it starts, in the order of the text.
-    fn anchors(&self) -> Vec<(usize, Anchor)> {
+    fn anchors(&self) -> Vec<(usize, CommentAnchor)> {
         let Ok(document) = Document::parse(&*self.text) else { return Vec::new() };
         let format = document.key("format").and_then(|key| key.span());
         let mut anchors = Vec::from_iter(format.map(|span| (span.start, (Owner::File, None))));
@@ -118,7 +118,7 @@ impl SceneFile {
         if comments.is_empty() {
             return self.text.clone();
         }
-        let starts: HashMap<Anchor, usize> =
+        let starts: HashMap<CommentAnchor, usize> =
             self.anchors().into_iter().map(|(start, anchor)| (anchor, start)).collect();
         // A line break inside a string is no token, so a comment is safe beside any of these.
         let line_breaks = tokens(&self.text, TokenKind::Newline);

@@ -40,7 +40,7 @@ use schema::Table;
 pub use section::Section;
 
 use crate::base::{Language, Source, choices};
-use crate::optics::{Bounds, Camera, TextureFilter, TextureMode, Traced, lighting, shadow_map::ShadowMaps};
+use crate::optics::{Bounds, Camera, TextureFilter, TextureMode, TracedMaterial, lighting, shadow_map::ShadowMaps};
 
 /// The newest version of the file format.
 pub const FORMAT: i64 = 1;
@@ -67,7 +67,7 @@ impl Scene {
 
     pub fn needs_cpu_without_mistakes(&self) -> Option<&'static str> {
         let object = |has: fn(&Object) -> bool| self.objects.iter().any(has);
-        let material = |has: fn(&Traced) -> bool| self.materials.iter().any(|material| has(&material.traced));
+        let material = |has: fn(&TracedMaterial) -> bool| self.materials.iter().any(|material| has(&material.traced));
         let keys = [
             ("shadows.mode", self.shadows.mode == ShadowMode::RayTraced),
             ("render.rounding", self.render.rounding != Rounding::Nearest),
@@ -311,7 +311,7 @@ pub struct Material {
     pub normal_strength: f32,
     pub texture_repeat: Vec2,
     pub texture_offset: Vec2,
-    pub traced: Traced,
+    pub traced: TracedMaterial,
     pub alpha_cutoff: f32,
 }
 
@@ -329,7 +329,7 @@ impl Default for Material {
             normal_strength: 1.0,
             texture_repeat: Vec2::ONE,
             texture_offset: Vec2::ZERO,
-            traced: Traced::default(),
+            traced: TracedMaterial::default(),
             alpha_cutoff: 0.0,
         }
     }

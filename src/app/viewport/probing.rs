@@ -2,7 +2,7 @@
 
 use super::{ComparedScene, Reference, Viewport, ViewportSystems};
 use crate::app::{document::Selection, prelude::*, world::Spin};
-use crate::cpu::{Anchor, Probe, Tracer};
+use crate::cpu::{Probe, SurfaceAnchor, Tracer};
 use crate::scene::Origin;
 
 pub(super) fn plugin(app: &mut App) {
@@ -21,7 +21,7 @@ pub struct Prober {
     pub compared: Option<Probe>,
     /// Where the probe is, in sizes of the picture.
     pub place: Vec2,
-    anchor: Option<Anchor>,
+    anchor: Option<SurfaceAnchor>,
     /// None while the probes are out of date.
     frame: Option<(UVec2, URect, Rect)>,
     warming: Option<Job<()>>,
@@ -38,7 +38,7 @@ pub struct SharedProbe {
 
 impl SharedProbe {
     /// The point of the scene that was probed, and where in a picture of `size` it is.
-    fn locate(self, resolved: &ResolvedScene, spin: f32, size: UVec2) -> (Option<Anchor>, Vec2) {
+    fn locate(self, resolved: &ResolvedScene, spin: f32, size: UVec2) -> (Option<SurfaceAnchor>, Vec2) {
         /// Very many, so that rounding to a pixel does not move the point.
         const ROWS: f32 = 100_000.0;
         let their_size = Vec2::new(self.shape * ROWS, ROWS);

@@ -103,7 +103,7 @@ impl Probe {
                 .map(|_| msg!("probe-rays-left-out", limit = limits::RAYS_PER_SAMPLE).to_string()),
             self.surface
                 .as_ref()
-                .filter(|it| it.working.maps[3].is_some() && self.model.shading != Shading::PerPixel)
+                .filter(|it| it.log.maps[3].is_some() && self.model.shading != Shading::PerPixel)
                 .map(|_| tr("probe-bump-unused")),
             (!mistakes.is_empty()).then(|| msg!("probe-mistakes", names = mistakes.join(", ")).to_string()),
         ]
@@ -117,12 +117,12 @@ impl Probe {
         let chapter = |title: String, steps: Vec<Step>, minor: bool| Chapter { title, steps, minor };
         let mut chapters = vec![chapter(surface.object.clone(), self.place(surface), false)];
         if self.view == View::Normals {
-            chapters.push(chapter(self.view.label(), vec![topics::normals_view_step(&surface.working)], false));
+            chapters.push(chapter(self.view.label(), vec![topics::normals_view_step(&surface.log)], false));
             chapters.push(self.final_chapter());
             return chapters;
         }
         let gouraud = self.model.shading == Shading::Gouraud;
-        for (corner, point) in surface.working.points.iter().enumerate() {
+        for (corner, point) in surface.log.points.iter().enumerate() {
             for (light, terms) in surface.lights.iter().zip(&point.terms) {
                 let name = &light.name;
                 let title = if gouraud {
@@ -133,8 +133,8 @@ impl Probe {
                 chapters.push(chapter(title.to_string(), self.light_steps(light, terms, point, surface), gouraud));
             }
         }
-        if gouraud && !surface.working.points.is_empty() {
-            let vertices = surface.working.points.iter().zip(1..).map(|(point, index)| Step {
+        if gouraud && !surface.log.points.is_empty() {
+            let vertices = surface.log.points.iter().zip(1..).map(|(point, index)| Step {
                 numbers: vec![
                     format!("{} = {}", tr("probe-primary"), color(point.primary)),
                     format!("{} = {}", tr("probe-highlight"), color(point.highlight)),
@@ -147,7 +147,7 @@ impl Probe {
             });
             chapters.insert(1, chapter(tr("probe-vertices"), vertices.collect(), false));
         }
-        if let Some((bump, texel)) = surface.working.bump.zip(surface.working.maps[3]) {
+        if let Some((bump, texel)) = surface.log.bump.zip(surface.log.maps[3]) {
             chapters.insert(1, chapter(tr("material-normal_map"), topics::bump_steps(&bump, texel), false));
         }
         for (index, reading) in surface.map_readings.iter().enumerate() {
@@ -156,9 +156,9 @@ impl Probe {
         }
         chapters.push(chapter(tr("probe-sum"), self.sum_steps(surface), false));
         if self.view == View::Wireframe {
-            chapters.push(chapter(self.view.label(), topics::wireframe_view_steps(&surface.working), false));
+            chapters.push(chapter(self.view.label(), topics::wireframe_view_steps(&surface.log), false));
         }
-        let mut before = surface.working.color;
+        let mut before = surface.log.color;
         for shadow in &surface.shadows {
             let title = msg!("probe-shadow", caster = shadow.caster, light = surface.lights[shadow.light].name);
             chapters.push(chapter(title.to_string(), self.shadow_steps(shadow, surface, &mut before), false));
@@ -187,19 +187,17 @@ impl Probe {
 
     fn place(&self, surface: &ProbedSurface) -> Vec<Step> {
         let mut steps = vec![vector(&tr("probe-point"), surface.point), vector("N", surface.n), vector("V", surface.v)];
-        if surface.working.maps.iter().any(Option::is_some) {
+        if surface.log.maps.iter().any(Option::is_some) {
             steps.push(fact("uv", tuple(surface.uv.as_ref())));
         }
-        let maps =
-            ["probe-texel", "material-specular_map", "material-emission_map"].into_iter().zip(surface.working.maps);
+        let maps = ["probe-texel", "material-specular_map", "material-emission_map"].into_iter().zip(surface.log.maps);
         steps.extend(maps.filter_map(|(key, texel)| Some(sample(tr(key), texel?))));
-        let colors =
-            [surface.working.maps[0], surface.working.maps[2]].into_iter().flatten().filter(|_| self.model.linear);
+        let colors = [surface.log.maps[0], surface.log.maps[2]].into_iter().flatten().filter(|_| self.model.linear);
         steps
             .extend(colors.map(|it| {
                 derived(tr("probe-decoded"), "linear(texel)", format!("linear({})", color(it)), decoded(it))
             }));
-        if let (Some(share), Some(point)) = (surface.working.diffuse_texel_share, surface.working.points.first()) {
+        if let (Some(share), Some(point)) = (surface.log.diffuse_texel_share, surface.log.points.first()) {
             let formula = format!("{} × texel + {} × kd", number(share), number(1.0 - share));
             let mixed = point.surface.material.diffuse;
             steps.push(Step {
@@ -287,15 +285,14 @@ impl Probe {
     }
 
     fn sum_steps(&self, surface: &ProbedSurface) -> Vec<Step> {
-        let working = &surface.working;
-        let [texel, specular_texel, emission_texel, _] = working.maps;
+        let log = &surface.log;
+        let [texel, specular_texel, emission_texel, _] = log.maps;
         let [texel, emission_texel] =
             [texel, emission_texel].map(|map| map.map(|it| if self.model.linear { decoded(it) } else { it }));
-        let texel = texel.filter(|_| working.diffuse_texel_share.is_none());
-        let (primary, highlight, texel) =
-            (color(working.primary), color(working.highlight), color(texel.unwrap_or(Vec3::ONE)));
-        let Some(first) = working.points.first() else {
-            return vec![derived(tr("probe-unlit"), "kd × texel", format!("{primary} × {texel}"), working.lit_color)];
+        let texel = texel.filter(|_| log.diffuse_texel_share.is_none());
+        let (primary, highlight, texel) = (color(log.primary), color(log.highlight), color(texel.unwrap_or(Vec3::ONE)));
+        let Some(first) = log.points.first() else {
+            return vec![derived(tr("probe-unlit"), "kd × texel", format!("{primary} × {texel}"), log.lit_color)];
         };
         let sum = |parts: &mut dyn Iterator<Item = String>| {
             parts.reduce(|sum, part| format!("{sum} + {part}")).unwrap_or("0".into())
@@ -306,17 +303,14 @@ impl Probe {
         let emission = mapped(color(material.emission), emission_texel);
         let mut steps = if self.model.shading == Shading::Gouraud {
             let weighted = |part: fn(&LitPoint) -> Vec3| {
-                sum(&mut working
-                    .points
-                    .iter()
-                    .map(|point| format!("{} × {}", number(point.weight), color(part(point)))))
+                sum(&mut log.points.iter().map(|point| format!("{} × {}", number(point.weight), color(part(point)))))
             };
             let primaries =
                 weighted(|point| point.primary) + &emission_texel.map_or(String::new(), |_| format!(" + {emission}"));
             let highlights = mapped(format!("[{}]", weighted(|point| point.highlight)), specular_texel);
             vec![
-                derived(tr("probe-primary"), "Σ w × primary", primaries, working.primary),
-                derived(tr("probe-highlight"), "Σ w × highlight", highlights, working.highlight),
+                derived(tr("probe-primary"), "Σ w × primary", primaries, log.primary),
+                derived(tr("probe-highlight"), "Σ w × highlight", highlights, log.highlight),
             ]
         } else {
             let global = format!("{} × {}", color(material.ambient), color(self.model.ambient));
@@ -327,8 +321,8 @@ impl Probe {
                 specular_texel,
             );
             vec![
-                derived(tr("probe-primary"), "ke + ka × Ga + Σ (ambient + diffuse)", primaries, working.primary),
-                derived(tr("probe-highlight"), "Σ specular", highlights, working.highlight),
+                derived(tr("probe-primary"), "ke + ka × Ga + Σ (ambient + diffuse)", primaries, log.primary),
+                derived(tr("probe-highlight"), "Σ specular", highlights, log.highlight),
             ]
         };
         let (formula, numbers) = match self.model.separate_specular {
@@ -336,11 +330,7 @@ impl Probe {
             false if !self.clamps => ("(primary + highlight) × texel", format!("({primary} + {highlight}) × {texel}")),
             true => (
                 "clamp(clamp(primary) × texel + clamp(highlight))",
-                format!(
-                    "clamp({} × {texel} + {})",
-                    color(saturate(working.primary)),
-                    color(saturate(working.highlight))
-                ),
+                format!("clamp({} × {texel} + {})", color(saturate(log.primary)), color(saturate(log.highlight))),
             ),
             false => ("clamp(primary + highlight) × texel", format!("clamp({primary} + {highlight}) × {texel}")),
         };
@@ -348,7 +338,7 @@ impl Probe {
             tr(if self.clamps { "probe-clamped" } else { "probe-sum" }),
             formula,
             numbers,
-            working.lit_color,
+            log.lit_color,
         ));
         steps
     }

@@ -5,7 +5,7 @@ use bevy::math::{Vec2, Vec3};
 use super::{Step, color, derived, fact, number, sample, tuple, vector};
 use crate::base::{Choice, msg, tr};
 use crate::cpu::shade::{WIREFRAME_DIMMING, WIREFRAME_GREY};
-use crate::cpu::{MapReading, Working};
+use crate::cpu::{MapReading, ShadingLog};
 use crate::optics::lighting::{Surface, halfway};
 use crate::optics::{microfacet::cook_torrance, normal_map::Bump, shadow_map::ShadowMaps};
 
@@ -42,17 +42,16 @@ pub fn map_steps(reading: &MapReading, style: &ShadowMaps) -> Vec<Step> {
 }
 
 /// The surface's own normal, even where lighting would turn it round.
-pub fn normals_view_step(working: &Working) -> Step {
-    let normal = 2.0 * working.color - 1.0;
-    derived(tr("probe-shown"), "0.5 × N + 0.5", format!("0.5 × {} + 0.5", tuple(normal.as_ref())), working.color)
+pub fn normals_view_step(log: &ShadingLog) -> Step {
+    let normal = 2.0 * log.color - 1.0;
+    derived(tr("probe-shown"), "0.5 × N + 0.5", format!("0.5 × {} + 0.5", tuple(normal.as_ref())), log.color)
 }
 
-pub fn wireframe_view_steps(working: &Working) -> Vec<Step> {
-    let line = number(working.edge_coverage);
+pub fn wireframe_view_steps(log: &ShadingLog) -> Vec<Step> {
+    let line = number(log.edge_coverage);
     let formula = format!("(1 − w) × {WIREFRAME_DIMMING} × colour + w × {WIREFRAME_GREY}");
-    let numbers =
-        format!("(1 − {line}) × {WIREFRAME_DIMMING} × {} + {line} × {WIREFRAME_GREY}", color(working.lit_color));
-    vec![fact(tr("probe-line"), format!("w = {line}")), derived(tr("probe-shown"), formula, numbers, working.color)]
+    let numbers = format!("(1 − {line}) × {WIREFRAME_DIMMING} × {} + {line} × {WIREFRAME_GREY}", color(log.lit_color));
+    vec![fact(tr("probe-line"), format!("w = {line}")), derived(tr("probe-shown"), formula, numbers, log.color)]
 }
 
 pub fn bump_steps(bump: &Bump, texel: Vec3) -> Vec<Step> {

@@ -138,16 +138,9 @@ fn the_probe_of_a_shadow_gives_the_matrix_that_lands_the_caster_there() {
 #[test]
 fn a_gouraud_probe_has_three_weighted_vertices() {
     let resolved = room(&["lighting.shading=gouraud"]);
-    let working = Tracer::new(&resolved, 0.0, FULL).probe(UVec2::new(300, 200)).surface.unwrap().working;
-    assert_eq!(working.points.len(), 3);
-    assert!(
-        working
-            .points
-            .iter()
-            .map(|point| point.primary * point.weight)
-            .sum::<Vec3>()
-            .abs_diff_eq(working.primary, 1e-6)
-    );
+    let log = Tracer::new(&resolved, 0.0, FULL).probe(UVec2::new(300, 200)).surface.unwrap().log;
+    assert_eq!(log.points.len(), 3);
+    assert!(log.points.iter().map(|point| point.primary * point.weight).sum::<Vec3>().abs_diff_eq(log.primary, 1e-6));
 }
 
 #[test]
@@ -169,12 +162,12 @@ fn kept_hits_shade_as_fresh_ones_under_any_mistake_that_moves_no_ray() {
     let (resolved, size) = (room(&["render.antialias=false"]), UVec2::new(40, 30));
     let pixels: Vec<UVec2> = (0..1200).map(|index| UVec2::new(index % 40, index / 40)).collect();
     let mut tracer = Tracer::new(&resolved, 0.0, size);
-    let survey = tracer.survey(&pixels);
+    let hit_cache = tracer.cache_hits(&pixels);
     let reused = crate::scene::Mistake::all().filter(|&mistake| {
         tracer.make_mistakes([mistake].into());
         let agrees = |(kept, fresh): (&Vec3, &image::Rgb<u8>)| kept.abs_diff_eq(fresh.0.map(f32::from).into(), 0.501);
         tracer
-            .levels(&survey)
+            .levels(&hit_cache)
             .inspect(|kept| assert!(kept.iter().zip(tracer.picture().pixels()).all(agrees), "{mistake:?}"))
             .is_some()
     });

@@ -126,7 +126,7 @@ fn a_normal_map_has_red_to_the_right_and_green_up() {
         assert_middle(&lit_from(-1.0, &[]), 72);
         assert_middle(&lit_from(1.0, &["material.a.normal_strength=0"]), 204);
         let pixel = |resolved: Arc<ResolvedScene>| Tracer::new(&resolved, 0.0, UVec2::splat(9)).probe(UVec2::splat(4));
-        let bump = pixel(lit_from(1.0, &[])).surface.unwrap().working.bump.unwrap();
+        let bump = pixel(lit_from(1.0, &[])).surface.unwrap().log.bump.unwrap();
         assert!(bump.tangent.abs_diff_eq(Vec3::X, 1e-5) && bump.bitangent.abs_diff_eq(Vec3::Y, 1e-5));
         assert_eq!(pixel(lit_from(1.0, &["render.mistakes=flipped-green"])).color[0] < 80, along == Vec3::Y);
     }

@@ -57,7 +57,7 @@ fn arrows(surface: &ProbedSurface, at: Pos2, overlay: &Overlay) {
     let mut others = vec![("N", surface.n), ("V", 0.9 * surface.v)];
     others.extend(surface.lights.first().into_iter().flat_map(|light| [("R", 0.8 * light.r), ("H", 0.6 * light.h)]));
     let frame =
-        surface.working.bump.map(|it| [("T", 0.5 * it.tangent), ("B", 0.5 * it.bitangent), ("N0", 0.45 * it.plain)]);
+        surface.log.bump.map(|it| [("T", 0.5 * it.tangent), ("B", 0.5 * it.bitangent), ("N0", 0.45 * it.plain)]);
     others.extend(frame.into_iter().flatten());
 
     let length = overlay.length_at(surface.point, LENGTH);

@@ -24,35 +24,35 @@ pub struct Shadow {
 }
 
 /// Where a ray has met a surface.
-pub struct Stop {
+pub struct PathVertex {
     pub hit: Hit,
     pub ray: Ray,
     /// In the view, for a ray from the camera.
     pub position: Option<Vec2>,
     /// The far side of glass, which only bends the ray.
     pub is_exit: bool,
-    pub onward: [Option<Onward>; 2],
+    pub onward: [Option<Bounce>; 2],
     /// Whether more rays followed from it than the limit allows. Only a ray from the camera says so.
     pub has_rays_left_out: bool,
     shadows: Range<usize>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Turn {
+pub enum BounceKind {
     Mirrored,
     Refracted,
 }
 
 /// A ray that leaves a stop.
 #[derive(Clone, Copy)]
-pub struct Onward {
-    pub turn: Turn,
+pub struct Bounce {
+    pub turn: BounceKind,
     pub direction: Vec3,
     /// None if it meets nothing.
     pub stop: Option<usize>,
 }
 
-impl Stop {
+impl PathVertex {
     pub fn first(hit: Hit, position: Vec2, lens: &Lens) -> Self {
         Self { position: Some(position), ..Self::new(hit, lens.ray(position)) }
     }
@@ -64,18 +64,18 @@ impl Stop {
 
 /// The stops of any number of rays.
 #[derive(Default)]
-pub struct Sight {
-    stops: Vec<Stop>,
+pub struct HitBuffer {
+    stops: Vec<PathVertex>,
     shadows: Vec<Shadow>,
     /// Empty between one ray from the camera and the next. It is kept here to be used again.
     pub(super) waiting: BinaryHeap<WaitingRay>,
     /// It will be shaded once, so a shadow that could not show need not be looked for.
-    is_thrifty: bool,
+    skips_hidden_shadows: bool,
 }
 
-impl Sight {
+impl HitBuffer {
     pub fn for_one_use() -> Self {
-        Self { is_thrifty: true, ..Self::default() }
+        Self { skips_hidden_shadows: true, ..Self::default() }
     }
     pub fn clear(&mut self) {
         self.stops.clear();
@@ -91,39 +91,39 @@ impl Sight {
     }
 }
 
-impl Index<usize> for Sight {
-    type Output = Stop;
+impl Index<usize> for HitBuffer {
+    type Output = PathVertex;
 
-    fn index(&self, stop: usize) -> &Stop {
+    fn index(&self, stop: usize) -> &PathVertex {
         &self.stops[stop]
     }
 }
 
-impl IndexMut<usize> for Sight {
-    fn index_mut(&mut self, stop: usize) -> &mut Stop {
+impl IndexMut<usize> for HitBuffer {
+    fn index_mut(&mut self, stop: usize) -> &mut PathVertex {
         &mut self.stops[stop]
     }
 }
 
 impl Tracer<'_> {
     /// Returns the stop, or None for the background.
-    pub(super) fn see(&self, position: Vec2, sight: &mut Sight) -> Option<usize> {
-        Some(self.stop_at(self.hit(position)?, position, sight))
+    pub(super) fn trace(&self, position: Vec2, hit_buffer: &mut HitBuffer) -> Option<usize> {
+        Some(self.stop_at(self.hit(position)?, position, hit_buffer))
     }
 
-    pub(super) fn stop_at(&self, hit: Hit, position: Vec2, sight: &mut Sight) -> usize {
-        let first = self.record(Stop::first(hit, position, &self.lens), sight);
-        self.follow_bounces(first, sight);
+    pub(super) fn stop_at(&self, hit: Hit, position: Vec2, hit_buffer: &mut HitBuffer) -> usize {
+        let first = self.record(PathVertex::first(hit, position, &self.lens), hit_buffer);
+        self.follow_bounces(first, hit_buffer);
         first
     }
 
     /// Adds a stop with its shadows, and returns its index.
-    pub(super) fn record(&self, mut stop: Stop, sight: &mut Sight) -> usize {
-        let (instance, first) = (self.instance(&stop.hit), sight.shadows.len());
+    pub(super) fn record(&self, mut stop: PathVertex, hit_buffer: &mut HitBuffer) -> usize {
+        let (instance, first) = (self.instance(&stop.hit), hit_buffer.shadows.len());
         if instance.body.receives_shadow && !stop.is_exit {
             let is_matt =
                 instance.part.material.base.specular == Vec3::ZERO && instance.part.corner_materials.is_empty();
-            let is_plain = sight.is_thrifty
+            let is_plain = hit_buffer.skips_hidden_shadows
                 && self.effects.is_empty()
                 && self.resolved.scene.shadows.mode == ShadowMode::RayTraced
                 && instance.part.material.normal_map.is_none()
@@ -133,13 +133,13 @@ impl Tracer<'_> {
             for (slot, light) in self.aimed.iter().enumerate().filter(|(_, light)| light.casts_shadows) {
                 let l = toward_light(light, stop.hit.point);
                 if light.reaches(l) && facing.is_none_or(|normal| normal.dot(l) > 0.0) {
-                    self.find_shadows(&stop, slot, l, &mut sight.shadows);
+                    self.find_shadows(&stop, slot, l, &mut hit_buffer.shadows);
                 }
             }
         }
-        stop.shadows = first..sight.shadows.len();
-        sight.stops.push(stop);
-        sight.stops.len() - 1
+        stop.shadows = first..hit_buffer.shadows.len();
+        hit_buffer.stops.push(stop);
+        hit_buffer.stops.len() - 1
     }
 
     /// Just off the surface, on the side that a ray leaves by.
@@ -148,7 +148,7 @@ impl Tracer<'_> {
         hit.point + hit.face * (4.0 * self.instance(hit).margin_at(hit.point)).copysign(hit.face.dot(leaving))
     }
 
-    fn find_shadows(&self, stop: &Stop, slot: usize, l: Vec3, found: &mut Vec<Shadow>) {
+    fn find_shadows(&self, stop: &PathVertex, slot: usize, l: Vec3, found: &mut Vec<Shadow>) {
         let (hit, light, receiver, first) = (&stop.hit, &self.aimed[slot], self.instance(&stop.hit), found.len());
         let planar = match self.resolved.scene.shadows.mode {
             ShadowMode::Planar if faces_light(receiver.plane, light.homogeneous()) => true,
