@@ -3,8 +3,8 @@
 use bevy::math::UVec2;
 use serde::{Deserialize, Serialize};
 
-use super::case::{Case, Drawing};
 use super::field;
+use super::target::{Drawing, Target};
 
 /// An edge is elsewhere if a pixel on it is off by more than this share of the edge's contrast. One sample of four on
 /// the other side makes a quarter, and a GPU that lights a pixel just beyond its triangle makes much less than this.
@@ -41,32 +41,32 @@ pub enum Allowance {
 }
 
 /// In what way a picture that passes is still not the scene's own.
-pub fn small_differences(case: &Case, drawing: &Drawing) -> Vec<Allowance> {
+pub fn small_differences(target: &Target, drawing: &Drawing) -> Vec<Allowance> {
     let mut allowances = Vec::from_iter(drawing.needs_shadow_bias.then_some(Allowance::ShadowBias));
-    if case.tolerance.lossy {
+    if target.tolerance.lossy {
         return allowances;
     }
-    let size = case.size();
+    let size = target.size();
     let difference = |pixel: UVec2, color: [u8; 3]| {
-        let seen = case.seen[(pixel.x, pixel.y)].0;
+        let seen = target.seen[(pixel.x, pixel.y)].0;
         (0..3).map(|channel| seen[channel].abs_diff(color[channel])).max().unwrap_or(0)
     };
     let all = (0..size.y).flat_map(|y| (0..size.x).map(move |x| UVec2::new(x, y)));
-    let judged = all.filter(|pixel| case.tolerance.judges(*pixel, size));
+    let judged = all.filter(|pixel| target.tolerance.judges(*pixel, size));
     let differing: Vec<UVec2> =
         judged.filter(|pixel| difference(*pixel, drawing.pixels[(pixel.x, pixel.y)].0) > ROUNDING_LEVELS).collect();
     // The drawing has no antialiasing, and the scene may ask for it.
-    let mut tracer = case.tracer(&case.resolved);
-    tracer.antialias = case.resolved.scene.render.antialias;
+    let mut tracer = target.tracer(&target.resolved);
+    tracer.antialias = target.resolved.scene.render.antialias;
     let redrawn: Vec<(u8, UVec2)> = differing
         .iter()
         .zip(tracer.pixels(&differing))
         .map(|(pixel, color)| (difference(*pixel, color), *pixel))
         .collect();
 
-    let contrast = field::contrast(&drawing.pixels, 1).zip(&field::contrast(&case.seen, 1), u8::max);
+    let contrast = field::contrast(&drawing.pixels, 1).zip(&field::contrast(&target.seen, 1), u8::max);
     let is_displaced = |(levels, pixel): &&(u8, UVec2)| {
-        *levels > case.tolerance.levels
+        *levels > target.tolerance.levels
             && f32::from(*levels) > DISPLACED_SHARE_OF_CONTRAST * f32::from(contrast.at(*pixel))
     };
     let displaced: Vec<&(u8, UVec2)> = redrawn.iter().filter(is_displaced).collect();
@@ -74,12 +74,13 @@ pub fn small_differences(case: &Case, drawing: &Drawing) -> Vec<Allowance> {
     if let Some((_, worst)) = displaced.iter().max_by_key(|(levels, _)| *levels)
         && displaced.len() as f32 > UNREMARKABLE_EDGE_PIXELS * area.sqrt()
     {
-        let pixel = case.in_picture(worst.as_vec2() + 0.5).as_uvec2().into();
+        let pixel = target.in_picture(worst.as_vec2() + 0.5).as_uvec2().into();
         allowances.push(Allowance::Edges { count: displaced.len(), pixel });
     }
-    let tolerated = redrawn.iter().filter(|(levels, _)| (ROUNDING_LEVELS + 1..=case.tolerance.levels).contains(levels));
+    let tolerated =
+        redrawn.iter().filter(|(levels, _)| (ROUNDING_LEVELS + 1..=target.tolerance.levels).contains(levels));
     if tolerated.count() as f32 > UNREMARKABLE_LEVELS_SHARE * area {
-        allowances.push(Allowance::Levels { most: case.tolerance.levels });
+        allowances.push(Allowance::Levels { most: target.tolerance.levels });
     }
     allowances
 }

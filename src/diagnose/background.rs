@@ -16,17 +16,17 @@ impl Examination {
     pub fn start(self, picture: Arc<Picture>) -> Job<Diagnosis> {
         use crate::base::{machine::page, msg};
 
-        struct Running(page::Errand);
+        struct Running(page::WorkerJob);
         impl Drop for Running {
             fn drop(&mut self) {
                 self.0.stop();
             }
         }
         Job::awaiting(async move {
-            let running = Running(page::start_errand(page::Parcel(self.to_parcel(&picture)?).into()));
+            let running = Running(page::start_worker_job(page::NamedFiles(self.to_message(&picture)?).into()));
             let answer =
                 running.0.answer().await.map_err(|error| msg!("own-fault", detail = page::describe(&error)))?;
-            Diagnosis::from_parcel(page::Parcel::from(answer).0, &self.resolved.scene)
+            Diagnosis::from_message(page::NamedFiles::from(answer).0, &self.resolved.scene)
         })
     }
 }

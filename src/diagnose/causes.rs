@@ -2,10 +2,10 @@
 
 use rayon::prelude::*;
 
-use super::case::{Case, Drawing};
+use super::beam_search::{BeamSearch, Trial};
 use super::fitting::{self, Fit};
-use super::trials::{Trial, Trials};
-use super::{Allowance, Cause, Fault, evidence::Evidence, field, judge::is_acne};
+use super::target::{Drawing, Target};
+use super::{Allowance, Cause, Fault, difference::is_acne, field, samples::Samples};
 use crate::optics::mistakes::{Mistake, Mistakes};
 
 /// An explanation with more of its samples off than this is not worth drawing.
@@ -23,78 +23,80 @@ pub struct Explanation {
 impl Explanation {
     /// With its shadows off, a scene stands for an assignment's first stage, whose own reference pictures have no
     /// mirrors either. Returns whether faint ones were missing, and are now no cause.
-    pub fn excuse_mirrors(&mut self, case: &Case) -> bool {
+    pub fn excuse_mirrors(&mut self, target: &Target) -> bool {
         let is_mirrors = |cause: &Cause| cause.id() == "no-reflections";
         let are_faint = || {
-            let breakdown = case.breakdowns();
+            let breakdown = target.breakdowns();
             breakdown.iter().filter(|it| it.bounced.max_element() > 8.0 / 255.0).count() * 100 < breakdown.len()
         };
-        let is_first_stage = case.resolved.scene.shadows.mode == crate::scene::ShadowMode::Off;
+        let is_first_stage = target.resolved.scene.shadows.mode == crate::scene::ShadowMode::Off;
         let is_excused = is_first_stage && self.causes.iter().any(is_mirrors) && are_faint();
         self.causes.retain(|cause| !(is_excused && is_mirrors(cause)));
         is_excused
     }
 }
 
-struct Inquiry<'a, 'c> {
-    case: &'a mut Case<'c>,
+struct Verifier<'a, 'c> {
+    target: &'a mut Target<'c>,
     drawings: usize,
 }
 
-impl Inquiry<'_, '_> {
+impl Verifier<'_, '_> {
     /// The drawing, if it passes as the picture. A picture may also be a little out of place.
     fn prove(&mut self, fit: Option<&Fit>, mistakes: &Mistakes, off_share: f32) -> Option<Drawing> {
         if off_share > MOST_OFF_SHARE || self.drawings >= MOST_DRAWINGS {
             return None;
         }
         self.drawings += 1;
-        let resolved =
-            fit.map_or(Some(self.case.resolved.clone()), |fit| fit.key.applied(self.case, &fit.found).map(Into::into))?;
-        let view_before = self.case.view;
-        let drawing = self.case.draw_where_it_fits(&resolved, mistakes);
-        if !drawing.judgement.passes {
-            self.case.view = view_before;
+        let resolved = fit.map_or(Some(self.target.resolved.clone()), |fit| {
+            fit.key.applied(self.target, &fit.found).map(Into::into)
+        })?;
+        let view_before = self.target.view;
+        let drawing = self.target.draw_where_it_fits(&resolved, mistakes);
+        if !drawing.difference.passes {
+            self.target.view = view_before;
             return None;
         }
         Some(drawing)
     }
 }
 
-fn evidence(case: &Case, drawing: &Drawing, counts: [usize; 2]) -> [Evidence; 2] {
-    let (contrast, judgement) = (field::contrast(&case.seen, 1), &drawing.judgement);
-    let has_clumps = judgement.clumped.count() > 8;
-    let off = if has_clumps { judgement.clumped.clone() } else { judgement.excess.map(|excess| excess > 0) };
-    let noise = if case.tolerance.lossy { 3.0 } else { 1.0 } + f32::from(case.tolerance.levels.saturating_sub(3)) / 2.0;
+fn choose_samples(target: &Target, drawing: &Drawing, counts: [usize; 2]) -> [Samples; 2] {
+    let (contrast, difference) = (field::contrast(&target.seen, 1), &drawing.difference);
+    let has_clumps = difference.clumped.count() > 8;
+    let off = if has_clumps { difference.clumped.clone() } else { difference.excess.map(|excess| excess > 0) };
+    let noise =
+        if target.tolerance.lossy { 3.0 } else { 1.0 } + f32::from(target.tolerance.levels.saturating_sub(3)) / 2.0;
     // Many lights in many mirrors make each sample dear.
-    let breakdown = case.breakdowns();
+    let breakdown = target.breakdowns();
     let stops = breakdown.iter().map(|it| it.vertex_count).sum::<usize>() as f32 / breakdown.len() as f32;
-    let share = (4.0 / (stops * (1 + case.resolved.lights.len()) as f32)).clamp(0.35, 1.0);
-    counts.map(|count| Evidence::new(&case.seen, &contrast, &off, (count as f32 * share) as usize, noise))
+    let share = (4.0 / (stops * (1 + target.resolved.lights.len()) as f32)).clamp(0.35, 1.0);
+    counts.map(|count| Samples::new(&target.seen, &contrast, &off, (count as f32 * share) as usize, noise))
 }
 
 /// A formula that reproduces the picture comes before a fitted number.
-pub fn explain(case: &mut Case, plain: &Drawing) -> Option<Explanation> {
-    let resolved = case.resolved.clone();
-    let [thin, full] = evidence(case, plain, [700, 5_000]);
-    let mut trials = Trials::new(case, &resolved, [&thin, &full]);
-    let (mut inquiry, mut proved) = (Inquiry { case, drawings: 0 }, None);
-    let cancelled = inquiry.case.cancelled;
+pub fn explain(target: &mut Target, plain: &Drawing) -> Option<Explanation> {
+    let resolved = target.resolved.clone();
+    let [thin, full] = choose_samples(target, plain, [700, 5_000]);
+    let mut trials = BeamSearch::new(target, &resolved, [&thin, &full]);
+    let (mut verifier, mut proved) = (Verifier { target, drawings: 0 }, None);
+    let cancelled = verifier.target.cancelled;
     let weighed = trials.search(cancelled, |trial| {
-        proved = inquiry.prove(None, &trial.mistakes, trial.off_share).map(|drawing| (trial.clone(), drawing));
+        proved = verifier.prove(None, &trial.mistakes, trial.off_share).map(|drawing| (trial.clone(), drawing));
         proved.is_some()
     });
     if let Some((trial, drawing)) = proved {
-        return Some(by_formula(&mut inquiry, &mut trials, trial, drawing, &weighed));
+        return Some(by_formula(&mut verifier, &mut trials, trial, drawing, &weighed));
     }
     let plain_loss = trials.weigh(Mistakes::new()).loss;
     let nearest = weighed.iter().find(|trial| trial.loss < 0.8 * plain_loss).map(|trial| trial.mistakes.clone());
     let bases: Vec<Mistakes> = std::iter::once(Mistakes::new()).chain(nearest).collect();
-    inquiry.drawings = 0;
-    (bases.iter().find_map(|base| by_acne(inquiry.case, base, plain)))
-        .or_else(|| by_number(&mut inquiry, &bases, plain))
+    verifier.drawings = 0;
+    (bases.iter().find_map(|base| by_acne(verifier.target, base, plain)))
+        .or_else(|| by_number(&mut verifier, &bases, plain))
 }
 
-fn causes(trials: &mut Trials, trial: &Trial) -> Vec<Cause> {
+fn causes(trials: &mut BeamSearch, trial: &Trial) -> Vec<Cause> {
     let plain = trials.weigh(Mistakes::new()).loss;
     // A mistake's share is what it gains when made first, with what it gains when made last.
     let mut gain = |mistake: &Mistake| {
@@ -113,8 +115,8 @@ fn causes(trials: &mut Trials, trial: &Trial) -> Vec<Cause> {
 }
 
 fn by_formula(
-    inquiry: &mut Inquiry,
-    trials: &mut Trials,
+    verifier: &mut Verifier,
+    trials: &mut BeamSearch,
     mut trial: Trial,
     mut drawing: Drawing,
     weighed: &[Trial],
@@ -126,9 +128,9 @@ fn by_formula(
             continue;
         }
         let fewer = trials.reform(others);
-        inquiry.drawings = 0;
+        verifier.drawings = 0;
         if fewer.off_share <= trial.off_share + 0.002
-            && let Some(proof) = inquiry.prove(None, &fewer.mistakes, 0.0)
+            && let Some(proof) = verifier.prove(None, &fewer.mistakes, 0.0)
         {
             (trial, drawing) = (fewer, proof);
         }
@@ -151,15 +153,15 @@ fn by_formula(
     Explanation { causes: causes(trials, &trial), alternatives, drawing, allowance: None }
 }
 
-fn by_acne(case: &Case, base: &Mistakes, plain: &Drawing) -> Option<Explanation> {
+fn by_acne(target: &Target, base: &Mistakes, plain: &Drawing) -> Option<Explanation> {
     let [acne, unlit] = ["shadow-acne", "ambient-only"].map(Mistake::named);
-    (case.resolved.scene.shadows.mode == crate::scene::ShadowMode::RayTraced).then_some(())?;
+    (target.resolved.scene.shadows.mode == crate::scene::ShadowMode::RayTraced).then_some(())?;
     let speckles =
-        field::contrast(&case.seen, 1).zip(&plain.judgement.excess, |contrast, excess| contrast > 12 && excess > 0);
+        field::contrast(&target.seen, 1).zip(&plain.difference.excess, |contrast, excess| contrast > 12 && excess > 0);
     (speckles.count() * 1_000 > speckles.values.len()).then_some(())?;
-    let with = |mistake: Option<Mistake>| case.draw(&case.resolved, &base.iter().copied().chain(mistake).collect());
+    let with = |mistake: Option<Mistake>| target.draw(&target.resolved, &base.iter().copied().chain(mistake).collect());
     let lit = if base.is_empty() { plain.pixels.clone() } else { with(None).pixels };
-    is_acne(&lit, &with(unlit).pixels, &case.seen, case.tolerance).then_some(())?;
+    is_acne(&lit, &with(unlit).pixels, &target.seen, target.tolerance).then_some(())?;
     let cause = |mistake: Mistake| Cause { fault: Fault::Formula(mistake), explains: 1.0 / (base.len() + 1) as f32 };
     Some(Explanation {
         causes: base.iter().copied().chain(acne).map(cause).collect(),
@@ -169,54 +171,54 @@ fn by_acne(case: &Case, base: &Mistakes, plain: &Drawing) -> Option<Explanation>
     })
 }
 
-fn by_number(inquiry: &mut Inquiry, bases: &[Mistakes], plain: &Drawing) -> Option<Explanation> {
-    let resolved = inquiry.case.resolved.clone();
-    let [thin, full] = evidence(inquiry.case, plain, [800, 6_000]);
-    let tracer = inquiry.case.tracer(&resolved);
+fn by_number(verifier: &mut Verifier, bases: &[Mistakes], plain: &Drawing) -> Option<Explanation> {
+    let resolved = verifier.target.resolved.clone();
+    let [thin, full] = choose_samples(verifier.target, plain, [800, 6_000]);
+    let tracer = verifier.target.tracer(&resolved);
     let off = tracer.breakdowns(&tracer.cache_hits(&thin.pixels[thin.pixels.len() / 2..]));
     let keys = fitting::keys(&resolved, off.iter().filter_map(|breakdown| breakdown.body));
     let mut best: Option<Fit> = None;
     for (base, moves_rays) in bases.iter().flat_map(|base| [(base, false), (base, true)]) {
-        let case = &*inquiry.case;
-        let keys = keys.par_iter().filter(|key| key.moves_rays() == moves_rays && !case.is_cancelled());
+        let target = &*verifier.target;
+        let keys = keys.par_iter().filter(|key| key.moves_rays() == moves_rays && !target.is_cancelled());
         let mut fits: Vec<Fit> =
-            keys.filter_map(|key| fitting::fit(case, &thin, key, base, &key.expected, 1.0)).collect();
+            keys.filter_map(|key| fitting::fit(target, &thin, key, base, &key.expected, 1.0)).collect();
         fits.sort_by(|a, b| a.loss.total_cmp(&b.loss));
         best = best.into_iter().chain(fits.first().cloned()).min_by(|a, b| a.loss.total_cmp(&b.loss));
         let least = fits.first().map_or(0.0, |fit| fit.loss);
         let close = fits.iter().take(3).filter(|fit| fit.off_share < 0.15 && fit.loss < 1.5 * least + 0.02);
-        let refined = close.filter_map(|fit| fitting::fit(case, &full, &fit.key, base, &fit.found, 0.15)).collect();
-        if let Some(explanation) = settle(inquiry, refined, &full) {
+        let refined = close.filter_map(|fit| fitting::fit(target, &full, &fit.key, base, &fit.found, 0.15)).collect();
+        if let Some(explanation) = settle(verifier, refined, &full) {
             return Some(explanation);
         }
     }
     // With the number nearly right, a mistake beside it may show.
     let fit = best.filter(|fit| fit.mistakes.is_empty())?;
-    let fitted = fit.key.applied(inquiry.case, &fit.found)?;
-    let [rough, fuller] = evidence(inquiry.case, plain, [700, 3_000]);
-    let trial = Trials::new(inquiry.case, &fitted, [&rough, &fuller])
+    let fitted = fit.key.applied(verifier.target, &fit.found)?;
+    let [rough, fuller] = choose_samples(verifier.target, plain, [700, 3_000]);
+    let trial = BeamSearch::new(verifier.target, &fitted, [&rough, &fuller])
         .extend(&Mistakes::new())
         .into_iter()
         .next()
         .filter(|it| it.loss < 0.8 * fit.loss)?;
-    let fit = fitting::fit(inquiry.case, &full, &fit.key, &trial.mistakes, &fit.found, 0.4)?;
-    settle(inquiry, vec![fit], &full)
+    let fit = fitting::fit(verifier.target, &full, &fit.key, &trial.mistakes, &fit.found, 0.4)?;
+    settle(verifier, vec![fit], &full)
 }
 
-fn settle(inquiry: &mut Inquiry, mut fits: Vec<Fit>, evidence: &Evidence) -> Option<Explanation> {
-    fits.retain(|fit| !fit.hides_object(inquiry.case));
+fn settle(verifier: &mut Verifier, mut fits: Vec<Fit>, samples: &Samples) -> Option<Explanation> {
+    fits.retain(|fit| !fit.hides_object(verifier.target));
     fits.sort_by(|a, b| a.loss.total_cmp(&b.loss));
     let least = fits.first()?.loss;
     fits.retain(|fit| fit.loss < 1.04 * least + 0.002);
     fits.sort_by_key(|fit| fit.key.likelihood);
     let mut fit = fits.remove(0);
-    let mut drawing = inquiry.prove(Some(&fit), &fit.mistakes, fit.off_share)?;
+    let mut drawing = verifier.prove(Some(&fit), &fit.mistakes, fit.off_share)?;
     // The mistakes that it was fitted beside may only have stood in for it.
     for mistake in fit.mistakes.clone() {
         let fewer =
-            fitting::fit(inquiry.case, evidence, &fit.key, &(&fit.mistakes - &[mistake].into()), &fit.found, 0.1)?;
-        inquiry.drawings = 0;
-        if let Some(proof) = inquiry.prove(Some(&fewer), &fewer.mistakes, fewer.off_share) {
+            fitting::fit(verifier.target, samples, &fit.key, &(&fit.mistakes - &[mistake].into()), &fit.found, 0.1)?;
+        verifier.drawings = 0;
+        if let Some(proof) = verifier.prove(Some(&fewer), &fewer.mistakes, fewer.off_share) {
             (fit, drawing) = (fewer, proof);
         }
     }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use bevy::math::Vec3;
 
-use super::{Case, evidence::Evidence, solver::Problem};
+use super::{Target, samples::Samples, solver::Problem};
 use crate::base::Source;
 use crate::optics::lighting::LightKind;
 use crate::optics::mistakes::Mistakes;
@@ -47,22 +47,22 @@ pub struct Fit {
 
 impl Fit {
     /// Whether it takes an object out of sight. Any place far enough away would do that, so the number means nothing.
-    pub fn hides_object(&self, case: &Case) -> bool {
+    pub fn hides_object(&self, target: &Target) -> bool {
         /// If less than this share of it is left in the picture, it is missing rather than moved.
         const LEAST_SEEN_SHARE: f32 = 0.1;
         const SAMPLES: usize = 5_000;
-        let ([Section::Object(index)], Some(moved)) = (&self.key.sections[..], self.key.applied(case, &self.found))
+        let ([Section::Object(index)], Some(moved)) = (&self.key.sections[..], self.key.applied(target, &self.found))
         else {
             return false;
         };
-        let origin = Origin::Object(case.resolved.scene.objects[*index].id());
-        let pixels = case.spread_pixels(SAMPLES);
+        let origin = Origin::Object(target.resolved.scene.objects[*index].id());
+        let pixels = target.spread_pixels(SAMPLES);
         let seen_in = |resolved: &ResolvedScene| {
-            let tracer = case.tracer(resolved);
+            let tracer = target.tracer(resolved);
             let hits = pixels.iter().filter_map(|pixel| tracer.hit(pixel.as_vec2() + 0.5));
             hits.filter(|hit| tracer.origin(hit) == origin).count() as f32
         };
-        seen_in(&moved) < LEAST_SEEN_SHARE * seen_in(&case.resolved)
+        seen_in(&moved) < LEAST_SEEN_SHARE * seen_in(&target.resolved)
     }
 
     /// A thing that is moved so little stands in for another program's rounding or shadow bias.
@@ -88,8 +88,8 @@ impl Key {
     }
 
     /// None if that value is not allowed.
-    pub fn applied(&self, case: &Case, value: &[f32]) -> Option<ResolvedScene> {
-        let mut scene = Scene::clone(&case.resolved.scene);
+    pub fn applied(&self, target: &Target, value: &[f32]) -> Option<ResolvedScene> {
+        let mut scene = Scene::clone(&target.resolved.scene);
         let datum = if let [one] = value {
             Datum::Number(*one)
         } else {
@@ -98,7 +98,7 @@ impl Key {
         for section in &self.sections {
             scene.table(*section).set(self.field, &datum, &Source::builtin("")).ok()?;
         }
-        (!self.moves_rays() || scene.validate().is_ok()).then(|| case.resolve(scene))
+        (!self.moves_rays() || scene.validate().is_ok()).then(|| target.resolve(scene))
     }
 }
 
@@ -166,7 +166,14 @@ pub fn keys(resolved: &ResolvedScene, bodies: impl Iterator<Item = usize>) -> Ve
 }
 
 /// Starts from `from`, with steps of `scale` times the large one.
-pub fn fit(case: &Case, evidence: &Evidence, key: &Key, mistakes: &Mistakes, from: &[f32], scale: f32) -> Option<Fit> {
+pub fn fit(
+    target: &Target,
+    samples: &Samples,
+    key: &Key,
+    mistakes: &Mistakes,
+    from: &[f32],
+    scale: f32,
+) -> Option<Fit> {
     let (start, step, value): (Vec<f32>, f32, fn(f32) -> f32) = match key.nature {
         Nature::Exponent => (from.iter().map(|it| it.ln_1p()).collect(), 0.5, |it| it.exp_m1().max(0.0)),
         Nature::Shading(step) => (from.to_vec(), step, |it| it.max(0.0)),
@@ -174,21 +181,16 @@ pub fn fit(case: &Case, evidence: &Evidence, key: &Key, mistakes: &Mistakes, fro
     };
     let values = |numbers: &[f32]| numbers.iter().copied().map(value).collect::<Vec<f32>>();
     let predict = |numbers: &[f32]| -> Option<Vec<Vec3>> {
-        let resolved = key.applied(case, &values(numbers))?;
-        let mut tracer = case.tracer(&resolved);
+        let resolved = key.applied(target, &values(numbers))?;
+        let mut tracer = target.tracer(&resolved);
         tracer.make_mistakes(&resolved.scene.render.mistakes | mistakes);
         let is_new_mirror = key.field == "reflection";
-        Some(if key.moves_rays() || is_new_mirror {
-            evidence.predict_afresh(&tracer)
-        } else {
-            evidence.predict(&tracer)
-        })
+        Some(if key.moves_rays() || is_new_mirror { samples.predict_afresh(&tracer) } else { samples.predict(&tracer) })
     };
     // A place is told by its edges.
-    let weights: Vec<f32> =
-        evidence.weights.iter().map(|it| if key.moves_rays() { it.max(0.5) } else { *it }).collect();
-    let problem = Problem { wanted: &evidence.levels, weights: &weights, predict: &predict };
+    let weights: Vec<f32> = samples.weights.iter().map(|it| if key.moves_rays() { it.max(0.5) } else { *it }).collect();
+    let problem = Problem { wanted: &samples.levels, weights: &weights, predict: &predict };
     let (numbers, predicted) = problem.minimize(start, step * scale, if key.moves_rays() { 14 } else { 6 })?;
-    let (found, loss, off_share) = (values(&numbers), evidence.loss(&predicted), evidence.off_share(&predicted));
+    let (found, loss, off_share) = (values(&numbers), samples.loss(&predicted), samples.off_share(&predicted));
     Some(Fit { key: key.clone(), found, mistakes: mistakes.clone(), loss, off_share })
 }

@@ -5,7 +5,7 @@ use std::f32::consts::TAU;
 use bevy::math::{Quat, UVec2, Vec2, Vec3};
 use rayon::prelude::*;
 
-use super::{Case, field::levels, solver::Problem};
+use super::{Target, field::levels, solver::Problem};
 use crate::optics::{Camera, lighting::saturate};
 use crate::scene::Scene;
 
@@ -43,23 +43,23 @@ fn middle_and_share(pixels: &[UVec2], marks: &[Vec3]) -> (Vec2, f32) {
     (covered().sum::<Vec2>() / count, count / pixels.len() as f32)
 }
 
-pub fn find(case: &Case) -> Camera {
-    let (home, size) = (case.resolved.scene.camera, case.size());
-    let background = saturate(case.resolved.scene.render.background) * 255.0;
+pub fn find(target: &Target) -> Camera {
+    let (home, size) = (target.resolved.scene.camera, target.size());
+    let background = saturate(target.resolved.scene.render.background) * 255.0;
     // A fault such as gamma changes the background too.
-    let seen = |pixel: UVec2| levels(&case.seen, pixel);
+    let seen = |pixel: UVec2| levels(&target.seen, pixel);
     let corners = [UVec2::ZERO, UVec2::X, UVec2::Y, UVec2::ONE].map(|corner| seen(corner * (size - 5) + 2));
     let is_shared = |color: &Vec3| corners.iter().filter(|other| other.abs_diff_eq(*color, 2.0)).count() > 2;
     let theirs = corners.into_iter().find(is_shared).unwrap_or(background);
     let sample = |count: usize, shading: f32| {
-        let pixels = case.spread_pixels(count);
+        let pixels = target.spread_pixels(count);
         let wanted = pixels.iter().map(|pixel| marked(seen(*pixel), theirs, shading)).collect();
         Sample { pixels, wanted }
     };
     let draw = |pose: &Pose, sample: &Sample, shading: f32| -> Option<Vec<Vec3>> {
-        let scene = Scene { camera: camera_at(&home, pose), ..Scene::clone(&case.resolved.scene) };
-        let resolved = scene.validate().is_ok().then(|| case.resolve(scene))?;
-        let tracer = case.tracer(&resolved);
+        let scene = Scene { camera: camera_at(&home, pose), ..Scene::clone(&target.resolved.scene) };
+        let resolved = scene.validate().is_ok().then(|| target.resolve(scene))?;
+        let tracer = target.tracer(&resolved);
         Some(
             tracer
                 .levels(&tracer.cache_hits(&sample.pixels))?

@@ -9,8 +9,8 @@ use std::sync::LazyLock;
 use bevy::math::UVec2;
 use image::RgbImage;
 
-use super::evidence::spread;
 use super::field::Plane;
+use super::samples::spread;
 
 const SIDE: usize = 8;
 /// A block tells nothing unless its brightness ranges over this many levels, since a flat one is all zeros anyway.

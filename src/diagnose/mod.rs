@@ -2,10 +2,10 @@
 
 mod allowances;
 mod background;
+mod beam_search;
 mod capture;
-mod case;
 mod causes;
-mod evidence;
+mod difference;
 mod field;
 mod findings;
 mod fitting;
@@ -13,29 +13,29 @@ mod framing;
 mod free_camera;
 pub mod grading;
 mod jpeg;
-mod judge;
-#[cfg(any(test, target_arch = "wasm32"))]
-pub mod parcel;
 mod picture;
+mod samples;
 mod screenshot;
 mod solver;
 mod spin;
 pub mod submissions;
 mod surroundings;
+mod target;
 #[cfg(test)]
 mod tests;
-mod trials;
 mod words;
+#[cfg(any(test, target_arch = "wasm32"))]
+pub mod worker_message;
 
 use std::sync::{Arc, atomic::AtomicBool};
 
 pub use allowances::Allowance;
 use bevy::math::{Rect, URect, Vec2};
-use case::{Case, Drawing};
 use causes::Explanation;
-pub use findings::{Finding, Where};
+pub use findings::{Finding, Region};
 use image::RgbImage;
 pub use picture::*;
+use target::{Drawing, Target};
 
 use crate::optics::Camera;
 use crate::scene::{AssetCache, Mistake, Mistakes, ResolvedScene, Scene};
@@ -99,7 +99,7 @@ pub struct Diagnosis {
     pub alternatives: Vec<Cause>,
     pub findings: Vec<Finding>,
     /// The kinds of place at which the picture is right.
-    pub agreeing: Vec<Where>,
+    pub agreeing: Vec<Region>,
     /// From 0 to 100.
     pub score: u8,
     /// The part of the picture that was used, if not all.
@@ -144,39 +144,39 @@ impl Examination {
         std::cmp::min_by_key(by_profile, self.diagnose_as_it_is(picture, cancelled), Diagnosis::rank)
     }
 
-    /// The scene's own drawing, and what explains the picture if that does not pass. It leaves the case at their spin.
-    fn investigate(&self, case: &mut Case) -> (Drawing, Option<Explanation>) {
-        let explain = |case: &mut Case, plain: &Drawing| {
-            let tells = !plain.judgement.passes && !case.is_blank(&plain.pixels);
-            tells.then(|| causes::explain(case, plain)).flatten()
+    /// The scene's own drawing, and what explains the picture if that does not pass. It leaves the target at their spin.
+    fn investigate(&self, target: &mut Target) -> (Drawing, Option<Explanation>) {
+        let explain = |target: &mut Target, plain: &Drawing| {
+            let tells = !plain.difference.passes && !target.is_blank(&plain.pixels);
+            tells.then(|| causes::explain(target, plain)).flatten()
         };
-        let given_spin = case.spin;
-        let plain = case.draw_aligned(given_spin);
-        let found_spin = (self.spin.is_none() && !plain.judgement.passes).then(|| spin::find(case)).flatten();
+        let given_spin = target.spin;
+        let plain = target.draw_aligned(given_spin);
+        let found_spin = (self.spin.is_none() && !plain.difference.passes).then(|| spin::find(target)).flatten();
         let Some(found_spin) = found_spin else {
-            let explanation = explain(case, &plain);
+            let explanation = explain(target, &plain);
             return (plain, explanation);
         };
         // The angle that was found may be the work of some mistake, so the starting angle is tried too.
         for spin in [found_spin, given_spin] {
-            let plain = case.draw_aligned(spin);
-            let explanation = explain(case, &plain);
-            if plain.judgement.passes || explanation.is_some() {
+            let plain = target.draw_aligned(spin);
+            let explanation = explain(target, &plain);
+            if plain.difference.passes || explanation.is_some() {
                 return (plain, explanation);
             }
         }
-        (case.draw_aligned(found_spin), None)
+        (target.draw_aligned(found_spin), None)
     }
 
     /// Those that follow from how the picture was read.
-    fn allowances(&self, picture: &Picture, case: &Case) -> Vec<Allowance> {
-        let is_quarter = self.options.part.is_none() && screenshot::is_quarter(picture, case.part);
+    fn allowances(&self, picture: &Picture, target: &Target) -> Vec<Allowance> {
+        let is_quarter = self.options.part.is_none() && screenshot::is_quarter(picture, target.part);
         [
             is_quarter.then_some(Allowance::Quarter),
-            (case.size() != case.part.size()).then(|| Allowance::Reduced { size: case.size().into() }),
+            (target.size() != target.part.size()).then(|| Allowance::Reduced { size: target.size().into() }),
             picture.is_converted.then_some(Allowance::ColorProfile),
             picture.lossy.then_some(Allowance::Lossy),
-            (self.spin.is_none() && case.spin != 0.0).then_some(Allowance::Spin { degrees: case.spin }),
+            (self.spin.is_none() && target.spin != 0.0).then_some(Allowance::Spin { degrees: target.spin }),
         ]
         .into_iter()
         .flatten()
@@ -199,11 +199,11 @@ impl Examination {
         if self.options.part.is_some() || part == picture.whole() {
             return of_part;
         }
-        let mut case = Case::new(self, picture, picture.whole(), cancelled);
-        case.spin = of_part.spin;
-        let drawing = case.draw(&case.resolved, &Mistakes::new());
+        let mut target = Target::new(self, picture, picture.whole(), cancelled);
+        target.spin = of_part.spin;
+        let drawing = target.draw(&target.resolved, &Mistakes::new());
         let is_worth_trying =
-            drawing.judgement.passes || (!of_part.is_explained() && case.has_outlines_of(&drawing.pixels));
+            drawing.difference.passes || (!of_part.is_explained() && target.has_outlines_of(&drawing.pixels));
         if !is_worth_trying {
             return of_part;
         }
@@ -212,33 +212,33 @@ impl Examination {
     }
 
     fn diagnose_part(&self, picture: &Picture, part: URect, is_free: bool, cancelled: &AtomicBool) -> Diagnosis {
-        let mut case = Case::new(self, picture, part, cancelled);
-        let camera = is_free.then(|| free_camera::find(&case));
+        let mut target = Target::new(self, picture, part, cancelled);
+        let camera = is_free.then(|| free_camera::find(&target));
         if let Some(camera) = camera {
-            case.resolved = case.resolve(Scene { camera, ..Scene::clone(&case.resolved.scene) }).into();
+            target.resolved = target.resolve(Scene { camera, ..Scene::clone(&target.resolved.scene) }).into();
         }
-        let (mut plain, mut explanation) = self.investigate(&mut case);
-        let mut allowances = self.allowances(picture, &case);
-        if plain.judgement.passes {
-            allowances.extend(allowances::small_differences(&case, &plain));
+        let (mut plain, mut explanation) = self.investigate(&mut target);
+        let mut allowances = self.allowances(picture, &target);
+        if plain.difference.passes {
+            allowances.extend(allowances::small_differences(&target, &plain));
         }
         if let Some(explanation) = &mut explanation {
             allowances.extend(explanation.allowance.take());
             allowances.extend(explanation.drawing.needs_shadow_bias.then_some(Allowance::ShadowBias));
         }
-        let lacks_mirrors = explanation.as_mut().is_some_and(|it| it.excuse_mirrors(&case));
+        let lacks_mirrors = explanation.as_mut().is_some_and(|it| it.excuse_mirrors(&target));
         plain = explanation.take_if(|it| it.causes.is_empty()).map_or(plain, |it| it.drawing);
         let verdict = match &explanation {
-            _ if plain.judgement.passes => Verdict::Matches,
+            _ if plain.difference.passes => Verdict::Matches,
             Some(_) => Verdict::Mistakes,
-            None if case.has_outlines_of(&plain.pixels) => Verdict::Unexplained,
+            None if target.has_outlines_of(&plain.pixels) => Verdict::Unexplained,
             None => Verdict::Geometry,
         };
         let (findings, agreeing) = match verdict {
             Verdict::Matches | Verdict::Mistakes => Default::default(),
-            _ => findings::find(&case, &plain.pixels, &plain.judgement, verdict == Verdict::Unexplained),
+            _ => findings::find(&target, &plain.pixels, &plain.difference, verdict == Verdict::Unexplained),
         };
-        let view = Rect::from_corners(case.in_picture(case.view.min), case.in_picture(case.view.max));
+        let view = Rect::from_corners(target.in_picture(target.view.min), target.in_picture(target.view.max));
         let (causes, alternatives, redrawing) =
             explanation.map(|it| (it.causes, it.alternatives, Some(it.drawing.pixels.into()))).unwrap_or_default();
         Diagnosis {
@@ -254,9 +254,9 @@ impl Examination {
             cropped: view.height() - part.height() as f32,
             lacks_mirrors,
             allowances,
-            spin: case.spin,
+            spin: target.spin,
             camera,
-            seen: case.seen.into(),
+            seen: target.seen.into(),
             reference: plain.pixels.into(),
             redrawing,
         }
@@ -265,12 +265,12 @@ impl Examination {
 
 /// A match has 100. Otherwise it is 95 times the mean credit of the pixels that show something or are off, where a
 /// pixel's credit falls from 1 to 0 over the 32 levels beyond the tolerance.
-fn score(Drawing { pixels, judgement, .. }: &Drawing) -> u8 {
-    if judgement.passes {
+fn score(Drawing { pixels, difference, .. }: &Drawing) -> u8 {
+    if difference.passes {
         return 100;
     }
     let counted = field::contrast(pixels, 8)
-        .zip(&judgement.excess, |contrast, excess| (contrast > 0 || excess > 0).then_some(excess));
+        .zip(&difference.excess, |contrast, excess| (contrast > 0 || excess > 0).then_some(excess));
     let credits: Vec<f32> =
         counted.values.into_iter().flatten().map(|excess| (1.0 - f32::from(excess) / 32.0).max(0.0)).collect();
     (95.0 * credits.iter().map(|it| f64::from(*it)).sum::<f64>() / credits.len().max(1) as f64) as u8

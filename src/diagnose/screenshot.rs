@@ -3,8 +3,8 @@
 use bevy::math::{Rect, URect, UVec2, Vec2, Vec3};
 use rayon::prelude::*;
 
-use super::evidence::spread;
 use super::framing::{Edges, Outline};
+use super::samples::spread;
 use super::surroundings::cuts_off_scene;
 use super::{Examination, Picture, field::levels};
 use crate::cpu::Tracer;

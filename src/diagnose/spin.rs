@@ -5,7 +5,7 @@
 
 use bevy::math::UVec2;
 
-use super::Case;
+use super::Target;
 use crate::optics::mistakes::{Mistake, Mistakes};
 
 /// Pixels that are looked at to find those that the spin changes, and how many of those are then used.
@@ -58,24 +58,24 @@ fn correlation(one: &[f32], other: &[f32]) -> f32 {
 }
 
 /// The best angle and the fit at the start, for a program that makes `mistakes`. None if the spin does not show.
-fn search(case: &Case, mistakes: &Mistakes) -> Option<(Fit, f32)> {
+fn search(target: &Target, mistakes: &Mistakes) -> Option<(Fit, f32)> {
     let draw = |degrees: f32, pixels: &[UVec2]| -> Vec<f32> {
-        let mut tracer = case.tracer_at(&case.resolved, degrees);
-        tracer.make_mistakes(&case.resolved.scene.render.mistakes | mistakes);
+        let mut tracer = target.tracer_at(&target.resolved, degrees);
+        tracer.make_mistakes(&target.resolved.scene.render.mistakes | mistakes);
         tracer.pixels(pixels).into_iter().map(brightness).collect()
     };
-    let searched = case.spread_pixels(SEARCHED_PIXELS);
+    let searched = target.spread_pixels(SEARCHED_PIXELS);
     let at_start = draw(0.0, &searched);
     let turned = TRIAL_ANGLES.map(|degrees| draw(degrees, &searched));
     // Brightness is the sum of three channels.
-    let least_change = 3.0 * f32::from(case.tolerance.levels.max(1));
+    let least_change = 3.0 * f32::from(target.tolerance.levels.max(1));
     let changes = |index: &usize| turned.iter().any(|drawn| (drawn[*index] - at_start[*index]).abs() > least_change);
     let changing: Vec<UVec2> = (0..searched.len()).filter(changes).map(|index| searched[index]).collect();
     if changing.len() < FEWEST_SAMPLES {
         return None;
     }
-    let pixels = with_neighbours(&changing, case.size());
-    let seen: Vec<f32> = pixels.iter().map(|pixel| brightness(case.seen[(pixel.x, pixel.y)].0)).collect();
+    let pixels = with_neighbours(&changing, target.size());
+    let seen: Vec<f32> = pixels.iter().map(|pixel| brightness(target.seen[(pixel.x, pixel.y)].0)).collect();
     let fit = |degrees: f32| Fit { degrees, correlation: correlation(&draw(degrees, &pixels), &seen) };
     let by_correlation = |one: &Fit, other: &Fit| one.correlation.total_cmp(&other.correlation);
 
@@ -102,20 +102,20 @@ fn with_neighbours(pixels: &[UVec2], size: UVec2) -> Vec<UVec2> {
         let corner = pixels[index].saturating_sub(UVec2::splat(side / 2));
         (0..side * side).map(move |step| (corner + UVec2::new(step % side, step / side)).min(size - 1))
     };
-    super::evidence::spread(pixels.len(), MOST_SAMPLES).flat_map(around).collect()
+    super::samples::spread(pixels.len(), MOST_SAMPLES).flat_map(around).collect()
 }
 
 /// In degrees. None if nothing spins, or if the picture shows no other angle than the start.
-pub fn find(case: &Case) -> Option<f32> {
-    if !case.resolved.bodies.iter().any(|body| body.spins) {
+pub fn find(target: &Target) -> Option<f32> {
+    if !target.resolved.bodies.iter().any(|body| body.spins) {
         return None;
     }
-    let (mut best, mut at_start) = search(case, &Mistakes::new())?;
+    let (mut best, mut at_start) = search(target, &Mistakes::new())?;
     for mistake in Mistake::every_form().filter(|form| MISTAKES_THAT_HIDE_SPIN.contains(&form.name())) {
-        if best.correlation > STRONG_CORRELATION || case.is_cancelled() {
+        if best.correlation > STRONG_CORRELATION || target.is_cancelled() {
             break;
         }
-        if let Some((fit, start)) = search(case, &[mistake].into()) {
+        if let Some((fit, start)) = search(target, &[mistake].into()) {
             at_start = at_start.max(start);
             best = if fit.correlation > best.correlation { fit } else { best };
         }

@@ -5,8 +5,8 @@
 
 use bevy::math::{URect, UVec2, Vec3};
 
-use super::case::USUAL_SHAPES;
-use super::evidence::spread;
+use super::samples::spread;
+use super::target::USUAL_SHAPES;
 use super::{Examination, Picture, field::levels};
 use crate::cpu::Tracer;
 use crate::optics::lighting::saturate;

@@ -175,7 +175,7 @@ fn what_nothing_reproduces_is_blamed_on_nothing_and_placed() {
     let finding = &diagnosis.findings[0];
     assert_eq!(
         (diagnosis.verdict, finding.place, finding.name.as_deref()),
-        (Verdict::Unexplained, Where::Object, Some("ball"))
+        (Verdict::Unexplained, Region::Object, Some("ball"))
     );
     assert_eq!(Tracer::new(&yard.resolved, 0.0, SIZE).probe(finding.pixel).surface.unwrap().object, "ball");
     assert!(diagnosis.causes.is_empty() && diagnosis.difference(SIZE).pixels().any(|it| it.0 == [255, 196, 84]));
@@ -184,10 +184,10 @@ fn what_nothing_reproduces_is_blamed_on_nothing_and_placed() {
     let on_things = |pixel: &Rgb<u8>| *pixel != diagnosis.seen[(0, 0)];
     let stripes = striped.enumerate_pixels_mut().filter(|(x, y, pixel)| (x + y) % 40 < 20 && on_things(pixel));
     stripes.for_each(|(.., pixel)| pixel.0 = pixel.0.map(|level| level / 2));
-    assert_eq!(yard.of(striped).findings.iter().map(|it| it.place).collect::<Vec<_>>(), [Where::Everywhere]);
+    assert_eq!(yard.of(striped).findings.iter().map(|it| it.place).collect::<Vec<_>>(), [Region::Everywhere]);
 
     let elsewhere = yard.of(yard.drawn(&["camera.position=[-5,5,3]", "camera.up=[0.5,1,0]"]));
-    assert_eq!((elsewhere.verdict, elsewhere.findings[0].place), (Verdict::Geometry, Where::Outlines));
+    assert_eq!((elsewhere.verdict, elsewhere.findings[0].place), (Verdict::Geometry, Region::Outlines));
 }
 
 #[test]
@@ -274,12 +274,12 @@ fn a_diagnosis_is_the_same_by_way_of_a_workers_parcels() {
         yard.drawn(&["material.red.diffuse=[0.1,0.9,0.1]"]),
         yard.drawn(&["object.0.visible=false"]),
     ] {
-        let sent = yard.to_parcel(&Picture::plain(pixels.clone())).unwrap();
+        let sent = yard.to_message(&Picture::plain(pixels.clone())).unwrap();
         assert!(sent.iter().any(|(name, _)| name.ends_with("parcel/a.png")));
         Examination::hold_files(&sent);
-        let (there, picture) = Examination::from_parcel(&sent).unwrap();
-        let answer = there.diagnose(&picture, &Default::default()).to_parcel();
-        let (direct, returned) = (yard.of(pixels), Diagnosis::from_parcel(answer, &yard.resolved.scene).unwrap());
+        let (there, picture) = Examination::from_message(&sent).unwrap();
+        let answer = there.diagnose(&picture, &Default::default()).to_message();
+        let (direct, returned) = (yard.of(pixels), Diagnosis::from_message(answer, &yard.resolved.scene).unwrap());
         assert!(direct.verdict != Verdict::Matches && direct.proof() == returned.proof());
         assert_eq!(direct.to_json(), returned.to_json());
     }

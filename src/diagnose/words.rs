@@ -4,7 +4,7 @@ use bevy::math::{UVec2, Vec2};
 use image::{Rgb, RgbImage, imageops};
 use serde_json::{Value, json};
 
-use super::{Allowance, Cause, Diagnosis, Fault, Finding, Verdict, Where, difference};
+use super::{Allowance, Cause, Diagnosis, Fault, Finding, Region, Verdict, difference};
 use crate::base::{Choice, Message, msg, tr, tr_help};
 use crate::cpu::{explanation::number, json::json_numbers};
 use crate::optics::mistakes::{Mistake, Scope};
@@ -86,9 +86,9 @@ impl Finding {
     pub fn sentence(&self) -> String {
         let name = self.name.as_deref().unwrap_or_default();
         let place = match self.place {
-            Where::Shadows if self.name.is_some() => msg!("finding-shadows-of", name = name).to_string(),
-            Where::Object => msg!("finding-object", name = name).to_string(),
-            Where::Light => msg!("finding-light", name = name).to_string(),
+            Region::Shadows if self.name.is_some() => msg!("finding-shadows-of", name = name).to_string(),
+            Region::Object => msg!("finding-object", name = name).to_string(),
+            Region::Light => msg!("finding-light", name = name).to_string(),
             place => tr(&format!("finding-{}", place.name())),
         };
         match self.ratio {

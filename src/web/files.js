@@ -1,6 +1,6 @@
 // The visitor's files on their way in and out. None of them is sent anywhere.
 
-/** @typedef {[string, Uint8Array][]} Parcel */
+/** @typedef {[string, Uint8Array][]} NamedFiles */
 
 const STORED = "phong-lab:";
 /** All that one drop may bring. The program has 4 GB for everything. */
@@ -9,7 +9,7 @@ const MOST_FILES = 10000;
 
 export class TooMuch extends Error {}
 
-/** @param {[string, File][]} files @returns {Promise<Parcel>} */
+/** @param {[string, File][]} files @returns {Promise<NamedFiles>} */
 export async function read(files) {
   if (files.length > MOST_FILES || files.reduce((sum, [, file]) => sum + file.size, 0) > MOST_BYTES) throw new TooMuch();
   return Promise.all(files.map(async ([name, file]) => [name, new Uint8Array(await file.arrayBuffer())]));
@@ -25,7 +25,7 @@ async function collect(entry, found) {
   }
 }
 
-/** With all that is in any folder. @param {DataTransfer} transfer @returns {Promise<Parcel>} */
+/** With all that is in any folder. @param {DataTransfer} transfer @returns {Promise<NamedFiles>} */
 export async function dropped(transfer) {
   // The transfer is emptied at the first wait.
   const items = [...transfer.items].filter((it) => it.kind === "file").map((it) => [it.webkitGetAsEntry(), it.getAsFile()]);
@@ -37,7 +37,7 @@ export async function dropped(transfer) {
   return read(found);
 }
 
-/** @param {string} accept @param {boolean} multiple @param {boolean} folder @returns {Promise<Parcel>} */
+/** @param {string} accept @param {boolean} multiple @param {boolean} folder @returns {Promise<NamedFiles>} */
 export async function choose(accept, multiple, folder) {
   const input = Object.assign(document.createElement("input"), { type: "file", accept, multiple, webkitdirectory: folder });
   await new Promise((done) => {
@@ -60,7 +60,7 @@ export function store(name, text) {
   else localStorage.setItem(STORED + name, text);
 }
 
-/** @returns {Parcel} */
+/** @returns {NamedFiles} */
 export function stored() {
   try {
     const ours = Object.entries(localStorage).filter(([key]) => key.startsWith(STORED));

@@ -8,7 +8,7 @@ use std::process::ExitCode;
 use wasm_bindgen::prelude::*;
 
 use crate::app::{Activity, Notices, document::Recovery, ui::UiState, window};
-use crate::base::machine::{self, page, page::Parcel};
+use crate::base::machine::{self, page, page::NamedFiles};
 use crate::base::{Diagnostic, Result};
 use crate::diagnose::Examination;
 use crate::scene::{AssetCache, LoadedScene, builtin};
@@ -55,9 +55,9 @@ pub async fn start(
 /// In a worker.
 #[wasm_bindgen]
 pub async fn diagnose(parcel: JsValue) -> Result<JsValue, String> {
-    let Parcel(parcel) = parcel.into();
+    let NamedFiles(parcel) = parcel.into();
     Examination::hold_files(&parcel);
-    let unpacked = machine::with_files(|| Examination::from_parcel(&parcel)).await;
+    let unpacked = machine::with_files(|| Examination::from_message(&parcel)).await;
     let (examination, picture) = unpacked.map_err(|problem: Diagnostic| problem.headline())?;
-    Ok(Parcel(examination.diagnose(&picture, &Default::default()).to_parcel()).into())
+    Ok(NamedFiles(examination.diagnose(&picture, &Default::default()).to_message()).into())
 }

@@ -51,8 +51,8 @@ async function fetchProgram() {
   return WebAssembly.compileStreaming(new Response(bytes, { headers: { "content-type": "application/wasm" } }));
 }
 
-/** @param {WebAssembly.Module} program @param {files.Parcel} parcel */
-function startErrand(program, parcel) {
+/** @param {WebAssembly.Module} program @param {files.NamedFiles} parcel */
+function startWorkerJob(program, parcel) {
   const worker = new Worker(`worker.js${version}`, { type: "module" });
   const answer = new Promise((resolve, reject) => {
     worker.onmessage = ({ data }) => (data.parcel ? resolve(data.parcel) : reject(data.error));
@@ -69,7 +69,7 @@ function nextTask() {
   return new Promise((resolve) => (port1.onmessage = () => resolve(port1.close())));
 }
 
-/** @param {Promise<files.Parcel>} parcel @returns {Promise<files.Parcel>} */
+/** @param {Promise<files.NamedFiles>} parcel @returns {Promise<files.NamedFiles>} */
 const unlessRefused = (parcel) =>
   parcel.catch((error) => {
     alert(error instanceof files.TooMuch ? say("tooMuch") : String(error));
@@ -104,7 +104,7 @@ async function start() {
     download: files.download,
     store: files.store,
     choose: (...request) => unlessRefused(files.choose(...request)),
-    startErrand: (parcel) => startErrand(program, parcel),
+    startWorkerJob: (parcel) => startWorkerJob(program, parcel),
     link: (fragment) => `${location.origin}${location.pathname}#${fragment}`,
     locale: () => navigator.language,
     setTitle: (title) => (document.title = title),

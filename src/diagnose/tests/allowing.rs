@@ -44,7 +44,7 @@ fn a_missing_object_is_not_said_to_have_moved_or_to_have_its_outlines() {
     for picture in [room.drawn(&["object.0.visible=false"]), room.drawn(&["object.4.visible=false"]), blank] {
         let diagnosis = room.of(picture);
         assert!(
-            diagnosis.causes.is_empty() && !diagnosis.agreeing.contains(&Where::Outlines),
+            diagnosis.causes.is_empty() && !diagnosis.agreeing.contains(&Region::Outlines),
             "{}",
             diagnosis.to_json()
         );

@@ -86,7 +86,7 @@ impl FileDialog {
 }
 
 /// Keeps the user's files, and returns those at the top: a folder once, for all that is in it.
-pub fn take_in(files: page::Parcel) -> Vec<Source> {
+pub fn take_in(files: page::NamedFiles) -> Vec<Source> {
     let mut tops = Vec::new();
     for (name, bytes) in files.0 {
         let path = super::plain_parts(Path::new(&name));

@@ -33,23 +33,23 @@ extern "C" {
     pub fn fail(detail: &str);
 
     /// A worker that runs another copy of this program.
-    pub type Errand;
-    #[wasm_bindgen(js_name = startErrand)]
-    pub fn start_errand(parcel: JsValue) -> Errand;
+    pub type WorkerJob;
+    #[wasm_bindgen(js_name = startWorkerJob)]
+    pub fn start_worker_job(parcel: JsValue) -> WorkerJob;
 }
 
 #[wasm_bindgen]
 extern "C" {
     #[wasm_bindgen(method, catch)]
-    pub async fn answer(this: &Errand) -> Result<JsValue, JsValue>;
+    pub async fn answer(this: &WorkerJob) -> Result<JsValue, JsValue>;
     #[wasm_bindgen(method)]
-    pub fn stop(this: &Errand);
+    pub fn stop(this: &WorkerJob);
 }
 
 /// Named bytes, which scripts have as a list of pairs.
-pub struct Parcel(pub Vec<(String, Vec<u8>)>);
+pub struct NamedFiles(pub Vec<(String, Vec<u8>)>);
 
-impl From<JsValue> for Parcel {
+impl From<JsValue> for NamedFiles {
     fn from(pairs: JsValue) -> Self {
         let pair = |pair: JsValue| {
             let pair = Array::from(&pair);
@@ -59,8 +59,8 @@ impl From<JsValue> for Parcel {
     }
 }
 
-impl From<Parcel> for JsValue {
-    fn from(parcel: Parcel) -> Self {
+impl From<NamedFiles> for JsValue {
+    fn from(parcel: NamedFiles) -> Self {
         let pair = |(name, bytes): (String, Vec<u8>)| Array::of2(&name.into(), &Uint8Array::from(&bytes[..]));
         parcel.0.into_iter().map(pair).collect::<Array>().into()
     }

@@ -3,7 +3,7 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use super::page::{self, Parcel};
+use super::page::{self, NamedFiles};
 use crate::base::{Source, forget, hold};
 
 /// No name that the user brings starts at the root.
@@ -14,7 +14,7 @@ pub fn configuration() -> Option<Source> {
 }
 
 /// Takes in what earlier visits have stored.
-pub fn restore(stored: Parcel) {
+pub fn restore(stored: NamedFiles) {
     stored.0.into_iter().for_each(|(name, bytes)| hold(PathBuf::from(name), bytes));
 }
 

@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use bevy::math::Vec3;
 
-use super::{Case, evidence::Evidence};
+use super::{Target, samples::Samples};
 use crate::cpu::Tracer;
 use crate::optics::mistakes::{Mistake, Mistakes, Scope};
 use crate::scene::ResolvedScene;
@@ -35,19 +35,19 @@ impl Trial {
     }
 }
 
-pub struct Trials<'a> {
+pub struct BeamSearch<'a> {
     tracer: Tracer<'a>,
     /// Those that the scene itself has switched on.
     own: &'a Mistakes,
     /// A thin sample, and a fuller one.
-    evidence: [&'a Evidence; 2],
+    samples: [&'a Samples; 2],
     scopes: BTreeSet<Scope>,
     has_rays: bool,
     tried: BTreeSet<Mistakes>,
 }
 
-impl<'a> Trials<'a> {
-    pub fn new(case: &Case, resolved: &'a ResolvedScene, evidence: [&'a Evidence; 2]) -> Self {
+impl<'a> BeamSearch<'a> {
+    pub fn new(target: &Target, resolved: &'a ResolvedScene, samples: [&'a Samples; 2]) -> Self {
         let several = |scopes: BTreeSet<Scope>| if scopes.len() > 1 { scopes } else { BTreeSet::new() };
         let mut scopes = several(resolved.lights.iter().map(|(_, light)| Scope::Light(light.kind)).collect());
         scopes.extend(several(resolved.bodies.iter().map(|body| Scope::Shape(body.shape)).collect()));
@@ -55,9 +55,9 @@ impl<'a> Trials<'a> {
             resolved.parts().any(|part| part.material.traced.reflection != Vec3::ZERO).then_some(Scope::Mirrors),
         );
         Self {
-            tracer: case.tracer(resolved),
+            tracer: target.tracer(resolved),
             own: &resolved.scene.render.mistakes,
-            evidence,
+            samples,
             scopes,
             has_rays: resolved.scene.shadows.mode == crate::scene::ShadowMode::RayTraced,
             tried: BTreeSet::new(),
@@ -66,12 +66,12 @@ impl<'a> Trials<'a> {
 
     fn predict(&mut self, mistakes: &Mistakes, sample: usize) -> Vec<Vec3> {
         self.tracer.make_mistakes(self.own | mistakes);
-        self.evidence[sample].predict(&self.tracer)
+        self.samples[sample].predict(&self.tracer)
     }
 
     pub fn weigh(&mut self, mistakes: Mistakes) -> Trial {
         let predicted = self.predict(&mistakes, 1);
-        Trial { mistakes, loss: self.evidence[1].loss(&predicted), off_share: self.evidence[1].off_share(&predicted) }
+        Trial { mistakes, loss: self.samples[1].loss(&predicted), off_share: self.samples[1].off_share(&predicted) }
     }
 
     /// The same mistakes, with any one of them made in the way that fits best.
@@ -88,14 +88,14 @@ impl<'a> Trials<'a> {
     /// The best ways to add one mistake to `base`, best first.
     pub fn extend(&mut self, base: &Mistakes) -> Vec<Trial> {
         let before = self.predict(base, 0);
-        let before: Vec<f32> = self.evidence[0].losses(&before).collect();
+        let before: Vec<f32> = self.samples[0].losses(&before).collect();
         let is_full = base.iter().filter(|mistake| !mistake.is_unwritten()).count() >= MOST_TOGETHER;
         let is_new =
             |mistake: &Mistake| base.iter().all(|old| old.name() != mistake.name()) && mistake.name() != "shadow-acne";
         // Each with its loss, and with what it gains where it helps.
         let rough = |trials: &mut Self, mistake: Mistake| {
             let predicted = trials.predict(&(base | &[mistake].into()), 0);
-            let changes = trials.evidence[0].losses(&predicted).zip(&before).map(|(after, before)| after - before);
+            let changes = trials.samples[0].losses(&predicted).zip(&before).map(|(after, before)| after - before);
             changes.fold((mistake, 0.0, 0.0), |(_, net, gain): (_, f32, f32), change| {
                 (mistake, net + change, gain + change.min(0.0))
             })

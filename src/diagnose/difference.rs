@@ -45,7 +45,7 @@ impl Tolerance {
     }
 }
 
-pub struct Judgement {
+pub struct Difference {
     /// By how many levels each pixel is beyond what is allowed.
     pub excess: Plane,
     /// The off pixels that lie together.
@@ -99,13 +99,13 @@ fn excess_beyond_neighbours(drawn: &RgbImage, seen: &RgbImage, channel: usize, t
         .zip(&slack, u8::saturating_sub)
 }
 
-pub fn judge(drawn: &RgbImage, seen: &RgbImage, tolerance: Tolerance) -> Judgement {
+pub fn judge(drawn: &RgbImage, seen: &RgbImage, tolerance: Tolerance) -> Difference {
     let channels = (0..3).into_par_iter().map(|channel| excess(drawn, seen, channel, tolerance));
     let excess = channels.reduce_with(|one, other| one.zip(&other, u8::max)).unwrap_or_else(|| Plane::of(drawn, |_| 0));
-    Judgement::of(excess, drawn, tolerance)
+    Difference::of(excess, drawn, tolerance)
 }
 
-impl Judgement {
+impl Difference {
     pub fn of(mut excess: Plane, drawn: &RgbImage, tolerance: Tolerance) -> Self {
         let lossy = tolerance.lossy;
         for index in 0..excess.values.len() {

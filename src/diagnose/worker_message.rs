@@ -6,12 +6,12 @@ use bevy::math::{Rect, URect};
 use image::RgbImage;
 use serde::{Serialize, de::DeserializeOwned};
 
-use super::{Cause, Diagnosis, Examination, Fault, Finding, Options, Picture, Verdict, Where};
+use super::{Cause, Diagnosis, Examination, Fault, Finding, Options, Picture, Region, Verdict};
 use crate::base::{Choice, Diagnostic, Result, Source, hold, limits, msg};
 use crate::optics::{Camera, lighting::LightKind, mistakes::Scope};
 use crate::scene::{AssetCache, Mistake, ResolvedScene, Scene, ShapeKind, read::SceneFile};
 
-pub type Parcel = Vec<(String, Vec<u8>)>;
+pub type WorkerMessage = Vec<(String, Vec<u8>)>;
 /// A mistake's row, scope and sparing of the far side, or else a key and its two values; then its share.
 type FlatCause = (Option<(usize, usize, bool)>, Option<(String, Vec<f32>, Vec<f32>)>, Option<f32>);
 type FlatFinding = (usize, Option<String>, [u32; 2], Option<f32>, Vec<[[f32; 2]; 2]>);
@@ -26,11 +26,11 @@ fn entry(name: &str, value: impl Serialize) -> (String, Vec<u8>) {
     (name.to_owned(), serde_json::to_vec(&value).unwrap_or_default())
 }
 
-fn bytes<'a>(parcel: &'a Parcel, name: &str) -> Result<&'a [u8]> {
+fn bytes<'a>(parcel: &'a WorkerMessage, name: &str) -> Result<&'a [u8]> {
     parcel.iter().find(|(its, _)| its == name).map(|(_, bytes)| &bytes[..]).ok_or_else(|| garbled(name))
 }
 
-fn value<T: DeserializeOwned>(parcel: &Parcel, name: &str) -> Result<T> {
+fn value<T: DeserializeOwned>(parcel: &WorkerMessage, name: &str) -> Result<T> {
     serde_json::from_slice(bytes(parcel, name)?).map_err(garbled)
 }
 
@@ -38,7 +38,7 @@ fn picture_entries(name: &str, picture: &RgbImage) -> [(String, Vec<u8>); 2] {
     [entry(&format!("{name} size"), picture.dimensions()), (name.to_owned(), picture.to_vec())]
 }
 
-fn picture(parcel: &Parcel, name: &str) -> Result<Arc<RgbImage>> {
+fn picture(parcel: &WorkerMessage, name: &str) -> Result<Arc<RgbImage>> {
     let (width, height) = value(parcel, &format!("{name} size"))?;
     RgbImage::from_raw(width, height, bytes(parcel, name)?.into()).map(Arc::new).ok_or_else(|| garbled(name))
 }
@@ -61,7 +61,7 @@ fn scopes() -> impl Iterator<Item = Scope> {
 
 impl Examination {
     /// With the files that only the page has. The worker fetches the rest itself.
-    pub fn to_parcel(&self, picture: &Picture) -> Result<Parcel> {
+    pub fn to_message(&self, picture: &Picture) -> Result<WorkerMessage> {
         let Options { tolerance, free_camera, part } = self.options;
         let mut parcel = vec![
             entry("scene", SceneFile::standalone(&self.resolved.scene).text),
@@ -79,7 +79,7 @@ impl Examination {
         Ok(parcel)
     }
 
-    pub fn hold_files(parcel: &Parcel) {
+    pub fn hold_files(parcel: &WorkerMessage) {
         for (name, bytes) in parcel {
             if let Source::Memory(path) = SceneFile::nowhere().resolve(name) {
                 hold(path, bytes.clone());
@@ -87,7 +87,7 @@ impl Examination {
         }
     }
 
-    pub fn from_parcel(parcel: &Parcel) -> Result<(Self, Picture)> {
+    pub fn from_message(parcel: &WorkerMessage) -> Result<(Self, Picture)> {
         let scene = SceneFile::parse(SceneFile::nowhere(), value(parcel, "scene")?)?.scene;
         let assets = AssetCache::default().loaded_for(&scene)?;
         let (spin, tolerance, free_camera, sides, lossy): (_, _, _, Option<_>, _) = value(parcel, "options")?;
@@ -131,7 +131,7 @@ fn cause((formula, value, explains): FlatCause) -> Option<Cause> {
 }
 
 impl Diagnosis {
-    pub fn to_parcel(&self) -> Parcel {
+    pub fn to_message(&self) -> WorkerMessage {
         let finding = |it: &Finding| -> FlatFinding {
             let outline = it.outline.iter().map(|ends| ends.map(Into::into)).collect();
             (it.place.index(), it.name.clone(), it.pixel.into(), it.ratio, outline)
@@ -156,13 +156,13 @@ impl Diagnosis {
         parcel
     }
 
-    pub fn from_parcel(parcel: Parcel, scene: &Scene) -> Result<Self> {
+    pub fn from_message(parcel: WorkerMessage, scene: &Scene) -> Result<Self> {
         let (verdict, score, lacks_mirrors): (usize, _, _) = value(&parcel, "verdict")?;
         let causes: [Vec<FlatCause>; 2] = value(&parcel, "causes")?;
         let [causes, alternatives] = causes.map(|all| all.into_iter().filter_map(cause).collect());
         let finding = |(place, name, pixel, ratio, outline): FlatFinding| {
             let outline = outline.into_iter().map(|ends| ends.map(Into::into)).collect();
-            Finding { place: Where::ALL[place], name, pixel: pixel.into(), ratio, outline }
+            Finding { place: Region::ALL[place], name, pixel: pixel.into(), ratio, outline }
         };
         let (sides, [min, max, shift], cropped, camera): (Option<_>, [[f32; 2]; 3], _, Option<[[f32; 3]; 3]>) =
             value(&parcel, "framing")?;
@@ -172,7 +172,7 @@ impl Diagnosis {
             causes,
             alternatives,
             findings: value::<Vec<FlatFinding>>(&parcel, "findings")?.into_iter().map(finding).collect(),
-            agreeing: value::<Vec<usize>>(&parcel, "agreeing")?.into_iter().map(|place| Where::ALL[place]).collect(),
+            agreeing: value::<Vec<usize>>(&parcel, "agreeing")?.into_iter().map(|place| Region::ALL[place]).collect(),
             score,
             part: sides.map(part),
             view: Rect { min: min.into(), max: max.into() },

@@ -17,7 +17,7 @@ use crate::cpu::{HitCache, RayKey, Tracer};
 const HALF_WEIGHT_CONTRAST: f32 = 30.0;
 const LEAST_WEIGHT: f32 = 0.05;
 
-pub struct Evidence {
+pub struct Samples {
     pub pixels: Vec<UVec2>,
     pub levels: Vec<Vec3>,
     pub weights: Vec<f32>,
@@ -33,7 +33,7 @@ pub fn spread(length: usize, count: usize) -> impl Iterator<Item = usize> {
         .map(move |step| ((step as f64 + (step as f64 * 0.618_034).fract()) * length as f64 / count as f64) as usize)
 }
 
-impl Evidence {
+impl Samples {
     pub fn new(seen: &RgbImage, contrast: &Plane, off: &Plane<bool>, count: usize, noise: f32) -> Self {
         let off: Vec<usize> = (0..off.values.len()).filter(|index| off.values[*index]).collect();
         let indices: Vec<usize> =

@@ -6,9 +6,9 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use bevy::math::{Rect, URect, UVec2, Vec2};
 use image::RgbImage;
 
-use super::evidence::spread;
+use super::difference::{Difference, Tolerance, judge};
 use super::framing::{Edges, Outline};
-use super::judge::{Judgement, Tolerance, judge};
+use super::samples::spread;
 use super::{Examination, Picture, resized, within};
 use crate::cpu::{PixelBreakdown, Tracer};
 use crate::optics::mistakes::Mistakes;
@@ -17,7 +17,7 @@ use crate::scene::{AssetCache, ResolvedScene, Scene};
 /// Larger pictures are reduced to this many pixels.
 const MOST_PIXELS: f32 = 1024.0 * 768.0;
 
-pub struct Case<'a> {
+pub struct Target<'a> {
     pub resolved: Arc<ResolvedScene>,
     assets: &'a AssetCache,
     /// In degrees.
@@ -37,7 +37,7 @@ pub struct Case<'a> {
 /// An explanation, drawn and set against the picture.
 pub struct Drawing {
     pub pixels: RgbImage,
-    pub judgement: Judgement,
+    pub difference: Difference,
     /// Whether it passes only with another program's shadow bias.
     pub needs_shadow_bias: bool,
 }
@@ -45,7 +45,7 @@ pub struct Drawing {
 /// The shapes that programs give their pictures, as width and height.
 pub const USUAL_SHAPES: [[u32; 2]; 6] = [[4, 3], [16, 9], [16, 10], [3, 2], [2, 1], [1, 1]];
 
-impl<'a> Case<'a> {
+impl<'a> Target<'a> {
     pub fn new(examination: &'a Examination, picture: &Picture, part: URect, cancelled: &'a AtomicBool) -> Self {
         let seen = resized(&picture.part(part), within(part.size(), MOST_PIXELS)).into_owned();
         let view = Rect::from_corners(Vec2::ZERO, UVec2::from(seen.dimensions()).as_vec2());
@@ -107,7 +107,7 @@ impl<'a> Case<'a> {
             self.view = view_before;
             return in_place;
         }
-        if in_place.judgement.passes && !moved.judgement.passes { in_place } else { moved }
+        if in_place.difference.passes && !moved.difference.passes { in_place } else { moved }
     }
 
     /// If only one object is out of place, the view may follow that, and put all the rest a pixel out.
@@ -141,10 +141,10 @@ impl<'a> Case<'a> {
         let mut tracer = self.tracer(resolved);
         tracer.make_mistakes(&resolved.scene.render.mistakes | mistakes);
         let pixels = tracer.picture_unless(self.cancelled);
-        let judgement = judge(&pixels, &self.seen, self.tolerance);
-        let leniently = (!judgement.passes).then(|| self.judge_leniently(tracer, &pixels, &judgement)).flatten();
-        let (judgement, needs_shadow_bias) = leniently.unwrap_or((judgement, false));
-        Drawing { judgement, pixels, needs_shadow_bias }
+        let difference = judge(&pixels, &self.seen, self.tolerance);
+        let leniently = (!difference.passes).then(|| self.judge_leniently(tracer, &pixels, &difference)).flatten();
+        let (difference, needs_shadow_bias) = leniently.unwrap_or((difference, false));
+        Drawing { difference, pixels, needs_shadow_bias }
     }
 
     /// Right programs differ in how far off a surface they start a shadow ray, and in their samples within a pixel.
@@ -153,20 +153,20 @@ impl<'a> Case<'a> {
         &self,
         mut tracer: Tracer,
         drawn: &RgbImage,
-        judgement: &Judgement,
-    ) -> Option<(Judgement, bool)> {
-        let near = judgement.excess.around(1, u8::max);
+        difference: &Difference,
+    ) -> Option<(Difference, bool)> {
+        let near = difference.excess.around(1, u8::max);
         let pixels: Vec<UVec2> =
             (0..near.values.len()).filter(|it| near.values[*it] > 0).map(|it| near.pixel(it)).collect();
         let are_few = pixels.len() * 25 < near.values.len();
-        if !are_few && !self.is_our_antialiasing(&mut tracer, judgement) {
+        if !are_few && !self.is_our_antialiasing(&mut tracer, difference) {
             return None;
         }
         let reach = tracer.lens.camera.position.distance(tracer.lens.camera.look_at).min(2.0);
         let mut nearest = drawn.clone();
         let judge_again = |nearest: &RgbImage| {
-            let excess = judge(nearest, &self.seen, self.tolerance).excess.zip(&judgement.excess, u8::min);
-            Judgement::of(excess, drawn, self.tolerance)
+            let excess = judge(nearest, &self.seen, self.tolerance).excess.zip(&difference.excess, u8::min);
+            Difference::of(excess, drawn, self.tolerance)
         };
         for (antialias, bias) in
             [(true, [0.0, 0.0]), (false, [0.006, 0.0]), (false, [0.0, 0.006]), (false, [0.0, 0.05])]
@@ -176,7 +176,7 @@ impl<'a> Case<'a> {
                 let away = |color: [u8; 3]| (0..3).map(|it| color[it].abs_diff(self.seen[at][it])).max();
                 nearest[at].0 = std::cmp::min_by_key(nearest[at].0, other, |color| away(*color));
             }
-            if let Some(passing) = antialias.then(|| judge_again(&nearest)).filter(|judgement| judgement.passes) {
+            if let Some(passing) = antialias.then(|| judge_again(&nearest)).filter(|difference| difference.passes) {
                 return Some((passing, false));
             }
         }
@@ -187,10 +187,10 @@ impl<'a> Case<'a> {
 
     /// Whether a sample of the off pixels are all as our own antialiasing draws them. In a scene with detail finer than
     /// a pixel, that changes many.
-    fn is_our_antialiasing(&self, tracer: &mut Tracer, judgement: &Judgement) -> bool {
+    fn is_our_antialiasing(&self, tracer: &mut Tracer, difference: &Difference) -> bool {
         /// Enough that no wrong picture agrees at all of them, and few enough to cost nothing.
         const SAMPLES: usize = 40;
-        let excess = &judgement.excess;
+        let excess = &difference.excess;
         let off: Vec<usize> = (0..excess.values.len()).filter(|index| excess.values[*index] > 0).collect();
         let pixels: Vec<UVec2> = spread(off.len(), SAMPLES).map(|index| excess.pixel(off[index])).collect();
         tracer.antialias = true;
