@@ -673,15 +673,15 @@ built-in-model = The CPU renderer and the probe show the built-in lighting model
 
 ## Comparing
 
-rival-none = Nothing
-rival-shading = Gouraud against per-pixel
-rival-specular = Phong against Blinn
-rival-shadows = Planar, mapped and ray-traced shadows
-rival-linear = Linear light against display values
+comparison-none = Nothing
+comparison-shading = Gouraud against per-pixel
+comparison-specular = Phong against Blinn
+comparison-shadows = Planar, mapped and ray-traced shadows
+comparison-linear = Linear light against display values
 compare-display = Display values
-rival-renderer = GPU against CPU
-rival-mistake = A classic mistake
-rival-file = A picture file…
+comparison-renderer = GPU against CPU
+comparison-mistake = A classic mistake
+comparison-file = A picture file…
     .help = A picture of this scene from your own program. It reloads whenever the program rewrites it.
 compare-hint = Set the scene beside another version of itself. Or drop your own program's picture of it here, to learn what is wrong with that.
 compare-probe-hint = Click a pixel to read both sides. The Probe tab explains them.

@@ -673,15 +673,15 @@ built-in-model = CPU 渲染器和探针使用内置的光照模型，而不是�
 
 ## Comparing
 
-rival-none = 不对比
-rival-shading = Gouraud 对比逐像素
-rival-specular = Phong 对比 Blinn
-rival-shadows = 平面阴影、阴影贴图与光线追踪阴影
-rival-linear = 线性光照对比显示值
+comparison-none = 不对比
+comparison-shading = Gouraud 对比逐像素
+comparison-specular = Phong 对比 Blinn
+comparison-shadows = 平面阴影、阴影贴图与光线追踪阴影
+comparison-linear = 线性光照对比显示值
 compare-display = 显示值
-rival-renderer = GPU 对比 CPU
-rival-mistake = 常见错误
-rival-file = 图片文件…
+comparison-renderer = GPU 对比 CPU
+comparison-mistake = 常见错误
+comparison-file = 图片文件…
     .help = 你的程序为这个场景画的图片。程序每次重写它，都会自动重新加载。
 compare-hint = 把场景与它的另一个版本并排对比；也可以把你的程序画出的图片拖到这里，看看错在哪里。
 compare-probe-hint = 单击像素可读取两侧的颜色，“探针”页有详细解释。

@@ -30,7 +30,7 @@ impl Language {
     }
 
     /// Makes this the language in which the calling thread spells messages.
-    pub fn speak(self) {
+    pub fn set_current(self) {
         CURRENT.set(self);
     }
 
@@ -199,7 +199,7 @@ mod tests {
             scene("camera.position = [1, 2"),
             folder.file("a.toml").join("b.toml").write(b"").unwrap_err(),
         ];
-        Language::Chinese.speak();
+        Language::Chinese.set_current();
         for problem in problems {
             let text = problem.cause.to_string().replace("TOML", "");
             assert!(!text.contains(|letter: char| letter.is_ascii_alphabetic()), "{text}");

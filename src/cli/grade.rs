@@ -74,12 +74,12 @@ impl Options {
         grades.sort_by_key(|(number, _)| *number);
         let grades: Vec<Grade> = grades.into_iter().map(|(_, grade)| grade).collect();
 
-        self.language.speak();
+        self.language.set_current();
         let (table, page) = (
             grading::table(&grades),
             grading::page(&Source::disk(&self.examining.moment.scene).file_name(), &grades, &warnings),
         );
-        Language::English.speak();
+        Language::English.set_current();
         report.join("grades.csv").write(&table?)?;
         report.join("index.html").write(page.as_bytes())?;
         say(msg!("grade-done", count = grades.len(), page = report.join("index.html")));

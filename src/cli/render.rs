@@ -134,23 +134,23 @@ impl Options {
         let pixel = self.probe.map(|pixel| pixel_within(pixel, size)).transpose()?;
         let comparison = self.compare.clone().unwrap_or_default();
         let own = resolve(comparison.own_side(&frame.scene).map_or(frame.scene, Arc::new));
-        let rivals = comparison.scenes(&own.scene).into_iter().rev().map(|scene| resolve(scene.into()));
+        let compared_scenes = comparison.scenes(&own.scene).into_iter().rev().map(|scene| resolve(scene.into()));
         let (first, other) = match comparison {
             Comparison::Renderer => (Some(Renderer::Gpu), Some(Renderer::Cpu)),
             _ if comparison.needs_built_in_model(&own.scene) => (Some(Renderer::Cpu), Some(Renderer::Cpu)),
             _ => (self.renderer, self.renderer.filter(|it| *it == Renderer::Cpu)),
         };
         let mut sides = vec![(own.clone(), renderers.picture(first, &own, spin, size)?)];
-        for rival in rivals {
-            let drawn = renderers.picture(other, &rival, spin, size)?;
-            sides.push((rival, drawn));
+        for compared_scene in compared_scenes {
+            let drawn = renderers.picture(other, &compared_scene, spin, size)?;
+            sides.push((compared_scene, drawn));
         }
         let pictures: Vec<&RgbImage> = sides.iter().map(|(_, (picture, _))| picture).collect();
         // Unlike the window, this draws one side of that split on the GPU or else fails.
         let sameness = comparison.why_the_same(&own, &pictures).filter(|_| comparison != Comparison::Renderer);
         renderers.warn(sameness.map(|cause| Diagnostic::new("--compare", cause)));
 
-        self.language.speak();
+        self.language.set_current();
         let strip = |(resolved, (picture, renderer)): (Arc<ResolvedScene>, (RgbImage, Renderer))| {
             (Arc::new(picture), comparison.caption(&resolved.scene, renderer))
         };
@@ -163,7 +163,7 @@ impl Options {
             ..Figure::new(own.clone(), size)
         };
         let picture = figure.picture();
-        Language::English.speak();
+        Language::English.set_current();
         Ok(picture)
     }
 }

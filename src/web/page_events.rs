@@ -8,7 +8,7 @@ use wasm_bindgen::prelude::*;
 
 use super::address::Address;
 use crate::app::ui::{Action, ActiveDialog, Drops, Tab};
-use crate::app::viewport::{Comparison, Prober, Reference};
+use crate::app::viewport::{Comparison, Prober, StudentPicture};
 use crate::app::{Notices, document};
 use crate::base::machine::{self, page};
 use crate::base::{Diagnostic, Source, locked, wake};
@@ -77,13 +77,13 @@ fn describe_window(
 
 fn announce(
     In(problems): In<Vec<Diagnostic>>,
-    (notices, reference, prober): (Res<Notices>, Option<Res<Reference>>, Res<Prober>),
+    (notices, student_picture, prober): (Res<Notices>, Option<Res<StudentPicture>>, Res<Prober>),
     mut told: Local<String>,
 ) {
-    let reference = reference.as_deref();
-    let problems = notices.iter().chain(&problems).chain(reference.and_then(|it| it.problem.as_ref())).take(8);
+    let student_picture = student_picture.as_deref();
+    let problems = notices.iter().chain(&problems).chain(student_picture.and_then(|it| it.problem.as_ref())).take(8);
     let mut lines: Vec<String> = problems.map(Diagnostic::headline).collect();
-    if let Some(diagnosis) = reference.and_then(|it| it.diagnosis.as_ref()) {
+    if let Some(diagnosis) = student_picture.and_then(|it| it.diagnosis.as_ref()) {
         lines.push(diagnosis.summary().to_string());
         lines.extend(
             diagnosis.causes.iter().map(|cause| cause.title()).chain(diagnosis.findings.iter().map(|it| it.sentence())),

@@ -1,8 +1,8 @@
 //! The open scene: its edits and their history, its file, and the reloading of all that it uses.
 
-mod course;
 mod editing;
 mod history;
+mod lesson_folder;
 mod looking;
 mod opening;
 mod recovery;
@@ -16,7 +16,7 @@ mod typing;
 
 use std::time::Duration;
 
-pub use {course::*, editing::*, history::*, looking::*, opening::*, recovery::*, saving::*, typing::*};
+pub use {editing::*, history::*, lesson_folder::*, looking::*, opening::*, recovery::*, saving::*, typing::*};
 
 use super::prelude::*;
 use crate::base::{IN_BROWSER, Stamp};
@@ -24,7 +24,7 @@ use crate::scene::{AssetCache, builtin, read::SceneFile, schema::FileKind};
 
 pub fn plugin(app: &mut App) {
     app.add_plugins((
-        course::plugin,
+        lesson_folder::plugin,
         editing::plugin,
         opening::plugin,
         reloading::plugin,

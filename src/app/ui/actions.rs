@@ -54,8 +54,8 @@ pub enum Purpose {
     Figure(UVec2),
     Pack,
     /// A folder of lessons.
-    Course,
-    Reference,
+    LessonFolder,
+    StudentPicture,
     NewModel,
     /// To take the place of this file, which the scene names and which is missing.
     Supply(Source),

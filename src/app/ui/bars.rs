@@ -6,7 +6,7 @@ use bevy_egui::egui::{self, Align, Button, Label, Layout, MenuBar, RichText, Ui}
 
 use super::actions::{Action, Purpose};
 use super::{Draft, export::Exporting, help::Topic, name_of, run, theme, widgets};
-use crate::app::document::{Course, CurrentScene, Deletion, Document, Edit, History, Loading};
+use crate::app::document::{CurrentScene, Deletion, Document, Edit, History, LessonFolder, Loading};
 use crate::app::document::{Refusal, SaveStatus, Selection, Text};
 use crate::app::viewport::{Panes, Renderer, Viewport};
 use crate::app::{prelude::*, settings::Settings, world::Spin};
@@ -42,7 +42,7 @@ pub fn menus(world: &mut World, ui: &mut Ui) {
             scenes(world, ui, &builtin::TUTORIALS);
             ui.separator();
             if widgets::explained(ui.button(tr("menu-course")), "menu-course").clicked() {
-                world.write_message(Action::Choose(Purpose::Course));
+                world.write_message(Action::Choose(Purpose::LessonFolder));
             }
         });
         widgets::menu(ui, "menu-help", |ui| run(world, ui, help_menu));
@@ -79,15 +79,20 @@ fn scenes(world: &mut World, ui: &mut Ui, names: &[&str]) {
     }
 }
 
-fn own_lessons(InMut(ui): InMut<Ui>, course: Res<Course>, document: Res<Document>, mut actions: MessageWriter<Action>) {
-    for (file, lesson) in &course.own {
+fn own_lessons(
+    InMut(ui): InMut<Ui>,
+    lesson_folder: Res<LessonFolder>,
+    document: Res<Document>,
+    mut actions: MessageWriter<Action>,
+) {
+    for (file, lesson) in &lesson_folder.own {
         let title = Some(widgets::brief(lesson.part(|card| &card.title))).filter(|title| !title.is_empty());
         let current = document.source() == file;
         if ui.selectable_label(current, title.unwrap_or_else(|| file.file_name())).clicked() && !current {
             actions.write(Action::open(file.clone()));
         }
     }
-    if !course.own.is_empty() {
+    if !lesson_folder.own.is_empty() {
         ui.separator();
     }
 }

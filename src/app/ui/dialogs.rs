@@ -43,8 +43,8 @@ impl Purpose {
             Self::Screenshot => "menu-screenshot",
             Self::Figure(_) => "menu-figure",
             Self::Pack => "menu-pack",
-            Self::Course => "menu-course",
-            Self::Reference => "rival-file",
+            Self::LessonFolder => "menu-course",
+            Self::StudentPicture => "comparison-file",
             Self::NewModel => "add-model",
             Self::Key(..) | Self::Supply(_) => "choose-file",
         })
@@ -63,7 +63,7 @@ impl Purpose {
     fn extensions(&self) -> Vec<String> {
         let kinds = match self {
             Self::Open => vec![FileKind::Scene, FileKind::Model, FileKind::Image, FileKind::Shader],
-            Self::Reference => vec![FileKind::Image],
+            Self::StudentPicture => vec![FileKind::Image],
             Self::NewModel => vec![FileKind::Model],
             Self::Key(.., kind) => vec![*kind],
             _ => Vec::new(),
@@ -98,7 +98,7 @@ impl Purpose {
         let asking = match self {
             Self::Open => Asking::Files,
             Self::NewModel | Self::Key(.., FileKind::Model) if IN_BROWSER => Asking::Files,
-            Self::Course => Asking::Folder,
+            Self::LessonFolder => Asking::Folder,
             _ if self.writes().is_empty() => Asking::File,
             _ => Asking::Destination,
         };
@@ -267,7 +267,7 @@ fn typed(ui: &mut Ui, purpose: &Purpose, text: &mut String) -> Option<Action> {
     }
     let typed = Source::typed(text);
     let (named, file) = (
-        !text.trim().is_empty() && typed.stamp().is_folder == (*purpose == Purpose::Course),
+        !text.trim().is_empty() && typed.stamp().is_folder == (*purpose == Purpose::LessonFolder),
         purpose.completed(&typed),
     );
     let replaces = named && !purpose.writes().is_empty() && file.exists();

@@ -124,9 +124,9 @@ fn use_files(
         let paintable = scene.material_of(selection).or(scene.object_of(selection)).is_some();
         let compare = [Action::Show(Tab::Compare), Action::Compare(Comparison::File(file.clone()))];
         match (purpose, FileKind::of(&file)) {
-            (Purpose::Reference, _) => commands.queue(|world: &mut World| _ = world.write_message_batch(compare)),
+            (Purpose::StudentPicture, _) => commands.queue(|world: &mut World| _ = world.write_message_batch(compare)),
             (Purpose::Open, FileKind::Image) if checks_pictures => {
-                commands.write_message(Action::Use(Purpose::Reference, file));
+                commands.write_message(Action::Use(Purpose::StudentPicture, file));
             }
             (Purpose::Supply(missing), _) => attach(&mut commands, file, move |scene, file| {
                 scene.replace_file(&missing, &file);
@@ -141,7 +141,7 @@ fn use_files(
                     None
                 })
             }
-            (Purpose::Open | Purpose::Course, _) => _ = commands.write_message(Action::open(file)),
+            (Purpose::Open | Purpose::LessonFolder, _) => _ = commands.write_message(Action::open(file)),
             (Purpose::NewModel, _) => {
                 attach(&mut commands, file, |scene, file| Some(scene.add_object(ShapeKind::Mesh, Some(file))))
             }

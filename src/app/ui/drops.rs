@@ -109,7 +109,7 @@ impl Destination<'_> {
     fn purpose_of_spare_picture(&self) -> Option<Purpose> {
         match self.assets.model(&self.document.target) {
             Some(model) => model.parts.iter().all(|(_, material)| material.texture.is_none()).then_some(Purpose::Open),
-            None => Some(Purpose::Reference),
+            None => Some(Purpose::StudentPicture),
         }
     }
 }

@@ -1,7 +1,7 @@
 //! Taking things away: a screenshot, a figure and a hand-out.
 
 use super::actions::{Action, Purpose};
-use super::view::{Dividers, Figure, Sides};
+use super::view::{Dividers, Figure, SplitSides};
 use super::{Tab, UiState};
 use crate::app::document::{CurrentScene, Document, SceneAssets};
 use crate::app::viewport::{Comparison, DepthView, Pane, Panes, Viewport, ViewportSystems};
@@ -72,7 +72,7 @@ fn start(
 
 fn compose(
     mut exporting: ResMut<Exporting>,
-    (mut sides, panes, dividers): (Sides, Panes, Res<Dividers>),
+    (mut sides, panes, dividers): (SplitSides, Panes, Res<Dividers>),
     depths: Res<DepthView>,
     state: Res<UiState>,
 ) {
@@ -80,7 +80,7 @@ fn compose(
         return (exporting.wanted, sides.viewport.capture) = (None, None);
     };
     // This system may run on any thread.
-    state.language.speak();
+    state.language.set_current();
     let strips = if is_figure { sides.strips() } else { vec![(Pane::Scene, String::new())] };
     let strips = strips.into_iter().map(|(pane, caption)| Some((panes.captured(pane, size)?, caption)));
     let Some(strips) = strips.collect::<Option<Vec<_>>>() else { return };
@@ -95,9 +95,9 @@ fn compose(
     let language = Language::current();
     exporting.writing = Some(Job::start(move |_| {
         let before = Language::current();
-        language.speak();
+        language.set_current();
         let picture = figure.picture();
-        before.speak();
+        before.set_current();
         write_picture(&file, &picture).map(|()| file)
     }));
     (exporting.wanted, sides.viewport.capture) = (None, None);

@@ -23,7 +23,7 @@ const MOST_ROWS: usize = 24;
 
 /// What the rows of a panel need.
 #[derive(SystemParam)]
-pub struct Form<'w> {
+pub struct TableEditor<'w> {
     pub scene: ResMut<'w, Draft>,
     pub actions: MessageWriter<'w, Action>,
     document: Res<'w, Document>,
@@ -32,19 +32,19 @@ pub struct Form<'w> {
     previews: ResMut<'w, file_field::Previews>,
 }
 
-pub fn all(ui: &mut Ui, form: &mut Form, section: Section) {
+pub fn all(ui: &mut Ui, form: &mut TableEditor, section: Section) {
     some(ui, form, section, |_| true);
 }
 
-pub fn only(ui: &mut Ui, form: &mut Form, section: Section, keys: &[&str]) {
+pub fn only(ui: &mut Ui, form: &mut TableEditor, section: Section, keys: &[&str]) {
     some(ui, form, section, |key| keys.contains(&key));
 }
 
-pub fn all_but(ui: &mut Ui, form: &mut Form, section: Section, keys: &[&str]) {
+pub fn all_but(ui: &mut Ui, form: &mut TableEditor, section: Section, keys: &[&str]) {
     some(ui, form, section, |key| !keys.contains(&key));
 }
 
-fn some(ui: &mut Ui, form: &mut Form, section: Section, wanted: impl Fn(&str) -> bool) {
+fn some(ui: &mut Ui, form: &mut TableEditor, section: Section, wanted: impl Fn(&str) -> bool) {
     let owner = form.scene.id_of(section);
     let saved = &form.document.saved;
     let saved =

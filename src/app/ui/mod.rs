@@ -126,7 +126,7 @@ fn prepare(
         Language::of_system()
     });
     state.language = settings.language.unwrap_or(system_language);
-    state.language.speak();
+    state.language.set_current();
     let fitting = (ui.ctx().content_rect().size() * ui.ctx().zoom_factor() / LEAST_ROOM).min_elem();
     ui.ctx().set_zoom_factor(settings.ui_scale.min(((fitting * 20.0 + 0.01).floor() / 20.0).max(1.0)));
     draft.0 = Scene::clone(&scene);

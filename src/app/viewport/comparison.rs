@@ -2,7 +2,7 @@
 
 use image::RgbImage;
 
-use super::{Pane, Reference, Renderer, ViewportSystems};
+use super::{Pane, Renderer, StudentPicture, ViewportSystems};
 use crate::app::{document::SceneAssets, prelude::*, world::OtherScenes};
 use crate::base::{Choice, Message};
 use crate::optics::lighting::{Shading, Specular};
@@ -26,8 +26,8 @@ fn set_up(mut commands: Commands, comparison: Res<Comparison>, panes: Query<(Ent
         Pane::Redrawing,
     ]);
     match &*comparison {
-        Comparison::File(_) => commands.insert_resource(Reference::default()),
-        _ => commands.remove_resource::<Reference>(),
+        Comparison::File(_) => commands.insert_resource(StudentPicture::default()),
+        _ => commands.remove_resource::<StudentPicture>(),
     }
 }
 
@@ -35,7 +35,7 @@ fn set_up(mut commands: Commands, comparison: Res<Comparison>, panes: Query<(Ent
 pub struct ComparedScene {
     /// The scenes that the comparison sets beside this one. The difference and the probe take the first.
     #[deref]
-    rivals: Vec<Arc<ResolvedScene>>,
+    compared_scenes: Vec<Arc<ResolvedScene>>,
     /// What shows on the scene's own side, where that is not the scene as it is.
     own_side: Option<Arc<ResolvedScene>>,
 }
@@ -55,8 +55,8 @@ fn resolve(
 ) {
     let resolve = |scene: Scene| Arc::new(ResolvedScene::new(scene.into(), &assets, Some(&active)));
     compared.own_side = comparison.own_side(&active.scene).map(resolve);
-    compared.rivals = comparison.scenes(&compared.own_side(&active).scene).into_iter().map(resolve).collect();
-    let all = compared.own_side.iter().chain(&compared.rivals);
+    compared.compared_scenes = comparison.scenes(&compared.own_side(&active).scene).into_iter().map(resolve).collect();
+    let all = compared.own_side.iter().chain(&compared.compared_scenes);
     others.0 = all.filter(|resolved| resolved.needs_cpu().is_none()).cloned().collect();
 }
 
@@ -131,9 +131,9 @@ impl Comparison {
     }
 
     /// For another side. `own` is the renderer of the scene's own side.
-    pub fn rival_renderer(&self, own: Renderer, rival: &ResolvedScene) -> Renderer {
+    pub fn compared_renderer(&self, own: Renderer, compared_scene: &ResolvedScene) -> Renderer {
         match (self, own) {
-            _ if rival.needs_cpu().is_some() => Renderer::Cpu,
+            _ if compared_scene.needs_cpu().is_some() => Renderer::Cpu,
             (Self::Renderer, Renderer::Gpu) => Renderer::Cpu,
             (Self::Renderer, Renderer::Cpu) => Renderer::Gpu,
             _ => own,

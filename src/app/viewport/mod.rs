@@ -5,7 +5,7 @@ mod depth_view;
 mod pane;
 mod probing;
 mod readback;
-mod reference;
+mod student_picture;
 
 pub use comparison::{ComparedScene, Comparison};
 pub use depth_view::{DepthMaps, DepthView};
@@ -13,8 +13,8 @@ pub use pane::{Pane, Panes};
 pub use probing::Prober;
 #[cfg(any(test, target_arch = "wasm32"))]
 pub use probing::SharedProbe;
-pub use readback::Sameness;
-pub use reference::Reference;
+pub use readback::SplitNote;
+pub use student_picture::StudentPicture;
 
 use super::prelude::*;
 
@@ -23,7 +23,7 @@ pub fn plugin(app: &mut App) {
     let is_shown = |viewport: Res<Viewport>| !viewport.hidden && viewport.size.min_element() > 0;
     app.configure_sets(Update, (Compare, Read, Draw).chain().run_if(is_shown).in_set(AppSystems::Render));
     app.configure_sets(Update, (Read, Draw).run_if(resource_exists::<bevy::render::renderer::RenderDevice>));
-    app.add_plugins((comparison::plugin, reference::plugin, probing::plugin, readback::plugin, pane::plugin));
+    app.add_plugins((comparison::plugin, student_picture::plugin, probing::plugin, readback::plugin, pane::plugin));
     app.add_plugins(depth_view::plugin).init_resource::<Viewport>();
     app.add_observer(|_: On<SceneOpened>, mut viewport: ResMut<Viewport>| viewport.shows_difference = false);
 }

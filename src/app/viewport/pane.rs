@@ -124,9 +124,11 @@ fn request(
     for (entity, pane, last) in &panes {
         let (resolved, renderer) = match *pane {
             Pane::Scene => (own_side, own),
-            Pane::Compared if let Some(rival) = compared.first() => (rival, comparison.rival_renderer(own, rival)),
-            Pane::Further(index) if let Some(rival) = compared.get(index) => {
-                (rival, comparison.rival_renderer(own, rival))
+            Pane::Compared if let Some(compared_scene) = compared.first() => {
+                (compared_scene, comparison.compared_renderer(own, compared_scene))
+            }
+            Pane::Further(index) if let Some(compared_scene) = compared.get(index) => {
+                (compared_scene, comparison.compared_renderer(own, compared_scene))
             }
             _ => continue,
         };

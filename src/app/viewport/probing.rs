@@ -1,6 +1,6 @@
 //! Clicks on the picture: what they select, and the probe that stays on its point.
 
-use super::{ComparedScene, Reference, Viewport, ViewportSystems};
+use super::{ComparedScene, StudentPicture, Viewport, ViewportSystems};
 use crate::app::{document::Selection, prelude::*, world::Spin};
 use crate::cpu::{Probe, SurfaceAnchor, Tracer};
 use crate::scene::Origin;
@@ -69,10 +69,10 @@ fn warm_up(mut prober: ResMut<Prober>, active: Res<ActiveScene>, mut notices: Re
 fn follow(
     (mut prober, mut selection): (ResMut<Prober>, ResMut<Selection>),
     (active, compared, spin, viewport): (Res<ActiveScene>, Res<ComparedScene>, Res<Spin>, Res<Viewport>),
-    reference: Option<Res<Reference>>,
+    student_picture: Option<Res<StudentPicture>>,
 ) {
     // With someone else's picture, the pixels are that picture's.
-    let theirs = reference.and_then(|it| Some((it.picture.as_ref()?.size(), it.part, it.view)));
+    let theirs = student_picture.and_then(|it| Some((it.picture.as_ref()?.size(), it.part, it.view)));
     let whole = URect::from_corners(UVec2::ZERO, viewport.size);
     let (prober, frame @ (size, part, view)) = (&mut *prober, theirs.unwrap_or((whole.max, whole, whole.as_rect())));
     if active.is_changed() || compared.is_changed() || spin.is_changed() {
@@ -103,7 +103,7 @@ fn follow(
         tracer.probe(pixel(prober.place))
     });
     prober.place = (probe.pixel.as_vec2() + 0.5 - part.min.as_vec2()) / part.size().as_vec2();
-    let rival = compared.first().filter(|_| !probe.is_hidden);
-    prober.compared = rival.map(|scene| Tracer::new(scene, spin.degrees, size).probe(probe.pixel));
+    let compared_scene = compared.first().filter(|_| !probe.is_hidden);
+    prober.compared = compared_scene.map(|scene| Tracer::new(scene, spin.degrees, size).probe(probe.pixel));
     (prober.probe, prober.frame) = (Some(probe), Some(frame));
 }

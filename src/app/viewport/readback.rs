@@ -10,7 +10,7 @@ use crate::app::world::canvas::{Canvas, read_back};
 use crate::diagnose;
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<Sameness>();
+    app.init_resource::<SplitNote>();
     app.add_systems(
         Update,
         (subtract, notice_sameness, notice_stopped_loop, ask_back).chain().in_set(ViewportSystems::Read),
@@ -19,10 +19,10 @@ pub(super) fn plugin(app: &mut App) {
 
 /// Why the split does not show what it is meant to, if it does not.
 #[derive(Resource, Default)]
-pub struct Sameness(pub Option<crate::base::Message>);
+pub struct SplitNote(pub Option<crate::base::Message>);
 
 fn notice_sameness(
-    mut sameness: ResMut<Sameness>,
+    mut sameness: ResMut<SplitNote>,
     comparison: Res<Comparison>,
     compared: Res<ComparedScene>,
     active: Res<ActiveScene>,

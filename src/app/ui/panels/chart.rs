@@ -4,13 +4,13 @@ use bevy_egui::egui::{Button, RichText, Ui};
 
 use super::plot;
 use crate::app::prelude::*;
-use crate::app::ui::fields::{self, Form};
+use crate::app::ui::fields::{self, TableEditor};
 use crate::app::ui::widgets;
 use crate::base::limits;
 use crate::optics::lighting::LightKind;
 use crate::scene::{Chart, Section, schema::Span};
 
-pub fn show(ui: &mut Ui, form: &mut Form, probe: Option<&crate::cpu::Probe>) {
+pub fn show(ui: &mut Ui, form: &mut TableEditor, probe: Option<&crate::cpu::Probe>) {
     let Some(chart) = &mut form.scene.chart else { return };
     rows(ui, chart);
     ui.separator();

@@ -5,26 +5,26 @@ use bevy_egui::egui::{self, Color32, Image, RichText, Sense, Stroke, TextureId, 
 use crate::app::prelude::*;
 use crate::app::ui::view::PaneTextures;
 use crate::app::ui::{Draft, theme, widgets};
-use crate::app::viewport::{Pane, Prober, Reference};
+use crate::app::viewport::{Pane, Prober, StudentPicture};
 use crate::diagnose::{Cause, Diagnosis, Picture, Verdict};
 
 pub fn show(
     InMut(ui): InMut<Ui>,
-    reference: Option<ResMut<Reference>>,
+    student_picture: Option<ResMut<StudentPicture>>,
     mut textures: PaneTextures,
     (mut draft, mut prober): (ResMut<Draft>, ResMut<Prober>),
 ) {
-    let Some(mut reference) = reference else { return };
+    let Some(mut student_picture) = student_picture else { return };
     ui.separator();
-    match &reference.diagnosis {
-        None if reference.problem.is_none() => widgets::note(ui, tr("diagnosis-working")),
+    match &student_picture.diagnosis {
+        None if student_picture.problem.is_none() => widgets::note(ui, tr("diagnosis-working")),
         None => {}
         Some(diagnosis) => {
             causes(ui, diagnosis, &mut textures);
             for finding in &diagnosis.findings {
                 ui.label(RichText::new(widgets::brief(&finding.sentence())).strong());
                 if ui.link(msg!("finding-pixel", x = finding.pixel.x, y = finding.pixel.y).to_string()).clicked() {
-                    prober.click = Some((reference.place_of(finding.pixel.as_vec2() + 0.5), true));
+                    prober.click = Some((student_picture.place_of(finding.pixel.as_vec2() + 0.5), true));
                 }
             }
             diagnosis.agreement().into_iter().for_each(|text| _ = ui.label(text));
@@ -32,13 +32,13 @@ pub fn show(
             if let Some(camera) = diagnosis.camera
                 && ui.button(tr("diagnosis-take-camera")).clicked()
             {
-                (draft.camera, reference.options.free_camera) = (camera, false);
+                (draft.camera, student_picture.options.free_camera) = (camera, false);
             }
         }
     }
-    let Some(picture) = reference.picture.clone() else { return };
+    let Some(picture) = student_picture.picture.clone() else { return };
     widgets::section(ui, "diagnosis-options", false, |ui| {
-        let Reference { options, part, .. } = &mut *reference;
+        let StudentPicture { options, part, .. } = &mut *student_picture;
         widgets::explained(ui.checkbox(&mut options.free_camera, tr("diagnosis-free-camera")), "diagnosis-free-camera");
         ui.horizontal(|ui| {
             let label = widgets::explained(ui.label(tr("diagnosis-tolerance")), "diagnosis-tolerance");

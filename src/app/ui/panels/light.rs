@@ -3,13 +3,13 @@
 use bevy_egui::egui::{ComboBox, Ui};
 
 use super::outline;
-use crate::app::ui::fields::{self, Form};
+use crate::app::ui::fields::{self, TableEditor};
 use crate::app::ui::widgets;
 use crate::app::{document::Selection, prelude::*};
 use crate::optics::shadow_map::ShadowFilter;
 use crate::scene::{Item, Section, ShadowMode};
 
-pub fn show(InMut(ui): InMut<Ui>, mut form: Form, mut selection: ResMut<Selection>) {
+pub fn show(InMut(ui): InMut<Ui>, mut form: TableEditor, mut selection: ResMut<Selection>) {
     let form = &mut form;
     let current = form.scene.light_of(selection.0);
     fields::labelled(ui, tr("material-editing"), |ui, _| {

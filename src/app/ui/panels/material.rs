@@ -5,7 +5,7 @@ use crate::app::{document::Selection, prelude::*};
 use bevy_egui::egui::{self, Color32, ComboBox, Mesh, Sense, Ui, vec2};
 
 use super::{chart, plot, shader};
-use crate::app::ui::fields::{self, Form};
+use crate::app::ui::fields::{self, TableEditor};
 use crate::app::ui::widgets;
 use crate::optics::lighting::{Light, LightKind, Material, Model, Specular, Surface, light_terms};
 use crate::scene::{Item, Section, ShapeKind, presets::PRESETS};
@@ -14,7 +14,7 @@ const TERMS: [&str; 6] = ["ambient", "diffuse", "specular", "emission", "shinine
 
 const TRACED: [&str; 3] = ["reflection", "transmission", "refractive_index"];
 
-pub fn show(InMut(ui): InMut<Ui>, mut form: Form, mut selected: ResMut<Selection>, prober: Res<Prober>) {
+pub fn show(InMut(ui): InMut<Ui>, mut form: TableEditor, mut selected: ResMut<Selection>, prober: Res<Prober>) {
     let (form, selection, probe) = (&mut form, selected.0, prober.probe.as_ref());
     if form.scene.lighting.has_own_shader() {
         shader::show(ui, form);
@@ -73,7 +73,7 @@ fn chooser(ui: &mut Ui, materials: &[crate::scene::Material], current: Option<us
     ui.separator();
 }
 
-fn offer_material(ui: &mut Ui, form: &mut Form, object: Option<usize>) {
+fn offer_material(ui: &mut Ui, form: &mut TableEditor, object: Option<usize>) {
     let Some(index) = object.filter(|index| form.scene.objects[*index].shape != ShapeKind::Lamp) else {
         return widgets::note(ui, tr("material-none"));
     };

@@ -4,7 +4,7 @@ use bevy_egui::egui::{self, Button, RichText, ScrollArea, Ui};
 
 use crate::app::document::{Edit, Selection};
 use crate::app::prelude::*;
-use crate::app::ui::fields::{self, Form};
+use crate::app::ui::fields::{self, TableEditor};
 use crate::app::ui::{Action, Tab, UiState, actions::Purpose, theme, widgets};
 use crate::base::{Choice, limits};
 use crate::optics::lighting::LightKind;
@@ -13,7 +13,7 @@ use crate::scene::{Section, ShapeKind};
 const TRANSFORM: [&str; 3] = ["axis", "angle", "matrix"];
 const LIST_HEIGHT: f32 = 190.0;
 
-pub fn show(InMut(ui): InMut<Ui>, mut form: Form, mut selection: ResMut<Selection>, mut state: ResMut<UiState>) {
+pub fn show(InMut(ui): InMut<Ui>, mut form: TableEditor, mut selection: ResMut<Selection>, mut state: ResMut<UiState>) {
     let (form, selection) = (&mut form, &mut *selection);
     ui.horizontal(|ui| {
         widgets::menu(ui, "add", |ui| new_items(ui, form, selection));
@@ -45,7 +45,7 @@ pub fn show(InMut(ui): InMut<Ui>, mut form: Form, mut selection: ResMut<Selectio
     }
 }
 
-fn new_items(ui: &mut Ui, form: &mut Form, selection: &mut Selection) {
+fn new_items(ui: &mut Ui, form: &mut TableEditor, selection: &mut Selection) {
     for &shape in ShapeKind::ALL.iter().filter(|shape| **shape != ShapeKind::Mesh) {
         if ui.button(shape.label()).clicked() {
             selection.0 = Some(form.scene.add_object(shape, None));
@@ -138,7 +138,7 @@ fn row(ui: &mut Ui, scene: &mut Scene, section: Section, selection: &mut Selecti
 }
 
 /// The text may be empty or taken while it is being typed, which a material's name may not.
-fn material_name(ui: &mut Ui, form: &mut Form, index: usize) {
+fn material_name(ui: &mut Ui, form: &mut TableEditor, index: usize) {
     fields::labelled(ui, tr("object-name"), |ui, label| {
         let id = ui.id().with(form.scene.id_of(Section::Material(index)));
         let typed = ui.data(|data| data.get_temp(id)).filter(|_| ui.memory(|memory| memory.has_focus(id)));

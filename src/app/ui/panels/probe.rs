@@ -4,8 +4,8 @@ use bevy_egui::egui::{self, CollapsingHeader, Label, RichText, Ui, vec2};
 
 use super::{RIGHT_MARGIN, angles, material::width_key, plot};
 use crate::app::prelude::*;
-use crate::app::ui::fields::{self, Form};
-use crate::app::ui::view::{self, Sides};
+use crate::app::ui::fields::{self, TableEditor};
+use crate::app::ui::view::{self, SplitSides};
 use crate::app::ui::{theme, widgets};
 use crate::app::viewport::{Comparison, Prober};
 use crate::cpu::Probe;
@@ -15,20 +15,22 @@ use crate::scene::{Origin, Section, View};
 
 const LABEL_WIDTH: f32 = 86.0;
 
-pub fn show(InMut(ui): InMut<Ui>, sides: Sides) {
+pub fn show(InMut(ui): InMut<Ui>, sides: SplitSides) {
     let Some(own) = &sides.prober.probe else { return widgets::note(ui, tr("probe-hint")) };
     let mut probe = own;
     if let (Some(captions), Some(colors)) = (sides.captions(), sides.colors()) {
         let id = ui.id().with(("side", &captions));
         let mut side: usize = ui.data(|data| data.get_temp(id)).unwrap_or(0);
         // Both renderers follow one equation, and only the CPU can show its steps.
-        if let Some(rival) = sides.prober.compared.as_ref().filter(|_| *sides.comparison != Comparison::Renderer) {
+        if let Some(compared_scene) =
+            sides.prober.compared.as_ref().filter(|_| *sides.comparison != Comparison::Renderer)
+        {
             side = ui
                 .horizontal(|ui| widgets::segments(ui, captions.clone(), Some(side), ui.available_width()))
                 .inner
                 .unwrap_or(side);
             ui.data_mut(|data| data.insert_temp(id, side));
-            probe = [own, rival][side];
+            probe = [own, compared_scene][side];
         }
         readings(ui, &captions, colors);
         ui.separator();
@@ -37,7 +39,7 @@ pub fn show(InMut(ui): InMut<Ui>, sides: Sides) {
 }
 
 /// They stay at the foot of the panel while the numbers scroll.
-pub fn sliders(InMut(ui): InMut<Ui>, mut form: Form, prober: Res<Prober>) {
+pub fn sliders(InMut(ui): InMut<Ui>, mut form: TableEditor, prober: Res<Prober>) {
     const LEAST_HEIGHT: f32 = 400.0;
     let Some(Origin::Object(id)) = prober.probe.as_ref().and_then(|probe| Some(probe.surface.as_ref()?.origin)) else {
         return;

@@ -3,13 +3,13 @@
 use bevy_egui::egui::Ui;
 
 use crate::app::prelude::*;
-use crate::app::ui::fields::{self, Form};
+use crate::app::ui::fields::{self, TableEditor};
 use crate::app::ui::widgets;
 use crate::scene::Section;
 
 const TRACING: [&str; 4] = ["size", "bounces", "clamp", "rounding"];
 
-pub fn show(InMut(ui): InMut<Ui>, mut form: Form) {
+pub fn show(InMut(ui): InMut<Ui>, mut form: TableEditor) {
     let form = &mut form;
     fields::only(ui, form, Section::Lighting, &["shading", "specular"]);
     fields::only(ui, form, Section::Motion, &["spin_speed"]);

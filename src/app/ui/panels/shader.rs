@@ -2,14 +2,14 @@
 
 use bevy_egui::egui::{Button, Ui};
 
-use crate::app::ui::fields::{self, Form};
+use crate::app::ui::fields::{self, TableEditor};
 use crate::app::ui::{Action, widgets};
 use crate::app::{document::Text, prelude::*};
 use crate::scene::Section;
 
 const EXAMPLES: [&str; 2] = ["toon", "gooch"];
 
-pub fn show(ui: &mut Ui, form: &mut Form) {
+pub fn show(ui: &mut Ui, form: &mut TableEditor) {
     let lighting = &mut form.scene.lighting;
     let files = EXAMPLES.map(|name| Source::builtin(&format!("shaders/{name}.wgsl")));
     let current = files.iter().position(|file| lighting.shader.as_ref() == Some(file));

@@ -16,7 +16,7 @@ fn looking_around_does_not_change_what_a_picture_is_judged_against() {
     let camera = window.scene().camera;
     window.drag(pos2(100.0, 300.0), Vec2::new(200.0, 0.0));
     assert!(window.scene().camera != camera);
-    window.act(Action::Use(Purpose::Reference, picture));
+    window.act(Action::Use(Purpose::StudentPicture, picture));
     window.drag(window.middle() - Vec2::X * 200.0, Vec2::new(100.0, 0.0));
     window.until(|window| window.shows("The picture matches the scene."));
     assert!(window.scene().camera == camera);
@@ -56,7 +56,7 @@ fn the_gpus_reading_is_never_the_cpus_number() {
     window.drag(window.middle() - Vec2::X * 60.0, Vec2::ZERO);
     window.until(|window| window.get::<Prober>().probe.is_some());
     // There is no GPU here, so it has no reading.
-    let [gpu, cpu] = window.world().run_system_cached(|sides: view::Sides| sides.colors()).unwrap().unwrap();
+    let [gpu, cpu] = window.world().run_system_cached(|sides: view::SplitSides| sides.colors()).unwrap().unwrap();
     assert!(gpu.is_none() && cpu.is_some());
 }
 

@@ -2,10 +2,10 @@
 
 use bevy_egui::egui::{self, Align2, Area, Grid, Label, Order, Rect, RichText, ScrollArea, Ui};
 
-use crate::app::document::{self, Course, Document, Recovery};
+use crate::app::document::{self, Document, LessonFolder, Recovery};
 use crate::app::prelude::*;
 use crate::app::ui::{Action, UiState, name_of, run, theme, widgets};
-use crate::app::viewport::{Comparison, Reference};
+use crate::app::viewport::{Comparison, StudentPicture};
 use crate::base::{Severity, tr_help};
 
 const GAP: f32 = 10.0;
@@ -29,7 +29,7 @@ pub fn show(world: &mut World, ui: &mut Ui) {
         run(world, ui, recovery);
     }
     let mut lasting = world.run_system_cached(document::problems).unwrap_or_default();
-    lasting.extend(world.get_resource::<Reference>().and_then(|reference| reference.problem.clone()));
+    lasting.extend(world.get_resource::<StudentPicture>().and_then(|student_picture| student_picture.problem.clone()));
     let mut notices = world.resource_mut::<Notices>();
     notices.dismissed.retain(|dismissed| lasting.contains(dismissed));
     if notices.iter().next().is_some() || lasting.iter().any(|problem| !notices.dismissed.contains(problem)) {
@@ -106,7 +106,7 @@ fn page(text: &str, index: usize) -> &str {
 fn lesson(
     InMut(ui): InMut<Ui>,
     (active, document, mut state): (Res<ActiveScene>, Res<Document>, ResMut<LessonCard>),
-    course: Res<Course>,
+    lesson_folder: Res<LessonFolder>,
     mut actions: MessageWriter<Action>,
 ) {
     let lesson = &active.scene.lesson;
@@ -114,7 +114,7 @@ fn lesson(
         return;
     }
     let [title, text, task] = [lesson.part(|it| &it.title), lesson.part(|it| &it.text), lesson.part(|it| &it.task)];
-    let [previous, next] = course.neighbours(document.source());
+    let [previous, next] = lesson_folder.neighbours(document.source());
 
     card(ui, "lesson", Align2::LEFT_BOTTOM, |ui, room| {
         ui.set_width((room.width() - 22.0).clamp(0.0, if state.is_folded { 300.0 } else { 900.0 }));

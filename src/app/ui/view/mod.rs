@@ -16,14 +16,14 @@ use overlay::Overlay;
 pub use {
     figure::Figure,
     overlay::arrow,
-    split::{Dividers, PaneTextures, Sides},
+    split::{Dividers, PaneTextures, SplitSides},
     vectors::vector_color,
 };
 
 use super::{Draft, UiState, run};
 use crate::app::document::{CurrentScene, Viewpoint};
 use crate::app::prelude::*;
-use crate::app::viewport::{Prober, Reference, Viewport};
+use crate::app::viewport::{Prober, StudentPicture, Viewport};
 use crate::optics::{Camera, Lens, mistakes::Rules};
 
 /// Radians for a drag across the view's height.
@@ -52,11 +52,11 @@ pub fn show(world: &mut World, ui: &mut Ui) {
 fn lay_out(
     InMut(ui): InMut<Ui>,
     mut commands: Commands,
-    (active, reference, mut viewport): (Res<ActiveScene>, Option<Res<Reference>>, ResMut<Viewport>),
+    (active, student_picture, mut viewport): (Res<ActiveScene>, Option<Res<StudentPicture>>, ResMut<Viewport>),
 ) {
     let (room, scene) = (ui.max_rect(), &active.scene);
     let heading = if scene.chart.is_some() { chart_labels::heading_height(room) } else { 0.0 };
-    let rect = picture_rect(room.with_min_y(room.top() + heading), scene, reference.as_deref());
+    let rect = picture_rect(room.with_min_y(room.top() + heading), scene, student_picture.as_deref());
     let rect = rect.round_to_pixels(ui.pixels_per_point());
     let size = (rect.size() * ui.pixels_per_point()).round();
     viewport.size = UVec2::new(size.x as u32, size.y as u32);
@@ -71,13 +71,13 @@ fn follow_pointer(
     mut draft: ResMut<Draft>,
     mut scene: ResMut<CurrentScene>,
     mut prober: ResMut<Prober>,
-    reference: Option<Res<Reference>>,
+    student_picture: Option<Res<StudentPicture>>,
 ) {
     let response = ui.interact(overlay.rect, ui.id().with("picture"), Sense::CLICK | Sense::DRAG);
     response.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Image, true, tr("picture")));
     // Beside someone else's picture, the scene must stay as that picture should be.
     let mut camera = scene.camera;
-    if reference.is_none() && draft.camera == camera {
+    if student_picture.is_none() && draft.camera == camera {
         steer_camera(ui, &response, &mut camera);
     }
     if camera != scene.camera {
@@ -94,10 +94,10 @@ fn follow_pointer(
 }
 
 /// All the room, unless the picture must have the shape of another, or the whole of a chart's width.
-fn picture_rect(room: Rect, scene: &Scene, reference: Option<&Reference>) -> Rect {
+fn picture_rect(room: Rect, scene: &Scene, student_picture: Option<&StudentPicture>) -> Rect {
     const CHART_ASPECT: f32 = 4.0 / 3.0;
-    let aspect = match reference.filter(|reference| reference.picture.is_some()) {
-        Some(reference) => reference.part.width() as f32 / reference.part.height() as f32,
+    let aspect = match student_picture.filter(|student_picture| student_picture.picture.is_some()) {
+        Some(student_picture) => student_picture.part.width() as f32 / student_picture.part.height() as f32,
         None if scene.chart.is_some() && room.aspect_ratio() < CHART_ASPECT => CHART_ASPECT,
         None if scene.render.size != UVec2::ZERO => scene.render.size.x as f32 / scene.render.size.y as f32,
         None if scene.camera.aspect > 0.0 => scene.camera.aspect,

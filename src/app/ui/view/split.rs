@@ -1,26 +1,28 @@
-//! The picture itself: alone, split against its rivals', or their difference.
+//! The picture itself: alone, split against the compared scenes', or their difference.
 
 use bevy_egui::egui::{Align2, Color32, CursorIcon, Rect, Sense, Stroke, TextureId, Ui, pos2};
 use bevy_egui::{EguiTextureHandle, EguiUserTextures};
 
 use super::overlay::Overlay;
-use crate::app::viewport::{ComparedScene, Comparison, Pane, Panes, Prober, Reference, Renderer, Sameness, Viewport};
+use crate::app::viewport::{
+    ComparedScene, Comparison, Pane, Panes, Prober, Renderer, SplitNote, StudentPicture, Viewport,
+};
 use crate::app::{prelude::*, ui::theme};
 
 /// The two sides of a comparison.
 #[derive(SystemParam)]
-pub struct Sides<'w, 's> {
+pub struct SplitSides<'w, 's> {
     pub comparison: Res<'w, Comparison>,
-    pub reference: Option<ResMut<'w, Reference>>,
+    pub student_picture: Option<ResMut<'w, StudentPicture>>,
     pub prober: ResMut<'w, Prober>,
     pub viewport: ResMut<'w, Viewport>,
     active: Res<'w, ActiveScene>,
     compared: Res<'w, ComparedScene>,
-    sameness: Res<'w, Sameness>,
+    sameness: Res<'w, SplitNote>,
     panes: Panes<'w, 's>,
 }
 
-impl Sides<'_, '_> {
+impl SplitSides<'_, '_> {
     pub fn own_side(&self) -> &Arc<ResolvedScene> {
         self.compared.own_side(&self.active)
     }
@@ -29,54 +31,56 @@ impl Sides<'_, '_> {
         self.comparison.own_renderer(self.viewport.renderer, self.own_side())
     }
 
-    fn rival_caption(&self, rival: &ResolvedScene) -> String {
-        self.comparison.caption(&rival.scene, self.comparison.rival_renderer(self.own_renderer(), rival))
+    fn compared_caption(&self, compared_scene: &ResolvedScene) -> String {
+        self.comparison
+            .caption(&compared_scene.scene, self.comparison.compared_renderer(self.own_renderer(), compared_scene))
     }
 
     /// What they are called, while there are two.
     pub fn captions(&self) -> Option<[String; 2]> {
-        let rival = match &*self.comparison {
+        let compared_scene = match &*self.comparison {
             Comparison::File(file) => file.file_name(),
-            _ => self.rival_caption(self.compared.first()?),
+            _ => self.compared_caption(self.compared.first()?),
         };
-        Some([self.comparison.caption(&self.own_side().scene, self.own_renderer()), rival])
+        Some([self.comparison.caption(&self.own_side().scene, self.own_renderer()), compared_scene])
     }
 
     /// What the split does not show, though one would expect it to.
     pub fn warnings(&self) -> Vec<String> {
         let own = self.own_renderer();
-        let rivals = self.compared.iter().map(|rival| self.comparison.rival_renderer(own, rival));
+        let compared_scenes =
+            self.compared.iter().map(|compared_scene| self.comparison.compared_renderer(own, compared_scene));
         let skips_shader =
-            self.active.scene.lighting.has_own_shader() && rivals.chain([own]).any(|it| it == Renderer::Cpu);
+            self.active.scene.lighting.has_own_shader() && compared_scenes.chain([own]).any(|it| it == Renderer::Cpu);
         let sameness = self.sameness.0.as_ref().map(ToString::to_string);
         sameness.into_iter().chain(skips_shader.then(|| tr("compare-shader-unused"))).collect()
     }
 
     pub fn has_proof(&self) -> bool {
-        self.reference.as_ref().is_some_and(|it| it.diagnosis.as_ref().is_some_and(|it| it.redrawing.is_some()))
+        self.student_picture.as_ref().is_some_and(|it| it.diagnosis.as_ref().is_some_and(|it| it.redrawing.is_some()))
     }
 
     pub fn shows_proof(&self) -> bool {
-        self.has_proof() && self.reference.as_ref().is_some_and(|it| it.shows_proof)
+        self.has_proof() && self.student_picture.as_ref().is_some_and(|it| it.shows_proof)
     }
 
     /// What shows from left to right, each with its caption if it needs one.
     pub fn strips(&self) -> Vec<(Pane, String)> {
-        let Some([own, rival]) = self.captions() else { return vec![(Pane::Scene, String::new())] };
+        let Some([own, compared_scene]) = self.captions() else { return vec![(Pane::Scene, String::new())] };
         let first = if self.shows_proof() { (Pane::Redrawing, tr("grade-redrawing")) } else { (Pane::Scene, own) };
         if self.viewport.shows_difference {
-            return vec![(Pane::Difference, format!("{}: {} / {rival}", tr("compare-difference"), first.1))];
+            return vec![(Pane::Difference, format!("{}: {} / {compared_scene}", tr("compare-difference"), first.1))];
         }
         let further = self.compared.iter().enumerate().skip(1).rev();
-        let further = further.map(|(index, it)| (Pane::Further(index), self.rival_caption(it)));
-        [first].into_iter().chain(further).chain([(Pane::Compared, rival)]).collect()
+        let further = further.map(|(index, it)| (Pane::Further(index), self.compared_caption(it)));
+        [first].into_iter().chain(further).chain([(Pane::Compared, compared_scene)]).collect()
     }
 
     /// The probed pixel in each, from the renderer that draws that side. The GPU's is None until it has been read back.
     pub fn colors(&self) -> Option<[Option<[u8; 3]>; 2]> {
         let probe = self.prober.probe.as_ref().filter(|probe| !probe.is_hidden)?;
-        if let Some(reference) = &self.reference {
-            let theirs = reference.picture.as_ref()?.pixels.get_pixel_checked(probe.pixel.x, probe.pixel.y)?;
+        if let Some(student_picture) = &self.student_picture {
+            let theirs = student_picture.picture.as_ref()?.pixels.get_pixel_checked(probe.pixel.x, probe.pixel.y)?;
             return Some([Some(probe.color), Some(theirs.0)]);
         }
         let color = |pane: Pane, renderer: Renderer, on_cpu: [u8; 3]| match renderer {
@@ -84,8 +88,11 @@ impl Sides<'_, '_> {
             Renderer::Cpu => Some(on_cpu),
         };
         let own = self.own_renderer();
-        let rival = self.comparison.rival_renderer(own, self.compared.first()?);
-        Some([color(Pane::Scene, own, probe.color), color(Pane::Compared, rival, self.prober.compared.as_ref()?.color)])
+        let compared_scene = self.comparison.compared_renderer(own, self.compared.first()?);
+        Some([
+            color(Pane::Scene, own, probe.color),
+            color(Pane::Compared, compared_scene, self.prober.compared.as_ref()?.color),
+        ])
     }
 }
 
@@ -101,9 +108,9 @@ impl PaneTextures<'_, '_> {
     }
 }
 
-fn outline_findings(overlay: &Overlay, reference: &Reference) {
-    let place = |position: Vec2| overlay.rect.lerp_inside(reference.place_of(position).to_array());
-    let findings = || reference.diagnosis.iter().flat_map(|diagnosis| &diagnosis.findings);
+fn outline_findings(overlay: &Overlay, student_picture: &StudentPicture) {
+    let place = |position: Vec2| overlay.rect.lerp_inside(student_picture.place_of(position).to_array());
+    let findings = || student_picture.diagnosis.iter().flat_map(|diagnosis| &diagnosis.findings);
     for stroke in [Stroke::new(3.0, Color32::from_black_alpha(150)), Stroke::new(1.5, theme::WARNING)] {
         for ends in findings().flat_map(|finding| &finding.outline) {
             overlay.painter.line_segment(ends.map(place), stroke);
@@ -127,7 +134,7 @@ pub fn spaced(dividers: &[f32], strips: usize) -> Vec<f32> {
 pub fn show(
     InMut(ui): InMut<Ui>,
     overlay: Res<Overlay>,
-    sides: Sides,
+    sides: SplitSides,
     mut textures: PaneTextures,
     mut dividers: ResMut<Dividers>,
 ) {
@@ -143,7 +150,7 @@ pub fn show(
         let whole = Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0));
         textures.of(pane).map(|picture| painter.image(picture, rect, whole, Color32::WHITE));
     }
-    sides.reference.as_deref().inspect(|reference| outline_findings(&overlay, reference));
+    sides.student_picture.as_deref().inspect(|student_picture| outline_findings(&overlay, student_picture));
     draw(&overlay, &captions, &places);
     if sides.sameness.0.is_some() && panes.len() > 1 {
         let below_grips = pos2(rect.center().x, grip_height + 26.0);

@@ -34,9 +34,9 @@ pub fn show_if_no_console(problem: &Diagnostic) {
         return;
     }
     let before = Language::current();
-    Language::of_system().speak();
+    Language::of_system().set_current();
     let paragraphs = [Some(problem.headline()), problem.location(), problem.cause.help()];
     let text = paragraphs.into_iter().flatten().collect::<Vec<_>>().join("\n\n");
-    before.speak();
+    before.set_current();
     rfd::MessageDialog::new().set_level(rfd::MessageLevel::Error).set_title("Phong Lab").set_description(text).show();
 }

@@ -5,17 +5,17 @@ use crate::app::prelude::*;
 use crate::scene::{Lesson, builtin, lessons::lessons_in, read::SceneFile};
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<Course>().add_systems(Update, follow.in_set(AppSystems::Resolve));
+    app.init_resource::<LessonFolder>().add_systems(Update, follow.in_set(AppSystems::Resolve));
 }
 
 #[derive(Resource, Default)]
-pub struct Course {
+pub struct LessonFolder {
     /// Those in the open lesson's folder. Empty for a built-in scene.
     pub own: Vec<(Source, Lesson)>,
     listing: Option<Job<Vec<(Source, Lesson)>>>,
 }
 
-impl Course {
+impl LessonFolder {
     /// The lessons before and after this one.
     pub fn neighbours(&self, current: &Source) -> [Option<Source>; 2] {
         let all: Vec<Source> = match current {
@@ -27,16 +27,20 @@ impl Course {
     }
 }
 
-fn follow(mut course: ResMut<Course>, document: Res<Document>, mut listed_for: Local<Option<Arc<SceneFile>>>) {
+fn follow(
+    mut lesson_folder: ResMut<LessonFolder>,
+    document: Res<Document>,
+    mut listed_for: Local<Option<Arc<SceneFile>>>,
+) {
     // Typing changes the document too, but not its folder.
     if listed_for.as_ref().is_none_or(|file| !Arc::ptr_eq(file, &document.file)) {
         *listed_for = Some(document.file.clone());
         let is_own = !matches!(document.source(), Source::Builtin(_)) && document.saved.lesson != default();
         let folder = document.source().folder();
-        course.own.retain(|(file, _)| is_own && file.folder() == folder);
-        course.listing = is_own.then(|| Job::start(move |_| Ok(lessons_in(&folder).collect())));
+        lesson_folder.own.retain(|(file, _)| is_own && file.folder() == folder);
+        lesson_folder.listing = is_own.then(|| Job::start(move |_| Ok(lessons_in(&folder).collect())));
     }
-    if let Some(found) = Job::finished(&mut course.listing) {
-        course.own = found.unwrap_or_default();
+    if let Some(found) = Job::finished(&mut lesson_folder.listing) {
+        lesson_folder.own = found.unwrap_or_default();
     }
 }

@@ -10,7 +10,7 @@ use crate::diagnose::{Allowance, Diagnosis, Examination, Options, Picture};
 use crate::scene::AssetCache;
 
 pub(super) fn plugin(app: &mut App) {
-    let systems = (read, examine, show_part).chain().run_if(resource_exists::<Reference>);
+    let systems = (read, examine, show_part).chain().run_if(resource_exists::<StudentPicture>);
     app.add_message::<RequestRedraw>().add_systems(
         Update,
         systems.after(ViewportSystems::Compare).before(ViewportSystems::Read).in_set(AppSystems::Render),
@@ -18,7 +18,7 @@ pub(super) fn plugin(app: &mut App) {
 }
 
 #[derive(Resource, Default)]
-pub struct Reference {
+pub struct StudentPicture {
     /// The last good version.
     stored: Option<Arc<Picture>>,
     /// The same as it was judged, which may be with its colours converted.
@@ -39,7 +39,7 @@ pub struct Reference {
     watcher: Watcher,
 }
 
-impl Reference {
+impl StudentPicture {
     /// Where a position in the picture's own pixels is shown, in sizes of the view.
     pub fn place_of(&self, position: Vec2) -> Vec2 {
         (position - self.part.min.as_vec2()) / self.part.size().as_vec2()
@@ -58,83 +58,85 @@ fn put(commands: &mut Commands, panes: &Query<(Entity, &Pane)>, wanted: Pane, pi
 
 fn read(
     mut commands: Commands,
-    mut reference: ResMut<Reference>,
+    mut student_picture: ResMut<StudentPicture>,
     comparison: Res<super::Comparison>,
     panes: Query<(Entity, &Pane)>,
 ) {
-    match Job::finished(&mut reference.reading) {
+    match Job::finished(&mut student_picture.reading) {
         Some(Ok(picture)) => {
             put(&mut commands, &panes, Pane::WholePicture, picture.pixels.clone());
-            if reference.picture.as_ref().is_none_or(|old| old.size() != picture.size()) {
-                reference.options.part = None;
-                reference.frame(picture.whole());
+            if student_picture.picture.as_ref().is_none_or(|old| old.size() != picture.size()) {
+                student_picture.options.part = None;
+                student_picture.frame(picture.whole());
             }
-            reference.stored = Some(picture.into());
-            reference.picture = reference.stored.clone();
-            reference.problem = None;
-            (reference.shown, reference.stale_since) = (None, Some(Instant::now()));
+            student_picture.stored = Some(picture.into());
+            student_picture.picture = student_picture.stored.clone();
+            student_picture.problem = None;
+            (student_picture.shown, student_picture.stale_since) = (None, Some(Instant::now()));
         }
-        Some(Err(problem)) => reference.problem = Some(problem),
+        Some(Err(problem)) => student_picture.problem = Some(problem),
         None => {}
     }
-    let is_unread = reference.picture.is_none() && reference.problem.is_none();
+    let is_unread = student_picture.picture.is_none() && student_picture.problem.is_none();
     if let super::Comparison::File(file) = comparison.clone()
-        && reference.reading.is_none()
-        && (is_unread || reference.watcher.has_changed())
+        && student_picture.reading.is_none()
+        && (is_unread || student_picture.watcher.has_changed())
     {
-        reference.watcher.watch(vec![(file.clone(), file.stamp())]);
-        reference.reading = Some(Job::loading(move || Picture::read(&file)));
+        student_picture.watcher.watch(vec![(file.clone(), file.stamp())]);
+        student_picture.reading = Some(Job::loading(move || Picture::read(&file)));
     }
 }
 
 fn examine(
     mut commands: Commands,
-    mut reference: ResMut<Reference>,
+    mut student_picture: ResMut<StudentPicture>,
     active: Res<ActiveScene>,
     assets: Res<SceneAssets>,
     mut spin: ResMut<Spin>,
     panes: Query<(Entity, &Pane)>,
 ) {
-    let Some(picture) = reference.stored.clone() else { return };
-    let options = reference.options;
-    if active.is_changed() || options != reference.examined_with {
-        options.part.inspect(|part| reference.frame(*part));
-        (reference.examined_with, reference.stale_since) = (options, Some(Instant::now()));
+    let Some(picture) = student_picture.stored.clone() else { return };
+    let options = student_picture.options;
+    if active.is_changed() || options != student_picture.examined_with {
+        options.part.inspect(|part| student_picture.frame(*part));
+        (student_picture.examined_with, student_picture.stale_since) = (options, Some(Instant::now()));
     }
-    if let Some(since) = reference.stale_since {
-        (reference.diagnosis, reference.diagnosing) = (None, None);
+    if let Some(since) = student_picture.stale_since {
+        (student_picture.diagnosis, student_picture.diagnosing) = (None, None);
         // Or a dragged slider would start one in every frame.
         if since.elapsed() < REST {
             commands.write_message(RequestRedraw);
             return;
         }
         // A diagnosis that failed is being tried again.
-        reference.problem.take_if(|problem| problem.file.is_none());
+        student_picture.problem.take_if(|problem| problem.file.is_none());
         let examination =
             Examination { resolved: active.0.clone(), assets: AssetCache::clone(&assets), spin: None, options };
-        reference.diagnosing = Some(examination.start(picture));
-        reference.stale_since = None;
+        student_picture.diagnosing = Some(examination.start(picture));
+        student_picture.stale_since = None;
         return;
     }
-    match Job::finished(&mut reference.diagnosing) {
+    match Job::finished(&mut student_picture.diagnosing) {
         Some(Ok(diagnosis)) => {
-            (reference.part, reference.view) = (diagnosis.part.unwrap_or(picture.whole()), diagnosis.view);
+            (student_picture.part, student_picture.view) = (diagnosis.part.unwrap_or(picture.whole()), diagnosis.view);
             diagnosis.redrawing.iter().for_each(|it| put(&mut commands, &panes, Pane::Redrawing, it.clone()));
             let converted = picture.converted().filter(|_| diagnosis.allowances.contains(&Allowance::ColorProfile));
-            reference.picture = Some(converted.map_or(picture, Arc::new));
-            reference.shown = None;
+            student_picture.picture = Some(converted.map_or(picture, Arc::new));
+            student_picture.shown = None;
             *spin = Spin { degrees: diagnosis.spin, paused: true, ..*spin };
-            reference.diagnosis = Some(diagnosis);
+            student_picture.diagnosis = Some(diagnosis);
         }
-        Some(Err(problem)) => reference.problem = Some(problem),
+        Some(Err(problem)) => student_picture.problem = Some(problem),
         None => {}
     }
 }
 
-fn show_part(mut commands: Commands, mut reference: ResMut<Reference>, panes: Query<(Entity, &Pane)>) {
-    if let Some(picture) = reference.picture.as_ref().filter(|_| reference.shown != Some(reference.part)) {
-        put(&mut commands, &panes, Pane::Compared, picture.part(reference.part).into());
-        reference.shown = Some(reference.part);
+fn show_part(mut commands: Commands, mut student_picture: ResMut<StudentPicture>, panes: Query<(Entity, &Pane)>) {
+    if let Some(picture) =
+        student_picture.picture.as_ref().filter(|_| student_picture.shown != Some(student_picture.part))
+    {
+        put(&mut commands, &panes, Pane::Compared, picture.part(student_picture.part).into());
+        student_picture.shown = Some(student_picture.part);
     }
 }
 
@@ -157,9 +159,9 @@ mod tests {
             folder.write("out.png", bytes);
             eventually(|| {
                 app.update();
-                let reference = app.world().resource::<Reference>();
-                reference.problem.is_some() == has_problem
-                    && reference.diagnosis.as_ref().is_some_and(|it| it.verdict == verdict)
+                let student_picture = app.world().resource::<StudentPicture>();
+                student_picture.problem.is_some() == has_problem
+                    && student_picture.diagnosis.as_ref().is_some_and(|it| it.verdict == verdict)
             });
         }
     }
@@ -177,11 +179,11 @@ mod tests {
                 holds(app.world_mut())
             })
         };
-        until(&|world| world.resource::<Reference>().diagnosis.is_some());
+        until(&|world| world.resource::<StudentPicture>().diagnosis.is_some());
         until(&|world| {
-            let mut reference = world.resource_mut::<Reference>();
-            reference.options.part = Some(URect::new(10, 20, 50, 40));
-            reference.diagnosis.as_ref().is_some_and(|it| it.part.is_some())
+            let mut student_picture = world.resource_mut::<StudentPicture>();
+            student_picture.options.part = Some(URect::new(10, 20, 50, 40));
+            student_picture.diagnosis.as_ref().is_some_and(|it| it.part.is_some())
         });
         app.world_mut().resource_mut::<super::super::Prober>().click = Some((Vec2::new(0.51, 0.26), true));
         app.update();
