@@ -18,7 +18,7 @@ pub enum Severity {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub struct Place {
+pub struct Span {
     /// From 1.
     pub line: usize,
     /// From 1, in characters.
@@ -32,7 +32,7 @@ pub struct Place {
 pub struct Diagnostic {
     pub severity: Severity,
     pub file: Option<String>,
-    pub place: Option<Box<Place>>,
+    pub place: Option<Box<Span>>,
     /// The scene key at fault, as `--set` spells it.
     pub key: Option<String>,
     pub cause: Message,
@@ -70,7 +70,7 @@ impl Diagnostic {
             let line_start = text[..start].rfind('\n').map_or(0, |newline| newline + 1);
             let line_text = text[line_start..].lines().next().unwrap_or_default();
             let inside = |offset: usize| line_text.floor_char_boundary(offset.max(start) - line_start);
-            Box::new(Place {
+            Box::new(Span {
                 line: text[..start].matches('\n').count() + 1,
                 column: text[line_start..start].chars().count() + 1,
                 line_text: line_text.to_owned(),

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use super::MapReading;
 use super::probe::{LitPoint, Probe, ProbedBounce, ProbedLight, ProbedShadow, ProbedSurface};
 use crate::base::Choice;
-use crate::optics::lighting::{Model, Shading, Terms};
+use crate::optics::lighting::{LightModel, Shading, Terms};
 
 /// Numbers as their shortest decimals, not as the `f64` nearest to each `f32`.
 pub fn json_numbers(numbers: impl AsRef<[f32]>) -> Value {
@@ -37,7 +37,7 @@ impl Probe {
 }
 
 impl ProbedSurface {
-    fn to_json(&self, model: &Model) -> Value {
+    fn to_json(&self, model: &LightModel) -> Value {
         let vector = |vector: Vec3| json_numbers(vector.to_array());
         let points = &self.log.points;
         let blend =

@@ -7,7 +7,7 @@ use bevy::math::{Mat4, UVec2, Vec2, Vec3, Vec4};
 use super::hit_buffer::{BounceKind, HitBuffer, PathVertex, Shadow};
 use super::{Hit, MapReading, Tracer};
 use crate::geometry::TriMesh;
-use crate::optics::lighting::{Light, Material, Model, Surface, Terms, halfway, mirror_direction, toward_light};
+use crate::optics::lighting::{Light, LightModel, Material, Surface, Terms, halfway, mirror_direction, toward_light};
 use crate::optics::{normal_map::Bump, shadow::shadow_matrix};
 use crate::scene::{Mistakes, Origin, ShadowMode, Shadows, View};
 
@@ -108,7 +108,7 @@ pub struct ProbedSurface {
 pub struct Probe {
     pub pixel: UVec2,
     pub color: [u8; 3],
-    pub model: Model,
+    pub model: LightModel,
     pub view: View,
     /// The point that is followed is behind something, or outside the picture. So `color` is not that of `pixel`.
     pub is_hidden: bool,
@@ -187,7 +187,7 @@ impl Tracer<'_> {
             pixel: self.upright(position).as_uvec2(),
             color: self.bytes(self.stored(gathered)),
             gathered,
-            model: Model {
+            model: LightModel {
                 shading: hit.map_or(self.rules.model.shading, |hit| self.shading(&hit)),
                 ..self.rules.model
             },

@@ -8,7 +8,7 @@ use super::{Target, samples::Samples, solver::Problem};
 use crate::base::Source;
 use crate::optics::lighting::LightKind;
 use crate::optics::mistakes::Mistakes;
-use crate::scene::schema::Datum;
+use crate::scene::schema::KeyValue;
 use crate::scene::{Item, Origin, ResolvedScene, Scene, Section};
 
 /// Of each kind, only those most in the fault's way are tried.
@@ -74,9 +74,9 @@ impl Fit {
 
 impl Key {
     fn new(scene: &Scene, sections: Vec<Section>, field: &'static str, nature: Nature) -> Option<Self> {
-        let number = |datum: &Datum| if let Datum::Number(number) = datum { Some(*number) } else { None };
+        let number = |datum: &KeyValue| if let KeyValue::Number(number) = datum { Some(*number) } else { None };
         let expected = match scene.values(*sections.first()?).into_iter().find(|(key, _)| *key == field)?.1 {
-            Datum::List(items) => items.iter().map(number).collect::<Option<_>>()?,
+            KeyValue::List(items) => items.iter().map(number).collect::<Option<_>>()?,
             datum => vec![number(&datum)?],
         };
         let table = if sections.len() > 1 { format!("{}.*", sections[0].key()) } else { scene.named_path(sections[0]) };
@@ -91,9 +91,9 @@ impl Key {
     pub fn applied(&self, target: &Target, value: &[f32]) -> Option<ResolvedScene> {
         let mut scene = Scene::clone(&target.resolved.scene);
         let datum = if let [one] = value {
-            Datum::Number(*one)
+            KeyValue::Number(*one)
         } else {
-            Datum::List(value.iter().copied().map(Datum::Number).collect())
+            KeyValue::List(value.iter().copied().map(KeyValue::Number).collect())
         };
         for section in &self.sections {
             scene.table(*section).set(self.field, &datum, &Source::builtin("")).ok()?;

@@ -44,14 +44,14 @@ impl Bounds {
 
 /// The space that a body sweeps as it spins about its own y axis. Spinning therefore never pushes it off a wall.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Hull {
+pub struct SweptVolume {
     /// Circles about the axis: radius and height.
     rings: Vec<Vec2>,
     /// A tighter fit for a body that does not spin.
     still: Option<Bounds>,
 }
 
-impl Hull {
+impl SweptVolume {
     const SLABS: usize = 1024;
 
     pub fn around(points: impl Iterator<Item = Vec3> + Clone, spins: bool) -> Self {

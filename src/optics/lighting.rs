@@ -151,7 +151,7 @@ impl Material {
 
 /// The settings that OpenGL calls the light model.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Model {
+pub struct LightModel {
     pub ambient: Vec3,
     pub shading: Shading,
     pub specular: Specular,
@@ -164,7 +164,7 @@ pub struct Model {
     pub linear: bool,
 }
 
-impl Default for Model {
+impl Default for LightModel {
     fn default() -> Self {
         Self {
             ambient: Vec3::splat(0.2),
@@ -179,7 +179,7 @@ impl Default for Model {
     }
 }
 
-impl Model {
+impl LightModel {
     /// The choices that OpenGL starts with.
     pub fn with_opengl_defaults(self) -> Self {
         Self {
@@ -266,14 +266,14 @@ pub fn halfway(l: Vec3, v: Vec3) -> Vec3 {
 }
 
 /// N·H or R·V.
-pub fn highlight_cosine(n: Vec3, l: Vec3, v: Vec3, model: &Model) -> f32 {
+pub fn highlight_cosine(n: Vec3, l: Vec3, v: Vec3, model: &LightModel) -> f32 {
     match model.specular {
         Specular::Blinn | Specular::CookTorrance => n.dot(halfway(l, v)),
         Specular::Phong => mirror_direction(n, l).dot(v),
     }
 }
 
-pub fn specular_factor(surface: &Surface, l: Vec3, model: &Model) -> f32 {
+pub fn specular_factor(surface: &Surface, l: Vec3, model: &LightModel) -> f32 {
     if surface.normal.dot(l) <= 0.0 && !model.backlit_highlights {
         return 0.0;
     }
@@ -281,7 +281,7 @@ pub fn specular_factor(surface: &Surface, l: Vec3, model: &Model) -> f32 {
 }
 
 #[inline(always)]
-pub fn light_terms(light: &Light, surface: &Surface, model: &Model) -> Terms {
+pub fn light_terms(light: &Light, surface: &Surface, model: &LightModel) -> Terms {
     let l = toward_light(light, surface.position);
     let (attenuation, spot) = (attenuation(light, surface.position), spot_factor(light, l));
     let (strength, material) = (attenuation * spot, &surface.material);
@@ -305,7 +305,7 @@ pub fn saturate(color: Vec3) -> Vec3 {
     color.clamp(Vec3::ZERO, Vec3::ONE)
 }
 
-pub fn combine(primary: Vec3, highlight: Vec3, texel: Vec3, model: &Model) -> Vec3 {
+pub fn combine(primary: Vec3, highlight: Vec3, texel: Vec3, model: &LightModel) -> Vec3 {
     if model.separate_specular {
         saturate(saturate(primary) * texel + saturate(highlight))
     } else {
@@ -315,7 +315,7 @@ pub fn combine(primary: Vec3, highlight: Vec3, texel: Vec3, model: &Model) -> Ve
 
 /// Clamps a vertex's two colours. With a single colour, the highlight is what it adds to the clamped sum, so that
 /// a specular map can still scale it at each pixel.
-pub fn clamp_at_vertex(primary: Vec3, highlight: Vec3, model: &Model) -> (Vec3, Vec3) {
+pub fn clamp_at_vertex(primary: Vec3, highlight: Vec3, model: &LightModel) -> (Vec3, Vec3) {
     let clamped = saturate(primary);
     (clamped, if model.separate_specular { saturate(highlight) } else { saturate(primary + highlight) - clamped })
 }
@@ -336,25 +336,26 @@ mod tests {
             attenuation: Vec3::new(0.0, 0.0, 0.5),
             ..Light::default()
         };
-        let blinn = light_terms(&light, &shiny(2.0), &Model::default());
+        let blinn = light_terms(&light, &shiny(2.0), &LightModel::default());
         assert!((blinn.diffuse.x - 0.5 * 0.5 * 0.8).abs() < 1e-6);
         assert!((blinn.specular.x - 0.5 * 0.75).abs() < 1e-6);
-        let phong = light_terms(&light, &shiny(2.0), &Model { specular: Specular::Phong, ..Model::default() });
+        let phong =
+            light_terms(&light, &shiny(2.0), &LightModel { specular: Specular::Phong, ..LightModel::default() });
         assert!((phong.specular.x - 0.5 * 0.25).abs() < 1e-6);
     }
 
     #[test]
     fn the_far_side_has_a_highlight_only_on_request() {
         let light = Light { position: Vec3::new(1.0, -0.1, 0.0), ..Light::default() };
-        assert_eq!(light_terms(&light, &shiny(0.0), &Model::default()).specular, Vec3::ZERO);
-        let backlit = Model { backlit_highlights: true, ..Model::default() };
+        assert_eq!(light_terms(&light, &shiny(0.0), &LightModel::default()).specular, Vec3::ZERO);
+        let backlit = LightModel { backlit_highlights: true, ..LightModel::default() };
         assert_eq!(light_terms(&light, &shiny(0.0), &backlit).specular, Vec3::ONE);
     }
 
     #[test]
     fn a_light_on_the_surface_gives_finite_terms() {
         let light = Light { attenuation: Vec3::Z, ..Light::default() };
-        let terms = light_terms(&light, &shiny(8.0), &Model::default());
+        let terms = light_terms(&light, &shiny(8.0), &LightModel::default());
         assert_eq!(terms.ambient + terms.diffuse + terms.specular, Vec3::ZERO);
     }
 }

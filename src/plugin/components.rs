@@ -5,7 +5,7 @@ use std::sync::Arc;
 use bevy::{math::Affine2, prelude::*};
 
 use crate::base::limits;
-use crate::optics::lighting::{Light, LightKind, Material, Model, Shading, Specular};
+use crate::optics::lighting::{Light, LightKind, LightModel, Material, Shading, Specular};
 use crate::optics::{Faces, shadow_map::ShadowMaps};
 
 /// Makes a `Mesh3d` show with OpenGL's fixed-function lighting. The default is OpenGL's default material.
@@ -223,13 +223,13 @@ pub(crate) struct DebugView {
 
 impl Default for PhongSettings {
     fn default() -> Self {
-        Self::of(&Model::default())
+        Self::of(&LightModel::default())
     }
 }
 
 impl PhongSettings {
-    pub(crate) fn of(model: &Model) -> Self {
-        let Model { ambient, shading, specular, local_viewer, separate_specular, backlit_highlights, .. } = *model;
+    pub(crate) fn of(model: &LightModel) -> Self {
+        let LightModel { ambient, shading, specular, local_viewer, separate_specular, backlit_highlights, .. } = *model;
         Self {
             ambient,
             shading,

@@ -179,7 +179,7 @@ impl Default for Render {
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Lighting {
-    pub model: lighting::Model,
+    pub model: lighting::LightModel,
     pub shader: Option<Source>,
     /// A shader that the scene holds itself, in place of a file.
     pub shader_text: String,

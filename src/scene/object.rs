@@ -48,7 +48,7 @@ impl OwnShading {
 
 /// The keys that depend on the shape. Each shape uses a few, and the rest stay at their defaults.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Form {
+pub struct ShapeKeys {
     /// The shape that these values are for.
     pub of: ShapeKind,
     pub radius: f32,
@@ -88,7 +88,7 @@ pub struct Object {
     pub name: String,
     pub caption: Caption,
     pub shape: ShapeKind,
-    pub form: Form,
+    pub form: ShapeKeys,
     /// Empty for a model's own, or the default.
     pub material: String,
     pub shading: OwnShading,
@@ -129,7 +129,7 @@ impl Object {
             ShapeKind::Torus => (64, 32),
             _ => (100, 100),
         };
-        let form = Form {
+        let form = ShapeKeys {
             of: shape,
             radius: 1.0,
             tube_radius: 0.4,
@@ -202,7 +202,7 @@ impl Object {
 
     /// The generated meshes that it is made of.
     pub fn shapes(&self) -> Vec<Shape> {
-        let Form { radius, tube_radius, height, slices, stacks, size, corners, axis_radius, axis_length, .. } =
+        let ShapeKeys { radius, tube_radius, height, slices, stacks, size, corners, axis_radius, axis_length, .. } =
             self.form;
         // An exact shape's mesh is only a draft.
         let (slices, stacks) = if self.form.exact { (slices.min(32), stacks.min(16)) } else { (slices, stacks) };

@@ -2,7 +2,7 @@
 
 use bevy::math::Vec3;
 
-use crate::optics::lighting::{Light, LightKind, Material, Model, Shading, Specular};
+use crate::optics::lighting::{Light, LightKind, LightModel, Material, Shading, Specular};
 use crate::optics::{Camera, FovAxis, Projection};
 use crate::scene::Scene;
 
@@ -106,7 +106,7 @@ fn camera(camera: &Camera) -> Vec<String> {
     vec![start("GL_PROJECTION"), projection, start("GL_MODELVIEW"), format!("gluLookAt({look_at});\n")]
 }
 
-fn model(model: &Model) -> Vec<String> {
+fn model(model: &LightModel) -> Vec<String> {
     let control =
         if model.separate_specular { "0x81FA); /* GL_SEPARATE_SPECULAR_COLOR" } else { "0x81F9); /* GL_SINGLE_COLOR" };
     let mut lines = vec![

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use toml_edit::Value;
 
-use super::schema::{Datum, Slot, Span, nearest, unknown_key};
+use super::schema::{KeyValue, NumberRange, Slot, nearest, unknown_key};
 use super::{Item, Scene, Section, read::datum};
 use crate::base::{Diagnostic, Message, Result, Source, msg};
 
@@ -24,8 +24,8 @@ impl Scene {
     fn assign(&mut self, path: &str, written: &str, home: &Source) -> Result<(), Message> {
         let (table, key) = path.rsplit_once('.').ok_or_else(|| msg!("set-syntax"))?;
         if table == "lighting.sliders" {
-            let given = written.parse::<Value>().as_ref().map_or(Datum::Other, datum);
-            self.lighting.sliders.insert(key.to_owned(), given.number(&Span::ANY)?);
+            let given = written.parse::<Value>().as_ref().map_or(KeyValue::Other, datum);
+            self.lighting.sliders.insert(key.to_owned(), given.number(&NumberRange::ANY)?);
             return Ok(());
         }
         self.sections_at(table)?.into_iter().try_for_each(|section| self.assign_in(section, key, written, home))
@@ -56,19 +56,19 @@ impl Scene {
         let parsed = written.parse::<Value>().ok().as_ref().map(datum);
         let value = match (table.fields().iter().find(|field| field.key == key).map(|field| &field.slot), parsed) {
             (Some(Slot::File(..)), parsed) => {
-                let path = if let Some(Datum::Text(quoted)) = &parsed { quoted } else { written };
+                let path = if let Some(KeyValue::Text(quoted)) = &parsed { quoted } else { written };
                 // Beside the scene, like any path in it; else where the command was typed.
                 let beside_scene = home.resolve(path);
                 let from_here = !path.starts_with("builtin:") && !beside_scene.exists();
                 let from_here =
                     from_here && (matches!(home, Source::Builtin(_)) || Source::disk(Path::new(path)).exists());
-                Datum::File(
+                KeyValue::File(
                     (!path.is_empty()).then(|| if from_here { Source::disk(Path::new(path)) } else { beside_scene }),
                 )
             }
-            (_, Some(Datum::Text(quoted))) => Datum::Text(quoted),
+            (_, Some(KeyValue::Text(quoted))) => KeyValue::Text(quoted),
             (Some(Slot::Line(_) | Slot::Prose(_) | Slot::MaterialName(_)), _) | (_, None) => {
-                Datum::Text(written.into())
+                KeyValue::Text(written.into())
             }
             (_, Some(value)) => value,
         };

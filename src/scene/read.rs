@@ -5,7 +5,7 @@ use std::ops::Range;
 use toml_edit::{Document, Item as Toml, TableLike, Value};
 
 use super::import::courses::{self, Remarks};
-use super::schema::{Datum, Slot, unknown_key};
+use super::schema::{KeyValue, Slot, unknown_key};
 use super::typed::syntax_fault;
 use super::{FORMAT, Light, Material, Object, Scene, Section};
 use crate::base::{Diagnostic, Message, Result, Source, limits, msg};
@@ -89,23 +89,25 @@ fn has_highlight(material: &Material) -> bool {
     material.optics.specular.max_element() > 0.0
 }
 
-pub fn datum(value: &Value) -> Datum {
+pub fn datum(value: &Value) -> KeyValue {
     match value {
-        Value::Boolean(flag) => Datum::Flag(*flag.value()),
-        Value::Integer(integer) => Datum::Number(*integer.value() as f32),
-        Value::Float(real) => Datum::Number(*real.value() as f32),
-        Value::String(text) => Datum::Text(text.value().clone()),
-        Value::Array(items) => Datum::List(items.iter().map(datum).collect()),
-        Value::InlineTable(table) => Datum::Table(table.iter().map(|(key, it)| (key.to_owned(), datum(it))).collect()),
-        Value::Datetime(_) => Datum::Other,
+        Value::Boolean(flag) => KeyValue::Flag(*flag.value()),
+        Value::Integer(integer) => KeyValue::Number(*integer.value() as f32),
+        Value::Float(real) => KeyValue::Number(*real.value() as f32),
+        Value::String(text) => KeyValue::Text(text.value().clone()),
+        Value::Array(items) => KeyValue::List(items.iter().map(datum).collect()),
+        Value::InlineTable(table) => {
+            KeyValue::Table(table.iter().map(|(key, it)| (key.to_owned(), datum(it))).collect())
+        }
+        Value::Datetime(_) => KeyValue::Other,
     }
 }
 
 /// A table counts the same however it is written.
-pub fn item_datum(item: &Toml) -> Datum {
+pub fn item_datum(item: &Toml) -> KeyValue {
     match item {
-        Toml::Table(table) => Datum::Table(table.iter().map(|(key, it)| (key.to_owned(), item_datum(it))).collect()),
-        _ => item.as_value().map_or(Datum::Other, datum),
+        Toml::Table(table) => KeyValue::Table(table.iter().map(|(key, it)| (key.to_owned(), item_datum(it))).collect()),
+        _ => item.as_value().map_or(KeyValue::Other, datum),
     }
 }
 
@@ -224,8 +226,8 @@ impl<'a> Reader<'a> {
     fn check_format(&self) -> Result<()> {
         let Some(item) = self.document.get("format") else { return Ok(()) };
         let cause = match item.as_value().map(datum) {
-            Some(Datum::Number(version)) if version == FORMAT as f32 => return Ok(()),
-            Some(Datum::Number(version)) if version > FORMAT as f32 => msg!("format-newer", version = version),
+            Some(KeyValue::Number(version)) if version == FORMAT as f32 => return Ok(()),
+            Some(KeyValue::Number(version)) if version > FORMAT as f32 => msg!("format-newer", version = version),
             _ => msg!("format-invalid", version = FORMAT),
         };
         Err(self.error("format", item.span(), cause))

@@ -24,12 +24,12 @@ impl dyn Table + '_ {
         self.fields().iter().map(|field| field.key).collect()
     }
 
-    pub fn values(&mut self) -> Vec<(&'static str, Datum)> {
+    pub fn values(&mut self) -> Vec<(&'static str, KeyValue)> {
         self.fields().iter().map(|field| (field.key, field.slot.get())).collect()
     }
 
     /// `home` is the file that paths are relative to.
-    pub fn set(&mut self, key: &str, datum: &Datum, home: &Source) -> Result<(), Message> {
+    pub fn set(&mut self, key: &str, datum: &KeyValue, home: &Source) -> Result<(), Message> {
         let field = self.fields().into_iter().find(|field| field.key == key);
         match field {
             Some(mut field) => field.slot.set(typed::without_w(key, datum)?.as_ref().unwrap_or(datum), home)?,
@@ -67,12 +67,12 @@ impl Field<'_> {
 
 /// The values that a number may take, and those that a slider offers.
 #[derive(Clone)]
-pub struct Span {
+pub struct NumberRange {
     pub allowed: RangeInclusive<f32>,
     pub usual: RangeInclusive<f32>,
 }
 
-impl Span {
+impl NumberRange {
     pub const ANY: RangeInclusive<f32> = -limits::MAGNITUDE..=limits::MAGNITUDE;
     pub const NOT_NEGATIVE: RangeInclusive<f32> = 0.0..=limits::MAGNITUDE;
     pub const POSITIVE: RangeInclusive<f32> = 1.0 / limits::MAGNITUDE..=limits::MAGNITUDE;
@@ -88,7 +88,7 @@ pub enum FileKind {
 
 pub enum Slot<'a> {
     Flag(&'a mut bool),
-    Real(&'a mut f32, Span),
+    Real(&'a mut f32, NumberRange),
     Count(&'a mut u32, RangeInclusive<u32>),
     Pair(&'a mut Vec2),
     /// With the step that dragging it takes.
@@ -114,54 +114,61 @@ pub enum Slot<'a> {
 
 /// A key's value, whatever its type.
 #[derive(Clone, Debug, PartialEq)]
-pub enum Datum {
+pub enum KeyValue {
     Flag(bool),
     Number(f32),
     Text(String),
     File(Option<Source>),
-    List(Vec<Datum>),
+    List(Vec<KeyValue>),
     /// A list of lists, too long to copy.
     Rows(Rows),
-    Table(Vec<(String, Datum)>),
+    Table(Vec<(String, KeyValue)>),
     /// A date or a list of tables, which no key takes.
     Other,
 }
 
 impl Slot<'_> {
-    pub fn get(&self) -> Datum {
-        let numbers = |numbers: &[f32]| Datum::List(numbers.iter().copied().map(Datum::Number).collect());
-        let vectors = |vectors: &[Vec3]| Datum::List(vectors.iter().map(|vector| numbers(vector.as_ref())).collect());
+    pub fn get(&self) -> KeyValue {
+        let numbers = |numbers: &[f32]| KeyValue::List(numbers.iter().copied().map(KeyValue::Number).collect());
+        let vectors =
+            |vectors: &[Vec3]| KeyValue::List(vectors.iter().map(|vector| numbers(vector.as_ref())).collect());
         match self {
-            Self::Flag(flag) => Datum::Flag(**flag),
-            Self::Real(real, _) => Datum::Number(**real),
-            Self::Count(count, _) => Datum::Number(**count as f32),
+            Self::Flag(flag) => KeyValue::Flag(**flag),
+            Self::Real(real, _) => KeyValue::Number(**real),
+            Self::Count(count, _) => KeyValue::Number(**count as f32),
             Self::Pair(pair) => numbers(&pair.to_array()),
-            Self::Size(size) if **size == Vec3::splat(size.x) => Datum::Number(size.x),
+            Self::Size(size) if **size == Vec3::splat(size.x) => KeyValue::Number(size.x),
             Self::Vector(vector, _) | Self::Size(vector) | Self::Color(vector) => numbers(&vector.to_array()),
             Self::Corners(corners) => vectors(&corners[..]),
-            Self::Choice(choice) => Datum::Text(choice.name().to_owned()),
-            Self::Line(text) | Self::Prose(text) | Self::MaterialName(text) => Datum::Text(text.to_string()),
-            Self::File(file, _) => Datum::File((**file).clone()),
-            Self::Mistakes(all) => Datum::List(all.iter().map(|one| Datum::Text(one.name().to_owned())).collect()),
+            Self::Choice(choice) => KeyValue::Text(choice.name().to_owned()),
+            Self::Line(text) | Self::Prose(text) | Self::MaterialName(text) => KeyValue::Text(text.to_string()),
+            Self::File(file, _) => KeyValue::File((**file).clone()),
+            Self::Mistakes(all) => {
+                KeyValue::List(all.iter().map(|one| KeyValue::Text(one.name().to_owned())).collect())
+            }
             Self::Reals(reals) => numbers(reals),
             Self::Colors(colors) => vectors(colors),
             Self::Pixels(size) => numbers(size.as_vec2().as_ref()),
-            Self::Matrix(matrix) => Datum::List(matrix.transpose().to_cols_array_2d().map(|row| numbers(&row)).into()),
-            Self::Rows(rows) => Datum::Rows(Rows::clone(rows)),
-            Self::MaterialNames(names) => Datum::List(names.iter().cloned().map(Datum::Text).collect()),
-            Self::Named(all) => Datum::Table(all.iter().map(|(name, it)| (name.clone(), Datum::Number(*it))).collect()),
+            Self::Matrix(matrix) => {
+                KeyValue::List(matrix.transpose().to_cols_array_2d().map(|row| numbers(&row)).into())
+            }
+            Self::Rows(rows) => KeyValue::Rows(Rows::clone(rows)),
+            Self::MaterialNames(names) => KeyValue::List(names.iter().cloned().map(KeyValue::Text).collect()),
+            Self::Named(all) => {
+                KeyValue::Table(all.iter().map(|(name, it)| (name.clone(), KeyValue::Number(*it))).collect())
+            }
         }
     }
 
     /// Leaves the value alone if `datum` has the wrong type or is out of range.
-    pub fn set(&mut self, datum: &Datum, home: &Source) -> Result<(), Message> {
+    pub fn set(&mut self, datum: &KeyValue, home: &Source) -> Result<(), Message> {
         match (self, datum) {
-            (Self::Flag(flag), Datum::Flag(value)) => **flag = *value,
+            (Self::Flag(flag), KeyValue::Flag(value)) => **flag = *value,
             (Self::Flag(_), _) => return Err(msg!("expected-flag")),
             (Self::Real(real, span), _) => **real = datum.number(&span.allowed)?,
             (Self::Count(count, range), _) => **count = datum.count(range)?,
             (Self::Pair(pair), _) => **pair = datum.numbers()?.into(),
-            (Self::Size(size), Datum::Number(_)) => **size = Vec3::splat(datum.number(&Span::ANY)?),
+            (Self::Size(size), KeyValue::Number(_)) => **size = Vec3::splat(datum.number(&NumberRange::ANY)?),
             (Self::Vector(vector, _) | Self::Size(vector), _) => **vector = datum.numbers()?.into(),
             (Self::Color(color), _) => **color = datum.color()?,
             (Self::Corners(corners), _) => {
@@ -172,29 +179,29 @@ impl Slot<'_> {
             (Self::Line(text) | Self::Prose(text) | Self::MaterialName(text), _) => {
                 **text = datum.text()?.replace("\r\n", "\n");
             }
-            (Self::File(file, _), Datum::File(value)) => file.clone_from(value),
+            (Self::File(file, _), KeyValue::File(value)) => file.clone_from(value),
             (Self::File(file, _), _) => **file = datum.path(home)?,
-            (Self::Mistakes(all), Datum::Text(names)) => {
+            (Self::Mistakes(all), KeyValue::Text(names)) => {
                 **all = names.split(',').filter(|name| !name.is_empty()).map(mistake).collect::<Result<_, _>>()?;
             }
             (Self::Mistakes(all), _) => **all = datum.list(|name| mistake(name.text()?))?.into_iter().collect(),
-            (Self::Reals(reals), _) => **reals = datum.list(|real| real.number(&Span::NOT_NEGATIVE))?,
-            (Self::Colors(colors), _) => **colors = datum.list(Datum::color)?,
+            (Self::Reals(reals), _) => **reals = datum.list(|real| real.number(&NumberRange::NOT_NEGATIVE))?,
+            (Self::Colors(colors), _) => **colors = datum.list(KeyValue::color)?,
             (Self::Pixels(size), _) => {
                 let sides: Result<[u32; 2], _> = datum.list(|side| side.count(&(0..=limits::RENDER_SIDE)))?.try_into();
                 **size = sides.map_err(|_| msg!("expected-numbers", count = 2))?.into();
             }
             (Self::Matrix(matrix), _) => {
-                let rows = datum.list(Datum::numbers::<4>).ok().and_then(|rows| rows.try_into().ok());
+                let rows = datum.list(KeyValue::numbers::<4>).ok().and_then(|rows| rows.try_into().ok());
                 **matrix = Mat4::from_cols_array_2d(&rows.ok_or_else(|| msg!("expected-matrix"))?).transpose();
             }
-            (Self::Rows(rows), Datum::Rows(value)) => rows.clone_from(value),
+            (Self::Rows(rows), KeyValue::Rows(value)) => rows.clone_from(value),
             (Self::Rows(rows), _) => **rows = datum.list(|row| row.numbers().map(Vec3::from))?.into(),
             (Self::MaterialNames(names), _) => **names = datum.list(|name| name.text().map(String::from))?,
-            (Self::Named(all), Datum::Table(given)) => {
+            (Self::Named(all), KeyValue::Table(given)) => {
                 **all = given
                     .iter()
-                    .map(|(name, it)| Ok((name.clone(), it.number(&Span::ANY)?)))
+                    .map(|(name, it)| Ok((name.clone(), it.number(&NumberRange::ANY)?)))
                     .collect::<Result<_, _>>()?;
             }
             (Self::Named(_), _) => return Err(msg!("expected-named-numbers")),
@@ -203,12 +210,12 @@ impl Slot<'_> {
     }
 }
 
-impl Datum {
+impl KeyValue {
     pub(super) fn number(&self, range: &RangeInclusive<f32>) -> Result<f32, Message> {
         match *self {
             Self::Number(number) if range.contains(&number) => Ok(number),
             Self::Number(number) if !number.is_finite() => Err(msg!("not-finite")),
-            Self::Number(number) if number <= 0.0 && *range == Span::POSITIVE => Err(msg!("not-positive")),
+            Self::Number(number) if number <= 0.0 && *range == NumberRange::POSITIVE => Err(msg!("not-positive")),
             Self::Number(number) => Err(msg!("out-of-range", value = number, min = range.start(), max = range.end())),
             _ => Err(msg!("expected-number")),
         }
@@ -227,7 +234,7 @@ impl Datum {
     fn numbers<const N: usize>(&self) -> Result<[f32; N], Message> {
         let wrong_shape = || msg!("expected-numbers", count = N);
         let Self::List(_) = self else { return Err(wrong_shape()) };
-        self.list(|item| item.number(&Span::ANY))?.try_into().map_err(|_| wrong_shape())
+        self.list(|item| item.number(&NumberRange::ANY))?.try_into().map_err(|_| wrong_shape())
     }
 
     fn color(&self) -> Result<Vec3, Message> {
@@ -235,7 +242,7 @@ impl Datum {
             Self::List(items) if items.len() == 3 => Ok(self.numbers()?.into()),
             // OpenGL's alpha, which lighting does not use.
             Self::List(items) if items.len() == 4 => Ok(bevy::math::Vec4::from(self.numbers()?).truncate()),
-            Self::Number(_) => self.number(&Span::ANY).map(Vec3::splat),
+            Self::Number(_) => self.number(&NumberRange::ANY).map(Vec3::splat),
             Self::Text(text) => (text.trim().strip_prefix('#'))
                 .filter(|hex| matches!(hex.len(), 3 | 6))
                 .and_then(|hex| bevy::color::Srgba::hex(hex).ok())

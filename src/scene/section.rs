@@ -1,6 +1,6 @@
 //! Naming the tables of a scene, and reaching them by name.
 
-use super::schema::{Datum, Table};
+use super::schema::{KeyValue, Table};
 use super::{Id, Item, Scene};
 
 /// Names one table of a scene.
@@ -89,7 +89,7 @@ impl Scene {
     }
 
     /// The keys and values of one table.
-    pub fn values(&self, section: Section) -> Vec<(&'static str, Datum)> {
+    pub fn values(&self, section: Section) -> Vec<(&'static str, KeyValue)> {
         // Tables lend their fields only for editing.
         let mut copy: Box<dyn Table> = match section {
             Section::Camera => Box::new(self.camera),

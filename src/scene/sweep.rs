@@ -2,7 +2,7 @@
 
 use toml_edit::Value;
 
-use super::{Scene, read::datum, schema::Datum};
+use super::{Scene, read::datum, schema::KeyValue};
 use crate::base::{Diagnostic, Message, Result, Source, limits, msg};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -17,19 +17,19 @@ impl std::str::FromStr for Sweep {
     type Err = Message;
 
     fn from_str(text: &str) -> Result<Self, Message> {
-        let number = |datum: &Datum| match datum {
+        let number = |datum: &KeyValue| match datum {
             // By its shortest decimal, or 0.1 would be labelled 0.100000001.
-            Datum::Number(number) if number.is_finite() => number.to_string().parse().ok(),
+            KeyValue::Number(number) if number.is_finite() => number.to_string().parse().ok(),
             _ => None,
         };
         let end = |text: &str| match text
             .trim()
             .parse::<f32>()
-            .map(Datum::Number)
+            .map(KeyValue::Number)
             .ok()
             .or_else(|| Some(datum(&text.trim().parse::<Value>().ok()?)))?
         {
-            Datum::List(items) => items.iter().map(number).collect::<Option<Vec<f64>>>(),
+            KeyValue::List(items) => items.iter().map(number).collect::<Option<Vec<f64>>>(),
             one => Some(vec![number(&one)?]),
         };
         let parts = || {

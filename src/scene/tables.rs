@@ -3,17 +3,17 @@
 
 use std::ops::RangeInclusive;
 
-use super::schema::{Field, FileKind, Slot, Span, Table, field};
+use super::schema::{Field, FileKind, NumberRange, Slot, Table, field};
 use super::{Chart, Lesson, Light, Lighting, Material, Motion, Object, Render, ShadowMode, Shadows, ShapeKind};
 use crate::base::limits;
 use crate::optics::{Camera, Clipping, Projection, TextureMode, lighting::LightKind};
 
 fn real(value: &mut f32, allowed: RangeInclusive<f32>, usual: RangeInclusive<f32>) -> Slot<'_> {
-    Slot::Real(value, Span { allowed, usual })
+    Slot::Real(value, NumberRange { allowed, usual })
 }
 
 fn length(value: &mut f32) -> Slot<'_> {
-    real(value, Span::POSITIVE, 0.01..=10.0)
+    real(value, NumberRange::POSITIVE, 0.01..=10.0)
 }
 
 /// Implements [`Table`] for a type whose defaults are its `Default`.
@@ -36,15 +36,17 @@ table!(Camera, |camera| {
     vec![
         field("projection", Slot::Choice(&mut camera.projection), "gluPerspective, glOrtho"),
         field("fov", real(&mut camera.fov, 0.001..=179.0, 10.0..=120.0), "gluPerspective fovy").only_if(perspective),
-        field("height", real(&mut camera.height, Span::POSITIVE, 1.0..=1000.0), "glOrtho").required_if(!perspective),
+        field("height", real(&mut camera.height, NumberRange::POSITIVE, 1.0..=1000.0), "glOrtho")
+            .required_if(!perspective),
         field("position", Slot::Vector(&mut camera.position, 0.05), "gluLookAt eye"),
         field("look_at", Slot::Vector(&mut camera.look_at, 0.05), "gluLookAt center"),
         field("up", Slot::Vector(&mut camera.up, 0.01), "gluLookAt up"),
         field("fov_axis", Slot::Choice(&mut camera.fov_axis), "").only_if(perspective),
         field("aspect", real(&mut camera.aspect, 0.0..=1e3, 0.0..=3.0), "gluPerspective aspect"),
         field("clipping", Slot::Choice(&mut camera.clipping), ""),
-        field("near", real(&mut camera.near, Span::ANY, 0.01..=20.0), "zNear").only_if(clipping != Clipping::None),
-        field("far", real(&mut camera.far, Span::ANY, 1.0..=1000.0), "zFar").only_if(clipping == Clipping::Both),
+        field("near", real(&mut camera.near, NumberRange::ANY, 0.01..=20.0), "zNear")
+            .only_if(clipping != Clipping::None),
+        field("far", real(&mut camera.far, NumberRange::ANY, 1.0..=1000.0), "zFar").only_if(clipping == Clipping::Both),
         field("left_handed", Slot::Flag(&mut camera.left_handed), ""),
     ]
 });
@@ -90,7 +92,8 @@ table!(Shadows, |shadows| {
         field("opacity", real(&mut shadows.opacity, 0.0..=1.0, 0.0..=1.0), "GL_SRC_ALPHA").only_if(!is_mapped),
         field("resolution", Slot::Count(&mut maps.resolution, 4..=limits::SHADOW_MAP_SIDE), "glTexImage2D")
             .only_if(is_mapped),
-        field("bias", real(&mut maps.bias, Span::NOT_NEGATIVE, 0.0..=60.0), "glPolygonOffset").only_if(is_mapped),
+        field("bias", real(&mut maps.bias, NumberRange::NOT_NEGATIVE, 0.0..=60.0), "glPolygonOffset")
+            .only_if(is_mapped),
         field("filter", Slot::Choice(&mut maps.filter), "GL_TEXTURE_COMPARE_MODE").only_if(is_mapped),
         field("show_map", Slot::Flag(&mut shadows.show_map), "").only_if(is_mapped),
     ]
@@ -98,9 +101,9 @@ table!(Shadows, |shadows| {
 
 table!(Motion, |motion| {
     vec![
-        field("spin_speed", real(&mut motion.spin_speed, Span::ANY, -360.0..=360.0), ""),
-        field("move_speed", real(&mut motion.move_speed, Span::NOT_NEGATIVE, 0.0..=20.0), ""),
-        field("turn_speed", real(&mut motion.turn_speed, Span::NOT_NEGATIVE, 0.0..=360.0), ""),
+        field("spin_speed", real(&mut motion.spin_speed, NumberRange::ANY, -360.0..=360.0), ""),
+        field("move_speed", real(&mut motion.move_speed, NumberRange::NOT_NEGATIVE, 0.0..=20.0), ""),
+        field("turn_speed", real(&mut motion.turn_speed, NumberRange::NOT_NEGATIVE, 0.0..=360.0), ""),
         field("bounds_min", Slot::Vector(&mut motion.bounds.min, 0.05), ""),
         field("bounds_max", Slot::Vector(&mut motion.bounds.max, 0.05), ""),
     ]
@@ -142,11 +145,15 @@ table!(Light, |item| {
         field("attenuation", Slot::Vector(&mut light.attenuation, 0.002), "GL_*_ATTENUATION").only_if(placed),
         field("cap_attenuation", Slot::Flag(&mut light.cap_attenuation), "").only_if(placed),
         field("spot_cutoff", real(&mut light.spot_cutoff, 0.0..=180.0, 0.0..=90.0), "GL_SPOT_CUTOFF").only_if(spot),
-        field("spot_exponent", real(&mut light.spot_exponent, Span::NOT_NEGATIVE, 0.0..=128.0), "GL_SPOT_EXPONENT")
-            .only_if(spot),
+        field(
+            "spot_exponent",
+            real(&mut light.spot_exponent, NumberRange::NOT_NEGATIVE, 0.0..=128.0),
+            "GL_SPOT_EXPONENT",
+        )
+        .only_if(spot),
         field("spot_penumbra", real(&mut light.spot_penumbra, 0.0..=180.0, 0.0..=45.0), "").only_if(spot),
         field("casts_shadows", Slot::Flag(&mut light.casts_shadows), ""),
-        field("size", real(&mut light.size, Span::NOT_NEGATIVE, 0.0..=4.0), ""),
+        field("size", real(&mut light.size, NumberRange::NOT_NEGATIVE, 0.0..=4.0), ""),
         field("label", Slot::Line(&mut item.caption.text), ""),
         field("label_zh", Slot::Line(&mut item.caption.chinese), ""),
     ]
@@ -161,7 +168,7 @@ table!(Material, |item| {
         field("diffuse", Slot::Color(&mut material.diffuse), "GL_DIFFUSE"),
         field("specular", Slot::Color(&mut material.specular), "GL_SPECULAR"),
         field("emission", Slot::Color(&mut material.emission), "GL_EMISSION"),
-        field("shininess", real(&mut material.shininess, Span::NOT_NEGATIVE, 0.0..=128.0), "GL_SHININESS"),
+        field("shininess", real(&mut material.shininess, NumberRange::NOT_NEGATIVE, 0.0..=128.0), "GL_SHININESS"),
         field("roughness", real(&mut material.roughness, 0.0..=1.0, 0.0..=1.0), ""),
         field("reflection", Slot::Color(&mut traced.reflection), ""),
         field("transmission", Slot::Color(&mut traced.transmission), ""),
@@ -175,7 +182,7 @@ table!(Material, |item| {
         field("texture_offset", Slot::Pair(&mut item.texture_offset), "GL_TEXTURE matrix"),
         field("texture_filter", Slot::Choice(&mut traced.texture_filter), "GL_TEXTURE_MAG_FILTER"),
         field("texture_mode", Slot::Choice(&mut traced.texture_mode), "GL_TEXTURE_ENV_MODE"),
-        field("texture_blend", real(&mut traced.texture_blend, Span::ANY, 0.0..=1.0), "").only_if(mixes),
+        field("texture_blend", real(&mut traced.texture_blend, NumberRange::ANY, 0.0..=1.0), "").only_if(mixes),
         field("alpha_cutoff", real(&mut item.alpha_cutoff, 0.0..=1.0, 0.0..=1.0), "glAlphaFunc"),
         field("lit", Slot::Flag(&mut item.lit), "GL_LIGHTING"),
     ]
@@ -212,7 +219,7 @@ impl Table for Object {
             (&[Lamp], field("light", Slot::Count(&mut form.light, 0..=limits::LIGHTS as u32 - 1), "GL_LIGHTi")),
             (&[Lamp], field("frame", Slot::Flag(&mut form.frame), "")),
             (&[Mesh], field("file", Slot::File(&mut form.file, FileKind::Model), "").required_if(true)),
-            (&[Mesh], field("fit", real(&mut form.fit, Span::NOT_NEGATIVE, 0.0..=20.0), "")),
+            (&[Mesh], field("fit", real(&mut form.fit, NumberRange::NOT_NEGATIVE, 0.0..=20.0), "")),
             (&[Mesh], field("up", Slot::Choice(&mut form.up), "glRotate")),
             (&[Mesh], field("smooth", Slot::Flag(&mut form.smooth), "glNormal")),
             (&[Sphere, Cylinder, Cone], field("mapping", Slot::Choice(&mut form.mapping), "glTexCoord")),
@@ -233,7 +240,7 @@ impl Table for Object {
         fields.extend(by_shape.into_iter().filter(|(shapes, _)| shapes.contains(&shape)).map(|(_, field)| field));
         fields.extend([
             field("axis", Slot::Vector(&mut self.axis, 0.01), "glRotate"),
-            field("angle", real(&mut self.angle, Span::ANY, -180.0..=180.0), "glRotate"),
+            field("angle", real(&mut self.angle, NumberRange::ANY, -180.0..=180.0), "glRotate"),
             field("matrix", Slot::Matrix(&mut self.matrix), "glMultMatrix"),
             field("shading", Slot::Choice(&mut self.shading), "glShadeModel"),
             field("label", Slot::Line(&mut self.caption.text), ""),

@@ -1,6 +1,6 @@
 //! What people type who know C, GLSL or a textbook better than our file, and what they mean by it.
 
-use super::schema::Datum;
+use super::schema::KeyValue;
 use crate::base::{Message, msg};
 
 /// Each of ours, and other words for it.
@@ -69,9 +69,11 @@ pub fn meanings(written: &str) -> impl Iterator<Item = &'static str> {
 }
 
 /// OpenGL's four-part point or direction as three parts. None for any other value.
-pub fn without_w(key: &str, datum: &Datum) -> Result<Option<Datum>, Message> {
-    let Datum::List(items) = datum else { return Ok(None) };
-    let [Datum::Number(x), Datum::Number(y), Datum::Number(z), Datum::Number(w)] = items[..] else { return Ok(None) };
+pub fn without_w(key: &str, datum: &KeyValue) -> Result<Option<KeyValue>, Message> {
+    let KeyValue::List(items) = datum else { return Ok(None) };
+    let [KeyValue::Number(x), KeyValue::Number(y), KeyValue::Number(z), KeyValue::Number(w)] = items[..] else {
+        return Ok(None);
+    };
     let parts = match (key, w) {
         ("position", 0.0) => {
             return Err(msg!("position-at-infinity", direction = format!("{:?}", [x, y, z].map(|it| 0.0 - it))));
@@ -80,7 +82,7 @@ pub fn without_w(key: &str, datum: &Datum) -> Result<Option<Datum>, Message> {
         ("direction" | "up" | "normal", 0.0) => [x, y, z],
         _ => return Ok(None),
     };
-    Ok(Some(Datum::List(parts.map(Datum::Number).into())))
+    Ok(Some(KeyValue::List(parts.map(KeyValue::Number).into())))
 }
 
 /// A line that is not TOML as it should be, if that is clear.

@@ -10,13 +10,13 @@ use crate::optics::lighting::{Light, LightKind};
 use crate::optics::{Camera, Projection, shadow_map::needs_cube};
 
 #[derive(Debug)]
-pub struct Fault {
+pub struct InvalidKey {
     pub section: Section,
     pub key: &'static str,
     pub cause: Message,
 }
 
-impl Fault {
+impl InvalidKey {
     pub fn describe(self, scene: &Scene) -> Diagnostic {
         Diagnostic::from(self.cause).for_key(format!("{}.{}", scene.path(self.section), self.key))
     }
@@ -29,7 +29,7 @@ fn require(holds: bool, key: &'static str, cause: impl FnOnce() -> Message) -> C
 }
 
 impl Scene {
-    pub fn validate(&self) -> Result<(), Fault> {
+    pub fn validate(&self) -> Result<(), InvalidKey> {
         let materials: HashSet<&str> = self.materials.iter().map(|material| material.name.as_str()).collect();
         let mut triangles = self.chart.as_ref().map_or(0, Chart::triangle_count);
         for section in self.sections() {
@@ -49,7 +49,7 @@ impl Scene {
                 Section::Object(index) => self.check_object(index, &materials, &mut triangles),
                 _ => Ok(()),
             };
-            checked.map_err(|(key, cause)| Fault { section, key, cause })?;
+            checked.map_err(|(key, cause)| InvalidKey { section, key, cause })?;
         }
         Ok(())
     }
@@ -94,12 +94,12 @@ impl Scene {
             colors.extend(keys.into_iter().zip(terms).map(|(key, color)| (Section::Material(index), key, color)));
         }
         let in_bytes = colors.into_iter().filter(|(.., color)| color.max_element() > 16.0);
-        let mut faults: Vec<Fault> =
-            in_bytes.map(|(section, key, _)| Fault { section, key, cause: msg!("color-in-bytes") }).collect();
+        let mut faults: Vec<InvalidKey> =
+            in_bytes.map(|(section, key, _)| InvalidKey { section, key, cause: msg!("color-in-bytes") }).collect();
         for (index, object) in self.objects.iter().enumerate() {
             if object.receives_shadow && !object.shape.is_flat() && !self.shadows.mode.falls_on_everything() {
                 let cause = msg!("receiver-not-flat");
-                faults.push(Fault { section: Section::Object(index), key: "receives_shadow", cause });
+                faults.push(InvalidKey { section: Section::Object(index), key: "receives_shadow", cause });
             }
         }
         faults.into_iter().map(|fault| fault.describe(self).warning()).collect()

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use toml_edit::{ArrayOfTables, DocumentMut, Item as Toml, Table as TomlTable, TableLike, Value};
 
 use super::read::{SceneFile, datum};
-use super::schema::{Datum, Table};
+use super::schema::{KeyValue, Table};
 use super::{FORMAT, Id, Item, Material, Scene, Section, import::courses::Remarks};
 use crate::base::{Diagnostic, Result, Source, limits, msg};
 
@@ -67,19 +67,19 @@ fn with_format(text: &str) -> DocumentMut {
     format!("{heading}format = {FORMAT}\n\n{}", rest.trim_start()).parse().unwrap_or(document)
 }
 
-fn value(datum: &Datum, home: &Source) -> Value {
+fn value(datum: &KeyValue, home: &Source) -> Value {
     match datum {
-        Datum::Flag(flag) => (*flag).into(),
+        KeyValue::Flag(flag) => (*flag).into(),
         // Through the shortest decimal that gives this `f32`, or 0.1 would be saved as 0.10000000149011612.
-        Datum::Number(number) => number.to_string().parse().unwrap_or_else(|_| f64::from(*number).into()),
-        Datum::Text(text) => text.into(),
-        Datum::File(Some(file)) => file.spelt_from(home).into(),
-        Datum::File(None) | Datum::Other => "".into(),
-        Datum::List(items) => items.iter().map(|item| value(item, home)).collect(),
-        Datum::Table(items) => items.iter().map(|(name, item)| (name, value(item, home))).collect(),
-        Datum::Rows(rows) => {
+        KeyValue::Number(number) => number.to_string().parse().unwrap_or_else(|_| f64::from(*number).into()),
+        KeyValue::Text(text) => text.into(),
+        KeyValue::File(Some(file)) => file.spelt_from(home).into(),
+        KeyValue::File(None) | KeyValue::Other => "".into(),
+        KeyValue::List(items) => items.iter().map(|item| value(item, home)).collect(),
+        KeyValue::Table(items) => items.iter().map(|(name, item)| (name, value(item, home))).collect(),
+        KeyValue::Rows(rows) => {
             let row =
-                |row: &bevy::math::Vec3| Value::from_iter(row.to_array().map(|it| value(&Datum::Number(it), home)));
+                |row: &bevy::math::Vec3| Value::from_iter(row.to_array().map(|it| value(&KeyValue::Number(it), home)));
             let mut rows: toml_edit::Array = rows.iter().map(row).collect();
             rows.iter_mut().step_by(3).skip(1).for_each(|row| row.decor_mut().set_prefix("\n    "));
             rows.into()
@@ -100,7 +100,7 @@ fn update(written: &mut dyn TableLike, table: &mut dyn Table, home: &Source) {
     let mut scratch = table.defaults();
     for (field, mut scratch) in table.fields().into_iter().zip(scratch.fields()) {
         let wanted = field.slot.get();
-        if let (Some(old), Datum::Table(items)) =
+        if let (Some(old), KeyValue::Table(items)) =
             (written.get_mut(field.key).and_then(Toml::as_table_like_mut), &wanted)
         {
             update_named(old, items, home);
@@ -118,13 +118,13 @@ fn update(written: &mut dyn TableLike, table: &mut dyn Table, home: &Source) {
     }
 }
 
-fn overwrite(old: &mut Value, wanted: &Datum, home: &Source) {
+fn overwrite(old: &mut Value, wanted: &KeyValue, home: &Source) {
     let comments = old.decor().clone();
     *old = value(wanted, home);
     *old.decor_mut() = comments;
 }
 
-fn update_named(written: &mut dyn TableLike, items: &[(String, Datum)], home: &Source) {
+fn update_named(written: &mut dyn TableLike, items: &[(String, KeyValue)], home: &Source) {
     remove_all_but(written, &items.iter().map(|(name, _)| &**name).collect::<Vec<_>>());
     for (name, wanted) in items {
         match written.get_mut(name).and_then(Toml::as_value_mut) {

@@ -19,7 +19,7 @@ use std::time::Duration;
 pub use {editing::*, history::*, lesson_folder::*, looking::*, opening::*, recovery::*, saving::*, typing::*};
 
 use super::prelude::*;
-use crate::base::{IN_BROWSER, Stamp};
+use crate::base::{FileStamp, IN_BROWSER};
 use crate::scene::{AssetCache, builtin, read::SceneFile, schema::FileKind};
 
 pub fn plugin(app: &mut App) {
@@ -51,7 +51,7 @@ pub struct Document {
     keystrokes: u64,
     /// The user's version has replaced some of the file's changes, so Save asks first.
     save_needs_confirmation: bool,
-    stamp: Stamp,
+    stamp: FileStamp,
     /// Why the file on disk is not the one that shows.
     problem: Option<Diagnostic>,
 }
@@ -60,7 +60,7 @@ pub struct Document {
 pub struct SceneAssets(AssetCache);
 
 impl Document {
-    fn new(target: Source, file: SceneFile, saved: Arc<Scene>, stamp: Stamp) -> Self {
+    fn new(target: Source, file: SceneFile, saved: Arc<Scene>, stamp: FileStamp) -> Self {
         Self {
             target,
             saved,

@@ -5,7 +5,7 @@ use std::{sync::Mutex, time::Duration};
 use super::restoring::{Context, EditsRestored, RecoveredWork};
 use super::{CurrentScene, Document};
 use crate::app::prelude::*;
-use crate::base::{Claim, IN_BROWSER, Instant, Message, limits, locked};
+use crate::base::{FolderLock, IN_BROWSER, Instant, Message, limits, locked};
 use crate::scene::read::SceneFile;
 
 /// A held key edits in every frame.
@@ -21,17 +21,18 @@ pub(super) fn plugin(app: &mut App) {
 }
 
 /// Edits that a window left behind.
-pub struct Orphan {
+pub struct AbandonedEdits {
     pub target: Source,
-    claim: Claim,
+    claim: FolderLock,
 }
 
-impl Orphan {
+impl AbandonedEdits {
     fn newest_in(root: &Source) -> Option<Self> {
         let mut folders = root.children();
         // In a browser files have no times, and the folders are named after theirs.
         folders.sort_by_cached_key(|folder| (!IN_BROWSER).then(|| folder.join(SCENE).stamp()));
-        let claim = folders.into_iter().rev().filter(|it| it.join(SCENE).exists()).find_map(|it| Claim::on(it).ok())?;
+        let claim =
+            folders.into_iter().rev().filter(|it| it.join(SCENE).exists()).find_map(|it| FolderLock::on(it).ok())?;
         let name = claim.folder.join(TARGET).read_text(limits::SCENE_FILE_BYTES);
         Some(Self { target: name.map_or(SceneFile::nowhere(), |name| SceneFile::nowhere().resolve(&name)), claim })
     }
@@ -62,7 +63,7 @@ pub struct RecoveryCopy {
     root: Option<Source>,
     /// What the folder should hold, if it does not yet.
     wanted: Arc<Mutex<Option<Option<Snapshot>>>>,
-    claim: Arc<Mutex<Option<Claim>>>,
+    claim: Arc<Mutex<Option<FolderLock>>>,
 }
 
 impl RecoveryCopy {
@@ -82,10 +83,10 @@ impl RecoveryCopy {
         let wanted = locked(&self.wanted).take();
         let (Some(root), Some(wanted)) = (&self.root, wanted) else { return Ok(claim.is_some()) };
         let Some(Snapshot { target, layout, scene, context }) = wanted else {
-            claim.take().into_iter().for_each(Claim::remove);
+            claim.take().into_iter().for_each(FolderLock::remove);
             return Ok(false);
         };
-        let held = claim.take().map_or_else(|| Claim::new_in(root), Ok);
+        let held = claim.take().map_or_else(|| FolderLock::new_in(root), Ok);
         let held =
             held.map_err(|error| Diagnostic::new(root, msg!("no-recovery", detail = Message::from_io(&error))))?;
         let folder = &claim.insert(held).folder;
@@ -99,7 +100,7 @@ impl RecoveryCopy {
 #[derive(Resource, Default)]
 pub struct Recovery {
     pub copy: RecoveryCopy,
-    pub offer: Option<Orphan>,
+    pub offer: Option<AbandonedEdits>,
     writing: Option<Job<bool>>,
     written: Option<Instant>,
 }
@@ -107,13 +108,13 @@ pub struct Recovery {
 impl Recovery {
     /// Each window has a folder of its own in `root`.
     pub fn new(root: Option<Source>) -> Self {
-        let offer = root.as_ref().and_then(Orphan::newest_in);
+        let offer = root.as_ref().and_then(AbandonedEdits::newest_in);
         Self { copy: RecoveryCopy { root, ..default() }, offer, writing: None, written: None }
     }
 
     pub fn discard_offer(&mut self) {
         self.offer.take().into_iter().for_each(|orphan| orphan.claim.remove());
-        self.offer = self.copy.root.as_ref().and_then(Orphan::newest_in);
+        self.offer = self.copy.root.as_ref().and_then(AbandonedEdits::newest_in);
     }
 
     pub fn is_behind(&self) -> bool {

@@ -2,7 +2,7 @@
 
 use super::{CurrentScene, Document, Editor, FilesChanged, SaveStatus, SceneAssets};
 use crate::app::prelude::*;
-use crate::base::{Stamp, Watcher};
+use crate::base::{FileStamp, Watcher};
 use crate::scene::{AssetCache, read::SceneFile};
 
 pub(super) fn plugin(app: &mut App) {
@@ -22,16 +22,16 @@ pub(super) struct Reloading {
 }
 
 pub(super) struct Refresh {
-    stamp: Stamp,
+    stamp: FileStamp,
     /// None if the file's text is as it was.
     file: Result<Option<SceneFile>>,
     assets: Result<AssetCache>,
     /// What a refused version of the file asked for. Mending one of them may mend it.
-    awaited: Vec<(Source, Stamp)>,
+    awaited: Vec<(Source, FileStamp)>,
 }
 
 impl Reloading {
-    fn watch(&mut self, document: &Document, assets: &AssetCache, mut files: Vec<(Source, Stamp)>) {
+    fn watch(&mut self, document: &Document, assets: &AssetCache, mut files: Vec<(Source, FileStamp)>) {
         files.extend(assets.stamps().cloned());
         files.extend(document.file.remarks.missing.iter().map(|file| (file.clone(), file.stamp())));
         files.extend(document.follows_file().then(|| (document.file.source.clone(), document.stamp)));

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Document, Editor, FilesChanged, Text, UnappliedText};
 use crate::app::prelude::*;
-use crate::base::{Stamp, hold};
+use crate::base::{FileStamp, hold};
 use crate::scene::{AssetCache, LoadedScene, builtin, read::SceneFile};
 
 /// What a recovery copy holds beside the edited scene. Copies from older releases lack it.
@@ -99,7 +99,7 @@ impl RecoveredWork {
             file,
             scene: scene.into(),
             assets: known.loaded_for(&self.edited.scene)?,
-            stamp: Stamp::default(),
+            stamp: FileStamp::default(),
         })
     }
 }

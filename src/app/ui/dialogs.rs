@@ -7,7 +7,7 @@ use super::actions::{Action, Purpose};
 use super::{Drops, export::Exporting, help, name_of, theme, widgets};
 use crate::app::document::{Document, Edit};
 use crate::app::prelude::*;
-use crate::base::{Asking, FileDialog, FileRequest, IN_BROWSER, limits};
+use crate::base::{DialogKind, FileDialog, FileRequest, IN_BROWSER, limits};
 use crate::scene::{picture_file, schema::FileKind};
 
 #[derive(Resource, Default, Deref)]
@@ -96,11 +96,11 @@ impl Purpose {
 
     fn ask_system(&self, dialog: FileDialog, target: &Source) -> Job<Option<Vec<Source>>> {
         let asking = match self {
-            Self::Open => Asking::Files,
-            Self::NewModel | Self::Key(.., FileKind::Model) if IN_BROWSER => Asking::Files,
-            Self::LessonFolder => Asking::Folder,
-            _ if self.writes().is_empty() => Asking::File,
-            _ => Asking::Destination,
+            Self::Open => DialogKind::Files,
+            Self::NewModel | Self::Key(.., FileKind::Model) if IN_BROWSER => DialogKind::Files,
+            Self::LessonFolder => DialogKind::Folder,
+            _ if self.writes().is_empty() => DialogKind::File,
+            _ => DialogKind::Destination,
         };
         let (title, kind) = (self.title().trim_end_matches('…').to_owned(), tr("supported-files"));
         let request =

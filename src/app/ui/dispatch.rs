@@ -6,7 +6,7 @@ use super::{Tab, UiState, export::Exporting};
 use crate::app::document::*;
 use crate::app::viewport::{Comparison, Prober, Viewport};
 use crate::app::{prelude::*, world::Spin};
-use crate::scene::schema::{Datum, FileKind};
+use crate::scene::schema::{FileKind, KeyValue};
 use crate::scene::{Id, Section, ShapeKind, builtin, opengl::opengl_calls};
 
 pub(super) fn plugin(app: &mut App) {
@@ -56,7 +56,7 @@ fn leave_scene(
         match action.clone() {
             Action::Open(request) => commands.trigger(request),
             Action::Restore => {
-                let found = notices.unless_failed(Activity::Opening, recovery.offer.as_ref().map(Orphan::work));
+                let found = notices.unless_failed(Activity::Opening, recovery.offer.as_ref().map(AbandonedEdits::work));
                 found.into_iter().for_each(|work| commands.trigger(Restore(work.into())));
             }
             Action::Edit(Edit::Revert) => commands.trigger(Edit::Revert),
@@ -148,9 +148,9 @@ fn use_files(
             (Purpose::Key(owner, key, kind), _) => attach(&mut commands, file, move |scene, file| {
                 let table = scene.table(owner.map_or(Some(Section::Lighting), |id| scene.find(id))?);
                 if kind == FileKind::Model {
-                    table.set("shape", &Datum::Text("mesh".into()), &file).ok()?;
+                    table.set("shape", &KeyValue::Text("mesh".into()), &file).ok()?;
                 }
-                table.set(key, &Datum::File(Some(file.clone())), &file).ok().and(None)
+                table.set(key, &KeyValue::File(Some(file.clone())), &file).ok().and(None)
             }),
             (Purpose::SaveAs(_) | Purpose::Screenshot | Purpose::Figure(_) | Purpose::Pack, _) => {}
         }

@@ -12,7 +12,7 @@ use crate::app::document::{Document, SceneAssets};
 use crate::app::prelude::*;
 use crate::base::{Choice, limits, tr_help};
 use crate::plugin::shader::sliders;
-use crate::scene::schema::{Datum, Field, FileKind, Slot, Span};
+use crate::scene::schema::{Field, FileKind, KeyValue, NumberRange, Slot};
 use crate::scene::{Mistake, Mistakes, Section, ShapeKind};
 
 const LABEL_WIDTH: f32 = 96.0;
@@ -52,7 +52,7 @@ fn some(ui: &mut Ui, form: &mut TableEditor, section: Section, wanted: impl Fn(&
     let materials: Vec<String> = form.scene.materials.iter().map(|material| material.name.clone()).collect();
     let table = form.scene.table(section);
     let defaults = table.defaults().values();
-    let value_in = |values: &[(&str, Datum)], key: &str| {
+    let value_in = |values: &[(&str, KeyValue)], key: &str| {
         values.iter().find(|(known, _)| *known == key).map(|(_, value)| value.clone())
     };
 
@@ -81,7 +81,7 @@ fn some(ui: &mut Ui, form: &mut TableEditor, section: Section, wanted: impl Fn(&
         // A mesh cannot be without its file, so that is asked for first.
         if key == "shape"
             && field.slot.get() != before
-            && field.slot.get() == Datum::Text(ShapeKind::Mesh.name().into())
+            && field.slot.get() == KeyValue::Text(ShapeKind::Mesh.name().into())
         {
             _ = field.slot.set(&before, &Source::builtin(""));
             ask = Some(("file", FileKind::Model));
@@ -93,7 +93,7 @@ fn some(ui: &mut Ui, form: &mut TableEditor, section: Section, wanted: impl Fn(&
 
 fn shader_slider(ui: &mut Ui, slider: &sliders::Slider, values: &mut BTreeMap<String, f32>) {
     let before = values.get(&slider.name).copied().unwrap_or(slider.default);
-    let (mut value, span) = (before, Span { allowed: Span::ANY, usual: slider.range.clone() });
+    let (mut value, span) = (before, NumberRange { allowed: NumberRange::ANY, usual: slider.range.clone() });
     ui.push_id(&slider.name, |ui| {
         labelled(ui, widgets::brief(&slider.name), |ui, label| real(ui, &mut value, &span, label.id))
     });
@@ -122,7 +122,7 @@ fn row(
     ui: &mut Ui,
     key: &str,
     field: &mut Field,
-    resets: [Option<Datum>; 2],
+    resets: [Option<KeyValue>; 2],
     contents: impl FnOnce(&mut Ui, &mut Slot, egui::Id),
 ) {
     let corner = egui::pos2(ui.max_rect().right() - RESET_WIDTH, ui.cursor().top());
@@ -165,16 +165,16 @@ fn control(ui: &mut Ui, slot: &mut Slot, label: egui::Id) {
             let (start, end) = (*range.start() as f32, *range.end() as f32);
             let mut value = **count as f32;
             let usual = if end <= limits::SHADOW_MAP_SIDE as f32 { end } else { end.min(128.0) };
-            real(ui, &mut value, &Span { allowed: start..=end, usual: start..=usual }, label);
+            real(ui, &mut value, &NumberRange { allowed: start..=end, usual: start..=usual }, label);
             **count = value.round() as u32;
         }
-        Slot::Pair(pair) => widgets::numbers(ui, pair.as_mut(), Span::ANY, 0.02, label),
-        Slot::Vector(vector, step) => widgets::numbers(ui, vector.as_mut(), Span::ANY, *step, label),
+        Slot::Pair(pair) => widgets::numbers(ui, pair.as_mut(), NumberRange::ANY, 0.02, label),
+        Slot::Vector(vector, step) => widgets::numbers(ui, vector.as_mut(), NumberRange::ANY, *step, label),
         Slot::Size(size) => self::size(ui, size, label),
         Slot::Color(color) => widgets::color(ui, color, label),
-        Slot::Corners(corners) => {
-            list(ui, &mut corners[..], |ui, corner| widgets::numbers(ui, corner.as_mut(), Span::ANY, 0.05, label))
-        }
+        Slot::Corners(corners) => list(ui, &mut corners[..], |ui, corner| {
+            widgets::numbers(ui, corner.as_mut(), NumberRange::ANY, 0.05, label)
+        }),
         Slot::Pixels(size) => {
             let mut sides = size.as_vec2();
             widgets::numbers(ui, sides.as_mut(), 0.0..=limits::RENDER_SIDE as f32, 1.0, label);
@@ -188,12 +188,12 @@ fn control(ui: &mut Ui, slot: &mut Slot, label: egui::Id) {
         }
         Slot::Matrix(matrix) => {
             let mut rows = matrix.transpose().to_cols_array_2d();
-            list(ui, &mut rows[..3], |ui, row| widgets::numbers(ui, row, Span::ANY, 0.01, label));
+            list(ui, &mut rows[..3], |ui, row| widgets::numbers(ui, row, NumberRange::ANY, 0.01, label));
             **matrix = Mat4::from_cols_array_2d(&rows).transpose();
         }
         Slot::Rows(rows) if rows.len() > MOST_ROWS => _ = ui.weak(msg!("list-in-file", count = rows.len()).to_string()),
         Slot::Rows(rows) => {
-            list(ui, Arc::make_mut(rows), |ui, row| widgets::numbers(ui, row.as_mut(), Span::ANY, 0.05, label))
+            list(ui, Arc::make_mut(rows), |ui, row| widgets::numbers(ui, row.as_mut(), NumberRange::ANY, 0.05, label))
         }
         Slot::Choice(choice) => widgets::choice(ui, *choice, ui.available_width()),
         Slot::Line(text) => widgets::text(ui, text, |ui, text| _ = widgets::line(ui, text, None, label)),
@@ -225,7 +225,7 @@ fn list<T>(ui: &mut Ui, items: &mut [T], row: impl Fn(&mut Ui, &mut T)) {
 }
 
 /// The slider covers the usual values; any allowed one can be typed.
-pub fn real(ui: &mut Ui, value: &mut f32, span: &Span, label: egui::Id) {
+pub fn real(ui: &mut Ui, value: &mut f32, span: &NumberRange, label: egui::Id) {
     let length = span.usual.end() - span.usual.start();
     ui.spacing_mut().slider_width = ui.available_width() - NUMBER_WIDTH - ui.spacing().item_spacing.x;
     let is_vast = *span.usual.start() > 0.0 && *span.usual.end() > 1000.0;
@@ -247,7 +247,7 @@ fn size(ui: &mut Ui, size: &mut Vec3, label: egui::Id) {
         (apart, *size) = (!apart, Vec3::splat(size.x));
         ui.data_mut(|data| data.insert_temp(id, apart));
     }
-    widgets::numbers(ui, &mut size.as_mut()[..if apart { 3 } else { 1 }], Span::ANY, 0.01, label);
+    widgets::numbers(ui, &mut size.as_mut()[..if apart { 3 } else { 1 }], NumberRange::ANY, 0.01, label);
     if !apart {
         *size = Vec3::splat(size.x);
     }

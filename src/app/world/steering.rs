@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::Pose;
 use crate::app::prelude::*;
-use crate::optics::Hull;
+use crate::optics::SweptVolume;
 
 /// Steps of a fixed length make the path the same at any frame rate, along walls too.
 const STEPS_A_SECOND: f64 = 240.0;
@@ -56,7 +56,7 @@ impl Steering {
 
 #[derive(Component)]
 pub struct Steered {
-    pub hull: Arc<Hull>,
+    pub hull: Arc<SweptVolume>,
     /// The keys have moved it since the scene last took its pose.
     pub moved: bool,
 }

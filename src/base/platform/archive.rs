@@ -9,11 +9,11 @@ use path_clean::PathClean;
 use unicode_normalization::UnicodeNormalization;
 use zip::{ZipArchive, ZipWriter, write::SimpleFileOptions};
 
-use super::{Source, Stamp, locked, plain_parts};
+use super::{FileStamp, Source, locked, plain_parts};
 use crate::base::{Diagnostic, Result, limits, msg};
 
 /// Each is looked into many times a second while its files are watched.
-static RECENT: Mutex<Vec<(Source, Stamp, Result<Arc<Archive>>)>> = Mutex::new(Vec::new());
+static RECENT: Mutex<Vec<(Source, FileStamp, Result<Arc<Archive>>)>> = Mutex::new(Vec::new());
 const MOST_RECENT: usize = 2;
 
 pub struct Archive {
@@ -124,7 +124,7 @@ impl Source {
         let named =
             self.path().ancestors().filter(|it| it.extension().is_some_and(|it| it.eq_ignore_ascii_case("zip")));
         let is_file =
-            |it: &Self| Some(it.own_stamp()).is_some_and(|stamp| stamp != Stamp::default() && !stamp.is_folder);
+            |it: &Self| Some(it.own_stamp()).is_some_and(|stamp| stamp != FileStamp::default() && !stamp.is_folder);
         let archive = named.map(|path| self.with_path(path.into())).filter(is_file).last()?;
         let inner = self.path().strip_prefix(archive.path()).ok()?;
         Some((archive, inner))

@@ -37,7 +37,7 @@ pub enum Source {
 
 /// Differs whenever a file has been written, replaced, deleted or created.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Stamp {
+pub struct FileStamp {
     modified: Option<SystemTime>,
     pub length: u64,
     /// Inode and time of change, which tell apart files that were copied with their times.
@@ -145,7 +145,7 @@ impl Source {
     }
 
     pub fn exists(&self) -> bool {
-        self.stamp() != Stamp::default()
+        self.stamp() != FileStamp::default()
     }
 
     /// Where a file or folder on the disk really is, behind any links. None if it is not there.
@@ -209,29 +209,33 @@ impl Source {
         outcome.map_err(|error| Diagnostic::new(self, msg!("file-unwritable", detail = Message::from_io(&error))))
     }
 
-    pub fn stamp(&self) -> Stamp {
+    pub fn stamp(&self) -> FileStamp {
         let Some((file, inner)) = self.packed().filter(|(file, _)| file != self) else { return self.own_stamp() };
         match Archive::of(&file) {
             Ok(archive) if archive.length(inner).is_some() => file.own_stamp(),
-            Ok(archive) if archive.has_folder(inner) => Stamp { is_folder: true, ..file.own_stamp() },
-            _ => Stamp::default(),
+            Ok(archive) if archive.has_folder(inner) => FileStamp { is_folder: true, ..file.own_stamp() },
+            _ => FileStamp::default(),
         }
     }
 
     /// Without looking into any zip file.
-    pub(super) fn own_stamp(&self) -> Stamp {
+    pub(super) fn own_stamp(&self) -> FileStamp {
         if let Self::Memory(path) = self {
             let is_folder = locked(&MEMORY).keys().any(|held| held != path && held.starts_with(path));
-            return Stamp { length: held(path, |(_, writes)| *writes).unwrap_or(0), is_folder, ..Stamp::default() };
+            return FileStamp {
+                length: held(path, |(_, writes)| *writes).unwrap_or(0),
+                is_folder,
+                ..FileStamp::default()
+            };
         }
         #[cfg(target_arch = "wasm32")]
         if let Self::Disk(_) = self {
-            return Stamp {
+            return FileStamp {
                 length: machine::is_fetched(self).map_or(0, |has_come| 1 + u64::from(has_come)),
-                ..Stamp::default()
+                ..FileStamp::default()
             };
         }
-        let Some(Ok(metadata)) = self.on_disk().map(fs::metadata) else { return Stamp::default() };
+        let Some(Ok(metadata)) = self.on_disk().map(fs::metadata) else { return FileStamp::default() };
         #[cfg(unix)]
         let identity = {
             use std::os::unix::fs::MetadataExt;
@@ -239,7 +243,7 @@ impl Source {
         };
         #[cfg(not(unix))]
         let identity = (0, 0, 0);
-        Stamp { length: metadata.len(), modified: metadata.modified().ok(), identity, is_folder: metadata.is_dir() }
+        FileStamp { length: metadata.len(), modified: metadata.modified().ok(), identity, is_folder: metadata.is_dir() }
     }
 
     /// Reads an ordinary, non-empty file of at most `limit` bytes. Pipes and devices are never opened.

@@ -16,14 +16,14 @@ pub use self::desktop as machine;
 pub use archive::zipped;
 pub use bevy::platform::time::Instant;
 pub use files::*;
-pub use machine::{Claim, FileDialog, Watcher};
+pub use machine::{FileDialog, FolderLock, Watcher};
 pub use tasks::*;
 
 pub const IN_BROWSER: bool = cfg!(target_arch = "wasm32");
 
 /// What a file dialog asks for.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Asking {
+pub enum DialogKind {
     File,
     Files,
     Folder,
@@ -31,7 +31,7 @@ pub enum Asking {
 }
 
 pub struct FileRequest {
-    pub asking: Asking,
+    pub asking: DialogKind,
     pub title: String,
     /// What to call the extensions.
     pub kind: String,

@@ -7,13 +7,13 @@ use std::ops::Range;
 use bevy::math::{Mat3A, Vec2, Vec3, Vec3A};
 use catalogue::CATALOGUE;
 
-use super::lighting::{Light, LightKind, Model, Surface, Terms};
+use super::lighting::{Light, LightKind, LightModel, Surface, Terms};
 use super::{Camera, Lens};
 
 /// What holds for a whole picture.
 #[derive(Clone, Copy, PartialEq)]
 pub struct Rules {
-    pub model: Model,
+    pub model: LightModel,
     pub upside_down: bool,
     /// Whether colours are cut at 1 on their way to the framebuffer.
     pub clamps: bool,
@@ -66,7 +66,7 @@ pub struct Point {
 pub struct Lit {
     pub light: Light,
     pub surface: Surface,
-    pub model: Model,
+    pub model: LightModel,
     /// Where the ray came from.
     pub viewer: Vec3,
     /// The shares of the diffuse light and of the highlight that no ray-traced shadow takes.
@@ -204,7 +204,7 @@ impl Mistake {
 }
 
 impl Rules {
-    pub fn new(model: Model, clamps: bool, mistakes: &Mistakes) -> Self {
+    pub fn new(model: LightModel, clamps: bool, mistakes: &Mistakes) -> Self {
         let mut rules = Self { model, upside_down: false, clamps, normalizes: true, turns: [true; 2] };
         for effect in mistakes.iter().flat_map(|mistake| mistake.effects()) {
             if let Effect::Rules(change) = effect {

@@ -5,14 +5,14 @@ use std::{borrow::Cow, collections::HashMap, sync::Arc};
 use bevy::math::{DVec3, Vec3};
 
 use super::image;
-use crate::base::{Diagnostic, Message, Result, Source, Stamp, limits, msg};
+use crate::base::{Diagnostic, FileStamp, Message, Result, Source, limits, msg};
 use crate::optics::Texture;
 
 /// The reading of one file, and what was learnt on the way.
 pub struct Import {
     pub file: Source,
     /// Every file that was looked at, as it was just before.
-    pub stamps: Vec<(Source, Stamp)>,
+    pub stamps: Vec<(Source, FileStamp)>,
     /// Those of them that were no use.
     pub unusable: Vec<(Source, Diagnostic)>,
     /// What the model's points are measured from.

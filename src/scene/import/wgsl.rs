@@ -6,7 +6,7 @@ use std::sync::{LazyLock, Mutex};
 use naga::valid::{Capabilities, ValidationFlags, Validator};
 use naga::{Handle, Module, Span, Type, TypeInner, common::wgsl::TypeContext};
 
-use super::wgsl_size::{self as size, Fault};
+use super::wgsl_size::{self as size, ShaderError};
 use crate::base::{Diagnostic, Result, Source, catch_panic, limits, locked, msg};
 use crate::plugin::shader::{BUILT_IN, INTERFACE, LightVariant, Variant, as_of, interface_of, loops, sliders};
 
@@ -34,7 +34,7 @@ pub fn check_text(text: &str) -> Result<()> {
     Ok(())
 }
 
-fn check(text: &str) -> Result<(), Fault> {
+fn check(text: &str) -> Result<(), ShaderError> {
     static REFERENCE: LazyLock<Module> =
         LazyLock::new(|| compile(BUILT_IN, BUILT_IN.len()).expect("the built-in shader compiles"));
     let interface = interface_of(text);
@@ -79,7 +79,7 @@ pub fn stopped_loop(text: &str, file: Option<&Source>, picture: &image::RgbImage
     Some(Diagnostic { file: file.map(Source::to_string), ..warning.at_line(text, line).warning() })
 }
 
-fn check_sliders(text: &str) -> Result<(), Fault> {
+fn check_sliders(text: &str) -> Result<(), ShaderError> {
     for (count, (line, slider)) in sliders::declarations(text).enumerate() {
         let cause = match slider {
             None => msg!("slider-malformed"),
@@ -92,7 +92,7 @@ fn check_sliders(text: &str) -> Result<(), Fault> {
 }
 
 /// A fault is placed at its most exact span within the first `own` bytes.
-fn compile(text: &str, own: usize) -> Result<Module, Fault> {
+fn compile(text: &str, own: usize) -> Result<Module, ShaderError> {
     let place = |spans: Vec<Span>| spans.into_iter().filter_map(Span::to_range).find(|span| span.end <= own);
     let module = naga::front::wgsl::parse_str(text).map_err(|error| {
         (msg!("shader-invalid", detail = error.message()), place(error.labels().map(|(span, _)| span).collect()))

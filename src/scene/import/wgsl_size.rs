@@ -7,7 +7,7 @@ use naga::{Block, Module, Statement};
 use crate::base::{Message, limits, msg};
 use crate::plugin::shader::loops::comment_length;
 
-pub type Fault = (Message, Option<Range<usize>>);
+pub type ShaderError = (Message, Option<Range<usize>>);
 
 /// What is known of the expression or statement that is being read, between one pair of brackets.
 #[derive(Default)]
@@ -29,7 +29,7 @@ impl Level {
 }
 
 /// Comes before parsing, so it counts punctuation: an upper bound on the depth of the syntax tree.
-pub fn check_text(text: &str) -> Result<(), Fault> {
+pub fn check_text(text: &str) -> Result<(), ShaderError> {
     let bytes = text.as_bytes();
     let (mut level, mut outer) = (Level::default(), Vec::new());
     let (mut at, mut declarations, mut after_block) = (0, 0, false);
@@ -69,7 +69,7 @@ pub fn check_text(text: &str) -> Result<(), Fault> {
     Ok(())
 }
 
-pub fn check_module(module: &Module) -> Result<(), Fault> {
+pub fn check_module(module: &Module) -> Result<(), ShaderError> {
     let too_large = |span: naga::Span| {
         Err((msg!("shader-too-large", limit = limits::SHADER_VARIABLE_BYTES >> 10), span.to_range()))
     };

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
-use crate::base::{Diagnostic, Result, Severity, Source, Stamp};
+use crate::base::{Diagnostic, FileStamp, Result, Severity, Source};
 use crate::geometry::{TriMesh, check_triangle_count, shapes::Shape};
 use crate::optics::Texture;
 use crate::scene::import::wgsl;
@@ -20,7 +20,7 @@ enum Content {
 struct Loaded {
     /// The last good version, if there has been one.
     content: Option<Content>,
-    stamps: Vec<(Source, Stamp)>,
+    stamps: Vec<(Source, FileStamp)>,
     /// The files that `content` was made from.
     made_from: Vec<Source>,
     problems: Vec<Diagnostic>,
@@ -136,7 +136,7 @@ impl AssetCache {
     }
 
     /// Every file that was read or looked for, as it was then.
-    pub fn stamps(&self) -> impl Iterator<Item = &(Source, Stamp)> {
+    pub fn stamps(&self) -> impl Iterator<Item = &(Source, FileStamp)> {
         self.files.iter().flat_map(|(_, file)| &file.stamps)
     }
 

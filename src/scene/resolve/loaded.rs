@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{AssetCache, ResolvedScene};
-use crate::base::{Diagnostic, Result, Source, Stamp};
+use crate::base::{Diagnostic, FileStamp, Result, Source};
 use crate::scene::{Scene, read::SceneFile};
 
 /// A scene that has been opened. From [`Self::new`], nothing in it is wrong, and all that it names is loaded.
@@ -13,7 +13,7 @@ pub struct LoadedScene {
     pub scene: Arc<Scene>,
     pub assets: AssetCache,
     /// The target's, from just before it was read.
-    pub stamp: Stamp,
+    pub stamp: FileStamp,
 }
 
 impl LoadedScene {

@@ -13,8 +13,8 @@ pub use loaded::LoadedScene;
 use crate::base::Source;
 use crate::geometry::solid::{Mapping, Solid};
 use crate::geometry::{Sides, TriMesh, shapes};
-use crate::optics::lighting::{Light, Material, Model, Shading};
-use crate::optics::{Bounds, Faces, Hull, TexturedMaterial};
+use crate::optics::lighting::{Light, LightModel, Material, Shading};
+use crate::optics::{Bounds, Faces, SweptVolume, TexturedMaterial};
 use crate::plugin::shader::{
     loops::loop_bodies,
     reads_time,
@@ -28,7 +28,7 @@ const BULB_COLOR: Vec3 = Vec3::new(1.0, 1.0, 0.8);
 
 pub struct ResolvedScene {
     pub scene: Arc<Scene>,
-    pub model: Model,
+    pub model: LightModel,
     /// Those that are on, each with its index in the scene.
     pub lights: Vec<(usize, Light)>,
     /// In the order of the file.
@@ -57,7 +57,7 @@ pub struct Body {
     pub scale: Vec3,
     pub spins: bool,
     /// Only a steered body has one.
-    pub hull: Option<Arc<Hull>>,
+    pub hull: Option<Arc<SweptVolume>>,
     pub casts_shadow: bool,
     /// A planar shadow falls only on a quad; any other on anything but a quad that declines it.
     pub receives_shadow: bool,
@@ -311,7 +311,7 @@ impl Builder<'_> {
                 self.previous.and_then(|previous| previous.body(object.id())).filter(|old| old.has_form_of(&body));
             let hull = alike.and_then(|old| old.hull.clone()).unwrap_or_else(|| {
                 let used = body.parts.iter().flat_map(|part| part.mesh.used_positions());
-                Hull::around(used.map(|point| body.fit.transform_point3(point) * body.scale), body.spins).into()
+                SweptVolume::around(used.map(|point| body.fit.transform_point3(point) * body.scale), body.spins).into()
             });
             body.position = hull.clamp(body.position, body.rotation, self.scene.motion.bounds);
             body.hull = Some(hull);

@@ -8,7 +8,7 @@ use crate::app::ui::fields::{self, TableEditor};
 use crate::app::ui::widgets;
 use crate::base::limits;
 use crate::optics::lighting::LightKind;
-use crate::scene::{Chart, Section, schema::Span};
+use crate::scene::{Chart, Section, schema::NumberRange};
 
 pub fn show(ui: &mut Ui, form: &mut TableEditor, probe: Option<&crate::cpu::Probe>) {
     let Some(chart) = &mut form.scene.chart else { return };
@@ -58,7 +58,8 @@ fn rows(ui: &mut Ui, chart: &mut Chart) {
     let width = widgets::share(ui, ACROSS);
     for line in chart.shininess.chunks_mut(ACROSS) {
         ui.horizontal(|ui| {
-            line.iter_mut().for_each(|n| _ = widgets::number(ui, n, Span::NOT_NEGATIVE, 0.2, width).labelled_by(label))
+            line.iter_mut()
+                .for_each(|n| _ = widgets::number(ui, n, NumberRange::NOT_NEGATIVE, 0.2, width).labelled_by(label))
         });
     }
 }
@@ -76,7 +77,7 @@ fn columns(ui: &mut Ui, chart: &mut Chart) {
                     widgets::color(ui, diffuse, label)
                 });
                 widgets::from_right(ui, |ui| {
-                    widgets::number(ui, specular, Span::NOT_NEGATIVE, 0.005, KS_WIDTH);
+                    widgets::number(ui, specular, NumberRange::NOT_NEGATIVE, 0.005, KS_WIDTH);
                     widgets::explained(ui.weak("ks"), "chart-specular");
                 });
             });
@@ -89,7 +90,7 @@ fn intensity(ui: &mut Ui, key: &str, color: &mut Vec3) {
     let before = (color.max_element() * 255.0 * 1e2).round() / 1e2;
     let mut level = before;
     fields::labelled(ui, tr(key), |ui, label| {
-        fields::real(ui, &mut level, &Span { allowed: 0.0..=2550.0, usual: 0.0..=255.0 }, label.id)
+        fields::real(ui, &mut level, &NumberRange { allowed: 0.0..=2550.0, usual: 0.0..=255.0 }, label.id)
     });
     if level != before {
         *color = Vec3::splat(level / 255.0);

@@ -7,7 +7,7 @@ use bevy_egui::egui::{self, Color32, ComboBox, Mesh, Sense, Ui, vec2};
 use super::{chart, plot, shader};
 use crate::app::ui::fields::{self, TableEditor};
 use crate::app::ui::widgets;
-use crate::optics::lighting::{Light, LightKind, Material, Model, Specular, Surface, light_terms};
+use crate::optics::lighting::{Light, LightKind, LightModel, Material, Specular, Surface, light_terms};
 use crate::scene::{Item, Section, ShapeKind, presets::PRESETS};
 
 const TERMS: [&str; 6] = ["ambient", "diffuse", "specular", "emission", "shininess", "roughness"];
@@ -122,7 +122,7 @@ fn ball(rect: egui::Rect, material: &Material) -> Mesh {
     };
     let shade = |normal: Vec3| -> Color32 {
         let surface = Surface { position: normal, normal, toward_viewer: Vec3::Z, material: *material };
-        let terms = light_terms(&light, &surface, &Model::default());
+        let terms = light_terms(&light, &surface, &LightModel::default());
         widgets::color32(terms.ambient + terms.diffuse + terms.specular)
     };
     let mut mesh = Mesh::default();

@@ -7,7 +7,7 @@ use egui_plot::{Legend, Line, Plot, PlotPoints, Points};
 use crate::app::ui::{theme, widgets};
 use crate::base::{Choice, tr};
 use crate::cpu::Probe;
-use crate::optics::lighting::{Material, Model, Specular, Surface, highlight_cosine, power};
+use crate::optics::lighting::{LightModel, Material, Specular, Surface, highlight_cosine, power};
 use crate::optics::microfacet::cook_torrance;
 
 /// The highlight seen from `degrees` off the mirror direction, in the plane of the light, as a share of its peak.
@@ -25,7 +25,7 @@ fn highlight(specular: Specular, material: &Material, degrees: f32) -> f32 {
     match specular {
         Specular::CookTorrance => facets(degrees) / facets(0.0),
         _ => power(
-            highlight_cosine(Vec3::Z, Vec3::Z, toward(degrees), &Model { specular, ..Model::default() }),
+            highlight_cosine(Vec3::Z, Vec3::Z, toward(degrees), &LightModel { specular, ..LightModel::default() }),
             material.shininess,
         ),
     }

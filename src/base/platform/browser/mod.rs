@@ -12,9 +12,9 @@ use std::{cell::Cell, sync::Mutex, time::Duration};
 use include_dir::{Dir, include_dir};
 pub use page::locale;
 pub use site::{fetched, is_fetched, with_files};
-pub use storage::{Claim, configuration, put, restore};
+pub use storage::{FolderLock, configuration, put, restore};
 
-use super::{Asking, FileRequest, Instant, Source, Stamp, locked};
+use super::{DialogKind, FileRequest, FileStamp, Instant, Source, locked};
 
 /// The other assets are fetched when they are needed.
 static SCENES: Dir<'static> = include_dir!("$CARGO_MANIFEST_DIR/assets/scenes");
@@ -53,10 +53,10 @@ pub async fn give_way() {
 
 /// A file changes only when it is dropped again, which wakes the window.
 #[derive(Default)]
-pub struct Watcher(Mutex<Vec<(Source, Stamp)>>);
+pub struct Watcher(Mutex<Vec<(Source, FileStamp)>>);
 
 impl Watcher {
-    pub fn watch(&self, files: Vec<(Source, Stamp)>) {
+    pub fn watch(&self, files: Vec<(Source, FileStamp)>) {
         *locked(&self.0) = files;
     }
 
@@ -75,12 +75,13 @@ impl FileDialog {
 
     /// Where a download goes is for the browser to ask.
     pub async fn ask(self, request: FileRequest) -> Option<Vec<Source>> {
-        if request.asking == Asking::Destination {
+        if request.asking == DialogKind::Destination {
             return Some(vec![Source::Memory(request.suggestion.file_name().into())]);
         }
         // A scene or a model may need files of any kind beside it.
-        let endings = request.extensions.iter().filter(|_| request.asking == Asking::File).map(|it| format!(".{it}"));
-        let (several, folder) = (request.asking == Asking::Files, request.asking == Asking::Folder);
+        let endings =
+            request.extensions.iter().filter(|_| request.asking == DialogKind::File).map(|it| format!(".{it}"));
+        let (several, folder) = (request.asking == DialogKind::Files, request.asking == DialogKind::Folder);
         Some(take_in(page::choose(&endings.collect::<Vec<_>>().join(","), several, folder).await.into()))
     }
 }

@@ -33,11 +33,11 @@ pub fn put(path: &Path, bytes: &[u8]) -> io::Result<()> {
 }
 
 /// A folder that no other tab will touch.
-pub struct Claim {
+pub struct FolderLock {
     pub folder: Source,
 }
 
-impl Claim {
+impl FolderLock {
     pub fn on(folder: Source) -> io::Result<Self> {
         if page::claim(&folder.file_name()) { Ok(Self { folder }) } else { Err(io::ErrorKind::WouldBlock.into()) }
     }

@@ -51,12 +51,12 @@ fn unless_refused(outcome: io::Result<()>) -> io::Result<()> {
 }
 
 /// A folder that no other window will touch. The system frees its lock however the window ends.
-pub struct Claim {
+pub struct FolderLock {
     pub folder: Source,
     _lock: fs::File,
 }
 
-impl Claim {
+impl FolderLock {
     pub fn on(folder: Source) -> io::Result<Self> {
         let lock = fs::File::create(folder.path().join("lock"))?;
         match lock.try_lock() {

@@ -11,7 +11,7 @@ pub use bevy::tasks::block_on as wait_for;
 pub use console::show_if_no_console;
 pub use dialog::FileDialog;
 pub use dirs::home_dir;
-pub use disk::{Claim, write};
+pub use disk::{FolderLock, write};
 use include_dir::{Dir, include_dir};
 pub use sys_locale::get_locale as locale;
 pub use watch::Watcher;

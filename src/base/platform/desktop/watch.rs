@@ -6,7 +6,7 @@
 use std::sync::{Arc, Mutex, Weak};
 use std::{thread, time::Duration};
 
-use crate::base::{Source, Stamp, locked, wake};
+use crate::base::{FileStamp, Source, locked, wake};
 
 const INTERVAL: Duration = Duration::from_millis(30);
 /// Added to the interval for each file, which bounds the cost of watching thousands.
@@ -16,7 +16,7 @@ const SETTLING: Duration = Duration::from_millis(15);
 
 #[derive(Default)]
 struct Shared {
-    files: Arc<[(Source, Stamp)]>,
+    files: Arc<[(Source, FileStamp)]>,
     changed: bool,
 }
 
@@ -33,7 +33,7 @@ impl Default for Watcher {
 
 impl Watcher {
     /// Each file comes with its stamp from just before it was read.
-    pub fn watch(&self, files: Vec<(Source, Stamp)>) {
+    pub fn watch(&self, files: Vec<(Source, FileStamp)>) {
         *locked(&self.0) = Shared { files: files.into(), changed: false };
     }
 

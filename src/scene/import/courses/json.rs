@@ -3,7 +3,7 @@
 use bevy::math::Vec3;
 use jsonc_parser::{ast::Value, common::Ranged};
 
-use super::{Course, Span, number};
+use super::{ByteRange, Course, number};
 use crate::base::{Diagnostic, Message, Result, msg};
 
 pub fn parse<'a>(course: &Course<'a>) -> Result<Value<'a>> {
@@ -27,7 +27,7 @@ impl<'a> Node<'a> {
         Self { text: course.text, value, key }
     }
 
-    pub fn span(self) -> Span {
+    pub fn span(self) -> ByteRange {
         self.value.start()..self.value.end()
     }
 

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use bevy::math::{Mat4, Quat, Vec3};
 
 use super::words::{Words, lines};
-use super::{Course, Span, exact, material, number, plane, point_light, triangles};
+use super::{ByteRange, Course, exact, material, number, plane, point_light, triangles};
 use crate::base::{Result, msg};
 use crate::geometry::solid::face_axes;
 use crate::optics::FovAxis;
@@ -78,7 +78,7 @@ pub fn read(course: &mut Course) -> Result<()> {
     Ok(())
 }
 
-fn camera(course: &mut Course, span: &Span, words: &mut Words) -> Result<()> {
+fn camera(course: &mut Course, span: &ByteRange, words: &mut Words) -> Result<()> {
     const WIDEST: f32 = 179.0;
     let (position, forward, mut fov) = (vector(words)?, direction(course, words)?, words.number()?);
     // The subject allows 180, which no flat picture can show.

@@ -19,7 +19,7 @@ use crate::base::{Choice, Diagnostic, Message, Result, Source, limits, msg};
 use crate::optics::{Clipping, lighting};
 use crate::scene::{Clamp, Light, Material, Object, Rounding, Scene, Section, ShadowMode, ShapeKind};
 
-type Span = Range<usize>;
+type ByteRange = Range<usize>;
 
 /// What there is to say about a file that did open.
 #[derive(Clone, Debug, Default)]
@@ -86,18 +86,18 @@ struct Course<'a> {
     names: HashMap<String, usize>,
     /// Their names, by their contents.
     materials: HashMap<String, String>,
-    spans: HashMap<Section, Span>,
+    spans: HashMap<Section, ByteRange>,
     /// The camera has only a direction, and so no point to orbit.
     distance_unknown: bool,
 }
 
 impl Course<'_> {
-    fn error(&self, span: &Span, cause: Message) -> Diagnostic {
+    fn error(&self, span: &ByteRange, cause: Message) -> Diagnostic {
         Diagnostic::new(self.file, cause).at(self.text, Some(span.clone()))
     }
 
     /// Each cause is told once, at its first place.
-    fn warn(&mut self, span: &Span, cause: Message) {
+    fn warn(&mut self, span: &ByteRange, cause: Message) {
         const MOST: usize = 50;
         let warnings = &self.remarks.warnings;
         if warnings.len() < MOST && warnings.iter().all(|old| old.cause != cause) {
@@ -113,7 +113,7 @@ impl Course<'_> {
         }
     }
 
-    fn ignore(&mut self, span: &Span, what: &str) {
+    fn ignore(&mut self, span: &ByteRange, what: &str) {
         self.warn(span, msg!("course-ignored", what = what.chars().take(60).collect::<String>()));
     }
 
@@ -125,12 +125,12 @@ impl Course<'_> {
     }
 
     /// A name that leads back to the file, such as `sphere line 12`.
-    fn name(&mut self, what: &str, span: &Span) -> String {
+    fn name(&mut self, what: &str, span: &ByteRange) -> String {
         let line = self.line_ends.partition_point(|end| *end < span.start) + 1;
         self.unique(format!("{what} line {line}"))
     }
 
-    fn set_size(&mut self, span: &Span, [width, height]: [f32; 2]) -> Result<()> {
+    fn set_size(&mut self, span: &ByteRange, [width, height]: [f32; 2]) -> Result<()> {
         let size = UVec2::new(width as u32, height as u32);
         if size.min_element() == 0 {
             return Err(self.error(span, msg!("not-positive")));
@@ -143,19 +143,19 @@ impl Course<'_> {
         Ok(())
     }
 
-    fn look_at(&mut self, span: &Span, position: Vec3, target: Vec3, up: Vec3, fov: f32) {
+    fn look_at(&mut self, span: &ByteRange, position: Vec3, target: Vec3, up: Vec3, fov: f32) {
         let camera = &mut self.scene.camera;
         (camera.position, camera.look_at, camera.up, camera.fov) = (position, target, up, fov);
         self.spans.insert(Section::Camera, span.clone());
     }
 
-    fn look_along(&mut self, span: &Span, position: Vec3, direction: Vec3, up: Vec3, fov: f32) {
+    fn look_along(&mut self, span: &ByteRange, position: Vec3, direction: Vec3, up: Vec3, fov: f32) {
         // Far enough for the sum to keep the direction's digits.
         self.look_at(span, position, position + direction.normalize_or_zero() * position.length().max(1.0), up, fov);
         self.distance_unknown = true;
     }
 
-    fn add_light(&mut self, span: &Span, name: Option<&str>, color: Vec3, light: lighting::Light) -> Result<()> {
+    fn add_light(&mut self, span: &ByteRange, name: Option<&str>, color: Vec3, light: lighting::Light) -> Result<()> {
         if self.scene.lights.len() == limits::LIGHTS {
             return Err(self.error(span, msg!("too-many-lights", limit = limits::LIGHTS)));
         }
@@ -177,7 +177,7 @@ impl Course<'_> {
     }
 
     /// Returns its name. One without a name of its own is shared with any other that is the same.
-    fn add_material(&mut self, span: &Span, mut material: Material) -> String {
+    fn add_material(&mut self, span: &ByteRange, mut material: Material) -> String {
         let Material { name, optics, traced, texture, texture_repeat, .. } = &material;
         let contents = format!("{:?}", (name, optics, traced, texture, texture_repeat));
         if !self.materials.contains_key(&contents) {
@@ -192,7 +192,7 @@ impl Course<'_> {
     /// As much of the matrix as can be goes into the position and the scale, which are easier to read and edit.
     fn add_object(
         &mut self,
-        span: &Span,
+        span: &ByteRange,
         what: &str,
         mut object: Object,
         matrix: Mat4,

@@ -5,14 +5,14 @@ use std::collections::HashMap;
 use bevy::math::{Mat4, UVec2, Vec3};
 
 use super::words::{Words, lines};
-use super::{Course, Span, directional_light, exact, material, point_light, rotation, triangles};
+use super::{ByteRange, Course, directional_light, exact, material, point_light, rotation, triangles};
 use crate::base::{Result, limits, msg};
 use crate::optics::lighting::Light;
 use crate::scene::{Material, ShapeKind};
 
 /// Triangles in a row with one matrix and one material, which become one object.
 struct Run {
-    span: Span,
+    span: ByteRange,
     has_normals: bool,
     matrix: Mat4,
     material: Material,
@@ -24,7 +24,7 @@ struct State {
     stack: Vec<Mat4>,
     material: Material,
     /// The last command that set some of the material.
-    material_span: Option<Span>,
+    material_span: Option<ByteRange>,
     attenuation: Vec3,
     /// Positions and normals: first of `vertex`, then of `vertexnormal`.
     vertices: [Vec<[Vec3; 2]>; 2],
@@ -50,7 +50,7 @@ pub fn read(course: &mut Course) -> Result<()> {
 
 impl State {
     /// False for an unknown command.
-    fn obey(&mut self, course: &mut Course, command: &str, span: &Span, words: &mut Words) -> Result<bool> {
+    fn obey(&mut self, course: &mut Course, command: &str, span: &ByteRange, words: &mut Words) -> Result<bool> {
         match command {
             "size" => course.set_size(span, words.numbers()?)?,
             "maxdepth" => {
@@ -108,7 +108,13 @@ impl State {
         Ok(true)
     }
 
-    fn add_triangle(&mut self, course: &mut Course, has_normals: bool, span: &Span, words: &mut Words) -> Result<()> {
+    fn add_triangle(
+        &mut self,
+        course: &mut Course,
+        has_normals: bool,
+        span: &ByteRange,
+        words: &mut Words,
+    ) -> Result<()> {
         if self.run.as_ref().is_some_and(|run| (run.has_normals, run.matrix) != (has_normals, self.matrix)) {
             self.end_run(course)?;
         }

@@ -4,14 +4,14 @@ use std::str::SplitWhitespace;
 
 use bevy::math::Vec3;
 
-use super::{Course, Span, number};
+use super::{ByteRange, Course, number};
 use crate::base::{Diagnostic, Message, Result, msg};
 
 pub struct Words<'a> {
     text: &'a str,
     rest: SplitWhitespace<'a>,
     /// Of the last word taken.
-    pub span: Span,
+    pub span: ByteRange,
 }
 
 /// Each line that says something, with its first word taken. `#` starts a comment.
