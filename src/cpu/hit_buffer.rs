@@ -125,7 +125,7 @@ impl Tracer<'_> {
                 instance.part.material.base.specular == Vec3::ZERO && instance.part.corner_materials.is_empty();
             let is_plain = hit_buffer.skips_hidden_shadows
                 && self.effects.is_empty()
-                && self.resolved.scene.shadows.mode == ShadowMode::RayTraced
+                && self.resolved.scene.shadows.mode.casts_rays()
                 && instance.part.material.normal_map.is_none()
                 && self.shading(&stop.hit) == Shading::PerPixel;
             let facing = (is_plain && (is_matt || !self.rules.model.backlit_highlights))
@@ -156,7 +156,7 @@ impl Tracer<'_> {
             ShadowMode::RayTraced if self.spares_far_side && self.true_normal(hit).dot(l) <= 0.0 => return,
             ShadowMode::RayTraced | ShadowMode::Map => false,
         };
-        let (point, is_placed) = (hit.point, light.kind != LightKind::Directional);
+        let (point, is_placed) = (hit.point, light.kind.has_position());
         let range = 0.0..if is_placed { light.position.distance(point) } else { f32::MAX };
         let mut shadow = ShadowRay {
             light,
@@ -172,7 +172,7 @@ impl Tracer<'_> {
         if shadow.meets_itself {
             return found.push(Shadow { light: slot, caster: hit.instance, point, passed: 0.0 });
         }
-        if self.resolved.scene.shadows.mode == ShadowMode::Map && !shadow.range.is_empty() {
+        if self.resolved.scene.shadows.mode.uses_depth_maps() && !shadow.range.is_empty() {
             let passed = self.read_map(hit, slot).map(|reading| reading.passed).filter(|passed| *passed < 1.0);
             // Only the probe needs to know the caster, and finds it again.
             return found.extend(passed.map(|passed| Shadow { light: slot, caster: hit.instance, point, passed }));

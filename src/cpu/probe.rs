@@ -238,7 +238,7 @@ impl Tracer<'_> {
         let mode = self.resolved.scene.shadows.mode;
         let is_asked = |slot: &usize| {
             let light = &self.aimed[*slot];
-            mode == ShadowMode::Map
+            mode.uses_depth_maps()
                 && instance.body.receives_shadow
                 && light.casts_shadows
                 && light.reaches(toward_light(light, hit.point))
@@ -248,7 +248,7 @@ impl Tracer<'_> {
         let map_readings: Vec<MapReading> =
             (0..self.aimed.len()).filter(is_asked).filter_map(|slot| self.read_map(hit, slot)).filter(counts).collect();
         let mapped: Vec<Shadow> = map_readings.iter().filter_map(|reading| self.mapped_caster(reading)).collect();
-        let (planar, casters) = (mode == ShadowMode::Planar, if mode == ShadowMode::Map { &mapped } else { shadows });
+        let (planar, casters) = (mode.is_projected(), if mode.uses_depth_maps() { &mapped } else { shadows });
         let shadow = |(index, shadow): (usize, &Shadow)| {
             let light = self.lights[shadow.light].homogeneous();
             let matrix = shadow_matrix(instance.plane.as_dvec4(), light.as_dvec4()).as_mat4();

@@ -56,14 +56,14 @@ impl Tracer<'_> {
     fn visibility(&self, shadows: &[Shadow], light: usize) -> f32 {
         let style = &self.resolved.scene.shadows;
         let passed =
-            |shadow: &Shadow| if style.mode == ShadowMode::Planar { 1.0 - style.opacity } else { shadow.passed };
+            |shadow: &Shadow| if style.mode.is_projected() { 1.0 - style.opacity } else { shadow.passed };
         shadows.iter().filter(|shadow| shadow.light == light).map(passed).product()
     }
 
     /// A planar shadow blends the finished colour, where any other takes its light out of the sum.
     pub(super) fn darken(&self, color: Vec3, shadows: &[Shadow]) -> Vec3 {
         let style = &self.resolved.scene.shadows;
-        if shadows.is_empty() || style.mode != ShadowMode::Planar {
+        if shadows.is_empty() || !style.mode.is_projected() {
             return color;
         }
         saturate(style.color).lerp(color, (0..self.lights.len()).map(|light| self.visibility(shadows, light)).product())
@@ -123,7 +123,7 @@ impl Tracer<'_> {
         mut log: Option<&mut ShadingLog>,
     ) -> (Vec3, Vec3) {
         let (hit, instance, shading) = (&stop.hit, self.instance(&stop.hit), self.shading(&stop.hit));
-        let shadows = if self.resolved.scene.shadows.mode == ShadowMode::Planar { &[] } else { shadows };
+        let shadows = if self.resolved.scene.shadows.mode.is_projected() { &[] } else { shadows };
         let mut light = |weights: Vec3, normal: Vec3, share: f32| {
             let position = if shading == Shading::PerPixel { hit.point } else { instance.point(hit.triangle, weights) };
             let mut material = self.material_at(hit, weights);

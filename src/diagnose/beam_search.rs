@@ -59,7 +59,7 @@ impl<'a> BeamSearch<'a> {
             own: &resolved.scene.render.mistakes,
             samples,
             scopes,
-            has_rays: resolved.scene.shadows.mode == crate::scene::ShadowMode::RayTraced,
+            has_rays: resolved.scene.shadows.mode.casts_rays(),
             tried: BTreeSet::new(),
         }
     }

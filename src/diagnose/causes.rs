@@ -29,7 +29,7 @@ impl Explanation {
             let breakdown = target.breakdowns();
             breakdown.iter().filter(|it| it.bounced.max_element() > 8.0 / 255.0).count() * 100 < breakdown.len()
         };
-        let is_first_stage = target.resolved.scene.shadows.mode == crate::scene::ShadowMode::Off;
+        let is_first_stage = !target.resolved.scene.shadows.mode.is_on();
         let is_excused = is_first_stage && self.causes.iter().any(is_mirrors) && are_faint();
         self.causes.retain(|cause| !(is_excused && is_mirrors(cause)));
         is_excused
@@ -155,7 +155,7 @@ fn by_formula(
 
 fn by_acne(target: &Target, base: &Mistakes, plain: &Drawing) -> Option<Explanation> {
     let [acne, unlit] = ["shadow-acne", "ambient-only"].map(Mistake::named);
-    (target.resolved.scene.shadows.mode == crate::scene::ShadowMode::RayTraced).then_some(())?;
+    (target.resolved.scene.shadows.mode.casts_rays()).then_some(())?;
     let speckles =
         field::contrast(&target.seen, 1).zip(&plain.difference.excess, |contrast, excess| contrast > 12 && excess > 0);
     (speckles.count() * 1_000 > speckles.values.len()).then_some(())?;

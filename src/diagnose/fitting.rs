@@ -132,7 +132,7 @@ pub fn keys(resolved: &ResolvedScene, bodies: impl Iterator<Item = usize>) -> Ve
     let mut keys = vec![(vec![Section::Lighting], "ambient", color), (vec![Section::Render], "background", color)];
     keys.extend(materials.iter().flat_map(|material| terms.map(|(field, nature)| (vec![*material], field, nature))));
     for &(index, light) in resolved.lights.iter().take(8) {
-        let (placed, aimed) = (light.kind != LightKind::Directional, light.kind != LightKind::Point);
+        let (placed, aimed) = (light.kind.has_position(), light.kind.has_direction());
         let fields = [
             ("diffuse", color, true),
             ("specular", color, true),

@@ -18,6 +18,32 @@ choices! {
     }
 }
 
+impl LightKind {
+    /// Whether the light is at a point in the scene, so that L and the distance vary from surface to surface.
+    pub(crate) fn has_position(self) -> bool {
+        match self {
+            Self::Point | Self::Spot => true,
+            Self::Directional => false,
+        }
+    }
+
+    /// Whether the light's `direction` matters.
+    pub(crate) fn has_direction(self) -> bool {
+        match self {
+            Self::Directional | Self::Spot => true,
+            Self::Point => false,
+        }
+    }
+
+    /// Whether the light's spot cutoff, exponent and penumbra matter.
+    pub(crate) fn has_cone(self) -> bool {
+        match self {
+            Self::Spot => true,
+            Self::Point | Self::Directional => false,
+        }
+    }
+}
+
 choices! {
     /// Where the lighting equation is worked out.
     #[non_exhaustive]
@@ -41,6 +67,32 @@ choices! {
         Phong = "phong",
         /// Microfacets, by GGX and Schlick's Fresnel. They have a roughness in place of a shininess.
         CookTorrance = "cook-torrance",
+    }
+}
+
+impl Specular {
+    /// Whether the highlight depends on a material's roughness, in place of its shininess.
+    pub(crate) fn uses_microfacets(self) -> bool {
+        match self {
+            Self::CookTorrance => true,
+            Self::Blinn | Self::Phong => false,
+        }
+    }
+
+    /// Whether the highlight is (R·V)ⁿ, where R is L mirrored about the normal.
+    pub(crate) fn uses_mirror_direction(self) -> bool {
+        match self {
+            Self::Phong => true,
+            Self::Blinn | Self::CookTorrance => false,
+        }
+    }
+
+    /// Whether the highlight is (N·H)ⁿ, where H is halfway between L and V.
+    pub(crate) fn raises_half_vector_cosine(self) -> bool {
+        match self {
+            Self::Blinn => true,
+            Self::Phong | Self::CookTorrance => false,
+        }
     }
 }
 
@@ -100,13 +152,14 @@ impl Light {
         if self.cap_attenuation { 1.0 } else { 1e-20 }
     }
 
-    pub fn has_cone(&self) -> bool {
-        self.kind == LightKind::Spot && self.spot_cutoff < 180.0
+    /// Whether it is a spot whose cone leaves some directions dark. A cutoff of 180° lights all of them.
+    pub fn is_limited_to_cone(&self) -> bool {
+        self.kind.has_cone() && self.spot_cutoff < 180.0
     }
 
     /// Whether the point from which `l` leads to the light is inside its cone.
     pub fn reaches(&self, l: Vec3) -> bool {
-        !self.has_cone() || -l.dot(self.direction.normalize_or_zero()) >= self.spot_cutoff.to_radians().cos()
+        !self.is_limited_to_cone() || -l.dot(self.direction.normalize_or_zero()) >= self.spot_cutoff.to_radians().cos()
     }
 }
 
@@ -232,7 +285,7 @@ pub fn toward_light(light: &Light, position: Vec3) -> Vec3 {
 /// 1 / (k₀ + k₁d + k₂d²), and 1 for a light at infinity.
 #[inline]
 pub fn attenuation(light: &Light, position: Vec3) -> f32 {
-    if light.kind == LightKind::Directional || light.attenuation == Vec3::X {
+    if !light.kind.has_position() || light.attenuation == Vec3::X {
         return 1.0;
     }
     let d = light.position.distance(position);
@@ -250,7 +303,7 @@ pub fn spot_edge(light: &Light, l: Vec3) -> f32 {
 }
 
 pub fn spot_factor(light: &Light, l: Vec3) -> f32 {
-    match (light.has_cone(), light.reaches(l)) {
+    match (light.is_limited_to_cone(), light.reaches(l)) {
         (false, _) => 1.0,
         (true, false) => 0.0,
         (true, true) => power(-l.dot(light.direction.normalize_or_zero()), light.spot_exponent) * spot_edge(light, l),

@@ -63,7 +63,7 @@ pub struct Frustum {
 }
 
 pub fn needs_cube(light: &Light) -> bool {
-    light.kind != LightKind::Directional && !(light.has_cone() && light.spot_cutoff <= WIDEST_SPOT)
+    light.kind.has_position() && !(light.is_limited_to_cone() && light.spot_cutoff <= WIDEST_SPOT)
 }
 
 /// One frustum, or a cube's six in the order +x, −x, +y, −y, +z, −z. `casters` are the corners of their boxes.
@@ -74,7 +74,7 @@ pub fn frusta(light: &Light, casters: &[[Vec3; 8]]) -> Vec<Frustum> {
     let forward = light.direction.normalize_or(Vec3::NEG_Y);
     if needs_cube(light) {
         Vec3::AXES.into_iter().flat_map(|axis| [axis, -axis]).map(facing).collect()
-    } else if light.kind == LightKind::Spot {
+    } else if light.kind.has_cone() {
         vec![Frustum { half: light.spot_cutoff.max(0.1).to_radians().tan(), ..facing(forward) }]
     } else {
         let origin = center - forward * 1.01 * radius;

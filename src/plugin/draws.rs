@@ -85,10 +85,10 @@ impl<'a> DrawList<'a> {
         let settings = &view.settings;
         let light = |index: usize| {
             let light = lights.get(index)?;
-            let placed = light.kind != LightKind::Directional;
+            let placed = light.kind.has_position();
             Some(LightVariant {
                 placed,
-                has_cone: light.has_cone(),
+                has_cone: light.is_limited_to_cone(),
                 fades: light.attenuation != Vec3::X,
                 casts_shadows: light.casts_shadows,
                 has_cube: settings.shadow_maps.is_some() && needs_cube(light),

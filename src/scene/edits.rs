@@ -67,7 +67,7 @@ impl Scene {
         let offset = (self.camera.axes() * Vec3::new(3.0, 4.0, 3.0)).round();
         light.optics.kind = kind;
         light.optics.position = self.camera.look_at + offset * self.unit();
-        if kind != LightKind::Point {
+        if kind.has_direction() {
             light.optics.direction = -offset;
         }
         push(&mut self.lights, light, kind.name())

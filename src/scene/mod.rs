@@ -69,7 +69,7 @@ impl Scene {
         let object = |has: fn(&Object) -> bool| self.objects.iter().any(has);
         let material = |has: fn(&TracedMaterial) -> bool| self.materials.iter().any(|material| has(&material.traced));
         let keys = [
-            ("shadows.mode", self.shadows.mode == ShadowMode::RayTraced),
+            ("shadows.mode", self.shadows.mode.casts_rays()),
             ("render.rounding", self.render.rounding != Rounding::Nearest),
             ("render.clamp", self.render.clamp != Clamp::Surface),
             ("lighting.two_sided", self.lighting.model.two_sided),
@@ -202,8 +202,43 @@ choices! {
 }
 
 impl ShadowMode {
+    pub fn is_on(self) -> bool {
+        match self {
+            Self::Planar | Self::RayTraced | Self::Map => true,
+            Self::Off => false,
+        }
+    }
+
+    /// Whether a caster is flattened onto a plane, and darkens the colour that is already there.
+    pub fn is_projected(self) -> bool {
+        match self {
+            Self::Planar => true,
+            Self::Off | Self::RayTraced | Self::Map => false,
+        }
+    }
+
+    /// Whether a shadow ray goes from each lit point to each light.
+    pub fn casts_rays(self) -> bool {
+        match self {
+            Self::RayTraced => true,
+            Self::Off | Self::Planar | Self::Map => false,
+        }
+    }
+
+    /// Whether each lit point is tested against a depth map that was drawn from the light.
+    pub fn uses_depth_maps(self) -> bool {
+        match self {
+            Self::Map => true,
+            Self::Off | Self::Planar | Self::RayTraced => false,
+        }
+    }
+
+    /// Whether curved surfaces receive shadows, as well as flat ones.
     pub fn falls_on_everything(self) -> bool {
-        matches!(self, Self::RayTraced | Self::Map)
+        match self {
+            Self::RayTraced | Self::Map => true,
+            Self::Off | Self::Planar => false,
+        }
     }
 }
 

@@ -122,8 +122,8 @@ fn model(model: &LightModel) -> Vec<String> {
     let differences = [
         (model.shading == Shading::PerPixel, "The scene is lit per pixel; OpenGL lights vertices, so use fine meshes."),
         (model.shading == Shading::Flat, "The scene lights each triangle at its centre; GL_FLAT uses its last vertex."),
-        (model.specular == Specular::Phong, "The scene uses R.V for highlights; OpenGL always uses N.H."),
-        (model.specular == Specular::CookTorrance, "The scene uses Cook-Torrance highlights, which need a shader."),
+        (model.specular.uses_mirror_direction(), "The scene uses R.V for highlights; OpenGL always uses N.H."),
+        (model.specular.uses_microfacets(), "The scene uses Cook-Torrance highlights, which need a shader."),
         (model.linear, "The scene is lit in linear light: use sRGB textures and GL_FRAMEBUFFER_SRGB."),
         (model.backlit_highlights, "The scene keeps highlights where N.L <= 0; OpenGL drops them."),
     ];
@@ -135,7 +135,7 @@ fn light(light: &Light, name: &str) -> Vec<String> {
     let terms = [("AMBIENT", light.ambient), ("DIFFUSE", light.diffuse), ("SPECULAR", light.specular)];
     let mut lines = vec![with_array(&format!("glLightfv({name}, GL_POSITION"), light.homogeneous().as_ref())];
     lines.extend(terms.map(|(term, value)| color(&format!("glLightfv({name}, GL_{term}"), value)));
-    if light.kind != LightKind::Directional {
+    if light.kind.has_position() {
         let factors = ["CONSTANT", "LINEAR", "QUADRATIC"].into_iter().zip(light.attenuation.to_array());
         lines.extend(
             factors.map(|(factor, value)| format!("glLightf({name}, GL_{factor}_ATTENUATION, {});", numbers(&[value]))),
@@ -143,9 +143,9 @@ fn light(light: &Light, name: &str) -> Vec<String> {
     }
     lines.push(format!(
         "glLightf({name}, GL_SPOT_CUTOFF, {});",
-        numbers(&[if light.has_cone() { light.spot_cutoff } else { 180.0 }])
+        numbers(&[if light.is_limited_to_cone() { light.spot_cutoff } else { 180.0 }])
     ));
-    if light.has_cone() {
+    if light.is_limited_to_cone() {
         lines.push(with_array(&format!("glLightfv({name}, GL_SPOT_DIRECTION"), light.direction.as_ref()));
         lines.push(exponent(&format!("glLightf({name}, GL_SPOT_EXPONENT"), light.spot_exponent));
     }

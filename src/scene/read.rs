@@ -53,7 +53,7 @@ impl SceneFile {
         let is_washed_out = |name: &str| {
             let material = scene.materials.iter().find(|material| material.name == name);
             // Cook–Torrance has a roughness in place of a shininess.
-            scene.lighting.model.specular != Specular::CookTorrance
+            !scene.lighting.model.specular.uses_microfacets()
                 && material.is_some_and(|material| material.optics.shininess == 0.0 && has_highlight(material))
         };
         let washed_out = self.remarks.without_shininess.iter().filter(move |(name, _)| is_washed_out(name));

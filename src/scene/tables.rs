@@ -85,7 +85,7 @@ table!(Lighting, |lighting| {
 });
 
 table!(Shadows, |shadows| {
-    let (maps, is_mapped) = (&mut shadows.maps, shadows.mode == ShadowMode::Map);
+    let (maps, is_mapped) = (&mut shadows.maps, shadows.mode.uses_depth_maps());
     vec![
         field("mode", Slot::Choice(&mut shadows.mode), ""),
         field("color", Slot::Color(&mut shadows.color), "glColor").only_if(!is_mapped),
@@ -130,7 +130,7 @@ table!(Chart, |chart| {
 
 table!(Light, |item| {
     let light = &mut item.optics;
-    let (placed, aimed) = (light.kind != LightKind::Directional, light.kind != LightKind::Point);
+    let (placed, aimed) = (light.kind.has_position(), light.kind.has_direction());
     let spot = placed && aimed;
     vec![
         field("name", Slot::Line(&mut item.name), ""),

@@ -58,7 +58,7 @@ impl Scene {
         let lights = self.lights.iter().filter(|light| light.enabled).take(limits::GPU_LIGHTS).map(|it| &it.optics);
         let maps: u64 = lights.filter(|it| it.casts_shadows).map(|it| if needs_cube(it) { 6 } else { 1 }).sum();
         let most = (limits::SHADOW_MAP_TEXELS / maps.max(1)).isqrt();
-        let fits = self.shadows.mode != super::ShadowMode::Map || u64::from(self.shadows.maps.resolution) <= most;
+        let fits = !self.shadows.mode.uses_depth_maps() || u64::from(self.shadows.maps.resolution) <= most;
         require(fits, "resolution", || msg!("shadow-maps-too-large", count = maps, limit = most))
     }
 
@@ -139,7 +139,7 @@ fn chart(chart: &Chart) -> Checked {
 
 fn light(light: &Light, index: usize) -> Checked {
     require(index < limits::LIGHTS, "kind", || msg!("too-many-lights", limit = limits::LIGHTS))?;
-    let aimed = light.kind == LightKind::Point || light.direction.try_normalize().is_some();
+    let aimed = !light.kind.has_direction() || light.direction.try_normalize().is_some();
     require(aimed, "direction", || msg!("zero-direction"))?;
     let fades = light.attenuation.min_element() >= 0.0 && light.attenuation != Vec3::ZERO;
     require(fades, "attenuation", || msg!("bad-attenuation"))?;

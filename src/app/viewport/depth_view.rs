@@ -25,7 +25,7 @@ impl DepthMaps {
 }
 
 fn is_shown(resolved: &ResolvedScene) -> bool {
-    resolved.scene.shadows.mode == ShadowMode::Map && resolved.scene.shadows.show_map
+    resolved.scene.shadows.mode.uses_depth_maps() && resolved.scene.shadows.show_map
 }
 
 #[derive(Resource, Default)]

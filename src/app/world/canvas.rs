@@ -52,11 +52,11 @@ impl Canvas {
         let (normals, wireframe) = (render.view == scene::View::Normals, render.view == scene::View::Wireframe);
         let mut settings = PhongSettings::of(&resolved.model);
         (settings.shadow_color, settings.shadow_opacity) = (shadows.color, shadows.opacity);
-        if shadows.mode == scene::ShadowMode::RayTraced {
+        if shadows.mode.casts_rays() {
             // Planar shadows stand in for them, and each light has only its share to take away.
             (settings.shadow_color, settings.shadow_opacity) = (Vec3::ZERO, 0.7 / resolved.lights.len().max(1) as f32);
         }
-        settings.shadow_maps = (shadows.mode == scene::ShadowMode::Map).then_some(shadows.maps);
+        settings.shadow_maps = (shadows.mode.uses_depth_maps()).then_some(shadows.maps);
         settings.inputs.seconds = seconds;
         for (value, slider) in settings.inputs.sliders.iter_mut().zip(&resolved.sliders) {
             *value = resolved.slider_value(slider);

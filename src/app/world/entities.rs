@@ -54,7 +54,7 @@ fn follow_bodies(
         let mut old_parts = old.and_then(|(.., parts)| parts).into_iter().flatten().copied();
         for (part, order) in body.parts.iter().zip(&mut order) {
             let child = old_parts.next().unwrap_or_else(|| commands.spawn(ChildOf(entity)).id());
-            let receives = body.is_flat && body.receives_shadow && resolved.scene.shadows.mode != ShadowMode::Off;
+            let receives = body.is_flat && body.receives_shadow && resolved.scene.shadows.mode.is_on();
             let plane = receives.then(|| PlanarShadowReceiver::new(part.mesh.face_normal(0), part.mesh.corners(0)[0]));
             let mut child = commands.entity(child);
             child.insert((

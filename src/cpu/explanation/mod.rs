@@ -220,7 +220,7 @@ impl Probe {
             steps.extend([vector("R", probed.r), vector("H", probed.h)]);
         }
         let (mut factors, mut values) = (String::new(), String::new());
-        if light.kind != LightKind::Directional {
+        if light.kind.has_position() {
             let [constant, linear, quadratic] = light.attenuation.to_array().map(number);
             let d = number(light.position.distance(point.surface.position));
             let numbers =
@@ -234,7 +234,7 @@ impl Probe {
             });
             (factors, values) = ("att × ".to_owned(), format!("{} × ", number(terms.attenuation)));
         }
-        if light.has_cone() {
+        if light.is_limited_to_cone() {
             let cosine = number(-l.dot(light.direction.normalize_or_zero()));
             let is_soft = light.spot_penumbra > 0.0;
             let edge = if is_soft { format!(" × {}", number(spot_edge(light, l))) } else { String::new() };
@@ -250,7 +250,7 @@ impl Probe {
             values += &format!("{} × ", number(terms.spot));
         }
         let facets =
-            (self.model.specular == Specular::CookTorrance).then(|| topics::microfacet_steps(&point.surface, l));
+            (self.model.specular.uses_microfacets()).then(|| topics::microfacet_steps(&point.surface, l));
         let facets = facets.map(|(factors, numbers)| {
             steps.extend(factors);
             numbers
@@ -266,7 +266,7 @@ impl Probe {
         let visible =
             if passed < 1.0 { format!(" × {} ({})", number(passed), tr("probe-blocked")) } else { String::new() };
         let facing = number(n.dot(l));
-        let cosine = if self.model.specular == Specular::Blinn { "N·H" } else { "R·V" };
+        let cosine = if self.model.specular.raises_half_vector_cosine() { "N·H" } else { "R·V" };
         let gate = if n.dot(l) <= 0.0 && !self.model.backlit_highlights { " × 0 (N·L ≤ 0)" } else { "" };
         let power =
             format!("max({}, 0)^{}", number(highlight_cosine(n, l, v, &self.model)), number(material.shininess));

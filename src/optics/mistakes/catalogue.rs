@@ -16,7 +16,7 @@ fn diffuse(lit: &Lit, terms: &Terms, cosine: f32) -> Vec3 {
 
 /// The highlight for a cosine's power. Microfacets have no such power to get wrong.
 fn specular(lit: &Lit, terms: &Terms, powered: f32) -> Vec3 {
-    if lit.model.specular == Specular::CookTorrance {
+    if lit.model.specular.uses_microfacets() {
         return terms.specular;
     }
     let shows = lit.model.backlit_highlights || lit.surface.normal.dot(terms.l) > 0.0;
@@ -39,7 +39,7 @@ fn uncapped_highlight(lit: &Lit, terms: &mut Terms) {
 }
 
 fn long_l(lit: &Lit, terms: &Terms) -> Vec3 {
-    let is_placed = lit.light.kind != LightKind::Directional;
+    let is_placed = lit.light.kind.has_position();
     terms.l * if is_placed { lit.light.position - lit.surface.position } else { lit.light.direction }.length()
 }
 
@@ -59,7 +59,7 @@ fn reverse_light(Lit { light, surface, .. }: &mut Lit) {
 }
 
 fn as_direction(light: &mut lighting::Light, _: &Lens) {
-    if light.kind != LightKind::Directional {
+    if light.kind.has_position() {
         (light.kind, light.direction) = (LightKind::Directional, -light.position);
     }
 }
@@ -70,7 +70,7 @@ fn as_fading_direction(Lit { light, surface, .. }: &mut Lit) {
 }
 
 fn as_point(light: &mut lighting::Light, position: Vec3) {
-    if light.kind == LightKind::Directional {
+    if !light.kind.has_position() {
         (light.kind, light.position, light.attenuation) = (LightKind::Point, position, Vec3::X);
     }
 }
@@ -163,7 +163,7 @@ pub static CATALOGUE: &[(&str, &[Effect])] = &[
         terms.diffuse = diffuse(lit, terms, lit.surface.normal.dot(long_l(lit, terms)).max(0.0));
         terms.specular = highlight(lit, terms, long_l(lit, terms), lit.surface.toward_viewer);
     })]),
-    ("unnormalized-light", &[After(|lit, terms| if lit.light.kind != LightKind::Directional {
+    ("unnormalized-light", &[After(|lit, terms| if lit.light.kind.has_position() {
         terms.diffuse = diffuse(lit, terms, lit.surface.normal.dot(long_l(lit, terms)).max(0.0));
         terms.specular = highlight(lit, terms, long_l(lit, terms), lit.surface.toward_viewer);
     })]),
@@ -172,14 +172,14 @@ pub static CATALOGUE: &[(&str, &[Effect])] = &[
     ("unnormalized-view", &[After(|lit, terms| {
         terms.specular = highlight(lit, terms, terms.l, lit.surface.toward_viewer * lit.viewer.distance(lit.surface.position));
     })]),
-    ("unnormalized-half", &[After(|lit @ Lit { surface, .. }, terms| if lit.model.specular == Specular::Blinn {
+    ("unnormalized-half", &[After(|lit @ Lit { surface, .. }, terms| if lit.model.specular.raises_half_vector_cosine() {
         terms.specular = specular(lit, terms, power(surface.normal.dot(terms.l + surface.toward_viewer), surface.material.shininess));
     })]),
-    ("unnormalized-half", &[After(|lit @ Lit { surface, .. }, terms| if lit.model.specular == Specular::Blinn {
+    ("unnormalized-half", &[After(|lit @ Lit { surface, .. }, terms| if lit.model.specular.raises_half_vector_cosine() {
         terms.specular = specular(lit, terms, power(surface.normal.dot(terms.l + surface.toward_viewer) / 2.0, surface.material.shininess));
     })]),
     ("reversed-view", &[Before(|lit| lit.surface.toward_viewer *= -1.0)]),
-    ("reversed-reflection", &[After(|lit, terms| if lit.model.specular == Specular::Phong {
+    ("reversed-reflection", &[After(|lit, terms| if lit.model.specular.uses_mirror_direction() {
         terms.specular = highlight(lit, terms, -terms.l, lit.surface.toward_viewer);
     })]),
     ("unclamped-specular", &[After(unclamped_highlight)]),
@@ -211,14 +211,14 @@ pub static CATALOGUE: &[(&str, &[Effect])] = &[
     ("false-shadow", &[ShadowRay(|shadow| if shadow.planar { (shadow.range.end, shadow.both_ways) = (f32::MAX, true) })]),
 
     // The rarer ones.
-    ("no-point-lights", &[Light(|light, _| if light.kind != LightKind::Directional { (light.diffuse, light.specular) = (Vec3::ZERO, Vec3::ZERO) })]),
+    ("no-point-lights", &[Light(|light, _| if light.kind.has_position() { (light.diffuse, light.specular) = (Vec3::ZERO, Vec3::ZERO) })]),
     ("tinted-ambient", &[Point(|point| point.surface.material.ambient *= point.surface.material.diffuse)]),
     ("inverted-attenuation", &[After(|_, terms| {
         let undone = terms.attenuation.powi(-2);
         (terms.ambient, terms.diffuse, terms.specular) = (terms.ambient * undone, terms.diffuse * undone, terms.specular * undone);
     })]),
     ("camera-view-in-mirrors", &[Point(|point| point.surface.toward_viewer = point.toward_camera)]),
-    ("spot-shadow-along-axis", &[ShadowRay(|shadow| if shadow.light.kind == LightKind::Spot {
+    ("spot-shadow-along-axis", &[ShadowRay(|shadow| if shadow.light.kind.has_cone() {
         shadow.direction = -shadow.light.direction.normalize_or_zero();
     })]),
     ("flipped-green", &[Bump(|normal| normal.with_y(-normal.y))]),

@@ -54,7 +54,7 @@ impl ResolvedScene {
     /// A map covers all the casters, or a whole side of a lamp, so a wide floor or a distant lamp spreads it thin.
     fn too_coarse_shadow_map(&self) -> Option<Diagnostic> {
         let (scene, camera) = (&self.scene, &self.scene.camera);
-        if scene.shadows.mode != ShadowMode::Map {
+        if !scene.shadows.mode.uses_depth_maps() {
             return None;
         }
         // A low resolution is chosen on purpose, to see what it does.

@@ -159,7 +159,7 @@ impl ResolvedScene {
                 light.diffuse *= shown(View::Diffuse);
                 light.specular *= shown(View::Specular);
                 light.casts_shadows &=
-                    scene.shadows.mode != ShadowMode::Off && !matches!(view, View::Normals | View::Wireframe);
+                    scene.shadows.mode.is_on() && !matches!(view, View::Normals | View::Wireframe);
                 (index, light)
             })
             .collect();

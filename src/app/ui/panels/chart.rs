@@ -22,7 +22,7 @@ pub fn show(ui: &mut Ui, form: &mut TableEditor, probe: Option<&crate::cpu::Prob
         if let Some(light) = form.scene.lights.first_mut().map(|light| &mut light.optics) {
             intensity(ui, "chart-diffuse-intensity", &mut light.diffuse);
             intensity(ui, "chart-specular-intensity", &mut light.specular);
-            let key = if light.kind == LightKind::Directional { "direction" } else { "position" };
+            let key = if !light.kind.has_position() { "direction" } else { "position" };
             fields::only(ui, form, Section::Light(0), &[key]);
         }
     });

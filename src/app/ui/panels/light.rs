@@ -45,7 +45,7 @@ pub fn show(InMut(ui): InMut<Ui>, mut form: TableEditor, mut selection: ResMut<S
         fields::all(ui, form, Section::Shadows);
         let shadows = &form.scene.shadows;
         if let Some(index) =
-            current.filter(|_| shadows.mode == ShadowMode::Map && shadows.maps.filter == ShadowFilter::Soft)
+            current.filter(|_| shadows.mode.uses_depth_maps() && shadows.maps.filter == ShadowFilter::Soft)
         {
             fields::only(ui, form, Section::Light(index), &["size"]);
         }

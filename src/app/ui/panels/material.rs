@@ -53,7 +53,7 @@ pub fn show(InMut(ui): InMut<Ui>, mut form: TableEditor, mut selected: ResMut<Se
 
 /// The key that sets the width of the scene's kind of highlight.
 pub fn width_key(scene: &Scene) -> &'static str {
-    if scene.lighting.model.specular == Specular::CookTorrance { "roughness" } else { "shininess" }
+    if scene.lighting.model.specular.uses_microfacets() { "roughness" } else { "shininess" }
 }
 
 fn chooser(ui: &mut Ui, materials: &[crate::scene::Material], current: Option<usize>, selection: &mut Selection) {

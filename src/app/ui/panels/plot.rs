@@ -35,7 +35,7 @@ fn highlight(specular: Specular, material: &Material, degrees: f32) -> f32 {
 fn probed_angle(probe: &Probe) -> Option<f32> {
     let surface = probe.surface.as_ref()?;
     let cosine = highlight_cosine(surface.n, surface.lights.first()?.l, surface.v, &probe.model);
-    Some(cosine.clamp(-1.0, 1.0).acos().to_degrees() * if probe.model.specular == Specular::Phong { 1.0 } else { 2.0 })
+    Some(cosine.clamp(-1.0, 1.0).acos().to_degrees() * if probe.model.specular.uses_mirror_direction() { 1.0 } else { 2.0 })
 }
 
 pub fn show(ui: &mut Ui, material: &Material, chosen: Specular, probe: Option<&Probe>) {
@@ -43,7 +43,7 @@ pub fn show(ui: &mut Ui, material: &Material, chosen: Specular, probe: Option<&P
     let probe = probe.filter(|probe| probe.material().map(widths) == Some(widths(*material)));
     let curves =
         [(Specular::Blinn, theme::ACCENT), (Specular::Phong, theme::AXES[2]), (Specular::CookTorrance, theme::AXES[1])];
-    let curves = &curves[..2 + usize::from(chosen == Specular::CookTorrance)];
+    let curves = &curves[..2 + usize::from(chosen.uses_microfacets())];
     let marked = probe.and_then(|probe| Some((probe.model.specular, probed_angle(probe)?.min(180.0))));
     let widest = if marked.is_some_and(|(_, angle)| angle > 90.0) { 180.0 } else { 90.0 };
     let plot = Plot::new("highlight").height(150.0).legend(Legend::default().follow_insertion_order(true));

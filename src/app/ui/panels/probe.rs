@@ -89,7 +89,7 @@ fn explanation(ui: &mut Ui, probe: &Probe) {
     }
     if let Some(material) = probe.material().filter(|_| probe.view != View::Normals) {
         widgets::section(ui, "section-highlight", true, |ui| {
-            if probe.model.specular != Specular::CookTorrance {
+            if !probe.model.specular.uses_microfacets() {
                 widgets::note(ui, msg!("plot-shininess", shininess = number(material.shininess)).to_string());
             }
             plot::show(ui, &material, probe.model.specular, Some(probe));

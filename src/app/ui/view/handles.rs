@@ -64,7 +64,7 @@ fn object(ui: &Ui, scene: &mut Scene, resolved: &ResolvedScene, overlay: &Overla
 /// A directional light has no place, so its marker stands off from what the camera looks at.
 pub fn marker(light: &Light, camera: &Camera) -> Vec3 {
     let distance = 0.4 * camera.height_at(camera.position.distance(camera.look_at));
-    if light.kind == LightKind::Directional {
+    if !light.kind.has_position() {
         camera.look_at - light.direction.normalize_or_zero() * distance
     } else {
         light.position
@@ -81,10 +81,10 @@ fn light(ui: &Ui, scene: &mut Scene, selection: &mut Selection, overlay: &Overla
     // One that is out of sight waits at the edge, where it can still be taken hold of.
     let at = overlay.rect.shrink(12.0_f32.min(overlay.rect.size().min_elem() / 2.0)).clamp(true_place);
     let aim = overlay.place(point + light.direction.normalize_or_zero() * overlay.length_at(point, 46.0));
-    if let Some(tip) = aim.filter(|_| light.kind != LightKind::Point) {
+    if let Some(tip) = aim.filter(|_| light.kind.has_direction()) {
         overlay.arrow(at, at + (tip - true_place), theme::ACCENT);
     }
-    let along_axes = if selected && light.kind != LightKind::Directional {
+    let along_axes = if selected && light.kind.has_position() {
         arms(ui, overlay, ui.id().with(id), point, at)
     } else {
         Vec3::ZERO
@@ -102,7 +102,7 @@ fn light(ui: &Ui, scene: &mut Scene, selection: &mut Selection, overlay: &Overla
     }
     match along_axes + across_view(overlay, &grip, point) {
         Vec3::ZERO => {}
-        shift if light.kind == LightKind::Directional => {
+        shift if !light.kind.has_position() => {
             light.direction = (camera.look_at - point - shift).normalize_or(light.direction)
         }
         shift => nudge(&mut light.position, shift),

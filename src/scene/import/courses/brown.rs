@@ -209,7 +209,7 @@ fn light(course: &mut Course, node: Node, matrix: Mat4) -> Result<()> {
         }
         _ => {}
     }
-    if light.kind != LightKind::Directional {
+    if light.kind.has_position() {
         // Capped, no attenuation at all is the same as a constant of 1.
         let factors = Some(node.need("attenuationCoeff")?.vector()?).filter(|it| *it != Vec3::ZERO);
         (light.attenuation, light.cap_attenuation) = (factors.unwrap_or(Vec3::X), true);

@@ -159,7 +159,7 @@ impl Course<'_> {
         if self.scene.lights.len() == limits::LIGHTS {
             return Err(self.error(span, msg!("too-many-lights", limit = limits::LIGHTS)));
         }
-        if light.kind != lighting::LightKind::Point && light.direction.try_normalize().is_none() {
+        if light.kind.has_direction() && light.direction.try_normalize().is_none() {
             self.warn(span, msg!("course-left-out", reason = msg!("zero-direction")));
             return Ok(());
         }
