@@ -103,7 +103,11 @@ impl Tracer<'_> {
     fn queue_rays(&self, from: usize, path: Path, hit_buffer: &mut HitBuffer) {
         for turn in [BounceKind::Mirrored, BounceKind::Refracted] {
             let weight = path.weight * self.weight(&hit_buffer[from], turn).abs().max_element();
-            if weight > FAINTEST && self.rules.turns[turn as usize] {
+            let is_followed = match turn {
+                BounceKind::Mirrored => self.rules.reflects,
+                BounceKind::Refracted => self.rules.refracts,
+            };
+            if weight > FAINTEST && is_followed {
                 hit_buffer.waiting.push(WaitingRay { from, turn, path: Path { weight, ..path } });
             }
         }

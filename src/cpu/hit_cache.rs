@@ -45,13 +45,13 @@ impl Tracer<'_> {
                 .any(|it| it.reflection + it.transmission != Vec3::ZERO)
         };
         let moves_rays = |effect: &Effect| match effect {
-            Effect::Camera(_) | Effect::Aim(_) | Effect::ShadowRay(_) => true,
-            Effect::Normal(_) | Effect::Bump(_) => bounces(),
+            Effect::Camera(_) | Effect::ShadowLight(_) | Effect::ShadowRay(_) => true,
+            Effect::Normal(_) | Effect::NormalMap(_) => bounces(),
             _ => false,
         };
         let moving = self.mistakes.iter().filter(|mistake| mistake.effects().iter().any(moves_rays));
         RayKey {
-            switches: [self.rules.upside_down, self.rules.turns[0], self.rules.turns[1], self.spares_far_side],
+            switches: [self.rules.upside_down, self.rules.reflects, self.rules.refracts, self.spares_far_side],
             mistakes: moving.copied().collect(),
             instance_count: self.instances.all.len(),
         }

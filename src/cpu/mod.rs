@@ -29,7 +29,7 @@ pub use visibility::Hit;
 use visibility::Instances;
 
 use crate::base::{IN_BROWSER, machine};
-use crate::optics::mistakes::{Effect, Mistakes, Rules, Scope, camera_with};
+use crate::optics::mistakes::{Effect, Mistakes, RenderRules, Scope, camera_with};
 use crate::optics::{
     Lens,
     lighting::{Light, LightKind},
@@ -53,7 +53,7 @@ pub struct Tracer<'a> {
     effects: Vec<(Scope, Effect)>,
     /// Where in the picture all that the camera sees lies.
     view: Rect,
-    rules: Rules,
+    rules: RenderRules,
     /// Those that are on, as the mistakes change them for the lighting equation and for shadow rays.
     lights: Vec<Light>,
     aimed: Vec<Light>,
@@ -142,7 +142,7 @@ impl<'a> Tracer<'a> {
                 let (place, mut lit, mut aimed) =
                     (EffectSite { light: Some(light.kind), ..EffectSite::default() }, light, light);
                 effects!(self, Light, place).for_each(|change| change(&mut lit, &self.lens));
-                effects!(self, Aim, place).for_each(|change| change(&mut aimed, &self.lens));
+                effects!(self, ShadowLight, place).for_each(|change| change(&mut aimed, &self.lens));
                 (lit, aimed)
             })
             .unzip();

@@ -5,7 +5,7 @@ use bevy::math::Vec3;
 use super::hit_buffer::{HitBuffer, PathVertex, Shadow};
 use super::{EffectSite, LitPoint, ShadingLog, Tracer, effects};
 use crate::optics::lighting::{Shading, Surface, clamp_at_vertex, combine, light_terms, saturate};
-use crate::optics::mistakes::{Lit, Point, Sum};
+use crate::optics::mistakes::{LightInputs, LightSum, PointInputs, Visibility};
 use crate::optics::{decoded, encoded};
 use crate::scene::{ShadowMode, View};
 
@@ -49,14 +49,13 @@ impl Tracer<'_> {
 
     pub(super) fn stored(&self, color: Vec3) -> Vec3 {
         let color = if self.rules.model.linear { encoded(color) } else { color };
-        saturate(effects!(self, Stored, EffectSite::default()).fold(color, |color, change| change(color)))
+        saturate(effects!(self, Framebuffer, EffectSite::default()).fold(color, |color, change| change(color)))
     }
 
     /// How much of a light reaches a point, from 0 to 1. Every kind of shadow comes through here.
     fn visibility(&self, shadows: &[Shadow], light: usize) -> f32 {
         let style = &self.resolved.scene.shadows;
-        let passed =
-            |shadow: &Shadow| if style.mode.is_projected() { 1.0 - style.opacity } else { shadow.passed };
+        let passed = |shadow: &Shadow| if style.mode.is_projected() { 1.0 - style.opacity } else { shadow.passed };
         shadows.iter().filter(|shadow| shadow.light == light).map(passed).product()
     }
 
@@ -101,7 +100,9 @@ impl Tracer<'_> {
         let color = match view {
             View::Normals => bumped.unwrap_or_else(|| self.normal(hit)) * 0.5 + 0.5,
             View::Wireframe => (color * WIREFRAME_DIMMING).lerp(Vec3::splat(WIREFRAME_GREY), edge_coverage),
-            _ => effects!(self, Paint, self.place(stop, None)).next().map_or(color, |paint| paint(self.normal(hit))),
+            _ => effects!(self, ColorFromNormal, self.place(stop, None))
+                .next()
+                .map_or(color, |paint| paint(self.normal(hit))),
         };
         if let Some(log) = log {
             (log.maps, log.primary, log.highlight, log.color) = (maps, primary, highlight, color);
@@ -134,8 +135,12 @@ impl Tracer<'_> {
                 Some(_) => toward_viewer,
                 None => (self.lens.camera.position - position).normalize_or_zero(),
             };
-            let mut point =
-                Point { surface, ambient: self.rules.model.ambient, lights: self.lights.len(), toward_camera };
+            let mut point = PointInputs {
+                surface,
+                ambient: self.rules.model.ambient,
+                light_count: self.lights.len(),
+                toward_camera,
+            };
             effects!(self, Point, self.place(stop, None)).for_each(|change| change(&mut point));
             let mut record = log.as_deref_mut().map(|log| log.start_point(point.surface, share));
             let (mut primary, mut highlight) = self.sum_lights(stop, &point, shadows, record.as_deref_mut());
@@ -165,15 +170,15 @@ impl Tracer<'_> {
     fn sum_lights(
         &self,
         stop: &PathVertex,
-        point: &Point,
+        point: &PointInputs,
         shadows: &[Shadow],
         mut record: Option<&mut LitPoint>,
     ) -> (Vec3, Vec3) {
-        let mut sum = Sum::default();
+        let mut sum = LightSum::default();
         sum.terms.ambient = point.surface.material.ambient * point.ambient;
         for (slot, light) in self.lights.iter().enumerate() {
-            let mut visibility = [self.visibility(shadows, slot); 2];
-            if visibility[0] == 0.0 && light.ambient == Vec3::ZERO && self.effects.is_empty() && record.is_none() {
+            let mut visibility = Visibility::uniform(self.visibility(shadows, slot));
+            if visibility.diffuse == 0.0 && light.ambient == Vec3::ZERO && self.effects.is_empty() && record.is_none() {
                 continue;
             }
             let mut terms = if self.effects.is_empty() {
@@ -181,12 +186,13 @@ impl Tracer<'_> {
             } else {
                 let lit = self.lit(stop, slot, &point.surface, shadows);
                 let mut terms = light_terms(&lit.light, &lit.surface, &lit.model);
-                effects!(self, After, self.place(stop, Some(slot))).for_each(|change| change(&lit, &mut terms));
+                effects!(self, AfterLight, self.place(stop, Some(slot))).for_each(|change| change(&lit, &mut terms));
                 visibility = lit.visibility;
                 terms
             };
-            (terms.diffuse, terms.specular) = (terms.diffuse * visibility[0], terms.specular * visibility[1]);
-            sum.add(terms, visibility[0] > 0.0);
+            (terms.diffuse, terms.specular) =
+                (terms.diffuse * visibility.diffuse, terms.specular * visibility.specular);
+            sum.add(terms, visibility.diffuse > 0.0);
             if let Some(record) = &mut record {
                 record.terms.push(terms);
             }
@@ -195,10 +201,11 @@ impl Tracer<'_> {
         (sum.terms.ambient + sum.terms.diffuse, sum.terms.specular)
     }
 
-    pub(super) fn lit(&self, stop: &PathVertex, slot: usize, surface: &Surface, shadows: &[Shadow]) -> Lit {
-        let (light, visibility) = (self.lights[slot], [self.visibility(shadows, slot); 2]);
-        let mut lit = Lit { light, surface: *surface, model: self.rules.model, viewer: stop.ray.origin, visibility };
-        effects!(self, Before, self.place(stop, Some(slot))).for_each(|change| change(&mut lit));
+    pub(super) fn lit(&self, stop: &PathVertex, slot: usize, surface: &Surface, shadows: &[Shadow]) -> LightInputs {
+        let (light, visibility) = (self.lights[slot], Visibility::uniform(self.visibility(shadows, slot)));
+        let mut lit =
+            LightInputs { light, surface: *surface, model: self.rules.model, viewer: stop.ray.origin, visibility };
+        effects!(self, BeforeLight, self.place(stop, Some(slot))).for_each(|change| change(&mut lit));
         lit
     }
 }

@@ -5,7 +5,7 @@ use bevy::math::{Vec2, Vec3};
 use super::{EffectSite, Hit, Tracer, effects, hit_buffer::PathVertex};
 use crate::geometry::{Sides, bvh::ShearedRay};
 use crate::optics::lighting::{Material, Shading};
-use crate::optics::{TextureFilter, mistakes::Normal, normal_map::Bump};
+use crate::optics::{TextureFilter, mistakes::NormalInputs, normal_map::Bump};
 use crate::scene::Geometry;
 
 impl Tracer<'_> {
@@ -51,15 +51,15 @@ impl Tracer<'_> {
 
     fn in_world(&self, hit: &Hit, normal: Vec3) -> Vec3 {
         let instance = self.instance(hit);
-        let normal = Normal {
-            own: normal.into(),
+        let normal = NormalInputs {
+            in_object_space: normal.into(),
             world_from_mesh: &instance.world_from_mesh.matrix3,
             normal_from_mesh: &instance.normal_from_mesh,
         };
         let wrong = effects!(self, Normal, EffectSite { shape: instance.body.shape, ..EffectSite::default() })
             .next()
             .map(|change| change(&normal));
-        wrong.unwrap_or_else(|| (instance.normal_from_mesh * normal.own).normalize_or_zero()).into()
+        wrong.unwrap_or_else(|| (instance.normal_from_mesh * normal.in_object_space).normalize_or_zero()).into()
     }
 
     fn is_smooth(&self, hit: &Hit) -> bool {
@@ -140,7 +140,7 @@ impl Tracer<'_> {
             (instance.point(hit.triangle, hit.weights + step) - hit.point, instance.uv_step(hit, own, step))
         });
         let mut bump = Bump::new(self.normal(hit), steps, texel, material.normal_strength)?;
-        effects!(self, Bump, self.place(stop, None)).for_each(|change| bump.local = change(bump.local));
+        effects!(self, NormalMap, self.place(stop, None)).for_each(|change| bump.local = change(bump.local));
         Some(bump)
     }
 

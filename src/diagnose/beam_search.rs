@@ -7,7 +7,7 @@ use bevy::math::Vec3;
 
 use super::{Target, samples::Samples};
 use crate::cpu::Tracer;
-use crate::optics::mistakes::{Mistake, Mistakes, Scope};
+use crate::optics::mistakes::{Mistake, Mistakes, Property, Scope};
 use crate::scene::ResolvedScene;
 
 /// Not counting what is merely unwritten.
@@ -89,9 +89,9 @@ impl<'a> BeamSearch<'a> {
     pub fn extend(&mut self, base: &Mistakes) -> Vec<Trial> {
         let before = self.predict(base, 0);
         let before: Vec<f32> = self.samples[0].losses(&before).collect();
-        let is_full = base.iter().filter(|mistake| !mistake.is_unwritten()).count() >= MOST_TOGETHER;
+        let is_full = base.iter().filter(|mistake| !mistake.has(Property::Unwritten)).count() >= MOST_TOGETHER;
         let is_new =
-            |mistake: &Mistake| base.iter().all(|old| old.name() != mistake.name()) && mistake.name() != "shadow-acne";
+            |mistake: &Mistake| base.iter().all(|old| old.name() != mistake.name()) && !mistake.has(Property::Speckled);
         // Each with its loss, and with what it gains where it helps.
         let rough = |trials: &mut Self, mistake: Mistake| {
             let predicted = trials.predict(&(base | &[mistake].into()), 0);
@@ -100,7 +100,7 @@ impl<'a> BeamSearch<'a> {
                 (mistake, net + change, gain + change.min(0.0))
             })
         };
-        let forms = Mistake::every_form().filter(|it| is_new(it) && (!is_full || it.is_unwritten()));
+        let forms = Mistake::every_form().filter(|it| is_new(it) && (!is_full || it.has(Property::Unwritten)));
         let mut roughs: Vec<_> = forms.map(|mistake| rough(self, mistake)).filter(|it| it.2 < 0.0).collect();
         roughs.sort_by(|a, b| a.2.total_cmp(&b.2));
         let harmful = roughs.iter().filter(|(_, net, gain)| net - gain > -0.03 * gain).map(|it| it.0);
@@ -108,7 +108,7 @@ impl<'a> BeamSearch<'a> {
         let scoped: Vec<Mistake> = scoped.filter(|all| !all.is_empty()).take(SCOPED).flatten().collect();
         let has_rays = self.has_rays && base.iter().all(|mistake| !mistake.spares_far_side);
         let sparing = roughs.iter().take(if has_rays { 8 } else { 0 }).map(|it| it.0.sparing_far_side());
-        let far_lit = ["negative-diffuse", "absolute-diffuse"].into_iter().filter_map(Mistake::named);
+        let far_lit = Mistake::all_with(Property::LightsFarSide);
         let far_lit = far_lit.filter(|it| has_rays && is_new(it) && !is_full).map(Mistake::sparing_far_side);
         let more: BTreeSet<Mistake> = scoped.into_iter().chain(sparing).chain(far_lit).collect();
         roughs.extend(more.into_iter().map(|mistake| rough(self, mistake)));

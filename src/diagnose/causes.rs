@@ -6,7 +6,7 @@ use super::beam_search::{BeamSearch, Trial};
 use super::fitting::{self, Fit};
 use super::target::{Drawing, Target};
 use super::{Allowance, Cause, Fault, difference::is_acne, field, samples::Samples};
-use crate::optics::mistakes::{Mistake, Mistakes};
+use crate::optics::mistakes::{Mistake, Mistakes, Property};
 
 /// An explanation with more of its samples off than this is not worth drawing.
 const MOST_OFF_SHARE: f32 = 0.05;
@@ -24,7 +24,8 @@ impl Explanation {
     /// With its shadows off, a scene stands for an assignment's first stage, whose own reference pictures have no
     /// mirrors either. Returns whether faint ones were missing, and are now no cause.
     pub fn excuse_mirrors(&mut self, target: &Target) -> bool {
-        let is_mirrors = |cause: &Cause| cause.id() == "no-reflections";
+        let is_mirrors =
+            |cause: &Cause| matches!(cause.fault, Fault::Formula(mistake) if mistake.has(Property::LeavesOutMirrors));
         let are_faint = || {
             let breakdown = target.breakdowns();
             breakdown.iter().filter(|it| it.bounced.max_element() > 8.0 / 255.0).count() * 100 < breakdown.len()
@@ -154,7 +155,8 @@ fn by_formula(
 }
 
 fn by_acne(target: &Target, base: &Mistakes, plain: &Drawing) -> Option<Explanation> {
-    let [acne, unlit] = ["shadow-acne", "ambient-only"].map(Mistake::named);
+    let acne = Mistake::all_with(Property::Speckled).next();
+    let unlit = Mistake::all_with(Property::LeavesOnlyAmbient).next();
     (target.resolved.scene.shadows.mode.casts_rays()).then_some(())?;
     let speckles =
         field::contrast(&target.seen, 1).zip(&plain.difference.excess, |contrast, excess| contrast > 12 && excess > 0);

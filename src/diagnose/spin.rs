@@ -6,7 +6,7 @@
 use bevy::math::UVec2;
 
 use super::Target;
-use crate::optics::mistakes::{Mistake, Mistakes};
+use crate::optics::mistakes::{Mistake, Mistakes, Property};
 
 /// Pixels that are looked at to find those that the spin changes, and how many of those are then used.
 const SEARCHED_PIXELS: usize = 12_000;
@@ -23,18 +23,6 @@ const WEAK_CORRELATION: f32 = 0.5;
 const STRONG_CORRELATION: f32 = 0.95;
 /// Another angle is believed only if its 1 − correlation is less than this share of the starting angle's.
 const MOST_LEFT_UNEXPLAINED: f32 = 0.7;
-/// The mistakes that would hide the angle, because they move or remove what turns, or change which of it is bright.
-const MISTAKES_THAT_HIDE_SPIN: [&str; 9] = [
-    "no-specular",
-    "other-specular",
-    "ambient-only",
-    "swapped-channels",
-    "upside-down",
-    "mirrored",
-    "mirrored-texture",
-    "no-textures",
-    "normals-as-colours",
-];
 
 #[derive(Clone, Copy)]
 struct Fit {
@@ -111,7 +99,7 @@ pub fn find(target: &Target) -> Option<f32> {
         return None;
     }
     let (mut best, mut at_start) = search(target, &Mistakes::new())?;
-    for mistake in Mistake::every_form().filter(|form| MISTAKES_THAT_HIDE_SPIN.contains(&form.name())) {
+    for mistake in Mistake::every_form().filter(|form| form.has(Property::HidesSpin)) {
         if best.correlation > STRONG_CORRELATION || target.is_cancelled() {
             break;
         }

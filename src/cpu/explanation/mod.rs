@@ -249,8 +249,7 @@ impl Probe {
             factors += "spot × ";
             values += &format!("{} × ", number(terms.spot));
         }
-        let facets =
-            (self.model.specular.uses_microfacets()).then(|| topics::microfacet_steps(&point.surface, l));
+        let facets = (self.model.specular.uses_microfacets()).then(|| topics::microfacet_steps(&point.surface, l));
         let facets = facets.map(|(factors, numbers)| {
             steps.extend(factors);
             numbers

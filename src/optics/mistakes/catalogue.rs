@@ -1,225 +1,267 @@
-//! Every classic mistake: its ID and what it does. Rows with one ID are forms of one mistake, and of two that draw
-//! the same picture the earlier is taken to be the likelier.
+//! The table of classic mistakes. When two of them draw the same picture, the earlier one is taken to be more likely.
 //!
-//! A new one is a row here, `mistake-ID` in each locale, and a scene that shows it in `diagnose/tests.rs`.
+//! To add one, write a row here, `mistake-ID` in each locale, and a scene that shows it in the tests of `diagnose`.
 
 use bevy::math::{Vec2, Vec3, Vec3Swizzles};
 
-use super::{Darkens, Effect, Effect::*, Lit};
-use crate::optics::lighting::{self, LightKind, Shading, Specular, Terms, highlight_cosine, power};
-use crate::optics::{FovAxis, Lens};
+use super::wrong_formulas::*;
+use super::{Darkens, Effect, Effect::*, Property, Property::*};
+use crate::optics::encoded;
+use crate::optics::lighting::{Shading, Terms};
 
-/// The diffuse term for a cosine.
-fn diffuse(lit: &Lit, terms: &Terms, cosine: f32) -> Vec3 {
-    terms.attenuation * terms.spot * cosine * lit.surface.material.diffuse * lit.light.diffuse
+pub struct Row {
+    /// The mistake's name in scene files and JSON.
+    pub id: &'static str,
+    pub properties: &'static [Property],
+    /// The different ways in which programs make the mistake. Each form is a list of effects that apply together.
+    pub forms: &'static [&'static [Effect]],
 }
 
-/// The highlight for a cosine's power. Microfacets have no such power to get wrong.
-fn specular(lit: &Lit, terms: &Terms, powered: f32) -> Vec3 {
-    if lit.model.specular.uses_microfacets() {
-        return terms.specular;
-    }
-    let shows = lit.model.backlit_highlights || lit.surface.normal.dot(terms.l) > 0.0;
-    terms.attenuation
-        * terms.spot
-        * f32::from(shows)
-        * powered.min(1e9)
-        * lit.surface.material.specular
-        * lit.light.specular
-}
+const NO_NORMALIZING: Effect = Rules(|rules| rules.normalizes = false);
+const NO_BOUNCES: Effect = Rules(|rules| {
+    rules.reflects = false;
+    rules.refracts = false;
+});
 
-/// The highlight for any L and V, of unit length or not.
-fn highlight(lit: &Lit, terms: &Terms, l: Vec3, v: Vec3) -> Vec3 {
-    specular(lit, terms, power(highlight_cosine(lit.surface.normal, l, v, &lit.model), lit.surface.material.shininess))
-}
-
-/// With a normal that is too long, the cosine passes 1.
-fn uncapped_highlight(lit: &Lit, terms: &mut Terms) {
-    terms.specular = highlight(lit, terms, terms.l, lit.surface.toward_viewer);
-}
-
-fn long_l(lit: &Lit, terms: &Terms) -> Vec3 {
-    let is_placed = lit.light.kind.has_position();
-    terms.l * if is_placed { lit.light.position - lit.surface.position } else { lit.light.direction }.length()
-}
-
-/// As an integer power does it: an even one is positive, and an odd one keeps the sign.
-fn unclamped_highlight(lit: &Lit, terms: &mut Terms) {
-    let cosine = highlight_cosine(lit.surface.normal, terms.l, lit.surface.toward_viewer, &lit.model);
-    terms.specular = specular(
-        lit,
-        terms,
-        Some(cosine.powf(lit.surface.material.shininess)).filter(|it| !it.is_nan()).unwrap_or(0.0),
-    );
-}
-
-/// Mirrored through the point: L turns round, while the distance and the cone stay as they were.
-fn reverse_light(Lit { light, surface, .. }: &mut Lit) {
-    (light.position, light.direction) = (2.0 * surface.position - light.position, -light.direction);
-}
-
-fn as_direction(light: &mut lighting::Light, _: &Lens) {
-    if light.kind.has_position() {
-        (light.kind, light.direction) = (LightKind::Directional, -light.position);
-    }
-}
-
-/// At its true distance, so that it still fades.
-fn as_fading_direction(Lit { light, surface, .. }: &mut Lit) {
-    light.position = surface.position + light.position.normalize_or_zero() * light.position.distance(surface.position);
-}
-
-fn as_point(light: &mut lighting::Light, position: Vec3) {
-    if !light.kind.has_position() {
-        (light.kind, light.position, light.attenuation) = (LightKind::Point, position, Vec3::X);
-    }
-}
-
-fn in_eye_space(light: &mut lighting::Light, lens: &Lens) {
-    (light.position, light.direction) =
-        (lens.camera.position + lens.axes * light.position, lens.axes * light.direction);
-}
-
-fn without_cone(light: &mut lighting::Light, _: &Lens) {
-    light.spot_cutoff = 180.0;
-}
-
-fn half_tangent(degrees: f32) -> f32 {
-    (degrees.min(179.0).to_radians() / 2.0).tan()
-}
-
-/// Half of all points, much as rounding picks them.
-fn is_unlucky(point: Vec3) -> bool {
-    point.to_array().into_iter().fold(0u32, |hash, it| (hash.rotate_left(13) ^ it.to_bits()).wrapping_mul(0x9e37_79b1))
-        >> 31
-        == 0
-}
-
-#[rustfmt::skip]
-pub static CATALOGUE: &[(&str, &[Effect])] = &[
-    // What is left out.
-    ("no-shadows", &[ShadowRay(|shadow| shadow.range = 0.0..0.0)]),
-    ("no-reflections", &[Rules(|rules| rules.turns[0] = false)]),
-    ("no-textures", &[Uv(|_| None)]),
-    ("no-ambient", &[Point(|point| point.surface.material.ambient = Vec3::ZERO)]),
-    ("no-specular", &[Before(|lit| lit.light.specular = Vec3::ZERO)]),
-    ("ambient-only", &[Before(|lit| (lit.light.diffuse, lit.light.specular) = (Vec3::ZERO, Vec3::ZERO))]),
-    ("no-diffuse", &[Before(|lit| lit.light.diffuse = Vec3::ZERO)]),
-    ("no-attenuation", &[Before(|lit| lit.light.attenuation = Vec3::X)]),
-    ("no-refraction", &[Rules(|rules| rules.turns[1] = false)]),
-
-    // The picture.
-    ("gamma", &[Stored(|color| color.max(Vec3::ZERO).powf(1.0 / 2.2))]),
-    ("gamma", &[Stored(|color| color.max(Vec3::ZERO).map(f32::sqrt))]),
-    ("gamma", &[Stored(|color| color.map(bevy::color::Srgba::gamma_function_inverse))]),
-    // On bytes, which shows in the dark tones.
-    ("gamma", &[Stored(|color| ((color.max(Vec3::ZERO) * 255.0 + 0.001).floor() / 255.0).powf(1.0 / 2.2))]),
-    ("gamma", &[Stored(|color| ((color.max(Vec3::ZERO) * 255.0).round() / 255.0).powf(1.0 / 2.2))]),
-    ("wraparound", &[
-        Rules(|rules| rules.clamps = false),
-        Stored(|color| (color.max(Vec3::ZERO) * 255.0).round() % 256.0 / 255.0),
-    ]),
-    ("swapped-channels", &[Stored(|color| color.zyx())]),
-    ("upside-down", &[Rules(|rules| rules.upside_down = true)]),
-    ("mirrored", &[Camera(|camera, _| camera.left_handed ^= true)]),
-    ("stretched", &[Camera(|camera, _| camera.aspect = 1.0)]),
-    ("stretched", &[Camera(|camera, aspect| camera.aspect = 1.0 / aspect)]),
-    ("stretched", &[Camera(|camera, aspect| camera.aspect = match camera.fov_axis {
-        FovAxis::Vertical => half_tangent(camera.fov * aspect) / half_tangent(camera.fov),
-        FovAxis::Horizontal => half_tangent(camera.fov) / half_tangent(camera.fov / aspect),
-    })]),
-
-    // Lights.
-    ("reversed-light", &[Before(reverse_light)]),
-    ("reversed-light", &[Before(reverse_light), ShadowRay(|shadow| shadow.direction *= -1.0)]),
-    ("last-light-only", &[Sum(|sum| sum.terms = Terms { ambient: sum.terms.ambient, ..sum.last })]),
-    ("last-light-only", &[Sum(|sum| sum.terms = Terms { ambient: sum.terms.ambient, ..sum.last_reaching })]),
-    ("last-light-only", &[Sum(|sum| sum.terms = sum.last)]),
-    ("light-as-direction", &[Aim(as_direction), Light(as_direction)]),
-    ("light-as-direction", &[Light(as_direction)]),
-    ("light-as-direction", &[Aim(as_direction), Before(as_fading_direction)]),
-    ("light-as-direction", &[Before(as_fading_direction)]),
-    ("light-as-point", &[Aim(|light, _| as_point(light, Vec3::ZERO)), Light(|light, _| as_point(light, Vec3::ZERO))]),
-    ("light-as-point", &[Light(|light, _| as_point(light, Vec3::ZERO))]),
-    ("light-as-point", &[Aim(|it, _| as_point(it, -it.direction)), Light(|it, _| as_point(it, -it.direction))]),
-    ("light-as-point", &[Aim(|it, _| as_point(it, it.direction)), Light(|it, _| as_point(it, it.direction))]),
-    ("light-in-eye-space", &[Aim(in_eye_space), Light(in_eye_space)]),
-    ("light-in-eye-space", &[Light(in_eye_space)]),
-    ("spot-as-point", &[Aim(without_cone), Light(without_cone)]),
-    ("ambient-untinted", &[Point(|point| point.surface.material.ambient = Vec3::ONE)]),
-    ("ambient-per-light", &[Point(|point| point.ambient *= point.lights as f32)]),
-
-    // The two cosines.
-    ("other-specular", &[Rules(|rules| rules.model.specular = match rules.model.specular {
-        Specular::Blinn => Specular::Phong,
-        Specular::Phong | Specular::CookTorrance => Specular::Blinn,
-    })]),
-    ("other-viewer", &[Rules(|rules| rules.model.local_viewer ^= true)]),
-    ("backlit-highlights", &[Rules(|rules| rules.model.backlit_highlights = true)]),
-    ("negative-diffuse", &[After(|lit, terms| terms.diffuse = diffuse(lit, terms, lit.surface.normal.dot(terms.l)))]),
-    
-    ("absolute-diffuse", &[After(|lit, terms| terms.diffuse = diffuse(lit, terms, lit.surface.normal.dot(terms.l).abs()))]),
-    ("unnormalized-light", &[After(|lit, terms| {
-        terms.diffuse = diffuse(lit, terms, lit.surface.normal.dot(long_l(lit, terms)).max(0.0));
-        terms.specular = highlight(lit, terms, long_l(lit, terms), lit.surface.toward_viewer);
-    })]),
-    ("unnormalized-light", &[After(|lit, terms| if lit.light.kind.has_position() {
-        terms.diffuse = diffuse(lit, terms, lit.surface.normal.dot(long_l(lit, terms)).max(0.0));
-        terms.specular = highlight(lit, terms, long_l(lit, terms), lit.surface.toward_viewer);
-    })]),
-    ("unnormalized-light", &[After(|lit, terms| terms.specular = highlight(lit, terms, long_l(lit, terms), lit.surface.toward_viewer))]),
-    ("unnormalized-light", &[After(|lit, terms| terms.diffuse = diffuse(lit, terms, lit.surface.normal.dot(long_l(lit, terms)).max(0.0)))]),
-    ("unnormalized-view", &[After(|lit, terms| {
-        terms.specular = highlight(lit, terms, terms.l, lit.surface.toward_viewer * lit.viewer.distance(lit.surface.position));
-    })]),
-    ("unnormalized-half", &[After(|lit @ Lit { surface, .. }, terms| if lit.model.specular.raises_half_vector_cosine() {
-        terms.specular = specular(lit, terms, power(surface.normal.dot(terms.l + surface.toward_viewer), surface.material.shininess));
-    })]),
-    ("unnormalized-half", &[After(|lit @ Lit { surface, .. }, terms| if lit.model.specular.raises_half_vector_cosine() {
-        terms.specular = specular(lit, terms, power(surface.normal.dot(terms.l + surface.toward_viewer) / 2.0, surface.material.shininess));
-    })]),
-    ("reversed-view", &[Before(|lit| lit.surface.toward_viewer *= -1.0)]),
-    ("reversed-reflection", &[After(|lit, terms| if lit.model.specular.uses_mirror_direction() {
-        terms.specular = highlight(lit, terms, -terms.l, lit.surface.toward_viewer);
-    })]),
-    ("unclamped-specular", &[After(unclamped_highlight)]),
-    ("tinted-highlight", &[Point(|point| point.surface.material.specular *= point.surface.material.diffuse)]),
-
+pub static CATALOGUE: &[Row] = &[
+    // Parts that are left out.
+    Row { id: "no-shadows", properties: &[Unwritten], forms: &[&[ShadowRay(|ray| ray.range = 0.0..0.0)]] },
+    Row {
+        id: "no-reflections",
+        properties: &[Unwritten, LeavesOutMirrors],
+        forms: &[&[Rules(|rules| rules.reflects = false)]],
+    },
+    Row { id: "no-textures", properties: &[Unwritten, HidesSpin], forms: &[&[Uv(|_| None)]] },
+    Row { id: "no-ambient", properties: &[], forms: &[&[Point(|point| point.surface.material.ambient = Vec3::ZERO)]] },
+    Row {
+        id: "no-specular",
+        properties: &[HidesSpin],
+        forms: &[&[BeforeLight(|inputs| inputs.light.specular = Vec3::ZERO)]],
+    },
+    Row {
+        id: "ambient-only",
+        properties: &[HidesSpin, LeavesOnlyAmbient],
+        forms: &[&[BeforeLight(|inputs| switch_off(&mut inputs.light))]],
+    },
+    Row { id: "no-diffuse", properties: &[], forms: &[&[BeforeLight(|inputs| inputs.light.diffuse = Vec3::ZERO)]] },
+    Row {
+        id: "no-attenuation",
+        properties: &[],
+        forms: &[&[BeforeLight(|inputs| inputs.light.attenuation = Vec3::X)]],
+    },
+    Row { id: "no-refraction", properties: &[Unwritten], forms: &[&[Rules(|rules| rules.refracts = false)]] },
+    // The picture as a whole.
+    Row {
+        id: "gamma",
+        properties: &[],
+        forms: &[
+            &[Framebuffer(gamma)],
+            &[Framebuffer(gamma_two)],
+            &[Framebuffer(encoded)],
+            &[Framebuffer(gamma_of_truncated_bytes)],
+            &[Framebuffer(gamma_of_rounded_bytes)],
+        ],
+    },
+    Row {
+        id: "wraparound",
+        properties: &[],
+        forms: &[&[Rules(|rules| rules.clamps = false), Framebuffer(wrap_around)]],
+    },
+    Row { id: "swapped-channels", properties: &[HidesSpin], forms: &[&[Framebuffer(|color| color.zyx())]] },
+    Row { id: "upside-down", properties: &[HidesSpin], forms: &[&[Rules(|rules| rules.upside_down = true)]] },
+    Row {
+        id: "mirrored",
+        properties: &[HidesSpin],
+        forms: &[&[Camera(|camera, _| camera.left_handed = !camera.left_handed)]],
+    },
+    Row {
+        id: "stretched",
+        properties: &[],
+        forms: &[
+            &[Camera(|camera, _| camera.aspect = 1.0)],
+            &[Camera(|camera, aspect| camera.aspect = 1.0 / aspect)],
+            &[Camera(aspect_applied_to_angle)],
+        ],
+    },
+    // Lights. A program may make such a mistake in its shadow rays too, or in its shading alone.
+    Row {
+        id: "reversed-light",
+        properties: &[],
+        forms: &[&[BeforeLight(reverse_light)], &[BeforeLight(reverse_light), ShadowRay(|ray| ray.direction *= -1.0)]],
+    },
+    Row {
+        id: "last-light-only",
+        properties: &[],
+        forms: &[
+            &[Sum(|sum| sum.terms = Terms { ambient: sum.terms.ambient, ..sum.last })],
+            &[Sum(|sum| sum.terms = Terms { ambient: sum.terms.ambient, ..sum.last_visible })],
+            &[Sum(|sum| sum.terms = sum.last)],
+        ],
+    },
+    Row {
+        id: "light-as-direction",
+        properties: &[],
+        forms: &[
+            &[ShadowLight(as_direction), Light(as_direction)],
+            &[Light(as_direction)],
+            &[ShadowLight(as_direction), BeforeLight(as_fading_direction)],
+            &[BeforeLight(as_fading_direction)],
+        ],
+    },
+    Row {
+        id: "light-as-point",
+        properties: &[],
+        forms: &[
+            &[ShadowLight(as_point_at_origin), Light(as_point_at_origin)],
+            &[Light(as_point_at_origin)],
+            &[ShadowLight(as_point_at_reversed_direction), Light(as_point_at_reversed_direction)],
+            &[ShadowLight(as_point_at_direction), Light(as_point_at_direction)],
+        ],
+    },
+    Row {
+        id: "light-in-eye-space",
+        properties: &[],
+        forms: &[&[ShadowLight(in_eye_space), Light(in_eye_space)], &[Light(in_eye_space)]],
+    },
+    Row { id: "spot-as-point", properties: &[], forms: &[&[ShadowLight(without_cone), Light(without_cone)]] },
+    Row {
+        id: "ambient-untinted",
+        properties: &[],
+        forms: &[&[Point(|point| point.surface.material.ambient = Vec3::ONE)]],
+    },
+    Row {
+        id: "ambient-per-light",
+        properties: &[],
+        forms: &[&[Point(|point| point.ambient *= point.light_count as f32)]],
+    },
+    // The diffuse term and the highlight.
+    Row {
+        id: "other-specular",
+        properties: &[HidesSpin],
+        forms: &[&[Rules(|rules| rules.model.specular = other_specular(rules.model.specular))]],
+    },
+    Row {
+        id: "other-viewer",
+        properties: &[],
+        forms: &[&[Rules(|rules| rules.model.local_viewer = !rules.model.local_viewer)]],
+    },
+    Row {
+        id: "backlit-highlights",
+        properties: &[],
+        forms: &[&[Rules(|rules| rules.model.backlit_highlights = true)]],
+    },
+    Row { id: "negative-diffuse", properties: &[LightsFarSide], forms: &[&[AfterLight(negative_diffuse)]] },
+    Row { id: "absolute-diffuse", properties: &[LightsFarSide], forms: &[&[AfterLight(absolute_diffuse)]] },
+    Row {
+        id: "unnormalized-light",
+        properties: &[],
+        forms: &[
+            &[AfterLight(unnormalized_l_in_both)],
+            &[AfterLight(unnormalized_l_of_positioned_lights)],
+            &[AfterLight(unnormalized_l_in_highlight)],
+            &[AfterLight(unnormalized_l_in_diffuse)],
+        ],
+    },
+    Row { id: "unnormalized-view", properties: &[], forms: &[&[AfterLight(unnormalized_v)]] },
+    Row {
+        id: "unnormalized-half",
+        properties: &[],
+        forms: &[
+            &[AfterLight(|inputs, terms| unnormalized_h(inputs, terms, 1.0))],
+            &[AfterLight(|inputs, terms| unnormalized_h(inputs, terms, 2.0))],
+        ],
+    },
+    Row {
+        id: "reversed-view",
+        properties: &[],
+        forms: &[&[BeforeLight(|inputs| inputs.surface.toward_viewer *= -1.0)]],
+    },
+    Row { id: "reversed-reflection", properties: &[], forms: &[&[AfterLight(reversed_r)]] },
+    Row { id: "unclamped-specular", properties: &[], forms: &[&[AfterLight(unclamped_highlight)]] },
+    Row {
+        id: "tinted-highlight",
+        properties: &[],
+        forms: &[&[Point(|point| point.surface.material.specular *= point.surface.material.diffuse)]],
+    },
     // Normals and textures.
-    ("per-vertex", &[Rules(|rules| rules.model.shading = Shading::Gouraud)]),
-    ("unnormalized-normals", &[Rules(|rules| rules.normalizes = false)]),
-    ("untransformed-normals", &[Normal(|normal| (*normal.world_from_mesh * normal.own).normalize_or_zero())]),
-    ("object-space-normals", &[Normal(|normal| normal.own)]),
-    ("scaled-normals", &[Normal(|normal| *normal.normal_from_mesh * normal.own), Rules(|rules| rules.normalizes = false), After(uncapped_highlight)]),
-    ("scaled-normals", &[Normal(|normal| *normal.world_from_mesh * normal.own), Rules(|rules| rules.normalizes = false), After(uncapped_highlight)]),
-    ("normals-as-colours", &[Paint(|normal| normal * 0.5 + 0.5), Rules(|rules| rules.turns = [false; 2])]),
-    ("normals-as-colours", &[Paint(Vec3::abs), Rules(|rules| rules.turns = [false; 2])]),
-    ("normals-as-colours", &[Paint(|normal| normal), Rules(|rules| rules.turns = [false; 2])]),
-    ("mirrored-texture", &[Uv(|uv| Some(Vec2::new(1.0 - uv.x, uv.y)))]),
-    ("mirrored-texture", &[Uv(|uv| Some(Vec2::new(uv.x, 1.0 - uv.y)))]),
-    ("mirrored-texture", &[Uv(|uv| Some(1.0 - uv))]),
-
+    Row { id: "per-vertex", properties: &[], forms: &[&[Rules(|rules| rules.model.shading = Shading::Gouraud)]] },
+    Row { id: "unnormalized-normals", properties: &[], forms: &[&[NO_NORMALIZING]] },
+    Row {
+        id: "untransformed-normals",
+        properties: &[],
+        forms: &[&[Normal(|normal| (*normal.world_from_mesh * normal.in_object_space).normalize_or_zero())]],
+    },
+    Row { id: "object-space-normals", properties: &[], forms: &[&[Normal(|normal| normal.in_object_space)]] },
+    Row {
+        id: "scaled-normals",
+        properties: &[],
+        forms: &[
+            &[
+                Normal(|normal| *normal.normal_from_mesh * normal.in_object_space),
+                NO_NORMALIZING,
+                AfterLight(uncapped_highlight),
+            ],
+            &[
+                Normal(|normal| *normal.world_from_mesh * normal.in_object_space),
+                NO_NORMALIZING,
+                AfterLight(uncapped_highlight),
+            ],
+        ],
+    },
+    Row {
+        id: "normals-as-colours",
+        properties: &[HidesSpin],
+        forms: &[
+            &[ColorFromNormal(|normal| normal * 0.5 + 0.5), NO_BOUNCES],
+            &[ColorFromNormal(Vec3::abs), NO_BOUNCES],
+            &[ColorFromNormal(|normal| normal), NO_BOUNCES],
+        ],
+    },
+    Row {
+        id: "mirrored-texture",
+        properties: &[HidesSpin],
+        forms: &[
+            &[Uv(|uv| Some(Vec2::new(1.0 - uv.x, uv.y)))],
+            &[Uv(|uv| Some(Vec2::new(uv.x, 1.0 - uv.y)))],
+            &[Uv(|uv| Some(1.0 - uv))],
+        ],
+    },
     // Shadows.
-    ("shadow-acne", &[ShadowRay(|shadow| shadow.meets_itself = !shadow.planar && is_unlucky(shadow.point + shadow.direction))]),
-    ("shadow-past-light", &[ShadowRay(|shadow| if !shadow.planar { shadow.range.end = f32::MAX })]),
-    ("shadow-hides-ambient", &[Sum(|sum| if sum.reaching == 0 && sum.hidden > 0 { sum.terms = Terms::default() })]),
-    ("shadow-hides-ambient", &[Sum(|sum| if sum.hidden > 0 { sum.terms = Terms::default() })]),
-    ("highlight-in-shadow", &[Before(|lit| lit.visibility[1] = 1.0)]),
-    ("double-shadow", &[ShadowRay(|shadow| shadow.darkens = Darkens::PerCaster)]),
-    // In a program that culls no faces, a caster's far side darkens too.
-    ("double-shadow", &[ShadowRay(|shadow| shadow.darkens = Darkens::PerFace)]),
-    ("false-shadow", &[ShadowRay(|shadow| if shadow.planar { (shadow.range.end, shadow.both_ways) = (f32::MAX, true) })]),
-
-    // The rarer ones.
-    ("no-point-lights", &[Light(|light, _| if light.kind.has_position() { (light.diffuse, light.specular) = (Vec3::ZERO, Vec3::ZERO) })]),
-    ("tinted-ambient", &[Point(|point| point.surface.material.ambient *= point.surface.material.diffuse)]),
-    ("inverted-attenuation", &[After(|_, terms| {
-        let undone = terms.attenuation.powi(-2);
-        (terms.ambient, terms.diffuse, terms.specular) = (terms.ambient * undone, terms.diffuse * undone, terms.specular * undone);
-    })]),
-    ("camera-view-in-mirrors", &[Point(|point| point.surface.toward_viewer = point.toward_camera)]),
-    ("spot-shadow-along-axis", &[ShadowRay(|shadow| if shadow.light.kind.has_cone() {
-        shadow.direction = -shadow.light.direction.normalize_or_zero();
-    })]),
-    ("flipped-green", &[Bump(|normal| normal.with_y(-normal.y))]),
+    Row { id: "shadow-acne", properties: &[Speckled], forms: &[&[ShadowRay(shadow_acne)]] },
+    Row { id: "shadow-past-light", properties: &[], forms: &[&[ShadowRay(shadow_past_light)]] },
+    Row {
+        id: "shadow-hides-ambient",
+        properties: &[],
+        forms: &[&[Sum(black_in_every_shadow)], &[Sum(black_in_any_shadow)]],
+    },
+    Row {
+        id: "highlight-in-shadow",
+        properties: &[],
+        forms: &[&[BeforeLight(|inputs| inputs.visibility.specular = 1.0)]],
+    },
+    Row {
+        id: "double-shadow",
+        properties: &[],
+        forms: &[
+            &[ShadowRay(|ray| ray.darkens = Darkens::PerCaster)],
+            // In a program that culls no faces, a caster's far side darkens too.
+            &[ShadowRay(|ray| ray.darkens = Darkens::PerFace)],
+        ],
+    },
+    Row { id: "false-shadow", properties: &[], forms: &[&[ShadowRay(false_planar_shadow)]] },
+    // Rarer mistakes.
+    Row { id: "no-point-lights", properties: &[Unwritten], forms: &[&[Light(switch_off_if_positioned)]] },
+    Row {
+        id: "tinted-ambient",
+        properties: &[],
+        forms: &[&[Point(|point| point.surface.material.ambient *= point.surface.material.diffuse)]],
+    },
+    Row { id: "inverted-attenuation", properties: &[], forms: &[&[AfterLight(inverted_attenuation)]] },
+    Row {
+        id: "camera-view-in-mirrors",
+        properties: &[],
+        forms: &[&[Point(|point| point.surface.toward_viewer = point.toward_camera)]],
+    },
+    Row { id: "spot-shadow-along-axis", properties: &[], forms: &[&[ShadowRay(spot_shadow_along_axis)]] },
+    Row { id: "flipped-green", properties: &[], forms: &[&[NormalMap(|normal| normal.with_y(-normal.y))]] },
 ];

@@ -1,211 +1,135 @@
-//! The classic mistakes, and the steps of the CPU renderer at which one can take effect.
+//! The classic mistakes of lighting programs, which the CPU renderer can make on purpose.
+//!
+//! `catalogue` lists them, `wrong_formulas` holds their longer formulas, and `effects` has the steps of the renderer
+//! that they can change.
 
 mod catalogue;
+mod effects;
+mod wrong_formulas;
 
-use std::ops::Range;
+use catalogue::{CATALOGUE, Row};
+pub use effects::*;
 
-use bevy::math::{Mat3A, Vec2, Vec3, Vec3A};
-use catalogue::CATALOGUE;
+use super::Camera;
+use super::lighting::{LightKind, LightModel};
 
-use super::lighting::{Light, LightKind, LightModel, Surface, Terms};
-use super::{Camera, Lens};
-
-/// What holds for a whole picture.
-#[derive(Clone, Copy, PartialEq)]
-pub struct Rules {
-    pub model: LightModel,
-    pub upside_down: bool,
-    /// Whether colours are cut at 1 on their way to the framebuffer.
-    pub clamps: bool,
-    /// Whether an interpolated normal is made unit length.
-    pub normalizes: bool,
-    /// Whether rays go on from mirrors, and through glass.
-    pub turns: [bool; 2],
-}
-
-/// How often one light's planar shadow may darken one point.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Darkens {
-    Once,
-    PerCaster,
-    PerFace,
-}
-
-pub struct ShadowRay<'a> {
-    pub light: &'a Light,
-    pub point: Vec3,
-    pub direction: Vec3,
-    /// Its start is counted from just off the surface.
-    pub range: Range<f32>,
-    pub darkens: Darkens,
-    pub planar: bool,
-    /// Whether it also runs the other way.
-    pub both_ways: bool,
-    /// Whether it meets the surface that it starts from.
-    pub meets_itself: bool,
-}
-
-/// A normal on its way into the world.
-pub struct Normal<'a> {
-    pub own: Vec3A,
-    pub world_from_mesh: &'a Mat3A,
-    pub normal_from_mesh: &'a Mat3A,
-}
-
-/// A point, before any light is asked.
-pub struct Point {
-    pub surface: Surface,
-    pub ambient: Vec3,
-    pub lights: usize,
-    /// V, as it would be if the camera saw the point directly.
-    pub toward_camera: Vec3,
-}
-
-/// One light at one point.
-#[derive(Clone, Copy)]
-pub struct Lit {
-    pub light: Light,
-    pub surface: Surface,
-    pub model: LightModel,
-    /// Where the ray came from.
-    pub viewer: Vec3,
-    /// The shares of the diffuse light and of the highlight that no ray-traced shadow takes.
-    pub visibility: [f32; 2],
-}
-
-/// All lights at one point.
-#[derive(Default)]
-pub struct Sum {
-    /// Ambient and diffuse are the primary colour.
-    pub terms: Terms,
-    pub last: Terms,
-    /// That of the last light that no shadow hides.
-    pub last_reaching: Terms,
-    pub reaching: usize,
-    pub hidden: usize,
-}
-
-impl Sum {
-    pub fn add(&mut self, terms: Terms, reaches: bool) {
-        self.terms.ambient += terms.ambient;
-        self.terms.diffuse += terms.diffuse;
-        self.terms.specular += terms.specular;
-        self.last = terms;
-        if reaches {
-            (self.last_reaching, self.reaching) = (terms, self.reaching + 1);
-        } else {
-            self.hidden += 1;
-        }
-    }
-}
-
-/// In the order in which the renderer comes to them.
-#[derive(Clone, Copy)]
-pub enum Effect {
-    Rules(fn(&mut Rules)),
-    /// With the aspect that is right.
-    Camera(fn(&mut Camera, f32)),
-    /// On a light as shadow rays know it.
-    Aim(fn(&mut Light, &Lens)),
-    ShadowRay(fn(&mut ShadowRay)),
-    Normal(fn(&Normal) -> Vec3A),
-    /// On texture coordinates. None leaves the texture out.
-    Uv(fn(Vec2) -> Option<Vec2>),
-    /// On a normal map's normal, before it leaves the tangent space.
-    Bump(fn(Vec3) -> Vec3),
-    /// On a light as the lighting equation knows it.
-    Light(fn(&mut Light, &Lens)),
-    Point(fn(&mut Point)),
-    /// On what goes into the equation.
-    Before(fn(&mut Lit)),
-    /// On what comes out of it.
-    After(fn(&Lit, &mut Terms)),
-    Sum(fn(&mut Sum)),
-    /// Makes a surface's colour from its normal alone.
-    Paint(fn(Vec3) -> Vec3),
-    /// On what the framebuffer keeps.
-    Stored(fn(Vec3) -> Vec3),
-}
-
-/// Where a program makes a mistake.
+/// The part of a scene in which a program makes a mistake.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Scope {
     #[default]
     Everywhere,
+    /// Only for lights of this kind.
     Light(LightKind),
-    /// By its name in the scene file.
+    /// Only for objects of this shape, as the scene file names it.
     Shape(&'static str),
+    /// Only for what is seen in mirrors and through glass.
     Mirrors,
 }
 
-/// A row of the catalogue, and where it is made.
+/// Something that diagnosis needs to know about a mistake, besides what it draws.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Property {
+    /// It is a part of an assignment that has not been written yet. One picture may have many of these.
+    Unwritten,
+    /// It hides the angle of the spin: it moves or removes what turns, or changes which part of it is bright.
+    HidesSpin,
+    /// It gives light to surfaces that face away from the light.
+    LightsFarSide,
+    /// Its pixels depend on rounding errors, so no drawing of ours can reproduce them one by one.
+    Speckled,
+    /// It draws every surface as if it were in the shadow of every light.
+    LeavesOnlyAmbient,
+    /// It leaves out what mirrors show.
+    LeavesOutMirrors,
+}
+
+/// One form of one row of the catalogue, and the part of the scene in which it is made.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Mistake {
     row: usize,
+    form: usize,
     pub scope: Scope,
-    /// Many programs cast no shadow ray from a surface that faces away from the light. That is no mistake, and shows
-    /// only beside one that lights such a surface.
+    /// Many programs cast no shadow ray from a surface that faces away from the light. That is not a mistake, and it
+    /// shows only together with a mistake that lights such a surface.
     pub spares_far_side: bool,
 }
 
-/// In the catalogue's order.
+/// Mistakes that are made together, in the catalogue's order.
 pub type Mistakes = std::collections::BTreeSet<Mistake>;
 
 impl Mistake {
-    pub fn every_form() -> impl Iterator<Item = Self> + Clone {
+    /// The first form of each mistake.
+    pub fn all() -> impl Iterator<Item = Self> + Clone {
         (0..CATALOGUE.len()).map(|row| Self { row, ..Self::default() })
     }
 
-    /// The first form of each.
-    pub fn all() -> impl Iterator<Item = Self> + Clone {
-        Self::every_form().filter(|form| Self::named(form.name()) == Some(*form))
+    /// Every form of every mistake.
+    pub fn every_form() -> impl Iterator<Item = Self> + Clone {
+        Self::all().flat_map(Self::forms)
     }
 
+    /// The first form of each mistake that has the property.
+    pub fn all_with(property: Property) -> impl Iterator<Item = Self> + Clone {
+        Self::all().filter(move |mistake| mistake.has(property))
+    }
+
+    /// The first form of the mistake with this ID.
     pub fn named(name: &str) -> Option<Self> {
-        Self::every_form().find(|form| form.name() == name)
+        Self::all().find(|mistake| mistake.name() == name)
     }
 
+    fn row(self) -> &'static Row {
+        &CATALOGUE[self.row]
+    }
+
+    /// Every form of this mistake, each made everywhere.
+    fn forms(self) -> impl Iterator<Item = Self> + Clone {
+        (0..self.row().forms.len()).map(move |form| Self { row: self.row, form, ..Self::default() })
+    }
+
+    /// Its ID in scene files and JSON.
     pub fn name(self) -> &'static str {
-        CATALOGUE[self.row].0
+        self.row().id
     }
 
     pub fn effects(self) -> &'static [Effect] {
-        CATALOGUE[self.row].1
+        self.row().forms[self.form]
     }
 
-    /// The same mistake, made only there. None if the steps that it changes do not know where they are.
+    pub fn has(self, property: Property) -> bool {
+        self.row().properties.contains(&property)
+    }
+
+    /// The same mistake, made only in `scope`. None if a step that it changes cannot tell whether it is in that scope.
     pub fn within(self, scope: Scope) -> Option<Self> {
-        let knows = |effect: &Effect| match effect {
-            Effect::ShadowRay(_) | Effect::Before(_) | Effect::After(_) => true,
-            Effect::Aim(_) | Effect::Light(_) => matches!(scope, Scope::Light(_)),
-            Effect::Uv(_) | Effect::Bump(_) | Effect::Point(_) | Effect::Sum(_) | Effect::Paint(_) => {
+        let knows_scope = |effect: &Effect| match effect {
+            Effect::ShadowRay(_) | Effect::BeforeLight(_) | Effect::AfterLight(_) => true,
+            Effect::ShadowLight(_) | Effect::Light(_) => matches!(scope, Scope::Light(_)),
+            Effect::Uv(_) | Effect::NormalMap(_) | Effect::Point(_) | Effect::Sum(_) | Effect::ColorFromNormal(_) => {
                 !matches!(scope, Scope::Light(_))
             }
             Effect::Normal(_) => matches!(scope, Scope::Shape(_)),
-            Effect::Rules(_) | Effect::Camera(_) | Effect::Stored(_) => false,
+            Effect::Rules(_) | Effect::Camera(_) | Effect::Framebuffer(_) => false,
         };
-        self.effects().iter().all(knows).then_some(Self { scope, ..self })
+        self.effects().iter().all(knows_scope).then_some(Self { scope, ..self })
     }
 
     pub fn sparing_far_side(self) -> Self {
         Self { spares_far_side: true, ..self }
     }
 
-    /// The other ways in which a program could be making it.
+    /// All the ways in which a program could make this mistake in its scope: each form, with and without shadow rays
+    /// from the far side.
     pub fn variants(self) -> impl Iterator<Item = Self> {
-        let forms = Self::every_form().filter(move |form| form.name() == self.name());
-        forms.map(move |form| form.within(self.scope).unwrap_or(form)).flat_map(|form| [form, form.sparing_far_side()])
-    }
-
-    /// Whether it is a part of an assignment that has merely not been written yet.
-    pub fn is_unwritten(self) -> bool {
-        ["no-shadows", "no-reflections", "no-refraction", "no-textures", "no-point-lights"].contains(&self.name())
+        let in_scope = self.forms().map(move |form| form.within(self.scope).unwrap_or(form));
+        in_scope.flat_map(|form| [form, form.sparing_far_side()])
     }
 }
 
-impl Rules {
+impl RenderRules {
+    /// The rules of a program that makes these mistakes.
     pub fn new(model: LightModel, clamps: bool, mistakes: &Mistakes) -> Self {
-        let mut rules = Self { model, upside_down: false, clamps, normalizes: true, turns: [true; 2] };
+        let mut rules = Self { model, upside_down: false, clamps, normalizes: true, reflects: true, refracts: true };
         for effect in mistakes.iter().flat_map(|mistake| mistake.effects()) {
             if let Effect::Rules(change) = effect {
                 change(&mut rules);
@@ -215,11 +139,11 @@ impl Rules {
     }
 }
 
-/// The camera as a program with these mistakes has it. `shape` is the picture's width over its height.
-pub fn camera_with(mistakes: &Mistakes, mut camera: Camera, shape: f32) -> Camera {
+/// The camera of a program that makes these mistakes. `picture_aspect` is the picture's width over its height.
+pub fn camera_with(mistakes: &Mistakes, mut camera: Camera, picture_aspect: f32) -> Camera {
     for effect in mistakes.iter().flat_map(|mistake| mistake.effects()) {
         if let Effect::Camera(change) = effect {
-            let aspect = if camera.aspect > 0.0 { camera.aspect } else { shape };
+            let aspect = if camera.aspect > 0.0 { camera.aspect } else { picture_aspect };
             change(&mut camera, aspect);
         }
     }

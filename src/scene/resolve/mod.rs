@@ -158,8 +158,7 @@ impl ResolvedScene {
                 light.ambient *= shown(View::Ambient);
                 light.diffuse *= shown(View::Diffuse);
                 light.specular *= shown(View::Specular);
-                light.casts_shadows &=
-                    scene.shadows.mode.is_on() && !matches!(view, View::Normals | View::Wireframe);
+                light.casts_shadows &= scene.shadows.mode.is_on() && !matches!(view, View::Normals | View::Wireframe);
                 (index, light)
             })
             .collect();
@@ -178,8 +177,12 @@ impl ResolvedScene {
         self.bodies.iter().find(|body| body.origin == Origin::Object(id))
     }
 
-    pub fn rules(&self, mistakes: &scene::Mistakes) -> crate::optics::mistakes::Rules {
-        crate::optics::mistakes::Rules::new(self.model, self.scene.render.clamp == scene::Clamp::Surface, mistakes)
+    pub fn rules(&self, mistakes: &scene::Mistakes) -> crate::optics::mistakes::RenderRules {
+        crate::optics::mistakes::RenderRules::new(
+            self.model,
+            self.scene.render.clamp == scene::Clamp::Surface,
+            mistakes,
+        )
     }
 
     /// As [`Scene::needs_cpu`], with the mirrors and glass of models' own materials.

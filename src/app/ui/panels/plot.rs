@@ -35,7 +35,10 @@ fn highlight(specular: Specular, material: &Material, degrees: f32) -> f32 {
 fn probed_angle(probe: &Probe) -> Option<f32> {
     let surface = probe.surface.as_ref()?;
     let cosine = highlight_cosine(surface.n, surface.lights.first()?.l, surface.v, &probe.model);
-    Some(cosine.clamp(-1.0, 1.0).acos().to_degrees() * if probe.model.specular.uses_mirror_direction() { 1.0 } else { 2.0 })
+    Some(
+        cosine.clamp(-1.0, 1.0).acos().to_degrees()
+            * if probe.model.specular.uses_mirror_direction() { 1.0 } else { 2.0 },
+    )
 }
 
 pub fn show(ui: &mut Ui, material: &Material, chosen: Specular, probe: Option<&Probe>) {

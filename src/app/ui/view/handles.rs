@@ -84,11 +84,8 @@ fn light(ui: &Ui, scene: &mut Scene, selection: &mut Selection, overlay: &Overla
     if let Some(tip) = aim.filter(|_| light.kind.has_direction()) {
         overlay.arrow(at, at + (tip - true_place), theme::ACCENT);
     }
-    let along_axes = if selected && light.kind.has_position() {
-        arms(ui, overlay, ui.id().with(id), point, at)
-    } else {
-        Vec3::ZERO
-    };
+    let along_axes =
+        if selected && light.kind.has_position() { arms(ui, overlay, ui.id().with(id), point, at) } else { Vec3::ZERO };
     let grip = grip(ui, ui.id().with(id), at).on_hover_text(name);
     let color = if item.enabled {
         widgets::color32(light.diffuse / light.diffuse.max_element().max(0.01))

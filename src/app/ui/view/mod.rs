@@ -24,7 +24,7 @@ use super::{Draft, UiState, run};
 use crate::app::document::{CurrentScene, Viewpoint};
 use crate::app::prelude::*;
 use crate::app::viewport::{Prober, StudentPicture, Viewport};
-use crate::optics::{Camera, Lens, mistakes::Rules};
+use crate::optics::{Camera, Lens, mistakes::RenderRules};
 
 /// Radians for a drag across the view's height.
 const ORBIT_SPEED: f32 = 2.6;
@@ -60,7 +60,7 @@ fn lay_out(
     let rect = rect.round_to_pixels(ui.pixels_per_point());
     let size = (rect.size() * ui.pixels_per_point()).round();
     viewport.size = UVec2::new(size.x as u32, size.y as u32);
-    let (lens, Rules { upside_down, .. }) =
+    let (lens, RenderRules { upside_down, .. }) =
         (Lens::new(scene.camera, viewport.size), active.rules(&scene.render.mistakes));
     commands.insert_resource(Overlay { painter: ui.painter_at(rect), rect, lens, upside_down });
 }

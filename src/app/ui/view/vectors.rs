@@ -91,8 +91,7 @@ fn shadow_rays(surface: &ProbedSurface, at: Pos2, overlay: &Overlay) {
         let Some(blocked) = overlay.place(shadow.point) else { continue };
         let light = &surface.lights[shadow.light];
         let beyond = shadow.point + light.l * overlay.length_at(shadow.point, 2.0 * LENGTH);
-        let source =
-            overlay.place(if !light.light.kind.has_position() { beyond } else { light.light.position });
+        let source = overlay.place(if !light.light.kind.has_position() { beyond } else { light.light.position });
         overlay.painter.extend(Shape::dashed_line(&[at, blocked], Stroke::new(1.5, Color32::WHITE), 5.0, 4.0));
         source.map(|source| overlay.painter.line_segment([blocked, source], Stroke::new(1.5, theme::ACCENT)));
         overlay.painter.circle(blocked, 3.5, theme::ERROR, Stroke::new(1.0, Color32::BLACK));
