@@ -9,7 +9,10 @@ use super::{report, shader_warning};
 use crate::app::world::{Spin, offscreen::Offscreen, uploads::scaling_note};
 use crate::app::{drivers, viewport::Renderer};
 use crate::base::{Diagnostic, Result, msg};
-use crate::{cpu::Tracer, scene::ResolvedScene};
+use crate::{
+    cpu::Tracer,
+    scene::{CpuReason, ResolvedScene},
+};
 
 /// In one mesh. Beyond this, our ray tracer takes less time and memory than a GPU that is only software.
 const MOST_SOFTWARE_TRIANGLES: usize = 400_000;
@@ -39,7 +42,7 @@ impl Renderers {
         match chosen {
             Some(Renderer::Gpu) => return Ok((self.on_gpu(resolved, spin, size)?, Renderer::Gpu)),
             Some(Renderer::Cpu) => {}
-            None if resolved.needs_cpu().is_some() => {}
+            None if resolved.needs_cpu() => {}
             None if is_heavy && !resolved.scene.lighting.has_own_shader() && drivers::are_only_software() => {}
             None => match self.on_gpu(resolved, spin, size) {
                 Ok(picture) => return Ok((picture, Renderer::Gpu)),
@@ -51,11 +54,12 @@ impl Renderers {
     }
 
     fn on_gpu(&mut self, resolved: &Arc<ResolvedScene>, spin: Spin, size: UVec2) -> Result<RgbImage> {
-        let needs_cpu = |key: &str| Diagnostic::from(msg!("needs-cpu")).for_key(key);
-        if let Some(key) = resolved.scene.needs_cpu() {
-            return Err(needs_cpu(key));
+        let needs_cpu = |reason: &CpuReason| Diagnostic::from(msg!("needs-cpu")).for_key(reason.key());
+        if let Some(reason) = resolved.scene.cpu_reasons().first() {
+            return Err(needs_cpu(reason));
         }
-        self.warn(resolved.needs_cpu().map(needs_cpu));
+        // A model's own mirrors are left out with a warning, since the scene file did not ask for them.
+        self.warn(resolved.cpu_reasons().first().map(needs_cpu));
         let gpu = self.gpu.get_or_insert_with(Offscreen::new).as_mut().map_err(|problem| problem.clone())?;
         let note = scaling_note(resolved, gpu.device().limits().max_texture_dimension_2d);
         let picture = gpu.picture(resolved, spin, size)?;

@@ -35,7 +35,7 @@ use crate::optics::{
     lighting::{Light, LightKind},
     to_bytes,
 };
-use crate::scene::{ResolvedScene, Rounding, ShadowMode};
+use crate::scene::{CpuReason, ResolvedScene, Rounding, ShadowMode};
 
 /// The sample positions of 4× multisampling in Vulkan, Metal and Direct3D.
 const SAMPLES: [Vec2; 4] =
@@ -99,7 +99,7 @@ impl<'a> Tracer<'a> {
         let (lens, antialias, rules) =
             (Lens::new(scene.camera, size), scene.render.antialias, resolved.rules(&mistakes));
         let (instances, effects, lights) = (Instances::new(resolved, spin), Vec::new(), Vec::new());
-        let multisamples = resolved.needs_cpu_without_mistakes().is_none();
+        let multisamples = resolved.cpu_reasons().iter().all(|reason| *reason == CpuReason::Mistakes);
         let (view, aimed) = (Rect::from_corners(Vec2::ZERO, size.as_vec2()), Vec::new());
         let mut tracer = Self {
             shadow_bias: [0.0; 2],

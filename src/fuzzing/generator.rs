@@ -136,7 +136,7 @@ impl Generator<'_> {
     }
 
     fn is_acceptable(&self, scene: &Scene) -> bool {
-        scene.validate().is_ok() && (self.style != Style::ForGpu || scene.needs_cpu().is_none())
+        scene.validate().is_ok() && (self.style != Style::ForGpu || scene.cpu_reasons().is_empty())
     }
 
     /// The scene stays as it is if the reader would refuse the new value.

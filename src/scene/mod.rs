@@ -4,6 +4,7 @@ pub mod animation;
 pub mod builtin;
 mod chart;
 mod comments;
+mod cpu_reasons;
 pub mod edits;
 pub mod import;
 pub mod lessons;
@@ -34,13 +35,14 @@ use std::sync::atomic::{AtomicU64, Ordering};
 pub use crate::optics::mistakes::{Mistake, Mistakes};
 use bevy::math::{UVec2, Vec2, Vec3};
 pub use chart::Chart;
+pub use cpu_reasons::CpuReason;
 pub use object::{Object, ShapeKind, Up};
 pub use resolve::*;
 use schema::Table;
 pub use section::Section;
 
 use crate::base::{Language, Source, choices};
-use crate::optics::{Bounds, Camera, TextureFilter, TextureMode, TracedMaterial, lighting, shadow_map::ShadowMaps};
+use crate::optics::{Bounds, Camera, TracedMaterial, lighting, shadow_map::ShadowMaps};
 
 /// The newest version of the file format.
 pub const FORMAT: i64 = 1;
@@ -60,32 +62,6 @@ pub struct Scene {
 }
 
 impl Scene {
-    /// The first key that asks for what only the CPU renderer draws in full.
-    pub fn needs_cpu(&self) -> Option<&'static str> {
-        self.needs_cpu_without_mistakes().or((!self.render.mistakes.is_empty()).then_some("render.mistakes"))
-    }
-
-    pub fn needs_cpu_without_mistakes(&self) -> Option<&'static str> {
-        let object = |has: fn(&Object) -> bool| self.objects.iter().any(has);
-        let material = |has: fn(&TracedMaterial) -> bool| self.materials.iter().any(|material| has(&material.traced));
-        let keys = [
-            ("shadows.mode", self.shadows.mode.casts_rays()),
-            ("render.rounding", self.render.rounding != Rounding::Nearest),
-            ("render.clamp", self.render.clamp != Clamp::Surface),
-            ("lighting.two_sided", self.lighting.model.two_sided),
-            ("light", self.lights.iter().filter(|light| light.enabled).count() > crate::base::limits::GPU_LIGHTS),
-            ("object.exact", object(|it| it.form.exact)),
-            ("object.shape", object(|it| it.shape == ShapeKind::Plane)),
-            ("object.smooth", object(|it| !it.form.smooth)),
-            ("object.vertex_materials", object(|it| !it.form.vertex_materials.is_empty())),
-            ("material.reflection", self.render.bounces > 0 && material(|it| it.reflection != Vec3::ZERO)),
-            ("material.transmission", self.render.bounces > 0 && material(|it| it.transmission != Vec3::ZERO)),
-            ("material.texture_mode", material(|it| it.texture_mode != TextureMode::Multiply)),
-            ("material.texture_filter", material(|it| it.texture_filter != TextureFilter::Smooth)),
-        ];
-        keys.into_iter().find(|(_, needs)| *needs).map(|(key, _)| key)
-    }
-
     /// An object's meshes, with the colours that stand in on the GPU for a material at each vertex.
     pub fn shapes(&self, object: &Object) -> Vec<crate::geometry::shapes::Shape> {
         let mut shapes = object.shapes();
@@ -98,7 +74,7 @@ impl Scene {
     pub fn vertex_materials(&self, object: &Object) -> Vec<lighting::Material> {
         let named =
             |name: &String| self.materials.iter().find(|it| it.name == *name).map(|it| it.optics).unwrap_or_default();
-        object.form.vertex_materials.iter().map(named).collect()
+        object.vertex_material_names().iter().map(named).collect()
     }
 }
 

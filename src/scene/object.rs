@@ -123,6 +123,21 @@ impl Default for Object {
 }
 
 impl Object {
+    /// Whether rays meet the true surface of its shape, in place of a mesh.
+    pub fn is_exact(&self) -> bool {
+        self.form.exact
+    }
+
+    /// Whether its model is lit with the normals of its faces.
+    pub fn is_faceted(&self) -> bool {
+        !self.form.smooth
+    }
+
+    /// The names of the materials at its vertices. The list is empty if one material covers the whole object.
+    pub fn vertex_material_names(&self) -> &[String] {
+        &self.form.vertex_materials
+    }
+
     pub fn new(shape: ShapeKind) -> Self {
         let (slices, stacks) = match shape {
             ShapeKind::Cylinder | ShapeKind::Cone => (50, 1),

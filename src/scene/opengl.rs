@@ -52,7 +52,8 @@ fn comment(text: &str) -> String {
 
 pub fn opengl_calls(scene: &Scene, material: Option<(&str, Material)>) -> String {
     let mut lines = camera(&scene.camera);
-    if let Some(key) = scene.needs_cpu() {
+    if let Some(reason) = scene.cpu_reasons().first() {
+        let key = reason.key();
         lines.push(format!("/* The scene has more than these calls can say, starting with {key}. */"));
     }
     let switch = |on: bool, what: &str| format!("{}({what});", if on { "glEnable" } else { "glDisable" });

@@ -206,7 +206,7 @@ fn playback(
     (mut draft, mut viewport, active, spin): (ResMut<Draft>, ResMut<Viewport>, Res<ActiveScene>, Res<Spin>),
 ) {
     let (renderers, current) = ([Renderer::Cpu, Renderer::Gpu], viewport.renderer_for(&active));
-    let switch = ui.add_enabled_ui(active.needs_cpu().is_none(), |ui| {
+    let switch = ui.add_enabled_ui(!active.needs_cpu(), |ui| {
         widgets::segments(ui, renderers.map(Renderer::label), renderers.iter().position(|it| *it == current), 94.0)
     });
     switch.response.on_disabled_hover_text(tr("needs-cpu"));

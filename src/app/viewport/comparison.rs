@@ -57,7 +57,7 @@ fn resolve(
     compared.own_side = comparison.own_side(&active.scene).map(resolve);
     compared.compared_scenes = comparison.scenes(&compared.own_side(&active).scene).into_iter().map(resolve).collect();
     let all = compared.own_side.iter().chain(&compared.compared_scenes);
-    others.0 = all.filter(|resolved| resolved.needs_cpu().is_none()).cloned().collect();
+    others.0 = all.filter(|resolved| !resolved.needs_cpu()).cloned().collect();
 }
 
 #[derive(Resource, Clone, Debug, Default, PartialEq)]
@@ -127,13 +127,13 @@ impl Comparison {
 
     /// For the scene's own side. `chosen` is the user's choice.
     pub fn own_renderer(&self, chosen: Renderer, own: &ResolvedScene) -> Renderer {
-        if own.needs_cpu().is_some() || self.needs_built_in_model(&own.scene) { Renderer::Cpu } else { chosen }
+        if own.needs_cpu() || self.needs_built_in_model(&own.scene) { Renderer::Cpu } else { chosen }
     }
 
     /// For another side. `own` is the renderer of the scene's own side.
     pub fn compared_renderer(&self, own: Renderer, compared_scene: &ResolvedScene) -> Renderer {
         match (self, own) {
-            _ if compared_scene.needs_cpu().is_some() => Renderer::Cpu,
+            _ if compared_scene.needs_cpu() => Renderer::Cpu,
             (Self::Renderer, Renderer::Gpu) => Renderer::Cpu,
             (Self::Renderer, Renderer::Cpu) => Renderer::Gpu,
             _ => own,
@@ -167,7 +167,7 @@ impl Comparison {
         let has_receiver = own.bodies.iter().any(|body| body.is_flat && body.receives_shadow);
         match self {
             Self::None | Self::File(_) => None,
-            Self::Renderer => own.needs_cpu().map(|key| msg!("same-needs-cpu", key = key)),
+            Self::Renderer => own.cpu_reasons().first().map(|reason| msg!("same-needs-cpu", key = reason.key())),
             Self::Shadows if !has_receiver => Some(msg!("same-no-receiver")),
             _ if !has_twins => None,
             Self::Specular if is_matt => Some(msg!("same-matt")),

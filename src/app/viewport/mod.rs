@@ -58,6 +58,6 @@ pub struct Viewport {
 
 impl Viewport {
     pub fn renderer_for(&self, resolved: &ResolvedScene) -> Renderer {
-        if resolved.needs_cpu().is_some() { Renderer::Cpu } else { self.renderer }
+        if resolved.needs_cpu() { Renderer::Cpu } else { self.renderer }
     }
 }

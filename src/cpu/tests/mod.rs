@@ -243,7 +243,7 @@ fn the_gpu_draws_soft_spots_matrices_triangles_and_every_camera_as_the_cpu_does(
     ] {
         let resolved = room(&[&["render.textures=false"], settings].concat());
         assert_renderers_agree(&resolved, HALF, settings[0]);
-        assert!(resolved.scene.needs_cpu().is_none() && on_gpu(&resolved, 30.0, HALF) != plain);
+        assert!(resolved.scene.cpu_reasons().is_empty() && on_gpu(&resolved, 30.0, HALF) != plain);
     }
 }
 

@@ -185,18 +185,6 @@ impl ResolvedScene {
         )
     }
 
-    /// As [`Scene::needs_cpu`], with the mirrors and glass of models' own materials.
-    pub fn needs_cpu(&self) -> Option<&'static str> {
-        self.scene.needs_cpu().or_else(|| self.needs_cpu_without_mistakes())
-    }
-
-    pub fn needs_cpu_without_mistakes(&self) -> Option<&'static str> {
-        let bounces = |part: &Part| part.material.traced.reflection + part.material.traced.transmission != Vec3::ZERO;
-        self.scene
-            .needs_cpu_without_mistakes()
-            .or_else(|| (self.scene.render.bounces > 0 && self.parts().any(bounces)).then_some("object.file"))
-    }
-
     /// Whether the picture changes while it plays.
     pub fn moves(&self) -> bool {
         self.reads_time || (self.scene.motion.spin_speed != 0.0 && self.bodies.iter().any(|body| body.spins))
