@@ -6,8 +6,9 @@ use bevy::{prelude::*, render::renderer::RenderDevice};
 use image::RgbImage;
 
 use crate::PhongMaterial;
+use crate::app::world::Spin;
 use crate::app::world::uploads::{bevy_image, bevy_mesh};
-use crate::app::world::{Spin, offscreen::Offscreen};
+use crate::cli::offscreen::Offscreen;
 use crate::cpu::Tracer;
 use crate::scene::{AssetCache, LoadedScene, ResolvedScene, builtin};
 

@@ -47,10 +47,10 @@ mod diagnose;
 #[cfg(feature = "app")]
 mod app;
 
-#[cfg(all(feature = "app", not(target_arch = "wasm32")))]
+#[cfg(has_command_line)]
 mod cli;
 
-#[cfg(all(feature = "app", target_arch = "wasm32"))]
+#[cfg(has_web_page)]
 mod web;
 
 #[cfg(feature = "__bench")]
@@ -61,7 +61,7 @@ mod fuzzing;
 #[cfg(test)]
 mod testing;
 
-#[cfg(all(feature = "app", not(target_arch = "wasm32")))]
+#[cfg(has_command_line)]
 #[doc(hidden)]
 pub use cli::run;
 pub use optics::{
@@ -70,6 +70,6 @@ pub use optics::{
     shadow_map::{ShadowFilter, ShadowMaps},
 };
 pub use plugin::{PhongLight, PhongMaterial, PhongPlugin, PhongSettings, PlanarShadowCaster, PlanarShadowReceiver};
-#[cfg(all(feature = "app", target_arch = "wasm32"))]
+#[cfg(has_web_page)]
 #[doc(hidden)]
 pub use web::run;

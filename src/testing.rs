@@ -12,9 +12,9 @@ use proptest::test_runner::{Config, RngSeed};
 use crate::app::{
     self,
     document::{Editor, Gesture},
-    world::offscreen::Offscreen,
 };
 use crate::base::{Choice, Source};
+use crate::cli::offscreen::Offscreen;
 use crate::optics::{Projection, lighting::LightKind};
 use crate::scene::{AssetCache, LoadedScene, Object, ResolvedScene, Scene, ShapeKind, builtin, read::SceneFile};
 

@@ -61,13 +61,3 @@ pub fn survive_gpu_errors(app: &mut App) {
         RenderErrorPolicy::Ignore
     }));
 }
-
-/// Does what `App::run` does before its first frame.
-#[cfg(not(target_arch = "wasm32"))]
-pub fn start(app: &mut App) {
-    while app.plugins_state() == bevy::app::PluginsState::Adding {
-        bevy::tasks::tick_global_task_pools_on_main_thread();
-    }
-    app.finish();
-    app.cleanup();
-}

@@ -2,9 +2,6 @@
 
 pub mod engine;
 
-#[cfg(not(target_arch = "wasm32"))]
-pub mod drivers;
-
 mod notices;
 
 pub mod world;

@@ -11,7 +11,7 @@ pub enum Activity {
     Merging,
     Saving,
     Exporting,
-    #[cfg(target_arch = "wasm32")]
+    #[cfg(has_web_page)]
     Sharing,
     Tracing,
     DrawingOnGpu,

@@ -39,9 +39,9 @@ pub const FRAME_PIXELS: u64 = 1 << 28;
 pub const PACKED_FILES: usize = 10_000;
 pub const LESSONS: usize = 1_000;
 /// The fragment of a link, and what it unpacks to.
-#[cfg(any(test, target_arch = "wasm32"))]
+#[cfg(any(test, has_web_page))]
 pub const LINK_LETTERS: usize = 64_000;
-#[cfg(any(test, target_arch = "wasm32"))]
+#[cfg(any(test, has_web_page))]
 pub const LINK_SCENE_BYTES: usize = 2 << 20;
 pub const TEXTURE_SIDE: u32 = 16_384;
 pub const RENDER_SIDE: u32 = 8_192;

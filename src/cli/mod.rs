@@ -5,6 +5,7 @@ mod compare;
 mod convert;
 mod grade;
 mod new;
+pub mod offscreen;
 mod pack;
 mod probe;
 mod render;

@@ -5,10 +5,10 @@ use std::sync::Arc;
 use bevy::math::UVec2;
 use image::RgbImage;
 
-use super::{report, shader_warning};
-use crate::app::world::{Spin, offscreen::Offscreen, uploads::scaling_note};
-use crate::app::{drivers, viewport::Renderer};
-use crate::base::{Diagnostic, Result, msg};
+use super::{offscreen::Offscreen, report, shader_warning};
+use crate::app::world::{Spin, uploads::scaling_note};
+use crate::app::{engine, viewport::Renderer};
+use crate::base::{Diagnostic, Result, machine, msg};
 use crate::{
     cpu::Tracer,
     scene::{CpuReason, ResolvedScene},
@@ -43,7 +43,9 @@ impl Renderers {
             Some(Renderer::Gpu) => return Ok((self.on_gpu(resolved, spin, size)?, Renderer::Gpu)),
             Some(Renderer::Cpu) => {}
             None if resolved.needs_cpu() => {}
-            None if is_heavy && !resolved.scene.lighting.has_own_shader() && drivers::are_only_software() => {}
+            None if is_heavy
+                && !resolved.scene.lighting.has_own_shader()
+                && machine::has_only_software_drivers(&engine::settings()) => {}
             None => match self.on_gpu(resolved, spin, size) {
                 Ok(picture) => return Ok((picture, Renderer::Gpu)),
                 Err(problem) => self.warn(Some(msg!("using-cpu", reason = problem.cause).into())),
@@ -66,5 +68,18 @@ impl Renderers {
         self.warn(note);
         self.warn(resolved.stopped_loop(&picture));
         Ok(picture)
+    }
+}
+
+impl clap::ValueEnum for Renderer {
+    fn value_variants<'a>() -> &'a [Self] {
+        &[Self::Gpu, Self::Cpu]
+    }
+
+    fn to_possible_value(&self) -> Option<clap::builder::PossibleValue> {
+        Some(clap::builder::PossibleValue::new(match self {
+            Self::Gpu => "gpu",
+            Self::Cpu => "cpu",
+        }))
     }
 }

@@ -7,7 +7,7 @@ use bevy::math::{Vec2, Vec3};
 
 use super::{Hit, Tracer, bounces::WaitingRay, effects};
 use crate::geometry::bvh::{CONTINUE, STOP};
-use crate::optics::lighting::{LightKind, Shading, toward_light};
+use crate::optics::lighting::{Shading, toward_light};
 use crate::optics::mistakes::{Darkens, ShadowRay};
 use crate::optics::{Lens, Ray, shadow::faces_light};
 use crate::scene::{Geometry, ShadowMode};

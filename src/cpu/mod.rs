@@ -28,7 +28,7 @@ pub use shadow_maps::{FACE_NAMES, MapReading, ShownMap};
 pub use visibility::Hit;
 use visibility::Instances;
 
-use crate::base::{IN_BROWSER, machine};
+use crate::base::{CAPABILITIES, machine};
 use crate::optics::mistakes::{Effect, Mistakes, RenderRules, Scope, camera_with};
 use crate::optics::{
     Lens,
@@ -167,7 +167,7 @@ impl<'a> Tracer<'a> {
 
     /// The same, where there is one thread, and the window needs it too.
     pub async fn picture_in_slices(&self, cancelled: &AtomicBool) -> RgbImage {
-        if !IN_BROWSER {
+        if CAPABILITIES.has_threads {
             return self.picture_unless(cancelled);
         }
         let (mut picture, mut hit_buffer) =

@@ -9,7 +9,7 @@ use super::{Hit, MapReading, Tracer};
 use crate::geometry::TriMesh;
 use crate::optics::lighting::{Light, LightModel, Material, Surface, Terms, halfway, mirror_direction, toward_light};
 use crate::optics::{normal_map::Bump, shadow::shadow_matrix};
-use crate::scene::{Mistakes, Origin, ShadowMode, Shadows, View};
+use crate::scene::{Mistakes, Origin, Shadows, View};
 
 /// Two hits that are nearer than this, in widths of a pixel there, are one point.
 const SAME_POINT_PIXELS: f32 = 1.0;

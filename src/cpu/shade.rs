@@ -7,7 +7,7 @@ use super::{EffectSite, LitPoint, ShadingLog, Tracer, effects};
 use crate::optics::lighting::{Shading, Surface, clamp_at_vertex, combine, light_terms, saturate};
 use crate::optics::mistakes::{LightInputs, LightSum, PointInputs, Visibility};
 use crate::optics::{decoded, encoded};
-use crate::scene::{ShadowMode, View};
+use crate::scene::View;
 
 /// The Wireframe view dims a surface by this much, and draws its lines in this grey. `surface.wgsl` does the same.
 pub const WIREFRAME_DIMMING: f32 = 0.3;

@@ -6,7 +6,6 @@ use bevy::math::Vec3;
 
 use super::{Target, samples::Samples, solver::Problem};
 use crate::base::Source;
-use crate::optics::lighting::LightKind;
 use crate::optics::mistakes::Mistakes;
 use crate::scene::schema::KeyValue;
 use crate::scene::{Item, Origin, ResolvedScene, Scene, Section};

@@ -1,7 +1,6 @@
 //! Whether someone's picture shows a scene rightly; if not, what reproduces it; and if nothing does, where to look.
 
 mod allowances;
-mod background;
 mod beam_search;
 mod capture;
 mod causes;
@@ -24,7 +23,7 @@ mod target;
 #[cfg(test)]
 mod tests;
 mod words;
-#[cfg(any(test, target_arch = "wasm32"))]
+#[cfg(any(test, has_web_page))]
 pub mod worker_message;
 
 use std::sync::{Arc, atomic::AtomicBool};

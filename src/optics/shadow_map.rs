@@ -5,7 +5,7 @@ use bevy::math::{DMat4, DVec4, Mat3, UVec2, Vec2, Vec3};
 use bevy::reflect::Reflect;
 
 use super::Ray;
-use super::lighting::{Light, LightKind};
+use super::lighting::Light;
 use crate::base::{choices, limits};
 
 /// A wider spot gets a cube, as one map would be stretched too far at its edge.

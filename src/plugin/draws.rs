@@ -13,7 +13,7 @@ use super::frame::{Frame, Item, View};
 use super::pipelines::{Key, Pipelines, Program};
 use super::uniforms::{HostDraw, MaskDraw};
 use super::{facets::Faceting, outline, shadow_maps::Layer, shadows::Flattening};
-use crate::optics::lighting::{Light, LightKind};
+use crate::optics::lighting::Light;
 use crate::optics::{Faces, shadow_map::needs_cube};
 use crate::plugin::shader::{self, LightVariant, MapVariant, Variant};
 

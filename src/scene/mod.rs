@@ -8,7 +8,7 @@ mod cpu_reasons;
 pub mod edits;
 pub mod import;
 pub mod lessons;
-#[cfg(any(test, target_arch = "wasm32"))]
+#[cfg(any(test, has_web_page))]
 pub mod link;
 pub mod merge;
 mod object;

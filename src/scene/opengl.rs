@@ -2,7 +2,7 @@
 
 use bevy::math::Vec3;
 
-use crate::optics::lighting::{Light, LightKind, LightModel, Material, Shading, Specular};
+use crate::optics::lighting::{Light, LightModel, Material, Shading};
 use crate::optics::{Camera, FovAxis, Projection};
 use crate::scene::Scene;
 

@@ -9,7 +9,6 @@ use super::schema::{KeyValue, Slot, unknown_key};
 use super::typed::syntax_fault;
 use super::{FORMAT, Light, Material, Object, Scene, Section};
 use crate::base::{Diagnostic, Message, Result, Source, limits, msg};
-use crate::optics::lighting::Specular;
 
 /// A scene with the text that it came from, which saving keeps as far as it can.
 #[derive(Clone, Debug)]

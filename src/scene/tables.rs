@@ -4,9 +4,9 @@
 use std::ops::RangeInclusive;
 
 use super::schema::{Field, FileKind, NumberRange, Slot, Table, field};
-use super::{Chart, Lesson, Light, Lighting, Material, Motion, Object, Render, ShadowMode, Shadows, ShapeKind};
+use super::{Chart, Lesson, Light, Lighting, Material, Motion, Object, Render, Shadows, ShapeKind};
 use crate::base::limits;
-use crate::optics::{Camera, Clipping, Projection, TextureMode, lighting::LightKind};
+use crate::optics::{Camera, Clipping, Projection, TextureMode};
 
 fn real(value: &mut f32, allowed: RangeInclusive<f32>, usual: RangeInclusive<f32>) -> Slot<'_> {
     Slot::Real(value, NumberRange { allowed, usual })

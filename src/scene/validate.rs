@@ -6,7 +6,7 @@ use bevy::math::Vec3;
 
 use super::{Chart, Object, Scene, Section, ShapeKind, schema::nearest};
 use crate::base::{Diagnostic, Message, limits, msg};
-use crate::optics::lighting::{Light, LightKind};
+use crate::optics::lighting::Light;
 use crate::optics::{Camera, Projection, shadow_map::needs_cube};
 
 #[derive(Debug)]

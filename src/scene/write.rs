@@ -23,7 +23,7 @@ impl SceneFile {
     }
 
     /// A text for the scene that means the same wherever it is read.
-    #[cfg(any(test, target_arch = "wasm32"))]
+    #[cfg(any(test, has_web_page))]
     pub fn standalone(scene: &Scene) -> Self {
         let empty =
             Self { source: Self::nowhere(), text: String::new(), scene: Scene::default(), remarks: Remarks::default() };

@@ -1,16 +1,16 @@
 //! Phong Lab in a browser: what `page.js` and `worker.js` call.
 
 mod address;
+mod diagnosis_worker;
 mod page_events;
 
 use std::process::ExitCode;
 
 use wasm_bindgen::prelude::*;
 
-use crate::app::{Activity, Notices, document::Recovery, ui::UiState, window};
-use crate::base::machine::{self, page, page::NamedFiles};
-use crate::base::{Diagnostic, Result};
-use crate::diagnose::Examination;
+use crate::app::{Activity, Notices, document::Recovery, ui::UiState, viewport::DiagnosisRunner, window};
+use crate::base::Result;
+use crate::base::machine::{self, page};
 use crate::scene::{AssetCache, LoadedScene, builtin};
 use address::Address;
 
@@ -43,6 +43,7 @@ pub async fn start(
     let opening = opened.and_then(|(address, loaded)| {
         window::open(loaded, address.target.clone(), |app| {
             app.add_plugins((address::plugin, page_events::plugin)).insert_resource(address);
+            app.insert_resource(DiagnosisRunner(diagnosis_worker::start));
             app.world_mut().resource_mut::<Notices>().set(Activity::Opening, problem);
             if is_embedded {
                 app.insert_resource(UiState::embedded()).insert_resource(Recovery::new(None));
@@ -50,14 +51,4 @@ pub async fn start(
         })
     });
     opening.map_err(|problem| problem.headline())
-}
-
-/// In a worker.
-#[wasm_bindgen]
-pub async fn diagnose(parcel: JsValue) -> Result<JsValue, String> {
-    let NamedFiles(parcel) = parcel.into();
-    Examination::hold_files(&parcel);
-    let unpacked = machine::with_files(|| Examination::from_message(&parcel)).await;
-    let (examination, picture) = unpacked.map_err(|problem: Diagnostic| problem.headline())?;
-    Ok(NamedFiles(examination.diagnose(&picture, &Default::default()).to_message()).into())
 }

@@ -19,7 +19,7 @@ use std::time::Duration;
 pub use {editing::*, history::*, lesson_folder::*, looking::*, opening::*, recovery::*, saving::*, typing::*};
 
 use super::prelude::*;
-use crate::base::{FileStamp, IN_BROWSER};
+use crate::base::{CAPABILITIES, FileStamp};
 use crate::scene::{AssetCache, builtin, read::SceneFile, schema::FileKind};
 
 pub fn plugin(app: &mut App) {
@@ -91,7 +91,7 @@ impl Document {
         let source = self.source();
         let is_from_user = match source {
             Source::Builtin(_) => false,
-            Source::Disk(_) => !IN_BROWSER,
+            Source::Disk(_) => CAPABILITIES.has_disk,
             Source::Memory(_) => true,
         };
         is_from_user && source.packed().is_none()
@@ -106,7 +106,10 @@ impl Document {
     /// browser, where every save is a new download.
     pub fn own_file(&self) -> Option<&Source> {
         Some(&self.file.source).filter(|file| {
-            !IN_BROWSER && !matches!(file, Source::Builtin(_)) && !self.file.is_course() && file.packed().is_none()
+            CAPABILITIES.has_disk
+                && !matches!(file, Source::Builtin(_))
+                && !self.file.is_course()
+                && file.packed().is_none()
         })
     }
 

@@ -5,7 +5,7 @@ use std::{sync::Mutex, time::Duration};
 use super::restoring::{Context, EditsRestored, RecoveredWork};
 use super::{CurrentScene, Document};
 use crate::app::prelude::*;
-use crate::base::{FolderLock, IN_BROWSER, Instant, Message, limits, locked};
+use crate::base::{CAPABILITIES, FolderLock, Instant, Message, limits, locked};
 use crate::scene::read::SceneFile;
 
 /// A held key edits in every frame.
@@ -30,7 +30,7 @@ impl AbandonedEdits {
     fn newest_in(root: &Source) -> Option<Self> {
         let mut folders = root.children();
         // In a browser files have no times, and the folders are named after theirs.
-        folders.sort_by_cached_key(|folder| (!IN_BROWSER).then(|| folder.join(SCENE).stamp()));
+        folders.sort_by_cached_key(|folder| CAPABILITIES.has_disk.then(|| folder.join(SCENE).stamp()));
         let claim =
             folders.into_iter().rev().filter(|it| it.join(SCENE).exists()).find_map(|it| FolderLock::on(it).ok())?;
         let name = claim.folder.join(TARGET).read_text(limits::SCENE_FILE_BYTES);

@@ -5,7 +5,7 @@ use bevy_egui::egui::{self, Event, InputState, Key, KeyboardShortcut, Modifiers,
 use super::{Tab, UiState, help::Topic};
 use crate::app::document::{CurrentScene, Edit, Open, Selection, Text};
 use crate::app::{prelude::*, viewport::Comparison, world::Steering};
-use crate::base::IN_BROWSER;
+use crate::base::CAPABILITIES;
 use crate::scene::{Id, Section, schema::FileKind};
 
 #[derive(Message, Clone, Debug, PartialEq)]
@@ -30,7 +30,7 @@ pub enum Action {
     /// Asks the browser's own plugin for a link.
     Share,
     /// Shows that link, and the files that it leaves out.
-    #[cfg_attr(not(target_arch = "wasm32"), expect(dead_code))]
+    #[cfg_attr(not(has_web_page), expect(dead_code))]
     Tell(String, Vec<String>),
     Show(Tab),
     Edit(Edit),
@@ -95,7 +95,9 @@ fn shortcuts() -> impl Iterator<Item = &'static (Modifiers, Key, Action)> {
             || (modifiers.command && matches!(key, Key::N | Key::Q | Key::D))
             || (modifiers.shift && key == Key::S)
     };
-    SHORTCUTS.iter().filter(move |(modifiers, key, _)| !(IN_BROWSER && is_browsers(*modifiers, *key)))
+    SHORTCUTS
+        .iter()
+        .filter(move |(modifiers, key, _)| CAPABILITIES.receives_all_shortcuts || !is_browsers(*modifiers, *key))
 }
 
 impl Action {

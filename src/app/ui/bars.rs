@@ -11,7 +11,7 @@ use crate::app::document::{Refusal, SaveStatus, Selection, Text};
 use crate::app::viewport::{Panes, Renderer, Viewport};
 use crate::app::{prelude::*, settings::Settings, world::Spin};
 use crate::{
-    base::{IN_BROWSER, Language},
+    base::{CAPABILITIES, Language},
     scene::builtin,
 };
 
@@ -124,7 +124,7 @@ fn file_menu(
     });
     ui.separator();
     item(ui, &mut actions, "menu-save", Action::Save(None), true);
-    if IN_BROWSER {
+    if CAPABILITIES.shares_links {
         item(ui, &mut actions, "menu-share", Action::Share, true);
     } else {
         item(ui, &mut actions, "menu-save-as", Action::Choose(Purpose::SaveAs(None)), true);
@@ -141,7 +141,7 @@ fn file_menu(
     item(ui, &mut actions, "menu-figure", Action::Figure, true);
     item(ui, &mut actions, "menu-pack", Action::Choose(Purpose::Pack), true);
     item(ui, &mut actions, "menu-export", Action::Export, true);
-    if !IN_BROWSER {
+    if CAPABILITIES.owns_window {
         ui.separator();
         item(ui, &mut actions, "menu-quit", Action::Quit, true);
     }
@@ -272,7 +272,7 @@ pub fn status(
                 }
                 _ if on_cpu && active.scene.lighting.has_own_shader() => tr("built-in-model").into(),
                 _ if on_cpu => tr("status-cpu-done").into(),
-                _ if IN_BROWSER => RichText::new(tr("status-private")).weak(),
+                _ if !CAPABILITIES.has_disk => RichText::new(tr("status-private")).weak(),
                 _ => return,
             };
             ui.add(Label::new(text).truncate());

@@ -7,7 +7,7 @@ use super::actions::{Action, Purpose};
 use super::{Drops, export::Exporting, help, name_of, theme, widgets};
 use crate::app::document::{Document, Edit};
 use crate::app::prelude::*;
-use crate::base::{DialogKind, FileDialog, FileRequest, IN_BROWSER, limits};
+use crate::base::{CAPABILITIES, DialogKind, FileDialog, FileRequest, limits};
 use crate::scene::{picture_file, schema::FileKind};
 
 #[derive(Resource, Default, Deref)]
@@ -97,7 +97,7 @@ impl Purpose {
     fn ask_system(&self, dialog: FileDialog, target: &Source) -> Job<Option<Vec<Source>>> {
         let asking = match self {
             Self::Open => DialogKind::Files,
-            Self::NewModel | Self::Key(.., FileKind::Model) if IN_BROWSER => DialogKind::Files,
+            Self::NewModel | Self::Key(.., FileKind::Model) if !CAPABILITIES.has_disk => DialogKind::Files,
             Self::LessonFolder => DialogKind::Folder,
             _ if self.writes().is_empty() => DialogKind::File,
             _ => DialogKind::Destination,
@@ -181,7 +181,7 @@ pub fn show(
                 let replace = Action::Use(purpose.clone(), file.clone());
                 either(ui, tr("overwrite-text"), ("menu-save-as", Action::Choose(purpose)), ("dialog-replace", replace))
             }
-            Dialog::System(purpose, _) if IN_BROWSER && !purpose.writes().is_empty() => {
+            Dialog::System(purpose, _) if !CAPABILITIES.has_disk && !purpose.writes().is_empty() => {
                 ui.label(tr("status-exporting"));
                 None
             }

@@ -7,15 +7,13 @@ use bevy_egui::egui::{
     epaint::text::{FontInsert, FontPriority, InsertFontFamily},
 };
 
-#[cfg(not(target_arch = "wasm32"))]
-use super::system_fonts::fonts_with;
-use crate::base::Job;
+use crate::base::{FontFile, Job, machine::fonts_with};
 
 #[derive(Default)]
 pub struct SystemFonts {
     seen: BTreeSet<char>,
     unchecked: Vec<char>,
-    search: Option<Job<Vec<(String, FontData)>>>,
+    search: Option<Job<Vec<FontFile>>>,
 }
 
 impl SystemFonts {
@@ -60,10 +58,11 @@ fn lacking(context: &egui::Context, mut letters: Vec<char>) -> Vec<char> {
     letters
 }
 
-fn add(context: &egui::Context, fonts: Vec<(String, FontData)>) {
+fn add(context: &egui::Context, fonts: Vec<FontFile>) {
     let families = [FontFamily::Proportional, FontFamily::Monospace]
         .map(|family| InsertFontFamily { family, priority: FontPriority::Lowest });
-    for (name, data) in fonts {
+    for FontFile { name, bytes, index } in fonts {
+        let data = FontData { index, ..FontData::from_owned(bytes) };
         context.add_font(FontInsert::new(&name, data, families.to_vec()));
     }
 }
@@ -76,11 +75,4 @@ pub fn add_lacking(context: &egui::Context, output: &FullOutput) {
         context,
         Some(lacking(context, shown.unchecked)).filter(|it| !it.is_empty()).map(fonts_with).unwrap_or_default(),
     );
-}
-
-/// A page cannot read the system's fonts. It has the whole built-in one to fetch.
-#[cfg(target_arch = "wasm32")]
-fn fonts_with(_: Vec<char>) -> Vec<(String, FontData)> {
-    let whole = crate::base::Source::builtin("fonts/PhongLabSans.otf").read(crate::base::limits::DATA_FILE_BYTES);
-    whole.into_iter().map(|bytes| ("whole".to_owned(), FontData::from_owned(bytes.into_owned()))).collect()
 }

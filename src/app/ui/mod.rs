@@ -12,8 +12,6 @@ mod file_field;
 mod fonts;
 mod help;
 mod panels;
-#[cfg(not(target_arch = "wasm32"))]
-mod system_fonts;
 #[cfg(test)]
 mod tests;
 mod text_editor;
@@ -24,7 +22,7 @@ mod widgets;
 use bevy_egui::egui::{self, CentralPanel, Panel, Ui, Vec2};
 pub use dialogs::ActiveDialog;
 pub use panels::Tab;
-#[cfg(not(target_arch = "wasm32"))]
+#[cfg(has_command_line)]
 pub use view::Figure;
 pub use {actions::Action, bars::Readout, dialogs::SystemDialog, drops::Drops, theme::BACKDROP};
 
@@ -65,7 +63,7 @@ pub struct UiState {
 }
 
 impl UiState {
-    #[cfg(target_arch = "wasm32")]
+    #[cfg(has_web_page)]
     pub fn embedded() -> Self {
         Self { hides_panels: true, is_embedded: true, ..default() }
     }

@@ -2,7 +2,6 @@
 
 use crate::app::{document::Selection, prelude::*, world::Spin};
 use crate::cpu::{ShownMap, Tracer};
-use crate::scene::ShadowMode;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_plugins(per_scene::<DepthView>).add_systems(Update, follow.in_set(AppSystems::Render));

@@ -11,9 +11,11 @@ pub use comparison::{ComparedScene, Comparison};
 pub use depth_view::{DepthMaps, DepthView};
 pub use pane::{Pane, Panes};
 pub use probing::Prober;
-#[cfg(any(test, target_arch = "wasm32"))]
+#[cfg(any(test, has_web_page))]
 pub use probing::SharedProbe;
 pub use readback::SplitNote;
+#[cfg(has_web_page)]
+pub use student_picture::DiagnosisRunner;
 pub use student_picture::StudentPicture;
 
 use super::prelude::*;
@@ -37,7 +39,6 @@ pub enum ViewportSystems {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[cfg_attr(not(target_arch = "wasm32"), derive(clap::ValueEnum))]
 pub enum Renderer {
     #[default]
     Gpu,

@@ -11,10 +11,21 @@ use crate::scene::AssetCache;
 
 pub(super) fn plugin(app: &mut App) {
     let systems = (read, examine, show_part).chain().run_if(resource_exists::<StudentPicture>);
+    app.init_resource::<DiagnosisRunner>();
     app.add_message::<RequestRedraw>().add_systems(
         Update,
         systems.after(ViewportSystems::Compare).before(ViewportSystems::Read).in_set(AppSystems::Render),
     );
+}
+
+/// Starts a diagnosis in the background. By default it runs on a thread; the web page puts a worker in its place.
+#[derive(Resource)]
+pub struct DiagnosisRunner(pub fn(Examination, Arc<Picture>) -> Job<Diagnosis>);
+
+impl Default for DiagnosisRunner {
+    fn default() -> Self {
+        Self(|examination, picture| Job::start(move |cancelled| Ok(examination.diagnose(&picture, cancelled))))
+    }
 }
 
 #[derive(Resource, Default)]
@@ -88,6 +99,7 @@ fn read(
 }
 
 fn examine(
+    runner: Res<DiagnosisRunner>,
     mut commands: Commands,
     mut student_picture: ResMut<StudentPicture>,
     active: Res<ActiveScene>,
@@ -112,7 +124,7 @@ fn examine(
         student_picture.problem.take_if(|problem| problem.file.is_none());
         let examination =
             Examination { resolved: active.0.clone(), assets: AssetCache::clone(&assets), spin: None, options };
-        student_picture.diagnosing = Some(examination.start(picture));
+        student_picture.diagnosing = Some((runner.0)(examination, picture));
         student_picture.stale_since = None;
         return;
     }

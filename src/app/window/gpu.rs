@@ -5,24 +5,16 @@ use bevy::render::renderer::RenderDevice;
 use crate::app::{engine::GpuFault, prelude::*, viewport::Viewport, world::uploads::scaling_note};
 
 pub fn plugin(app: &mut App) {
-    // A page hears of it from the browser.
-    #[cfg(not(target_arch = "wasm32"))]
     app.add_systems(Startup, leave_when_gpu_is_lost);
     app.add_systems(Update, tell_of_gpu.in_set(AppSystems::Spawn));
 }
 
-/// Every later call to the driver would panic, so the program ends from here.
-#[cfg(not(target_arch = "wasm32"))]
+/// Keeps unsaved work in a recovery copy before the program ends.
 fn leave_when_gpu_is_lost(device: Res<RenderDevice>, recovery: Res<crate::app::document::Recovery>) {
     let copy = recovery.copy.clone();
-    device.wgpu_device().set_device_lost_callback(move |reason, _| {
-        if reason == wgpu::DeviceLostReason::Unknown {
-            let kept = copy.write().inspect_err(|problem| eprintln!("{problem}"));
-            let problem = Diagnostic::from(if kept == Ok(true) { msg!("gpu-lost-kept") } else { msg!("gpu-lost") });
-            eprintln!("{problem}");
-            crate::base::machine::show_if_no_console(&problem);
-            std::process::exit(2);
-        }
+    crate::base::machine::exit_when_gpu_is_lost(&device, move || {
+        let kept = copy.write().inspect_err(|problem| eprintln!("{problem}"));
+        Diagnostic::from(if kept == Ok(true) { msg!("gpu-lost-kept") } else { msg!("gpu-lost") })
     });
 }
 

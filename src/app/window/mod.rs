@@ -9,7 +9,7 @@ use bevy::window::{WindowResizeConstraints, WindowResolution};
 use bevy::winit::{EventLoopProxyWrapper, WinitPlugin, WinitUserEvent};
 
 use super::{document, engine, prelude::*, settings, ui, viewport};
-use crate::base::{IN_BROWSER, WAKE, catch_panic, machine};
+use crate::base::{CAPABILITIES, WAKE, catch_panic, machine};
 use crate::scene::LoadedScene;
 
 /// `finish` adds what is particular to the command line or the page. On a desktop it returns when the window has closed.
@@ -19,7 +19,7 @@ pub fn open(opened: LoadedScene, target: Source, finish: impl FnOnce(&mut App)) 
         name: Some("phong-lab".into()),
         visible: false,
         resolution: WindowResolution::new(ui::WINDOW_SIZE.x as u32, ui::WINDOW_SIZE.y as u32),
-        resize_constraints: if IN_BROWSER {
+        resize_constraints: if !CAPABILITIES.owns_window {
             WindowResizeConstraints { min_width: 1.0, min_height: 1.0, ..default() }
         } else {
             WindowResizeConstraints { min_width: 320.0, min_height: 240.0, ..default() }
@@ -33,10 +33,8 @@ pub fn open(opened: LoadedScene, target: Source, finish: impl FnOnce(&mut App)) 
     let mut app = App::new();
     catch_panic(|| _ = app.add_plugins((bevy::a11y::AccessibilityPlugin, WinitPlugin::default())))
         .map_err(|_| msg!("no-display"))?;
-    #[cfg(not(target_arch = "wasm32"))]
-    let driver = super::drivers::choose(Some(app.world().resource::<bevy::winit::DisplayHandleWrapper>().0.clone()))?;
-    #[cfg(target_arch = "wasm32")]
-    let driver = engine::settings().into();
+    let display = app.world().resource::<bevy::winit::DisplayHandleWrapper>().0.clone();
+    let driver = machine::choose_driver(engine::settings(), Some(display))?;
     catch_panic(|| {
         _ = app.add_plugins((engine::Engine(Some(window), driver), bevy::core_pipeline::CorePipelinePlugin))
     })

@@ -12,7 +12,7 @@ use crate::app::document::{CurrentScene, Loading, Recovery};
 use crate::app::viewport::{Panes, Prober, Viewport};
 use crate::app::world::{Spin, Steering};
 use crate::app::{prelude::*, ui::Action};
-use crate::base::{IN_BROWSER, Instant};
+use crate::base::{CAPABILITIES, Instant};
 
 /// egui lays new things out in one frame and shows them in the next, and a pipeline is ready the frame after it is asked for.
 const SETTLING_FRAMES: u8 = 3;
@@ -46,7 +46,7 @@ fn reveal(
     mut redraw: MessageWriter<RequestRedraw>,
 ) {
     if frames.0 == 1
-        && !IN_BROWSER
+        && CAPABILITIES.owns_window
         && let Some((monitor, _)) = monitors.iter().max_by_key(|(_, primary)| *primary)
     {
         let room = monitor.physical_size().as_vec2() / window.scale_factor() - DESKTOP_MARGIN;

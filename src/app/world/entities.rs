@@ -8,7 +8,7 @@ use crate::app::prelude::*;
 use crate::geometry::Sides;
 use crate::plugin::{Convex, PlanarShadowReceiver, TwoSided, Unshadowed};
 use crate::plugin::{DrawOrder, LightingShader, MeshMatrix, PhongLight, PhongMaterial, PlanarShadowCaster};
-use crate::scene::{Body, Origin, Part, ShadowMode};
+use crate::scene::{Body, Origin, Part};
 
 pub(super) fn plugin(app: &mut App) {
     let has_changed = resource_changed::<ActiveScene>.or_eager(resource_changed::<OtherScenes>);

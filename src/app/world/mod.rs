@@ -2,8 +2,6 @@
 
 pub mod canvas;
 mod entities;
-#[cfg(not(target_arch = "wasm32"))]
-pub mod offscreen;
 mod spin;
 mod steering;
 mod transfer;

@@ -6,7 +6,7 @@ use std::{borrow::Cow, collections::BTreeMap, env, fmt, fs, io, time::SystemTime
 
 use path_clean::PathClean;
 
-use super::{IN_BROWSER, archive::Archive, locked, machine};
+use super::{CAPABILITIES, archive::Archive, locked, machine};
 use crate::base::{Diagnostic, Message, Result, msg};
 
 /// Each file's bytes, and how often it has been written.
@@ -111,7 +111,7 @@ impl Source {
         let named = match (written.strip_prefix(BUILTIN_PREFIX), written.strip_prefix(MEMORY_PREFIX)) {
             (Some(name), _) => Self::Builtin(Path::new(name).clean()),
             (_, Some(name)) => Self::Memory(Path::new(name).clean()),
-            _ if Path::new(&written).is_absolute() || (IN_BROWSER && written.starts_with('/')) => {
+            _ if Path::new(&written).is_absolute() || (!CAPABILITIES.has_disk && written.starts_with('/')) => {
                 Self::Disk(Path::new(&written).clean())
             }
             _ => self.with_path(self.folder().path().join(&written).clean()),
@@ -137,7 +137,7 @@ impl Source {
 
     fn on_disk(&self) -> Option<PathBuf> {
         match self {
-            _ if IN_BROWSER => None,
+            _ if !CAPABILITIES.has_disk => None,
             Self::Disk(path) => Some(path.clone()),
             Self::Builtin(path) => Some(CHECKOUT_ASSETS.as_ref()?.join(path)),
             Self::Memory(_) => None,

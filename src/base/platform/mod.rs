@@ -16,10 +16,31 @@ pub use self::desktop as machine;
 pub use archive::zipped;
 pub use bevy::platform::time::Instant;
 pub use files::*;
-pub use machine::{FileDialog, FolderLock, Watcher};
+pub use machine::{CAPABILITIES, FileDialog, FolderLock, Watcher};
 pub use tasks::*;
 
-pub const IN_BROWSER: bool = cfg!(target_arch = "wasm32");
+/// What this kind of machine can do. Code outside this folder asks these questions, and never which machine it is on.
+pub struct Capabilities {
+    /// Whether work can run on other threads, while the window goes on drawing.
+    pub has_threads: bool,
+    /// Whether the user's files can be read and written where they are. If not, the user hands them over, they have
+    /// no times of change, and each save is a new download.
+    pub has_disk: bool,
+    /// Whether the program has a window of its own, which it can size and close.
+    pub owns_window: bool,
+    /// Whether every keyboard shortcut reaches the program. A browser keeps some for itself.
+    pub receives_all_shortcuts: bool,
+    /// Whether the program has an address, from which it can make a link to a scene.
+    pub shares_links: bool,
+}
+
+/// A font that the machine has found for characters that the built-in font lacks.
+pub struct FontFile {
+    pub name: String,
+    pub bytes: Vec<u8>,
+    /// Which face to use, in a file that holds several.
+    pub index: u32,
+}
 
 /// What a file dialog asks for.
 #[derive(Clone, Copy, PartialEq)]

@@ -6,7 +6,7 @@ use bevy::math::{Mat4, Vec3};
 
 use super::probe::{LitPoint, Probe, ProbedLight, ProbedShadow, ProbedSurface};
 use crate::base::{Choice, Message, limits, msg, tr};
-use crate::optics::lighting::{LightKind, Shading, Specular, Terms, highlight_cosine, saturate, spot_edge};
+use crate::optics::lighting::{Shading, Terms, highlight_cosine, saturate, spot_edge};
 use crate::optics::{decoded, encoded, from_bytes};
 use crate::scene::View;
 

@@ -5,7 +5,7 @@ use bevy::math::Vec3;
 use super::{Body, ResolvedScene};
 use crate::base::{Diagnostic, msg};
 use crate::optics::shadow_map::{Lookup, ShadowMaps, face_of, frusta};
-use crate::scene::{ShadowMode, import::wgsl};
+use crate::scene::import::wgsl;
 
 /// A caster that is fewer texels across than this loses most of its shadow to the default bias and filter.
 const FEWEST_TEXELS_ACROSS: f32 = 5.0;

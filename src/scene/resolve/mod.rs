@@ -20,7 +20,7 @@ use crate::plugin::shader::{
     reads_time,
     sliders::{Slider, sliders_of},
 };
-use crate::scene::{self, Chart, Id, Item, Object, Scene, ShadowMode, ShapeKind, View};
+use crate::scene::{self, Chart, Id, Item, Object, Scene, ShapeKind, View};
 
 /// How far below its light a lamp's bulb and the base of its shade are.
 const LAMP_DROP: f32 = 0.4;

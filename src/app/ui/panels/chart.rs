@@ -7,7 +7,6 @@ use crate::app::prelude::*;
 use crate::app::ui::fields::{self, TableEditor};
 use crate::app::ui::widgets;
 use crate::base::limits;
-use crate::optics::lighting::LightKind;
 use crate::scene::{Chart, Section, schema::NumberRange};
 
 pub fn show(ui: &mut Ui, form: &mut TableEditor, probe: Option<&crate::cpu::Probe>) {

@@ -7,7 +7,7 @@ use crate::app::ui::fields::{self, TableEditor};
 use crate::app::ui::widgets;
 use crate::app::{document::Selection, prelude::*};
 use crate::optics::shadow_map::ShadowFilter;
-use crate::scene::{Item, Section, ShadowMode};
+use crate::scene::{Item, Section};
 
 pub fn show(InMut(ui): InMut<Ui>, mut form: TableEditor, mut selection: ResMut<Selection>) {
     let form = &mut form;

@@ -7,7 +7,7 @@ use bevy_egui::egui::{self, Color32, ComboBox, Mesh, Sense, Ui, vec2};
 use super::{chart, plot, shader};
 use crate::app::ui::fields::{self, TableEditor};
 use crate::app::ui::widgets;
-use crate::optics::lighting::{Light, LightKind, LightModel, Material, Specular, Surface, light_terms};
+use crate::optics::lighting::{Light, LightKind, LightModel, Material, Surface, light_terms};
 use crate::scene::{Item, Section, ShapeKind, presets::PRESETS};
 
 const TERMS: [&str; 6] = ["ambient", "diffuse", "specular", "emission", "shininess", "roughness"];

@@ -10,7 +10,7 @@ use crate::app::ui::{theme, widgets};
 use crate::app::viewport::{Comparison, Prober};
 use crate::cpu::Probe;
 use crate::cpu::explanation::{Step, number};
-use crate::optics::{from_bytes, lighting::Specular};
+use crate::optics::from_bytes;
 use crate::scene::{Origin, Section, View};
 
 const LABEL_WIDTH: f32 = 86.0;

@@ -7,7 +7,7 @@ use super::overlay::Overlay;
 use crate::app::ui::{Draft, Tab, UiState, theme, widgets};
 use crate::base::limits;
 use crate::optics::Camera;
-use crate::optics::lighting::{Light, LightKind};
+use crate::optics::lighting::Light;
 use crate::scene::{Item, Section, ShapeKind};
 
 /// In points.

@@ -8,7 +8,6 @@ use super::overlay::Overlay;
 use crate::app::ui::{Tab, UiState, theme};
 use crate::app::{prelude::*, viewport::Prober};
 use crate::cpu::ProbedSurface;
-use crate::optics::lighting::LightKind;
 
 /// In points, for one that is not foreshortened.
 const LENGTH: f32 = 110.0;

@@ -9,12 +9,24 @@ mod storage;
 use std::path::{Path, PathBuf};
 use std::{cell::Cell, sync::Mutex, time::Duration};
 
+use bevy::render::renderer::RenderDevice;
+use bevy::render::settings::{RenderCreation, WgpuSettings};
 use include_dir::{Dir, include_dir};
 pub use page::locale;
 pub use site::{fetched, is_fetched, with_files};
 pub use storage::{FolderLock, configuration, put, restore};
+use winit::event_loop::OwnedDisplayHandle;
 
-use super::{DialogKind, FileRequest, FileStamp, Instant, Source, locked};
+use super::{Capabilities, DialogKind, FileRequest, FileStamp, FontFile, Instant, Source, locked};
+use crate::base::{Diagnostic, Result, limits};
+
+pub const CAPABILITIES: Capabilities = Capabilities {
+    has_threads: false,
+    has_disk: false,
+    owns_window: false,
+    receives_all_shortcuts: false,
+    shares_links: true,
+};
 
 /// The other assets are fetched when they are needed.
 static SCENES: Dir<'static> = include_dir!("$CARGO_MANIFEST_DIR/assets/scenes");
@@ -33,6 +45,22 @@ pub fn embedded(path: &Path) -> Option<&'static [u8]> {
         _ => None,
     }
 }
+
+/// A page cannot read the system's fonts, so it fetches the whole built-in font, Chinese included.
+pub fn fonts_with(_missing: Vec<char>) -> Vec<FontFile> {
+    match Source::builtin("fonts/PhongLabSans.otf").read(limits::DATA_FILE_BYTES) {
+        Ok(bytes) => vec![FontFile { name: "whole".to_owned(), bytes: bytes.into_owned(), index: 0 }],
+        Err(_) => Vec::new(),
+    }
+}
+
+/// WebGL2 is the only driver.
+pub fn choose_driver(settings: WgpuSettings, _display: Option<OwnedDisplayHandle>) -> Result<RenderCreation> {
+    Ok(settings.into())
+}
+
+/// There is nothing to do here: the browser tells `page.js` when the GPU is lost, and that shows a message.
+pub fn exit_when_gpu_is_lost(_device: &RenderDevice, _last_words: impl Fn() -> Diagnostic + Send + 'static) {}
 
 pub fn home_dir() -> Option<PathBuf> {
     None

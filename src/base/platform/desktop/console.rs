@@ -2,7 +2,26 @@
 
 use std::io;
 
+use bevy::render::renderer::RenderDevice;
+
 use crate::base::{Diagnostic, Language};
+
+/// The exit status of any error that stops the program.
+const ERROR_STATUS: i32 = 2;
+
+/// After the GPU is lost, every call to its driver would panic. So the program calls `last_words`, shows what that
+/// returns, and ends.
+pub fn exit_when_gpu_is_lost(device: &RenderDevice, last_words: impl Fn() -> Diagnostic + Send + 'static) {
+    device.wgpu_device().set_device_lost_callback(move |reason, _| {
+        // The other reason is that the program has closed the device itself.
+        if reason == wgpu::DeviceLostReason::Unknown {
+            let problem = last_words();
+            eprintln!("{problem}");
+            show_if_no_console(&problem);
+            std::process::exit(ERROR_STATUS);
+        }
+    });
+}
 
 /// A desktop's launcher gives a program no terminal, and sends its errors to nothing or to a log. A script that wants
 /// them has a pipe or a file for them, and must not be kept waiting by a dialog.

@@ -3,20 +3,32 @@
 mod console;
 mod dialog;
 mod disk;
+mod drivers;
+mod fonts;
 mod watch;
 
 use std::path::{Path, PathBuf};
 
 pub use bevy::tasks::block_on as wait_for;
-pub use console::show_if_no_console;
+pub use console::{exit_when_gpu_is_lost, show_if_no_console};
 pub use dialog::FileDialog;
 pub use dirs::home_dir;
 pub use disk::{FolderLock, write};
+pub use drivers::{choose_driver, has_only_software_drivers};
+pub use fonts::fonts_with;
 use include_dir::{Dir, include_dir};
 pub use sys_locale::get_locale as locale;
 pub use watch::Watcher;
 
-use super::Source;
+use super::{Capabilities, Source};
+
+pub const CAPABILITIES: Capabilities = Capabilities {
+    has_threads: true,
+    has_disk: true,
+    owns_window: true,
+    receives_all_shortcuts: true,
+    shares_links: false,
+};
 
 pub static EMBEDDED: Dir<'static> = include_dir!("$CARGO_MANIFEST_DIR/assets");
 /// The built-in font.

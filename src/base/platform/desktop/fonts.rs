@@ -1,10 +1,11 @@
 //! The fonts of a desktop system.
 
-use bevy_egui::egui::FontData;
 use skrifa::{FontRef, MetadataProvider};
 
+use crate::base::FontFile;
+
 /// The plainest faces that have the characters, as far as any does.
-pub fn fonts_with(mut missing: Vec<char>) -> Vec<(String, FontData)> {
+pub fn fonts_with(mut missing: Vec<char>) -> Vec<FontFile> {
     let mut system = fontdb::Database::new();
     system.load_system_fonts();
     let mut faces: Vec<&fontdb::FaceInfo> = system.faces().collect();
@@ -21,9 +22,13 @@ pub fn fonts_with(mut missing: Vec<char>) -> Vec<(String, FontData)> {
             font.outline_glyphs().format().filter(|_| !face.post_script_name.contains("LastResort"))?;
             let characters = font.charmap();
             missing.retain(|c| characters.map(*c).is_none());
-            (missing.len() < before).then(|| FontData { index, ..FontData::from_owned(bytes.to_vec()) })
+            (missing.len() < before).then(|| FontFile {
+                name: face.post_script_name.clone(),
+                bytes: bytes.to_vec(),
+                index,
+            })
         };
-        found.extend(system.with_face_data(face.id, take).flatten().map(|data| (face.post_script_name.clone(), data)));
+        found.extend(system.with_face_data(face.id, take).flatten());
         if missing.is_empty() {
             break;
         }

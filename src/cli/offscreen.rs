@@ -1,13 +1,17 @@
 //! The GPU renderer without a window: the same entities and the same canvas.
 
+use std::sync::Arc;
+
+use bevy::prelude::*;
 use bevy::render::gpu_readback::{Readback, ReadbackComplete};
 use bevy::render::renderer::RenderDevice;
 use image::RgbImage;
 
-use super::Spin;
-use super::canvas::{Canvas, read_back};
 use crate::app::engine::{self, Engine, GpuFault};
-use crate::{app::prelude::*, base::catch_panic};
+use crate::app::world::canvas::{Canvas, read_back};
+use crate::app::world::{ActiveScene, Spin};
+use crate::base::{Diagnostic, Result, catch_panic, machine, msg};
+use crate::scene::ResolvedScene;
 
 pub struct Offscreen {
     pub app: App,
@@ -21,13 +25,22 @@ fn failed(detail: impl ToString) -> Diagnostic {
     msg!("gpu-failed", detail = detail).into()
 }
 
+/// Does what `App::run` does before its first frame.
+fn finish_plugins(app: &mut App) {
+    while app.plugins_state() == bevy::app::PluginsState::Adding {
+        bevy::tasks::tick_global_task_pools_on_main_thread();
+    }
+    app.finish();
+    app.cleanup();
+}
+
 impl Offscreen {
     pub fn new() -> Result<Self> {
-        let driver = crate::app::drivers::choose(None)?;
+        let driver = machine::choose_driver(engine::settings(), None)?;
         catch_panic(|| {
             let mut app = App::new();
             app.add_plugins((Engine(None, driver), engine::survive_gpu_errors, crate::app::plugin));
-            engine::start(&mut app);
+            finish_plugins(&mut app);
             let keep = |read: On<ReadbackComplete>, canvas: Single<&Canvas>, mut commands: Commands| {
                 commands.insert_resource(Picture(read_back(&read, canvas.size)));
             };

@@ -7,40 +7,38 @@ use bevy::render::settings::{RenderCreation, WgpuSettings};
 use wgpu::{Backends, InstanceDescriptor};
 use winit::event_loop::OwnedDisplayHandle;
 
-use super::engine;
 use crate::base::{Result, catch_panic, machine::wait_for, msg};
 
-fn descriptor(backends: Backends) -> InstanceDescriptor {
-    InstanceDescriptor {
-        backends,
-        flags: engine::settings().instance_flags,
-        ..InstanceDescriptor::new_without_display_handle()
-    }
+fn descriptor(settings: &WgpuSettings, backends: Backends) -> InstanceDescriptor {
+    InstanceDescriptor { backends, flags: settings.instance_flags, ..InstanceDescriptor::new_without_display_handle() }
 }
 
 /// Of the drivers that `WGPU_BACKEND` allows, if it is set.
-fn adapters(among: Backends) -> Vec<wgpu::DeviceType> {
-    let backends = engine::settings().backends.unwrap_or_default() & among;
-    let found = catch_panic(|| wait_for(wgpu::Instance::new(descriptor(backends)).enumerate_adapters(backends)));
+fn adapters(settings: &WgpuSettings, among: Backends) -> Vec<wgpu::DeviceType> {
+    let backends = settings.backends.unwrap_or_default() & among;
+    let found =
+        catch_panic(|| wait_for(wgpu::Instance::new(descriptor(settings, backends)).enumerate_adapters(backends)));
     found.iter().flatten().map(|adapter| adapter.get_info().device_type).collect()
 }
 
-pub fn are_only_software() -> bool {
-    let found = Some(adapters(Backends::PRIMARY)).filter(|it| !it.is_empty()).unwrap_or_else(|| adapters(Backends::GL));
+pub fn has_only_software_drivers(settings: &WgpuSettings) -> bool {
+    let found = Some(adapters(settings, Backends::PRIMARY))
+        .filter(|it| !it.is_empty())
+        .unwrap_or_else(|| adapters(settings, Backends::GL));
     found.iter().all(|kind| *kind == wgpu::DeviceType::Cpu)
 }
 
 /// Bevy panics on a thread of its own when there is no adapter, so one is asked for beforehand.
-pub fn choose(display: Option<OwnedDisplayHandle>) -> Result<RenderCreation> {
-    let settings = engine::settings();
+pub fn choose_driver(settings: WgpuSettings, display: Option<OwnedDisplayHandle>) -> Result<RenderCreation> {
     let allowed = settings.backends.unwrap_or_default();
-    if !adapters(Backends::PRIMARY).is_empty() {
+    if !adapters(&settings, Backends::PRIMARY).is_empty() {
         return Ok(WgpuSettings { backends: Some(allowed & Backends::PRIMARY), ..settings }.into());
     }
     // Bevy would not tell OpenGL of the display, and it could then draw in no window.
     let open_gl = || {
         let display = display.map(|display| Box::new(display) as _);
-        let instance = wgpu::Instance::new(InstanceDescriptor { display, ..descriptor(allowed & Backends::GL) });
+        let instance =
+            wgpu::Instance::new(InstanceDescriptor { display, ..descriptor(&settings, allowed & Backends::GL) });
         let adapter = wait_for(instance.request_adapter(&Default::default())).ok()?;
         let wanted = wgpu::DeviceDescriptor { required_limits: adapter.limits(), ..Default::default() };
         let (device, queue) = wait_for(adapter.request_device(&wanted)).ok()?;
