@@ -128,6 +128,11 @@ impl Object {
         self.form.exact
     }
 
+    /// For a lamp, the index of the light that it hangs at.
+    pub fn lamp_light(&self) -> Option<usize> {
+        (self.shape == ShapeKind::Lamp).then_some(self.form.light as usize)
+    }
+
     /// Whether its model is lit with the normals of its faces.
     pub fn is_faceted(&self) -> bool {
         !self.form.smooth

@@ -60,7 +60,7 @@ fn a_scenes_missing_model_is_supplied_by_dropping_it() {
         window.drop_files([folder.write(&format!("lab/scenes/{name}"), text)]);
         window.until(|window| window.shows("Problems"));
         window.drop_files([model.clone()]);
-        window.until(|window| window.scene().objects[0].form.file.as_ref() == Some(&model));
+        window.until(|window| window.scene().objects[0].model().as_ref() == Some(&model));
         assert!(window.scene().camera.fov == 33.0 && !window.shows("Problems"));
     }
 }

@@ -330,7 +330,7 @@ fn files_dropped_together_are_all_taken_and_a_models_own_are_not_taken_twice() {
         folder.write("mine.wgsl", crate::plugin::shader::BUILT_IN),
     ]);
     window.until(|window| window.scene().lighting.shader.is_some());
-    let models = window.scene().objects.iter().filter_map(|object| object.form.file.clone());
+    let models = window.scene().objects.iter().filter_map(|object| object.model());
     assert_eq!(models.collect::<Vec<_>>(), [folder.file("a.obj"), folder.file("b.obj")]);
     assert!(window.scene().objects[0].material.is_empty() && !window.shows("Problems"));
 }

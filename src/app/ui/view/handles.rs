@@ -8,7 +8,7 @@ use crate::app::ui::{Draft, Tab, UiState, theme, widgets};
 use crate::base::limits;
 use crate::optics::Camera;
 use crate::optics::lighting::Light;
-use crate::scene::{Item, Section, ShapeKind};
+use crate::scene::{Item, Section};
 
 /// In points.
 const ARM: f32 = 58.0;
@@ -52,8 +52,8 @@ fn object(ui: &Ui, scene: &mut Scene, resolved: &ResolvedScene, overlay: &Overla
     if shift == Vec3::ZERO {
         return;
     }
-    if object.shape == ShapeKind::Lamp {
-        return nudge(&mut scene.lights[object.form.light as usize].optics.position, shift);
+    if let Some(light) = object.lamp_light() {
+        return nudge(&mut scene.lights[light].optics.position, shift);
     }
     nudge(&mut object.position, shift);
     if let Some(hull) = &body.hull {
