@@ -1,85 +1,160 @@
-// The visitor's files on their way in and out. None of them is sent anywhere.
+// Reads the files that the visitor hands to the page, and saves files for them. No file is sent anywhere.
 
-/** @typedef {[string, Uint8Array][]} NamedFiles */
+/** @typedef {[name: string, bytes: Uint8Array<ArrayBuffer>][]} NamedFiles */
+/** @typedef {[name: string, file: File][]} UnreadFiles */
 
-const STORED = "phong-lab:";
-/** All that one drop may bring. The program has 4 GB for everything. */
+/** Starts the name of everything that we keep in the browser's storage, which other pages of the site share. */
+const STORAGE_PREFIX = "phong-lab:";
+/** The most that one drop may bring. The program has 4 GB of memory for everything. */
 const MOST_BYTES = 2 ** 30;
 const MOST_FILES = 10000;
+/** A page is not told when a download has ended, so it keeps the bytes for this many milliseconds. */
+const DOWNLOAD_LIFETIME = 60000;
 
+/** The visitor has handed over more files, or more bytes, than the limits allow. */
 export class TooMuch extends Error {}
 
-/** @param {[string, File][]} files @returns {Promise<NamedFiles>} */
-export async function read(files) {
-  if (files.length > MOST_FILES || files.reduce((sum, [, file]) => sum + file.size, 0) > MOST_BYTES) throw new TooMuch();
+/**
+ * @param {UnreadFiles} files
+ * @returns {Promise<NamedFiles>}
+ */
+async function read(files) {
+  const totalBytes = files.reduce((sum, [, file]) => sum + file.size, 0);
+  if (files.length > MOST_FILES || totalBytes > MOST_BYTES) {
+    throw new TooMuch();
+  }
   return Promise.all(files.map(async ([name, file]) => [name, new Uint8Array(await file.arrayBuffer())]));
 }
 
-/** @param {FileSystemEntry} entry @param {[string, File][]} found */
+/**
+ * Adds a file, or every file in a folder and its subfolders, to `found`.
+ * @param {FileSystemEntry} entry
+ * @param {UnreadFiles} found
+ */
 async function collect(entry, found) {
-  if (found.length > MOST_FILES) throw new TooMuch();
-  if (entry.isFile) return found.push([entry.fullPath, await new Promise((...ends) => entry.file(...ends))]);
-  const reader = entry.createReader();
-  for (let batch; (batch = await new Promise((...ends) => reader.readEntries(...ends))).length; ) {
-    for (const child of batch) await collect(child, found);
+  if (found.length > MOST_FILES) {
+    throw new TooMuch();
+  }
+  if (entry.isFile) {
+    const fileEntry = /** @type {FileSystemFileEntry} */ (entry);
+    found.push([entry.fullPath, await new Promise((resolve, reject) => fileEntry.file(resolve, reject))]);
+    return;
+  }
+  // A folder's entries come in batches, and an empty batch is the last.
+  const reader = /** @type {FileSystemDirectoryEntry} */ (entry).createReader();
+  while (true) {
+    /** @type {FileSystemEntry[]} */
+    const batch = await new Promise((resolve, reject) => reader.readEntries(resolve, reject));
+    if (batch.length === 0) {
+      return;
+    }
+    for (const child of batch) {
+      await collect(child, found);
+    }
   }
 }
 
-/** With all that is in any folder. @param {DataTransfer} transfer @returns {Promise<NamedFiles>} */
+/**
+ * Reads what was dropped or pasted, including the contents of folders.
+ * @param {DataTransfer | null} transfer
+ * @returns {Promise<NamedFiles>}
+ */
 export async function dropped(transfer) {
-  // The transfer is emptied at the first wait.
-  const items = [...transfer.items].filter((it) => it.kind === "file").map((it) => [it.webkitGetAsEntry(), it.getAsFile()]);
+  // The browser empties the transfer at the first `await`, so everything is taken from it before that.
+  const items = [...(transfer?.items ?? [])]
+    .filter((item) => item.kind === "file")
+    .map((item) => ({ entry: item.webkitGetAsEntry(), file: item.getAsFile() }));
+
+  /** @type {UnreadFiles} */
   const found = [];
-  for (const [entry, file] of items) {
-    if (entry?.isDirectory) await collect(entry, found);
-    else if (file) found.push([file.name, file]);
+  for (const { entry, file } of items) {
+    if (entry?.isDirectory) {
+      await collect(entry, found);
+    } else if (file) {
+      found.push([file.name, file]);
+    }
   }
   return read(found);
 }
 
-/** @param {string} accept @param {boolean} multiple @param {boolean} folder @returns {Promise<NamedFiles>} */
-export async function choose(accept, multiple, folder) {
-  const input = Object.assign(document.createElement("input"), { type: "file", accept, multiple, webkitdirectory: folder });
-  await new Promise((done) => {
-    input.onchange = input.oncancel = done;
+/**
+ * Shows the browser's file dialog, and reads what the visitor chooses. The list is empty if they cancel.
+ * @param {string} extensions Separated by commas, such as ".obj,.stl". Empty for any file.
+ * @param {boolean} allowsSeveral
+ * @param {boolean} asksForFolder
+ * @returns {Promise<NamedFiles>}
+ */
+export async function choose(extensions, allowsSeveral, asksForFolder) {
+  const input = document.createElement("input");
+  input.type = "file";
+  input.accept = extensions;
+  input.multiple = allowsSeveral;
+  input.webkitdirectory = asksForFolder;
+  await new Promise((resolve) => {
+    input.onchange = resolve;
+    input.oncancel = resolve;
     input.click();
   });
-  return read([...input.files].map((file) => [file.webkitRelativePath || file.name, file]));
+  return read([...(input.files ?? [])].map((file) => [file.webkitRelativePath || file.name, file]));
 }
 
-/** @param {string} name @param {Uint8Array} bytes */
+/**
+ * @param {string} name
+ * @param {Uint8Array<ArrayBuffer>} bytes
+ */
 export function download(name, bytes) {
-  const href = URL.createObjectURL(new Blob([bytes], { type: "application/octet-stream" }));
-  Object.assign(document.createElement("a"), { href, download: name }).click();
-  setTimeout(() => URL.revokeObjectURL(href), 60000);
+  const link = document.createElement("a");
+  link.href = URL.createObjectURL(new Blob([bytes], { type: "application/octet-stream" }));
+  link.download = name;
+  link.click();
+  setTimeout(() => URL.revokeObjectURL(link.href), DOWNLOAD_LIFETIME);
 }
 
-/** @param {string} name @param {string | undefined} text */
+/**
+ * Keeps a text in the browser's storage. With no text, it removes what was kept.
+ * @param {string} name
+ * @param {string | undefined} text
+ */
 export function store(name, text) {
-  if (text === undefined) localStorage.removeItem(STORED + name);
-  else localStorage.setItem(STORED + name, text);
+  if (text === undefined) {
+    localStorage.removeItem(STORAGE_PREFIX + name);
+  } else {
+    localStorage.setItem(STORAGE_PREFIX + name, text);
+  }
 }
 
-/** @returns {NamedFiles} */
+/**
+ * Everything that `store` has kept, in this visit or an earlier one.
+ * @returns {NamedFiles}
+ */
 export function stored() {
   try {
-    const ours = Object.entries(localStorage).filter(([key]) => key.startsWith(STORED));
-    return ours.map(([key, text]) => [key.slice(STORED.length), new TextEncoder().encode(text)]);
+    return Object.entries(localStorage)
+      .filter(([key]) => key.startsWith(STORAGE_PREFIX))
+      .map(([key, text]) => [key.slice(STORAGE_PREFIX.length), new TextEncoder().encode(text)]);
   } catch {
-    // Storage is blocked. The first attempt to store something says so.
+    // Storage is blocked. The first attempt to store something reports that.
     return [];
   }
 }
 
-/** Each tab holds a lock on its recovery copy. @returns {Promise<(name: string) => boolean>} */
-export async function claims() {
-  const held = (await navigator.locks?.query().catch(() => null))?.held ?? [];
-  const taken = new Set(held.map((lock) => lock.name));
+/**
+ * Each tab holds a lock on its recovery copy until it closes, so that no other tab offers that copy.
+ * @returns {Promise<(name: string) => boolean>} A function that takes a lock, and returns whether it was free.
+ */
+export async function lockTaker() {
+  // Only secure pages have locks.
+  const locks = await navigator.locks?.query().catch(() => null);
+  const takenNames = new Set((locks?.held ?? []).map((lock) => lock.name));
   return (name) => {
-    if (taken.has(STORED + name)) return false;
-    // Or a tab would be offered its own copy.
-    taken.add(STORED + name);
-    navigator.locks?.request(STORED + name, { ifAvailable: true }, () => new Promise(() => {})).catch(() => {});
+    const lockName = STORAGE_PREFIX + name;
+    if (takenNames.has(lockName)) {
+      return false;
+    }
+    // Without this, a tab would be offered its own copy.
+    takenNames.add(lockName);
+    const holdForever = () => new Promise(() => {});
+    navigator.locks?.request(lockName, { ifAvailable: true }, holdForever).catch(() => {});
     return true;
   };
 }

@@ -1,56 +1,131 @@
-// Which keys are the lab's and which the browser's, and text from input methods, which a canvas cannot receive.
+// Decides which keys are the lab's and which are the browser's. It also passes on text from input methods, such as
+// Pinyin, which a canvas cannot receive: a hidden text field has the focus while the user types.
 
-/** Those with which the browser would scroll, search or leave the canvas. */
-const PLAIN = new Set([" ", "Backspace", "/", "'", "ArrowLeft", "ArrowRight", "ArrowUp", "ArrowDown"]);
-/** With Ctrl or Cmd: save, open, undo, redo and select all. */
-const COMMANDS = new Set(["s", "o", "z", "y", "a"]);
+/** The lab's keys with which the browser would otherwise scroll, search or leave the page. */
+const PLAIN_KEYS = new Set([" ", "Backspace", "/", "'", "ArrowLeft", "ArrowRight", "ArrowUp", "ArrowDown"]);
+/** The lab's keys with Ctrl or Cmd: save, open, undo, redo and select all. */
+const COMMAND_KEYS = new Set(["s", "o", "z", "y", "a"]);
+/** The key code of any key that an input method has taken. */
+const INPUT_METHOD_KEY_CODE = 229;
+const KEY_EVENTS = /** @type {const} */ (["keydown", "keyup"]);
 
 /**
- * @param {HTMLCanvasElement} canvas
- * @param {HTMLInputElement} field Has the focus while text is typed.
- * @returns {{setTyping: (isTyping: boolean) => void, setAsking: (isAsking: boolean) => void}}
+ * Whether the browser should leave this key to the lab.
+ * @param {KeyboardEvent} event
+ * @returns {boolean}
  */
-export function joinKeyboard(canvas, field) {
-  // Tab leaves the canvas, except in a dialog, where it moves between the buttons.
-  let hasDialog = false;
+function belongsToLab(event) {
+  if (event.altKey) {
+    return false;
+  }
+  if (!event.ctrlKey && !event.metaKey) {
+    return PLAIN_KEYS.has(event.key);
+  }
+  const key = event.key.toLowerCase();
+  // The only command with Shift is redo.
+  return event.shiftKey ? key === "z" : COMMAND_KEYS.has(key);
+}
+
+/**
+ * Sends what is typed in the hidden field on to the canvas.
+ * @param {HTMLInputElement} field
+ * @param {HTMLCanvasElement} canvas
+ */
+function forwardTyping(field, canvas) {
   /** @param {KeyboardEvent} event */
-  const isOurs = ({ key, ctrlKey, metaKey, altKey, shiftKey }) =>
-    !altKey && (ctrlKey || metaKey ? COMMANDS.has(key.toLowerCase()) && (!shiftKey || key.toLowerCase() === "z") : PLAIN.has(key));
-  canvas.addEventListener("keydown", (event) => isOurs(event) && event.preventDefault());
-  canvas.addEventListener("keydown", (event) => hasDialog && event.key === "Tab" && event.preventDefault());
+  const forwardKey = (event) => {
+    if (event.isComposing || event.keyCode === INPUT_METHOD_KEY_CODE || event.key === "Dead") {
+      return;
+    }
+    const isCommand = (event.ctrlKey || event.metaKey) && !event.altKey;
+    const isCharacter = [...event.key].length === 1;
+    if (isCharacter && !isCommand) {
+      // It will arrive as an `input` event, however it was typed.
+      return;
+    }
+    if (belongsToLab(event) || event.key === "Tab") {
+      event.preventDefault();
+    }
+    canvas.dispatchEvent(new KeyboardEvent(event.type, event));
+  };
+  // Text is sent as key presses, so that it keeps its order among the other keys.
+  const forwardText = () => {
+    for (const key of field.value) {
+      for (const type of KEY_EVENTS) {
+        canvas.dispatchEvent(new KeyboardEvent(type, { key }));
+      }
+    }
+    field.value = "";
+  };
+
+  for (const type of KEY_EVENTS) {
+    field.addEventListener(type, forwardKey);
+  }
+  field.addEventListener("input", (event) => {
+    if (!(/** @type {InputEvent} */ (event).isComposing)) {
+      forwardText();
+    }
+  });
+  field.addEventListener("compositionend", forwardText);
+  // The program reads the clipboard itself.
+  field.addEventListener("paste", (event) => event.preventDefault());
+}
+
+/**
+ * Keeps the browser from acting on the mouse over the canvas. Ctrl with the wheel still zooms the page.
+ * @param {HTMLCanvasElement} canvas
+ * @param {HTMLInputElement} field
+ */
+function captureMouse(canvas, field) {
   canvas.addEventListener("contextmenu", (event) => event.preventDefault());
-  canvas.addEventListener("wheel", (event) => event.ctrlKey || event.preventDefault(), { passive: false });
+  /** @param {WheelEvent} event */
+  const preventScrolling = (event) => {
+    if (!event.ctrlKey) {
+      event.preventDefault();
+    }
+  };
+  canvas.addEventListener("wheel", preventScrolling, { passive: false });
   canvas.addEventListener("mousedown", (event) => {
     event.preventDefault();
     (field.hidden ? canvas : field).focus();
   });
+}
 
-  for (const type of ["keydown", "keyup"]) {
-    field.addEventListener(type, (event) => {
-      if (event.isComposing || event.keyCode === 229 || event.key === "Dead") return;
-      const isCommand = (event.ctrlKey || event.metaKey) && !event.altKey;
-      // Letters come as input, however they were typed.
-      if ([...event.key].length === 1 && !isCommand) return;
-      if (isOurs(event) || event.key === "Tab") event.preventDefault();
-      canvas.dispatchEvent(new KeyboardEvent(type, event));
-    });
-  }
-  // As keys, so that they keep their order among the others.
-  const flush = () => {
-    for (const key of field.value) for (const type of ["keydown", "keyup"]) canvas.dispatchEvent(new KeyboardEvent(type, { key }));
-    field.value = "";
-  };
-  field.addEventListener("input", (event) => event.isComposing || flush());
-  field.addEventListener("compositionend", flush);
-  field.addEventListener("paste", (event) => event.preventDefault());
-  // To the program the two are one window, which must not seem to lose the focus.
-  addEventListener("blur", (event) => event.relatedTarget === field && event.stopImmediatePropagation(), true);
+/**
+ * @param {HTMLCanvasElement} canvas
+ * @param {HTMLInputElement} field The hidden field, which has the focus while text is typed.
+ * @returns {{setTyping: (isTyping: boolean) => void, setHasDialog: (hasDialog: boolean) => void}}
+ */
+export function connectKeyboard(canvas, field) {
+  let hasDialog = false;
+  canvas.addEventListener("keydown", (event) => {
+    // Tab leaves the canvas, except in a dialog, where it moves between the buttons.
+    if (belongsToLab(event) || (hasDialog && event.key === "Tab")) {
+      event.preventDefault();
+    }
+  });
+  captureMouse(canvas, field);
+  forwardTyping(field, canvas);
 
-  /** @param {boolean} isTyping */
-  const setTyping = (isTyping) => {
-    const hadFocus = document.activeElement === field || document.activeElement === canvas;
-    field.hidden = !isTyping;
-    if (hadFocus) (isTyping ? field : canvas).focus({ preventScroll: true });
+  // To the program, the canvas and the field are one window, which must not seem to lose the focus.
+  /** @param {FocusEvent} event */
+  const hideMoveToField = (event) => {
+    if (event.relatedTarget === field) {
+      event.stopImmediatePropagation();
+    }
   };
-  return { setTyping, setAsking: (isAsking) => (hasDialog = isAsking) };
+  addEventListener("blur", hideMoveToField, { capture: true });
+
+  return {
+    setTyping(isTyping) {
+      const hadFocus = document.activeElement === field || document.activeElement === canvas;
+      field.hidden = !isTyping;
+      if (hadFocus) {
+        (isTyping ? field : canvas).focus({ preventScroll: true });
+      }
+    },
+    setHasDialog(isShown) {
+      hasDialog = isShown;
+    },
+  };
 }

@@ -1,4 +1,4 @@
-//! Phong Lab in a browser: what `page.js` and `worker.js` call.
+//! The front end for a browser: the functions that `page.js` and `worker.js` call.
 
 mod address;
 mod diagnosis_worker;
@@ -26,7 +26,8 @@ async fn load(address: Result<Address>) -> Result<(Address, LoadedScene)> {
     Ok((address, loaded))
 }
 
-/// `scene` is the path that `?scene=` leads to, and `written` its text. Whatever cannot be opened gives a blank scene.
+/// Opens the window. `written` is the text of `?scene=`, and `scene` is the path on the site that it leads to. If that
+/// cannot be opened, the window shows a blank scene and the problem.
 #[wasm_bindgen]
 pub async fn start(
     written: String,

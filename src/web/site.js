@@ -1,8 +1,10 @@
-// What the page and its workers share: reading files from the page's own site.
+// Reads files from the page's own site. The page and its workers both use it.
+
+const BYTES_PER_MEGABYTE = 2 ** 20;
 
 /**
- * @param {string} path From the site's root, or from the built-in assets.
- * @param {boolean} isAsset
+ * @param {string} path
+ * @param {boolean} isAsset Whether the path starts at the built-in assets, and not at the site's root.
  * @param {number} limit In bytes.
  * @returns {Promise<Uint8Array | null>} Null where there is no such file.
  */
@@ -12,8 +14,14 @@ export async function fetchFile(path, isAsset, limit) {
   const response = await fetch(address, { mode: "same-origin", cache: "no-cache" });
   // Some hosts answer for any missing file with their front page.
   const isPage = response.ok && response.headers.get("content-type")?.startsWith("text/html");
-  if (response.status === 404 || isPage) return null;
-  if (!response.ok) throw new Error(`HTTP ${response.status}`);
-  if (Number(response.headers.get("content-length")) > limit) throw new Error(`> ${limit / 2 ** 20} MB`);
+  if (response.status === 404 || isPage) {
+    return null;
+  }
+  if (!response.ok) {
+    throw new Error(`HTTP ${response.status}`);
+  }
+  if (Number(response.headers.get("content-length")) > limit) {
+    throw new Error(`> ${limit / BYTES_PER_MEGABYTE} MB`);
+  }
   return new Uint8Array(await response.arrayBuffer());
 }

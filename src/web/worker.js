@@ -1,14 +1,21 @@
-// Makes one diagnosis with its own copy of the program, so that the page stays free.
+// Makes one diagnosis with its own copy of the program, so that the page stays responsive.
 
 import { fetchFile } from "./site.js";
 
-self.page = { fetchFile, fail: (detail) => postMessage({ error: detail }) };
-onmessage = async ({ data: { program, parcel } }) => {
+/** @param {unknown} error */
+function fail(error) {
+  postMessage({ error: String(error) });
+}
+
+// These are the only services of the page that a diagnosis uses.
+Object.assign(globalThis, { page: { fetchFile, fail } });
+
+onmessage = async ({ data: { program, request } }) => {
   try {
     const lab = await import(`./lab.js${location.search}`);
     await lab.default({ module_or_path: program });
-    postMessage({ parcel: await lab.diagnose(parcel) });
+    postMessage({ answer: await lab.diagnose(request) });
   } catch (error) {
-    postMessage({ error: String(error) });
+    fail(error);
   }
 };
