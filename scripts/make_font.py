@@ -11,7 +11,9 @@ from fontTools.ttLib import TTFont
 
 ROOT = Path(__file__).parent.parent
 COLLECTION = "/usr/share/fonts/opentype/noto/NotoSansCJK-Regular.ttc"
+# The index of the face in that collection.
 SIMPLIFIED_CHINESE = 2
+FIRST_CJK_CHARACTER = "\u3000"
 # Noto gives these a whole square each; egui's own font has narrow ones.
 TOO_WIDE = set("·×…‘’“”")
 
@@ -22,11 +24,12 @@ def gb2312() -> str:
     return "".join(pair.decode("gb2312", "ignore") for pair in pairs)
 
 
-def used(*patterns: str) -> str:
+def text_of_files(*patterns: str) -> str:
     return "".join(file.read_text(encoding="utf-8") for pattern in patterns for file in ROOT.glob(pattern))
 
 
-def cut(file: str, letters: str) -> None:
+def write_subset(file: str, letters: str) -> None:
+    """Writes a font that has only these letters and those of Latin-1."""
     font = TTFont(COLLECTION, fontNumber=SIMPLIFIED_CHINESE, recalcTimestamp=False)
     cutter = subset.Subsetter(subset.Options(layout_features=["kern"], hinting=False, name_IDs=[0, 13, 14]))
     cutter.populate(text="".join(set(letters).union(map(chr, range(0x20, 0x100))) - TOO_WIDE))
@@ -36,7 +39,8 @@ def cut(file: str, letters: str) -> None:
     font.save(ROOT / "assets" / "fonts" / file)
 
 
-everything = used("assets/*/*.ftl", "assets/*/*.toml", "assets/*/*.wgsl", "src/**/*.rs")
-cut("PhongLabSans.otf", gb2312() + everything)
+project_text = text_of_files("assets/*/*.ftl", "assets/*/*.toml", "assets/*/*.wgsl", "src/**/*.rs")
+write_subset("PhongLabSans.otf", gb2312() + project_text)
 # A browser starts with this one, and fetches the other when it has Chinese to show.
-cut("PhongLabSans-Latin.otf", "".join(it for it in everything if it < "\u3000") + used("assets/locales/en.ftl") + "简体中文")
+without_chinese = "".join(letter for letter in project_text if letter < FIRST_CJK_CHARACTER)
+write_subset("PhongLabSans-Latin.otf", without_chinese + text_of_files("assets/locales/en.ftl") + "简体中文")

@@ -19,7 +19,10 @@ MANIFEST = b"""<?xml version="1.0" encoding="UTF-8" standalone="yes"?>
   </application>
 </assembly>
 """
-RT_ICON, RT_GROUP_ICON, RT_MANIFEST = 3, 14, 24
+# The numbers of Windows' resource types.
+RT_ICON = 3
+RT_GROUP_ICON = 14
+RT_MANIFEST = 24
 
 
 def sphere(side: int) -> Image.Image:
@@ -27,7 +30,8 @@ def sphere(side: int) -> Image.Image:
     normal = np.dstack([x, y, np.sqrt(np.maximum(0, 1 - x * x - y * y))])
     light = np.array([-0.5, -0.5, 0.5**0.5])
     halfway = (light + [0, 0, 1]) / np.linalg.norm(light + [0, 0, 1])
-    diffuse, highlight = np.maximum(normal @ light, 0)[..., None], np.maximum(normal @ halfway, 0)[..., None] ** 50
+    diffuse = np.maximum(normal @ light, 0)[..., None]
+    highlight = np.maximum(normal @ halfway, 0)[..., None] ** 50
     color = np.array([0.16, 0.45, 0.9]) * (0.3 + 0.75 * diffuse) + 0.8 * highlight
     alpha = (1 - np.hypot(x, y)) * 0.45 * side + 0.5
     return Image.fromarray((255 * np.dstack([color, alpha]).clip(0, 1)).astype(np.uint8))

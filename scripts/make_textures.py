@@ -41,7 +41,8 @@ def floor() -> Field:
 
 def wall() -> Field:
     """Pale stone blocks in running bond."""
-    height, length = SIDE // 8, SIDE // 4
+    height = SIDE // 8
+    length = SIDE // 4
     course = ROWS // height
     along = (COLUMNS + course % 2 * length // 2) % SIDE
     tone = 1 + RANDOM.uniform(-0.035, 0.035, (8, 4))[course, along // length]
@@ -61,7 +62,8 @@ def globe() -> Field:
 
 def tiles_normal() -> Field:
     """Bevelled tiles, four by four, with a dome on every other one. Green is up."""
-    side, tile = 256, 64
+    side = 256
+    tile = 64
     down, across = (np.mgrid[:side, :side] + 0.5) % tile - tile / 2
     has_dome = np.add.outer(np.arange(side) // tile, np.arange(side) // tile) % 2 == 0
     height = 0.8 * np.clip(tile / 2 - 1 - np.maximum(abs(down), abs(across)), 0, 6)

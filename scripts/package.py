@@ -11,7 +11,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).parent.parent
 VERSION: str = tomllib.loads((ROOT / "Cargo.toml").read_text(encoding="utf-8"))["package"]["version"]
-PAPERS = ("README.md", "README.zh-CN.md", "LICENSE-MIT", "LICENSE-APACHE", "assets/CREDITS.md", "assets/fonts/OFL.txt")
+DOCUMENTS = ("README.md", "README.zh-CN.md", "LICENSE-MIT", "LICENSE-APACHE", "assets/CREDITS.md", "assets/fonts/OFL.txt")
 
 
 def bundle(program: Path, app: Path) -> None:
@@ -19,7 +19,7 @@ def bundle(program: Path, app: Path) -> None:
         (app / "Contents" / folder).mkdir(parents=True)
     shutil.copy(program, app / "Contents/MacOS/phong-lab")
     shutil.copy(ROOT / "assets/icon/macos.icns", app / "Contents/Resources")
-    facts = {
+    properties = {
         "CFBundleName": "Phong Lab",
         "CFBundleIdentifier": "rs.phong-lab",
         "CFBundleExecutable": "phong-lab",
@@ -28,7 +28,7 @@ def bundle(program: Path, app: Path) -> None:
         "CFBundleShortVersionString": VERSION,
         "NSHighResolutionCapable": True,
     }
-    (app / "Contents/Info.plist").write_bytes(plistlib.dumps(facts))
+    (app / "Contents/Info.plist").write_bytes(plistlib.dumps(properties))
     if sys.platform == "darwin":
         # With no signature at all, macOS calls a download damaged.
         subprocess.run(["codesign", "--force", "--sign", "-", app], check=True)
@@ -39,9 +39,9 @@ def package(system: str, program: Path, output: Path) -> str:
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch) / name
         shutil.copytree(ROOT / "docs", folder / "docs")
-        for paper in PAPERS:
-            (folder / paper).parent.mkdir(parents=True, exist_ok=True)
-            shutil.copy(ROOT / paper, folder / paper)
+        for document in DOCUMENTS:
+            (folder / document).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copy(ROOT / document, folder / document)
         if system == "macos":
             bundle(program, folder / "Phong Lab.app")
         else:

@@ -24,7 +24,7 @@ QUIET = ["--disable-quic", "--disable-background-networking", "--disable-compone
 SOFTWARE_GL = ["--use-angle=swiftshader", "--enable-unsafe-swiftshader"]
 GIVE_FILES = """([kind, files]) => {
     const transfer = new DataTransfer();
-    for (const [name, text] of files) transfer.items.add(new File([Uint8Array.from(atob(text), (it) => it.charCodeAt(0))], name));
+    for (const [name, text] of files) transfer.items.add(new File([Uint8Array.from(atob(text), (byte) => byte.charCodeAt(0))], name));
     const details = { bubbles: true, cancelable: true, dataTransfer: transfer, clipboardData: transfer };
     document.activeElement.dispatchEvent(kind === "drop" ? new DragEvent(kind, details) : new ClipboardEvent(kind, details));
 }"""

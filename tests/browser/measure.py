@@ -15,7 +15,7 @@ GAPS = """async (seconds) => {
 }"""
 WATCH_TASKS = """() => {
     window.tasks = [0];
-    new PerformanceObserver((list) => tasks.push(...list.getEntries().map((it) => it.duration))).observe({ type: "longtask" });
+    new PerformanceObserver((list) => tasks.push(...list.getEntries().map((task) => task.duration))).observe({ type: "longtask" });
 }"""
 
 
@@ -26,7 +26,9 @@ def packed_size(address: str) -> int:
 
 
 def main() -> None:
-    lab, starts, frames = serve(), [], []
+    lab = serve()
+    starts = []
+    frames = []
     with sync_playwright() as playwright:
         for _ in range(5):
             tab = Tab(launch(playwright))
@@ -47,7 +49,8 @@ def main() -> None:
         start = time.monotonic()
         tab.give({"a.png": (TESTS / "homework/yard-116.png").read_bytes()}, "paste")
         tab.until(tab.news)
-        seconds, longest = time.monotonic() - start, max(tab.page.evaluate("tasks"))
+        seconds = time.monotonic() - start
+        longest = max(tab.page.evaluate("tasks"))
         print(f"tracing and diagnosing a screenshot: {seconds:.1f} s, in tasks of at most {longest:.0f} ms")
 
 

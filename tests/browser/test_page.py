@@ -43,7 +43,7 @@ class Page(unittest.TestCase):
         tab = Tab(self.browser, **options)
         self.addCleanup(tab.context.close)
         self.addCleanup(lambda: self.assertEqual(tab.errors, []))
-        self.addCleanup(lambda: self.assertEqual({urlsplit(it).hostname for it in tab.requests} - {None}, {"127.0.0.1"}))
+        self.addCleanup(lambda: self.assertEqual({urlsplit(url).hostname for url in tab.requests} - {None}, {"127.0.0.1"}))
         tab.open(self.lab + address)
         return tab
 
@@ -102,7 +102,7 @@ class Page(unittest.TestCase):
         tab.click((330, 241))
         tab.until(lambda: "新" in tab.page.title())
         tab.open(f"{self.lab}?scene=blank")
-        tab.until(lambda: "新" in tab.page.title() and any(it.endswith("PhongLabSans.otf") for it in tab.requests))
+        tab.until(lambda: "新" in tab.page.title() and any(url.endswith("PhongLabSans.otf") for url in tab.requests))
 
     def test_a_dropped_picture_and_a_pasted_screenshot_are_diagnosed(self):
         tab = self.tab("?scene=/course/homework/yard.toml")
@@ -179,7 +179,13 @@ class Page(unittest.TestCase):
         view = {"x": 0, "y": 32, "width": 800, "height": 400}
         on_gpu = tab.page.screenshot(clip=view)
         tab.click(CPU)
-        tab.until(lambda: (it := tab.page.screenshot(clip=view)) != on_gpu and compare(io.BytesIO(on_gpu), io.BytesIO(it))[0])
+
+        def shows_traced_picture():
+            shown = tab.page.screenshot(clip=view)
+            agrees, _ = compare(io.BytesIO(on_gpu), io.BytesIO(shown))
+            return shown != on_gpu and agrees
+
+        tab.until(shows_traced_picture)
 
     def test_it_follows_the_windows_size_and_takes_touch(self):
         tab = self.ball(has_touch=True)
