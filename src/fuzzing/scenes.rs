@@ -91,27 +91,6 @@ fn the_probe_explains_the_pixel_with_a_bounded_number_of_rays() {
 }
 
 #[test]
-fn the_gpu_draws_what_the_cpu_does() {
-    for_each_scene((0..16).chain([347, 687]), &[Style::ForGpu], |mut scene, _| {
-        // These two go by a GPU's own rules for a pixel that a triangle only partly covers, so in a scene of tiny or
-        // thin triangles no two renderers agree. `cpu/tests` compares them in the room.
-        scene.render.antialias = false;
-        if scene.render.view == View::Wireframe {
-            scene.render.view = View::Lit;
-        }
-        let resolved = assemble(scene, &[]);
-        assert_eq!(agreement(&traced(&resolved, LARGE), &on_gpu(&resolved, SPIN_DEGREES, LARGE)), Ok(()));
-    });
-}
-
-#[test]
-fn the_gpu_draws_a_wild_scene_without_failing() {
-    for_each_scene(0..8, &[Style::Wild], |scene, _| {
-        assert_eq!(UVec2::from(on_gpu(&assemble(scene, &[]), SPIN_DEGREES, SMALL).dimensions()), SMALL);
-    });
-}
-
-#[test]
 fn convert_pack_and_a_link_keep_the_picture() {
     for_each_scene(0..30, &[Style::Usual, Style::Wild], |mut scene, files| {
         let open = |file: &Source| LoadedScene::new(file, &[], &AssetCache::default()).unwrap();
@@ -209,4 +188,29 @@ fn compare_passes_the_scenes_own_picture_and_survives_a_dimmed_or_shifted_copy()
             assert!(!(is_plainly_wrong && passes_silently), "the {what} copy passes with no note");
         }
     });
+}
+
+mod gpu {
+    use super::*;
+
+    #[test]
+    fn the_gpu_draws_what_the_cpu_does() {
+        for_each_scene((0..16).chain([347, 687]), &[Style::ForGpu], |mut scene, _| {
+            // These two go by a GPU's own rules for a pixel that a triangle only partly covers, so in a scene of tiny or
+            // thin triangles no two renderers agree. `cpu/tests` compares them in the room.
+            scene.render.antialias = false;
+            if scene.render.view == View::Wireframe {
+                scene.render.view = View::Lit;
+            }
+            let resolved = assemble(scene, &[]);
+            assert_eq!(agreement(&traced(&resolved, LARGE), &on_gpu(&resolved, SPIN_DEGREES, LARGE)), Ok(()));
+        });
+    }
+
+    #[test]
+    fn the_gpu_draws_a_wild_scene_without_failing() {
+        for_each_scene(0..8, &[Style::Wild], |scene, _| {
+            assert_eq!(UVec2::from(on_gpu(&assemble(scene, &[]), SPIN_DEGREES, SMALL).dimensions()), SMALL);
+        });
+    }
 }

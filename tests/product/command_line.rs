@@ -21,20 +21,6 @@ fn answer(command: Command, arguments: &str) -> Value {
 }
 
 #[test]
-fn render_is_quiet_repeatable_and_goes_by_the_clock() {
-    let folder = folder();
-    let render = |options: &str| {
-        let said = run(program(folder.path()), &format!("render globe-room -o a.png --size 200x150 {options}"));
-        assert_eq!(said, (0, String::new(), String::new()));
-        fs::read(folder.path().join("a.png")).unwrap()
-    };
-    let first = render("--time 1");
-    assert!(
-        first == render("--time 7") && first == render("--time 0.5 --set motion.spin_speed=120") && first != render("")
-    );
-}
-
-#[test]
 #[cfg(target_os = "linux")]
 fn without_a_driver_or_a_display_it_says_what_to_do() {
     let folder = folder();
@@ -126,11 +112,31 @@ fn new_writes_scenes_that_open_and_overwrites_nothing() {
     assert!(run(program(folder.path()), "check lab/scenes/globe-room.toml").2.contains("lighting.wgsl:1:"));
 }
 
-#[test]
-fn the_engines_log_is_there_on_request() {
-    let folder = folder();
-    let mut command = program(folder.path());
-    command.env("RUST_LOG", "info");
-    let (status, output, said) = run(command, "render blank -o a.png --size 9x9 --renderer gpu");
-    assert!(status == 0 && output.is_empty() && said.contains("AdapterInfo"), "{said}");
+mod gpu {
+    use super::*;
+
+    #[test]
+    fn render_is_quiet_repeatable_and_goes_by_the_clock() {
+        let folder = folder();
+        let render = |options: &str| {
+            let said = run(program(folder.path()), &format!("render globe-room -o a.png --size 200x150 {options}"));
+            assert_eq!(said, (0, String::new(), String::new()));
+            fs::read(folder.path().join("a.png")).unwrap()
+        };
+        let first = render("--time 1");
+        assert!(
+            first == render("--time 7")
+                && first == render("--time 0.5 --set motion.spin_speed=120")
+                && first != render("")
+        );
+    }
+
+    #[test]
+    fn the_engines_log_is_there_on_request() {
+        let folder = folder();
+        let mut command = program(folder.path());
+        command.env("RUST_LOG", "info");
+        let (status, output, said) = run(command, "render blank -o a.png --size 9x9 --renderer gpu");
+        assert!(status == 0 && output.is_empty() && said.contains("AdapterInfo"), "{said}");
+    }
 }

@@ -3,22 +3,15 @@
 mod command_line;
 #[cfg(target_os = "linux")]
 mod desktop;
-#[cfg(target_os = "linux")]
-mod faults;
+mod gpu;
 mod grading;
 mod headless;
 mod homework;
 mod keeping_work;
 mod layout;
-mod library;
 mod measure;
 mod opengl;
-mod released;
 mod taking_away;
-#[cfg(target_os = "linux")]
-mod wayland;
-#[cfg(target_os = "linux")]
-mod window;
 
 use std::{path::Path, process::Command};
 

@@ -26,17 +26,6 @@ fn assert_all_cases_agree(renderer: &str, environment: &[(&str, &str)]) {
 }
 
 #[test]
-fn the_gpu_draws_what_opengl_does() {
-    assert_all_cases_agree("gpu", &[]);
-}
-
-#[test]
-#[cfg(target_os = "linux")]
-fn the_gpu_draws_the_same_through_opengl_where_there_is_no_vulkan() {
-    assert_all_cases_agree("gpu", &crate::NO_VULKAN);
-}
-
-#[test]
 fn the_cpu_draws_what_opengl_does() {
     assert_all_cases_agree("cpu", &[]);
 }
@@ -46,4 +35,19 @@ fn the_measure_notices_three_levels() {
     let grey =
         |level| image::RgbImage::from_fn(40, 40, |x, y| image::Rgb([if x < 5 && y < 5 { level } else { 100 }; 3]));
     assert!(agreement(&grey(100), &grey(102)).is_ok() && agreement(&grey(100), &grey(103)).is_err());
+}
+
+mod gpu {
+    use super::*;
+
+    #[test]
+    fn the_gpu_draws_what_opengl_does() {
+        assert_all_cases_agree("gpu", &[]);
+    }
+
+    #[test]
+    #[cfg(target_os = "linux")]
+    fn the_gpu_draws_the_same_through_opengl_where_there_is_no_vulkan() {
+        assert_all_cases_agree("gpu", &crate::NO_VULKAN);
+    }
 }

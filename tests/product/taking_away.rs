@@ -57,16 +57,6 @@ fn a_sweep_is_each_values_picture_with_a_label_at_its_foot() {
 }
 
 #[test]
-fn a_gif_of_the_spin_takes_as_long_as_the_spin() {
-    let folder = folder();
-    assert_eq!(run(folder.path(), "render globe-room --size 80x60 --spin 4 -o a.gif"), (0, String::new()));
-    let decoder = GifDecoder::new(BufReader::new(fs::File::open(folder.path().join("a.gif")).unwrap())).unwrap();
-    let frames = decoder.into_frames().collect_frames().unwrap();
-    assert_eq!(frames.iter().map(|frame| frame.delay().numer_denom_ms()).collect::<Vec<_>>(), [(1500, 1); 4]);
-    assert!(frames.windows(2).all(|pair| pair[0].buffer() != pair[1].buffer()));
-}
-
-#[test]
 fn a_figures_marks_come_only_when_asked_for_and_grow_with_it() {
     let folder = folder();
     let marked = |size: &str, marks: &str| {
@@ -160,4 +150,18 @@ fn a_zipped_folder_of_lessons_opens_at_the_first_by_number() {
     files.push(("__MACOSX/._week", b"?"));
     zip(&folder.path().join("a.zip"), &files);
     assert_eq!(render(folder.path(), "a.zip --size 2x2")[(0, 0)].0, [2; 3]);
+}
+
+mod gpu {
+    use super::*;
+
+    #[test]
+    fn a_gif_of_the_spin_takes_as_long_as_the_spin() {
+        let folder = folder();
+        assert_eq!(run(folder.path(), "render globe-room --size 80x60 --spin 4 -o a.gif"), (0, String::new()));
+        let decoder = GifDecoder::new(BufReader::new(fs::File::open(folder.path().join("a.gif")).unwrap())).unwrap();
+        let frames = decoder.into_frames().collect_frames().unwrap();
+        assert_eq!(frames.iter().map(|frame| frame.delay().numer_denom_ms()).collect::<Vec<_>>(), [(1500, 1); 4]);
+        assert!(frames.windows(2).all(|pair| pair[0].buffer() != pair[1].buffer()));
+    }
 }

@@ -1,7 +1,7 @@
 //! The example, drawn by a game's own camera.
 
 #[expect(dead_code, reason = "its `main` opens a window")]
-#[path = "../../examples/game.rs"]
+#[path = "../../../examples/game.rs"]
 mod example;
 
 use std::time::Duration;

@@ -1,10 +1,10 @@
 //! Today's program against the frozen files of each release.
 
 #[rustfmt::skip]
-#[path = "../released/2b4dfcb/program.rs"]
+#[path = "../../released/2b4dfcb/program.rs"]
 mod first_program;
 #[rustfmt::skip]
-#[path = "../released/9070157/program.rs"]
+#[path = "../../released/9070157/program.rs"]
 mod second_program;
 
 use std::{
