@@ -5,6 +5,7 @@ use std::{collections::BTreeMap, fs};
 use crate::homework::{self, Outcome};
 use crate::{median, milliseconds, process::costs, report};
 
+/// Counts the right, silent and wrong answers in each group of pictures.
 pub fn score() {
     let mut counts: BTreeMap<String, [usize; 3]> = BTreeMap::new();
     for homework in homework::all() {
@@ -15,9 +16,11 @@ pub fn score() {
     }
 }
 
+/// Times `compare` on each picture of the room, resized to 800×600, and `grade` on a class of 100 of them.
 pub fn cost() {
-    let (folder, mut all) = (tempfile::tempdir().unwrap(), homework::all());
-    all.retain(|it| it.scene.ends_with("room.toml") && it.group != "screenshot");
+    let folder = tempfile::tempdir().unwrap();
+    let mut all = homework::all();
+    all.retain(|homework| homework.scene.ends_with("room.toml") && homework.group != "screenshot");
     fs::create_dir(folder.path().join("class")).unwrap();
     fs::copy(&all[0].scene, folder.path().join("room.toml")).unwrap();
     for number in 0..100 {
@@ -25,12 +28,15 @@ pub fn cost() {
         let picture = image::open(source).unwrap().resize_exact(800, 600, image::imageops::FilterType::Triangle);
         let name = folder.path().join(format!("class/{number}")).with_extension(source.extension().unwrap());
         picture.save(&name).unwrap();
-        all.get_mut(number).into_iter().for_each(|homework| homework.picture = name.clone());
+        if let Some(homework) = all.get_mut(number) {
+            homework.picture = name;
+        }
     }
     for (what, is_right) in [("a right picture", true), ("a wrong picture", false)] {
-        let time =
-            |it: &homework::Homework| milliseconds(|| assert!(it.outcome() == Outcome::Right || !is_right)) / 1e3;
-        let times: Vec<f64> = all.iter().filter(|it| (it.answer == "none") == is_right).map(time).collect();
+        let mut times = Vec::new();
+        for homework in all.iter().filter(|homework| (homework.answer == "none") == is_right) {
+            times.push(milliseconds(|| assert!(homework.outcome() == Outcome::Right || !is_right)) / 1e3);
+        }
         report(&format!("{what}, median"), median(times.clone()), "s");
         report(&format!("{what}, slowest"), times.into_iter().fold(0.0, f64::max), "s");
     }

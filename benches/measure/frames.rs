@@ -13,6 +13,7 @@ use phong_lab::bench::{Gpu, SIZE, Scene, finish_frame};
 
 use crate::{headless, median, milliseconds, report};
 
+/// Each run takes the median of its rounds, in which the two renderers draw one frame each, in turn.
 const RUNS: usize = 5;
 const ROUNDS: usize = 16;
 
@@ -42,7 +43,8 @@ pub fn run() {
             };
             let medians = |rounds: &[[f64; 2]]| [0, 1].map(|side| median(rounds.iter().map(|round| round[side])));
             let runs = [(); RUNS].map(|()| medians(&(0..ROUNDS).map(&mut round).collect::<Vec<_>>()));
-            let ([ours, theirs], ratios) = (medians(&runs), runs.map(|[ours, theirs]| ours / theirs));
+            let [ours, theirs] = medians(&runs);
+            let ratios = runs.map(|[ours, theirs]| ours / theirs);
             report(&format!("Phong Lab, {name}"), ours, "ms");
             report("stock Bevy", theirs, "ms");
             println!("  ratio: median {:.3} of {ratios:.3?}", median(ratios));
@@ -50,19 +52,27 @@ pub fn run() {
     }
 }
 
-/// A frame that draws nothing is quick too.
+/// A frame that draws nothing would be quick too, so each renderer must show that it has drawn the room.
 fn assert_shows_room(picture: &RgbImage) {
-    let (ocean, floor, shadow, wall) =
-        (picture[(365, 305)], picture[(400, 490)], picture[(400, 448)], picture[(300, 150)]);
+    let ocean = picture[(365, 305)];
+    let floor = picture[(400, 490)];
+    let shadow = picture[(400, 448)];
+    let wall = picture[(300, 150)];
     assert!(ocean[2] > ocean[0] && floor[0] > floor[2] && wall[1] > 40, "{ocean:?} {floor:?} {wall:?}");
     assert!(f32::from(shadow[0]) < 0.8 * f32::from(floor[0]), "no shadow: {shadow:?} {floor:?}");
 }
 
+fn spin(mut bodies: Query<&mut Transform, With<Spins>>) {
+    for mut body in &mut bodies {
+        body.rotate_local_y(1e-3);
+    }
+}
+
+/// The room's meshes and textures, with Bevy's own material, light and shadows.
 fn stock_room(room: &Scene, samples: Msaa) -> App {
-    let spin = |mut bodies: Query<&mut Transform, With<Spins>>| {
-        bodies.iter_mut().for_each(|mut body| body.rotate_local_y(1e-3))
-    };
-    let mut app = headless::start(move |app: &mut App| _ = app.add_systems(Update, spin));
+    let mut app = headless::start(|app: &mut App| {
+        app.add_systems(Update, spin);
+    });
     let world = app.world_mut();
     let projection =
         Projection::Perspective(PerspectiveProjection { fov: 60f32.to_radians(), far: 100.0, ..default() });
@@ -86,7 +96,8 @@ fn stock_room(room: &Scene, samples: Msaa) -> App {
             uv_transform: bevy::math::Affine2::from_scale(Vec2::new(1.0, -1.0)) * part.material.uv_transform,
             ..default()
         };
-        let (mesh, material) = (world.add_asset(part.mesh), world.add_asset::<StandardMaterial>(material));
+        let mesh = world.add_asset(part.mesh);
+        let material = world.add_asset::<StandardMaterial>(material);
         let mut entity = world.spawn((Mesh3d(mesh), MeshMaterial3d(material), part.transform));
         if !part.casts_shadow {
             entity.insert(bevy::light::NotShadowCaster);

@@ -41,13 +41,15 @@ fn main() {
     ];
     let wanted: Vec<String> = std::env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();
     for (name, run) in groups {
-        if if wanted.is_empty() { *name != "soak" } else { wanted.iter().any(|wanted| wanted == name) } {
+        let is_wanted = if wanted.is_empty() { *name != "soak" } else { wanted.iter().any(|wanted| wanted == name) };
+        if is_wanted {
             println!("\n{name}");
             run();
         }
     }
 }
 
+/// How long the work takes.
 fn milliseconds<T>(work: impl FnOnce() -> T) -> f64 {
     let start = Instant::now();
     std::hint::black_box(work());

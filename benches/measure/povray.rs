@@ -28,7 +28,9 @@ plane { y, 0 pigment { rgb 0.7 } finish { ambient 0.1 diffuse 1 } }
 ";
 
 pub fn run() {
-    let (folder, mut ours, mut theirs) = (tempfile::tempdir().unwrap(), OURS.to_owned(), THEIRS.to_owned());
+    let folder = tempfile::tempdir().unwrap();
+    let mut ours = OURS.to_owned();
+    let mut theirs = THEIRS.to_owned();
     for index in 0..100 {
         let [across, along] = [index % 10, index / 10].map(f64::from);
         let place = format!("{}, 0.8, {}", 2.0 * across - 9.0, 2.0 * along - 9.0);

@@ -12,19 +12,26 @@ pub struct Cost {
     pub megabytes: f64,
 }
 
-/// The medians for each command line, which are run in turns. Each must end with `status`.
+/// Runs one command line under GNU `time`. It must end with `status`.
+fn cost(folder: &Path, status: i32, line: &str) -> Cost {
+    let mut command = Command::new("time");
+    let words = line.split(' ').map(|word| if word == "phong-lab" { PHONG_LAB } else { word });
+    command.args(["-q", "-f", "%e %U %S %M", "-o", "cost"]).args(words).current_dir(folder);
+    let output = command.output().expect("GNU time is installed");
+    assert_eq!(output.status.code(), Some(status), "{line}: {}", String::from_utf8_lossy(&output.stderr));
+
+    let text = fs::read_to_string(folder.join("cost")).unwrap();
+    let numbers: Vec<f64> = text.split_whitespace().map(|number| number.parse().unwrap()).collect();
+    let [seconds, user_seconds, system_seconds, kilobytes] = numbers.try_into().unwrap();
+    Cost { seconds, processor_seconds: user_seconds + system_seconds, megabytes: kilobytes / 1024.0 }
+}
+
+/// The median cost of each command line. They are run in turn, so that a slow moment affects them all alike.
 pub fn costs<const N: usize>(folder: &Path, rounds: usize, status: i32, lines: [&str; N]) -> [Cost; N] {
-    let once = |line: &str| -> Vec<f64> {
-        let mut command = Command::new("time");
-        let words = line.split(' ').map(|word| if word == "phong-lab" { PHONG_LAB } else { word });
-        command.args(["-q", "-f", "%e %U %S %M", "-o", "cost"]).args(words).current_dir(folder);
-        let output = command.output().expect("GNU time is installed");
-        assert_eq!(output.status.code(), Some(status), "{line}: {}", String::from_utf8_lossy(&output.stderr));
-        fs::read_to_string(folder.join("cost")).unwrap().split_whitespace().map(|it| it.parse().unwrap()).collect()
-    };
-    let rounds: Vec<[Vec<f64>; N]> = (0..rounds).map(|_| lines.map(once)).collect();
-    std::array::from_fn(|line| {
-        let of = |value: fn(&[f64]) -> f64| median(rounds.iter().map(|round| value(&round[line])));
-        Cost { seconds: of(|it| it[0]), processor_seconds: of(|it| it[1] + it[2]), megabytes: of(|it| it[3] / 1024.0) }
+    let rounds: Vec<[Cost; N]> = (0..rounds).map(|_| lines.map(|line| cost(folder, status, line))).collect();
+    std::array::from_fn(|line| Cost {
+        seconds: median(rounds.iter().map(|round| round[line].seconds)),
+        processor_seconds: median(rounds.iter().map(|round| round[line].processor_seconds)),
+        megabytes: median(rounds.iter().map(|round| round[line].megabytes)),
     })
 }

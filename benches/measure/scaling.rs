@@ -10,7 +10,8 @@ use crate::{median, milliseconds, report};
 pub fn scene(casters: u32, lights: u32, triangles: u32) -> Scene {
     let mut text = "camera.position = [0, 12, 15]\nrender.antialias = false\n".to_owned();
     text += "[[object]]\nshape = 'quad'\ncorners = [[-12, 0, 9], [12, 0, 9], [12, 0, -12], [-12, 0, -12]]\n";
-    let (side, cuts) = (f64::from(casters).sqrt().ceil() as u32, f64::from(triangles / 2).sqrt().round());
+    let side = f64::from(casters).sqrt().ceil() as u32;
+    let cuts = f64::from(triangles / 2).sqrt().round();
     for index in 0..casters {
         let [x, z] = [index % side, index / side].map(|step| (f64::from(step) + 0.5) / f64::from(side) * 14.0 - 7.0);
         let radius = 4.0 / f64::from(side);

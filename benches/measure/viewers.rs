@@ -8,12 +8,15 @@ use crate::{process::costs, report};
 
 /// A torus with texture coordinates and normals, as Blender would export it.
 pub fn torus_obj(triangles: u32) -> String {
-    let (side, mut text) = (f64::from(triangles / 2).sqrt().ceil() as u32, String::new());
+    let side = f64::from(triangles / 2).sqrt().ceil() as u32;
+    let mut text = String::new();
     let grid = || (0..side).flat_map(|i| (0..side).map(move |j| (i, j)));
     for (i, j) in grid() {
         let [u, v] = [i, j].map(|step| f64::from(step) / f64::from(side));
         let [(y, x), (z, out)] = [u, v].map(|turns| (turns * std::f64::consts::TAU).sin_cos());
-        let (radius, nx, ny) = (2.0 + out, x * out, y * out);
+        let radius = 2.0 + out;
+        let nx = x * out;
+        let ny = y * out;
         _ = writeln!(text, "v {:.6} {:.6} {z:.6}\nvt {u:.6} {v:.6}\nvn {nx:.4} {ny:.4} {z:.4}", x * radius, y * radius);
     }
     for (i, j) in grid() {
@@ -28,7 +31,7 @@ pub fn torus_obj(triangles: u32) -> String {
 fn write_glb(path: &Path, primitives: usize, nodes: usize) {
     const VERTICES: usize = 300_000;
     let scattered =
-        (0..3 * VERTICES as u32).map(|it| (it.wrapping_mul(it).wrapping_mul(0x9e37_79b1) >> 8) as f32 / 16e6);
+        (0..3 * VERTICES as u32).map(|index| (index.wrapping_mul(index).wrapping_mul(0x9e37_79b1) >> 8) as f32 / 16e6);
     let data: Vec<u8> = scattered.map(f32::to_bits).chain(0..VERTICES as u32).flat_map(u32::to_le_bytes).collect();
     let each = VERTICES / primitives / 3 * 3;
     let indices = |n: usize| json!({ "bufferView": 0, "byteOffset": 12 * VERTICES + 4 * each * n, "componentType": 5125, "count": each, "type": "SCALAR" });

@@ -42,8 +42,9 @@ pub fn idle() {
     let (desktop, _) = open_room(&folder, &[&editable_room(&folder)]);
     desktop.act("key space sleep 2");
     // The main thread draws the frames, so if it never wakes there are none.
-    let (time, wakings, picture) =
-        (processor_time(&desktop), status(&desktop, "voluntary_ctxt_switches"), desktop.view());
+    let time = processor_time(&desktop);
+    let wakings = status(&desktop, "voluntary_ctxt_switches");
+    let picture = desktop.view();
     sleep(Duration::from_secs(10));
     assert!(desktop.view() == picture);
     report("paused: share of a core", (processor_time(&desktop) - time) / 10.0, "%");
@@ -59,7 +60,8 @@ fn editable_room(folder: &tempfile::TempDir) -> String {
 
 pub fn reload() {
     let folder = tempfile::tempdir().unwrap();
-    let (scene, shader) = (editable_room(&folder), folder.path().join("shaders/lighting.wgsl"));
+    let scene = editable_room(&folder);
+    let shader = folder.path().join("shaders/lighting.wgsl");
     let [scene_text, shader_text] = [scene.as_ref(), shader.as_path()].map(|path| fs::read_to_string(path).unwrap());
     let (desktop, _) = open_room(&folder, &[&scene]);
     desktop.act("key space sleep 1");
@@ -77,7 +79,7 @@ pub fn reload() {
     };
     report("scene saved to picture", median((0..10).map(|round| at_rest(until_changed(&|| save_scene(round))))), "ms");
 
-    // A number of its own each time, or the driver's cache would have the shader.
+    // The shader differs in every run, so that the driver cannot take it from its cache.
     let unique = std::process::id() as f32 * 1e-9;
     let dimmed = |round: u8| {
         shader_text.replace("strength * diffuse", &format!("{} * diffuse", 0.9 - 0.1 * f32::from(round) + unique))
@@ -88,7 +90,10 @@ pub fn reload() {
     let texture = folder.path().join("textures/floor.jpg");
     let pixels = fs::read(&texture).unwrap();
     for round in 0..1000 {
-        until_changed(&|| [fs::write(&texture, &pixels).unwrap(), save_scene(round)][0]);
+        until_changed(&|| {
+            fs::write(&texture, &pixels).unwrap();
+            save_scene(round);
+        });
         if round == 9 || round == 999 {
             at_rest(0.0);
             report(&format!("memory after {} reloads of scene and texture", round + 1), megabytes(&desktop), "MB");

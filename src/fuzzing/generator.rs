@@ -105,7 +105,12 @@ impl Generator<'_> {
     }
 
     fn vector(&mut self, low: f32, high: f32) -> Vec3 {
-        Vec3::from([(); 3].map(|()| self.number(low, high)))
+        Vec3::new(self.number(low, high), self.number(low, high), self.number(low, high))
+    }
+
+    /// A vector whose components are at most `reach` from zero, even in a wild scene.
+    fn offset(&mut self, reach: f32) -> Vec3 {
+        Vec3::new(self.between(-reach, reach), self.between(-reach, reach), self.between(-reach, reach))
     }
 
     /// A few lights, and a few objects in the camera's view, each with a material of its own.
@@ -113,7 +118,7 @@ impl Generator<'_> {
         let mut scene = parse("camera.position = [1, 3, 10]\ncamera.look_at = [0, 0, 0]");
         for _ in 0..self.random.usize(1..=3) {
             scene.add_light(self.pick(LightKind::ALL));
-            scene.lights.last_mut().unwrap().optics.position += Vec3::from([(); 3].map(|()| self.between(-3.0, 3.0)));
+            scene.lights.last_mut().unwrap().optics.position += self.offset(3.0);
         }
         for _ in 0..self.random.usize(2..=5) {
             let shape = self.pick(ShapeKind::ALL);
@@ -121,7 +126,7 @@ impl Generator<'_> {
             grown.add_object(shape, Some(self.files.model.clone()));
             let object = grown.objects.last_mut().unwrap();
             // No two surfaces may lie in one place, since either could then be the one that shows.
-            object.position += Vec3::from([(); 3].map(|()| self.between(-0.7, 0.7)));
+            object.position += self.offset(0.7);
             object.scale *= self.between(1.0, 2.0);
             if self.is_acceptable(&grown) {
                 scene = grown;
@@ -149,6 +154,7 @@ impl Generator<'_> {
         if is_taken && self.is_acceptable(&changed) { changed } else { scene }
     }
 
+    /// Puts a random value of the right type in the slot.
     fn change(&mut self, slot: &mut Slot) {
         match slot {
             Slot::Flag(flag) => **flag = !**flag,
@@ -169,7 +175,7 @@ impl Generator<'_> {
             Slot::MaterialName(name) => **name = self.material_name(),
             Slot::File(file, kind) => **file = Some(self.file(*kind)),
             Slot::Mistakes(mistakes) => {
-                let all: Vec<Mistake> = Mistake::all().filter_map(|form| Mistake::named(form.name())).collect();
+                let all: Vec<Mistake> = Mistake::all().collect();
                 mistakes.extend([self.pick(&all), self.pick(&all)]);
             }
             Slot::Reals(reals) => reals.iter_mut().for_each(|real| *real = self.number(0.0, 2.0)),
@@ -186,7 +192,9 @@ impl Generator<'_> {
                 **rows = self.pick(&[points.clone(), points, vec![Vec3::new(2.0, 1.0, 0.0)]]).into();
             }
             Slot::MaterialNames(names) => **names = (0..3).map(|_| self.material_name()).collect(),
-            Slot::Named(numbers) => _ = numbers.insert("bands".to_owned(), self.number(1.0, 6.0)),
+            Slot::Named(numbers) => {
+                numbers.insert("bands".to_owned(), self.number(1.0, 6.0));
+            }
         }
     }
 

@@ -67,7 +67,8 @@ fn check_measures_models_and_images() {
     fs::write(folder.path().join("a.obj"), "mtllib gone.mtl\nv 0 0 0\nv 0.1 0 0\nv 0.1 2 0\nv 0 2 0\nf 1 2 3 4")
         .unwrap();
     fs::write(folder.path().join("a.ppm"), "P3 2 1 255 0 0 0 9 9 9").unwrap();
-    let (model, image) = (answer(program(folder.path()), "check a.obj"), answer(program(folder.path()), "check a.ppm"));
+    let model = answer(program(folder.path()), "check a.obj");
+    let image = answer(program(folder.path()), "check a.ppm");
     assert_eq!(
         [&model["triangles"], &model["max"], &model["problems"][0]["severity"]],
         [&json!(2), &json!([0.1, 2.0, 0.0]), &json!("warning")]

@@ -26,7 +26,7 @@ pub struct Desktop {
     pub window: String,
 }
 
-/// The limit only keeps a failure from hanging.
+/// Waits until the condition holds. The time limit only keeps a failure from hanging.
 #[track_caller]
 pub fn eventually(mut holds: impl FnMut() -> bool) {
     let start = Instant::now();
@@ -84,14 +84,17 @@ impl Desktop {
         (desktop, start)
     }
 
+    /// Runs xdotool's commands, in which `WINDOW` stands for the program's window. Returns what they print.
     pub fn act(&self, commands: &str) -> String {
         let commands = commands.replace("WINDOW", &self.window);
         let output = Command::new("xdotool").args(commands.split(' ')).env("DISPLAY", &self.display).output();
         String::from_utf8_lossy(&output.expect("xdotool is installed").stdout).into_owned()
     }
 
+    /// Reads rows of the view from Xvfb's framebuffer, whose pixels are four bytes in the order blue, green, red.
     fn rows(&self, first: u32, count: u32) -> RgbImage {
-        let (file, mut bytes) = (File::open(&self.screen).unwrap(), vec![0; 4 * SCREEN_WIDTH * count as usize]);
+        let file = File::open(&self.screen).unwrap();
+        let mut bytes = vec![0; 4 * SCREEN_WIDTH * count as usize];
         let from_end = 4 * SCREEN_WIDTH * (SCREEN_HEIGHT - VIEW_TOP - first as usize);
         file.read_exact_at(&mut bytes, file.metadata().unwrap().len() - from_end as u64).unwrap();
         RgbImage::from_fn(800, count, |x, y| {
@@ -113,7 +116,7 @@ impl Drop for Desktop {
     fn drop(&mut self) {
         _ = self.program.kill();
         _ = self.program.wait();
-        // Asked to end, it removes its socket.
+        // Xvfb removes its socket only if it is asked to end, and not if it is killed.
         _ = Command::new("sh").args(["-c", &format!("kill {}", self.server.id())]).status();
         _ = self.server.wait();
     }

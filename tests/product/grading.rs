@@ -9,15 +9,22 @@ use crate::{folder, program};
 #[test]
 fn another_renderers_pictures_get_their_answers() {
     let all = homework::all();
-    let sample = all.iter().enumerate().filter(|(index, it)| it.group == "right" || index % 5 == 0);
-    let missed = sample.filter(|(_, it)| it.outcome() != Outcome::Right).map(|(_, it)| &it.picture);
-    assert_eq!(missed.collect::<Vec<_>>(), Vec::<&std::path::PathBuf>::new());
+    let mut missed = Vec::new();
+    for (index, homework) in all.iter().enumerate() {
+        let is_sampled = homework.group == "right" || index % 5 == 0;
+        if is_sampled && homework.outcome() != Outcome::Right {
+            missed.push(&homework.picture);
+        }
+    }
+    assert!(missed.is_empty(), "{missed:?}");
 }
 
 #[test]
 fn a_class_gets_a_row_each_worst_first_and_names_stay_text() {
-    let (folder, all) = (folder(), homework::all());
-    let (path, drawn) = (|name| folder.path().join(name), |answer| all.iter().find(|it| it.answer == answer).unwrap());
+    let folder = folder();
+    let all = homework::all();
+    let path = |name| folder.path().join(name);
+    let drawn = |answer| all.iter().find(|homework| homework.answer == answer).unwrap();
     fs::create_dir_all(path("class/李四")).unwrap();
     fs::copy(&drawn("none").picture, path("class/=1+1.png")).unwrap();
     fs::copy(&drawn("no-ambient").picture, path("class/李四/out.jpg")).unwrap();

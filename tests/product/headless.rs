@@ -45,7 +45,10 @@ pub fn picture(app: &mut App, size: UVec2) -> RgbImage {
     ));
     let camera = world.query_filtered::<Entity, With<Camera3d>>().single(world).unwrap();
     world.entity_mut(camera).insert(RenderTarget::from(target.clone()));
-    (0..8).for_each(|_| app.update());
+    // Bevy needs several frames to upload the assets and to prepare its pipelines.
+    for _ in 0..8 {
+        app.update();
+    }
 
     let taken = Arc::new(Mutex::new(None));
     let slot = taken.clone();

@@ -6,8 +6,10 @@ use crate::{folder, measure::agreement, program};
 
 fn assert_all_cases_agree(renderer: &str, environment: &[(&str, &str)]) {
     let files = fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/opengl/cases")).unwrap();
-    let scenes: Vec<_> =
-        files.map(|file| file.unwrap().path()).filter(|path| path.extension().is_some_and(|it| it == "toml")).collect();
+    let scenes: Vec<_> = files
+        .map(|file| file.unwrap().path())
+        .filter(|path| path.extension().is_some_and(|extension| extension == "toml"))
+        .collect();
     assert_eq!(scenes.len(), 22);
     let folder = folder();
     for scene in scenes {

@@ -61,7 +61,8 @@ fn a_figures_marks_come_only_when_asked_for_and_grow_with_it() {
     let folder = folder();
     let marked = |size: &str, marks: &str| {
         let plain = format!("lesson-terms --set render.antialias=false --size {size}");
-        let [plain, marked] = [plain.clone(), format!("{plain} {marks}")].map(|it| render(folder.path(), &it));
+        let [plain, marked] =
+            [plain.clone(), format!("{plain} {marks}")].map(|arguments| render(folder.path(), &arguments));
         plain.pixels().zip(marked.pixels()).filter(|(one, other)| one != other).count() as f64
             / plain.pixels().len() as f64
     };
@@ -82,7 +83,8 @@ fn zip(path: &Path, files: &[(&str, &[u8])]) {
 
 #[test]
 fn a_hand_out_draws_the_same_picture_once_the_files_that_it_was_made_from_are_gone() {
-    let (home, away) = (folder(), folder());
+    let home = folder();
+    let away = folder();
     let write = |name: &str, text: &str| {
         fs::create_dir_all(home.path().join(name).parent().unwrap()).unwrap();
         fs::write(home.path().join(name), text).unwrap();
@@ -111,18 +113,17 @@ fn a_hand_out_draws_the_same_picture_once_the_files_that_it_was_made_from_are_go
     for step in ["check a.zip", "pack a.zip -o again.zip", "convert a.zip -o saved.toml"] {
         assert_eq!(run(away.path(), step), (0, String::new()), "{step}");
     }
-    assert!(
-        ["a.zip", "again.zip", "saved.toml"]
-            .iter()
-            .all(|it| render(away.path(), &format!("{it} --size 80x60")) == before)
-    );
+    for file in ["a.zip", "again.zip", "saved.toml"] {
+        assert!(render(away.path(), &format!("{file} --size 80x60")) == before, "{file}");
+    }
     assert!(fs::read_to_string(away.path().join("saved.toml")).unwrap().starts_with("# Week one"));
 }
 
 #[test]
 fn a_bad_hand_out_is_refused_by_name_and_cannot_read_other_files() {
     let folder = folder();
-    let (path, private) = (folder.path().join("a.zip"), folder.path().join("private.ppm"));
+    let path = folder.path().join("a.zip");
+    let private = folder.path().join("private.ppm");
     fs::write(&private, "P3 1 1 255 1 2 3 ").unwrap();
     let naming = |file: &str| format!("material.a.texture = '{file}'").into_bytes();
     for (name, bytes, cause) in [

@@ -14,6 +14,7 @@ use crate::{
 const BALL: &str = "render.lighting = false\nmotion.bounds_max = [5, 9, 9]\n\
     [[object]]\nshape = 'sphere'\nposition = [0, 2, 0]\nsteered = true\n";
 
+/// Compiles one of the C files in `mocks` into a shared library.
 fn mock(folder: &Path, name: &str) -> PathBuf {
     let source = Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("tests/product/mocks/{name}.c"));
     let library = folder.join(name).with_extension("so");
@@ -21,6 +22,7 @@ fn mock(folder: &Path, name: &str) -> PathBuf {
     library
 }
 
+/// The environment for a Vulkan driver that reports a lost device once a file named `lose` exists.
 fn losing_driver(folder: &Path) -> [(&'static str, PathBuf); 2] {
     let driver = serde_json::json!({ "library_path": mock(folder, "lost_device"), "api_version": "1.3.0" });
     let manifest = serde_json::json!({ "file_format_version": "1.0.0", "ICD": driver });
@@ -28,6 +30,7 @@ fn losing_driver(folder: &Path) -> [(&'static str, PathBuf); 2] {
     ["VK_ICD_FILENAMES", "VK_DRIVER_FILES"].map(|name| (name, folder.join("driver.json")))
 }
 
+/// The texts of the recovery copies.
 fn copies(folder: &Path) -> Vec<String> {
     let windows = fs::read_dir(folder.join("phong-lab/recovery")).into_iter().flatten().flatten();
     windows.filter_map(|window| fs::read_to_string(window.path().join("scene.toml")).ok()).collect()
@@ -62,7 +65,8 @@ fn edits_come_back_after_a_kill() {
 #[test]
 fn a_lost_gpu_ends_the_window_plainly_with_the_edits_kept() {
     let folder = folder();
-    let (path, driver) = (|name| folder.path().join(name), losing_driver(folder.path()));
+    let path = |name| folder.path().join(name);
+    let driver = losing_driver(folder.path());
     fs::write(path("a.toml"), BALL).unwrap();
     let (mut desktop, _) = Desktop::open_with(folder.path(), &["a.toml"], |command| {
         command.envs(driver).stderr(File::create(path("said")).unwrap());

@@ -17,7 +17,9 @@ use crate::headless;
 
 #[test]
 fn the_example_has_phong_light_and_shadows_beside_a_standard_material_at_any_size() {
-    let stop_clock = |app: &mut App| _ = app.insert_resource(TimeUpdateStrategy::ManualDuration(Duration::ZERO));
+    let stop_clock = |app: &mut App| {
+        app.insert_resource(TimeUpdateStrategy::ManualDuration(Duration::ZERO));
+    };
     let mut app = headless::start((PhongPlugin::new(), example::game, stop_clock));
     for (size, samples) in [
         (UVec2::new(400, 300), Msaa::Sample4),
@@ -36,7 +38,8 @@ fn the_example_has_phong_light_and_shadows_beside_a_standard_material_at_any_siz
         {
             assert!((f32::from(seen(point)[0]) - floor(point) * share).abs() <= 2.0, "{point} is {:?}", seen(point));
         }
-        let (ball, cube) = (seen(Vec3::new(-2.0, 2.0, 0.0)), seen(Vec3::new(2.0, 2.75, 0.0)));
+        let ball = seen(Vec3::new(-2.0, 2.0, 0.0));
+        let cube = seen(Vec3::new(2.0, 2.75, 0.0));
         assert!(ball[0] / 3 > ball[2] && cube[2] / 2 > cube[0], "{ball:?} {cube:?}");
     }
 }
@@ -46,7 +49,8 @@ fn square(shading: Shading) -> impl Fn(&mut App) + Send + Sync {
     move |app: &mut App| {
         let world = app.world_mut();
         let mut settings = PhongSettings::default();
-        (settings.ambient, settings.shading) = (Vec3::ZERO, shading);
+        settings.ambient = Vec3::ZERO;
+        settings.shading = shading;
         world.spawn((Camera3d::default(), Tonemapping::None, settings, Transform::from_xyz(0.0, 0.0, 2.0)));
         let mesh = world.add_asset(Rectangle::new(9.0, 9.0));
         world.spawn((Mesh3d(mesh), PhongMaterial::new(Vec3::ONE)));

@@ -120,7 +120,9 @@ fn assert_holds(then: &Value, now: &Value, path: &str) {
         }
         (Value::Array(then), Value::Array(now)) if is_free && !then.is_empty() => assert!(now.len() >= then.len()),
         (Value::Array(then), Value::Array(now)) if then.len() == now.len() => {
-            then.iter().zip(now).for_each(|(then, now)| assert_holds(then, now, path));
+            for (then, now) in then.iter().zip(now) {
+                assert_holds(then, now, path);
+            }
         }
         (Value::Number(_), Value::Number(_)) | (Value::String(_) | Value::Null, Value::String(_)) if is_free => {}
         (Value::Number(one), Value::Number(other)) if one.is_f64() => {

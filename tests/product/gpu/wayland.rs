@@ -24,7 +24,7 @@ fn shown(folder: &Path) -> usize {
         .env_remove("XDG_PICTURES_DIR");
     assert!(shooter.status().unwrap().success());
     let mut files = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
-    let file = files.find(|path| path.extension().is_some_and(|it| it == "png")).unwrap();
+    let file = files.find(|path| path.extension().is_some_and(|extension| extension == "png")).unwrap();
     let picture = image::open(&file).unwrap().into_rgb8();
     fs::remove_file(file).unwrap();
     picture.pixels().filter(|pixel| pixel.0 == [204, 51, 102]).count()

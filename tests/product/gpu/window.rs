@@ -56,10 +56,8 @@ fn every_way_of_saving_reaches_the_picture() {
     let path = |name: &str| folder.path().join(name);
     let write =
         |name: &str, level: u8| fs::write(path(name), format!("render.background = '#{level:02x}0000'")).unwrap();
-    let (link, pause) = (
-        |to: &str, name: &str| std::os::unix::fs::symlink(to, path(name)).unwrap(),
-        || sleep(Duration::from_millis(400)),
-    );
+    let link = |to: &str, name: &str| std::os::unix::fs::symlink(to, path(name)).unwrap();
+    let pause = || sleep(Duration::from_millis(400));
     let rename = |from: &str, to: &str| fs::rename(path(from), path(to)).unwrap();
     write("场景.toml", 5);
     let (desktop, _) = Desktop::open(folder.path(), &["场景.toml"]);
@@ -80,8 +78,11 @@ fn every_way_of_saving_reaches_the_picture() {
     rename("new", "场景.toml");
     until_shown(30);
 
-    for (spoil, level) in [(Some(""), 40), (Some("[render"), 50), (None, 60)] {
-        spoil.map_or_else(|| fs::remove_file(path("场景.toml")), |text| fs::write(path("场景.toml"), text)).unwrap();
+    for (bad_text, level) in [(Some(""), 40), (Some("[render"), 50), (None, 60)] {
+        match bad_text {
+            Some(text) => fs::write(path("场景.toml"), text).unwrap(),
+            None => fs::remove_file(path("场景.toml")).unwrap(),
+        }
         eventually(|| desktop.pixel(30, 20) != [level - 10, 0, 0]);
         assert_eq!(shown(), [level - 10, 0, 0], "the problem shows over the last good picture");
         write("场景.toml", level);
@@ -110,7 +111,8 @@ fn a_tap_after_a_rest_is_given_none_of_the_rest() {
     };
     for _ in 0..2 {
         sleep(Duration::from_secs(3));
-        let (before, start) = (saved_x(), std::time::Instant::now());
+        let before = saved_x();
+        let start = std::time::Instant::now();
         desktop.act("keydown d sleep 0.1 keyup d sleep 0.2 key ctrl+s");
         eventually(|| saved_x() > before);
         // However slow the machine, no more time can have been played than has passed since the key went down.
@@ -121,8 +123,9 @@ fn a_tap_after_a_rest_is_given_none_of_the_rest() {
 #[test]
 fn the_first_window_fits_a_scaled_screen() {
     let folder = folder();
-    let (desktop, _) =
-        Desktop::open_with(folder.path(), &[], |command| _ = command.env("WINIT_X11_SCALE_FACTOR", "1.5"));
+    let (desktop, _) = Desktop::open_with(folder.path(), &[], |command| {
+        command.env("WINIT_X11_SCALE_FACTOR", "1.5");
+    });
     let geometry = desktop.act("getwindowgeometry --shell WINDOW");
     let side = |name| geometry.lines().find_map(|line| line.strip_prefix(name)?.parse::<u32>().ok()).unwrap();
     assert!(side("WIDTH=") <= 1366 && side("HEIGHT=") <= 700, "{geometry}");
@@ -132,7 +135,9 @@ fn the_first_window_fits_a_scaled_screen() {
 fn on_opengl_the_window_shows_mapped_shadows_and_exports_the_figure_that_render_draws() {
     let folder = folder();
     let scene = ["lesson-shadow-maps", "--set", "shadows.show_map=false"];
-    let (desktop, _) = Desktop::open_with(folder.path(), &scene, |command| _ = command.envs(crate::NO_VULKAN));
+    let (desktop, _) = Desktop::open_with(folder.path(), &scene, |command| {
+        command.envs(crate::NO_VULKAN);
+    });
     eventually(|| desktop.pixel(500, 320)[0] > 150);
     // File, Export figure, and Export; then the path is typed over the suggested one.
     desktop.act("mousemove 26 16 sleep 1 click 1 sleep 1 mousemove 60 242 sleep 1 click 1 sleep 1 mousemove 760 385 sleep 1 click 1");
