@@ -41,7 +41,7 @@ impl Import {
     }
 
     /// Survey coordinates are too large for `f32` to keep their last digits, so they are measured from the first.
-    pub(super) fn local(&mut self, point: DVec3) -> Vec3 {
+    pub(super) fn relative_to_origin(&mut self, point: DVec3) -> Vec3 {
         const FAR: f64 = 10_000.0;
         if self.origin.is_none() && point.is_finite() {
             self.origin =
@@ -51,7 +51,7 @@ impl Import {
     }
 
     /// Says that a feature which would change the look is left out.
-    pub(super) fn ignore(&mut self, feature: &str) {
+    pub(super) fn warn_ignored(&mut self, feature: &str) {
         self.warn(msg!("feature-ignored", feature = feature));
     }
 
@@ -61,7 +61,7 @@ impl Import {
     }
 
     /// Reads a file that the model can do without.
-    pub(super) fn optional<T>(
+    pub(super) fn read_optional<T>(
         &mut self,
         named_by: &Source,
         written: &[u8],
@@ -70,23 +70,26 @@ impl Import {
         let file = locate(named_by, written);
         let outcome = self.read(&file).and_then(|bytes| decode(&bytes)).map_err(|problem| match problem.cause.key {
             // Some GBK is also valid UTF-8, as letters from the two-byte range.
-            "file-missing" if String::from_utf8_lossy(written).chars().any(is_garbled) => msg!("name-not-utf8").into(),
+            "file-missing" if String::from_utf8_lossy(written).chars().any(looks_wrongly_decoded) => {
+                msg!("name-not-utf8").into()
+            }
             _ => problem,
         });
         outcome.map_err(|problem| self.unusable.push((file.clone(), problem.in_file(file).warning()))).ok()
     }
 
-    pub(super) fn texture(&mut self, named_by: &Source, written: &[u8]) -> Option<Arc<Texture>> {
+    pub(super) fn load_texture(&mut self, named_by: &Source, written: &[u8]) -> Option<Arc<Texture>> {
         let file = locate(named_by, written);
         if !self.textures.contains_key(&file) {
-            let texture = self.optional(named_by, written, |bytes| Ok(Arc::new(Texture::new(image::decode(bytes)?))));
+            let texture =
+                self.read_optional(named_by, written, |bytes| Ok(Arc::new(Texture::new(image::decode(bytes)?))));
             self.textures.insert(file.clone(), texture);
         }
         self.textures[&file].clone()
     }
 }
 
-fn is_garbled(letter: char) -> bool {
+fn looks_wrongly_decoded(letter: char) -> bool {
     matches!(letter, '\u{180}'..='\u{385}' | '\u{460}'..='\u{5cf}' | char::REPLACEMENT_CHARACTER)
 }
 

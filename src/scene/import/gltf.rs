@@ -7,14 +7,14 @@ use gltf::{Document, Glb, Node, Primitive, Semantic, buffer, mesh::Mode};
 
 use super::gltf_accessor::Accessor;
 use super::gltf_uri::{Buffers, embedded, path_of};
-use super::{Import, Pieces, check_index, check_triangle_count, companions::locate, damaged, damaged_by};
-use super::{gltf_json, gltf_material, polygon, text::without_mark};
+use super::{Import, Pieces, check_index, check_triangle_count, companions::locate, damaged, damaged_because};
+use super::{gltf_json, gltf_material, polygon, text::without_bom};
 use crate::base::{Result, limits, msg, report_progress};
 use crate::geometry::{Sides, Triangles};
 use crate::optics::encoded;
 
 /// A mesh's place: one matrix, or one for each joint of its skin.
-enum Placing {
+enum MeshPlacement {
     Rigid(DMat4),
     Skinned(Vec<DMat4>),
 }
@@ -25,7 +25,7 @@ pub fn read(bytes: &[u8], import: &mut Import) -> Result<Pieces> {
         [b'g', b'l', b'T', b'F', ..] => Glb::from_slice(bytes).map_err(damaged)?,
         _ => Glb {
             header: gltf::binary::Header { magic: [0; 4], version: 2, length: 0 },
-            json: without_mark(bytes),
+            json: without_bom(bytes),
             bin: None,
         },
     };
@@ -56,18 +56,18 @@ pub fn read(bytes: &[u8], import: &mut Import) -> Result<Pieces> {
     for (done, (mesh, node)) in shown.iter().enumerate() {
         report_progress(done, shown.len())?;
         let placing = match node.as_ref().and_then(Node::skin) {
-            Some(skin) => Placing::Skinned(joint_matrices(&skin, &world_from_node, &buffers)?),
-            None => Placing::Rigid(node.as_ref().map_or(DMat4::IDENTITY, |node| world_from_node[node.index()])),
+            Some(skin) => MeshPlacement::Skinned(joint_matrices(&skin, &world_from_node, &buffers)?),
+            None => MeshPlacement::Rigid(node.as_ref().map_or(DMat4::IDENTITY, |node| world_from_node[node.index()])),
         };
         for primitive in mesh.primitives() {
             if primitive.morph_targets().len() > 0 {
-                import.ignore("targets");
+                import.warn_ignored("targets");
             }
             if primitive.get(&Semantic::Tangents).is_some() && primitive.material().normal_texture().is_some() {
-                import.ignore("TANGENT");
+                import.warn_ignored("TANGENT");
             }
             if matches!(primitive.mode(), Mode::Points | Mode::Lines | Mode::LineLoop | Mode::LineStrip) {
-                import.ignore("POINTS, LINES");
+                import.warn_ignored("POINTS, LINES");
                 continue;
             }
             let triangles = triangles(&primitive, &placing, &buffers, import)?;
@@ -76,7 +76,7 @@ pub fn read(bytes: &[u8], import: &mut Import) -> Result<Pieces> {
             piece.or_insert_with(|| (Triangles::default(), primitive.material())).0.append(triangles);
         }
     }
-    let mut materials = gltf_material::Materials::new(&buffers, import);
+    let mut materials = gltf_material::MaterialConverter::new(&buffers, import);
     let dress = |(triangles, material): (Triangles, gltf::Material)| {
         let material = materials.convert(&material, &triangles.uvs);
         (triangles, material)
@@ -154,7 +154,7 @@ fn used_vertices(primitive: &Primitive, count: usize, buffers: &Buffers) -> Resu
     };
     let indices = Accessor::new(&accessor, &[1], buffers)?;
     if !indices.is_unsigned() {
-        return Err(damaged_by(msg!("accessor-type", index = accessor.index())));
+        return Err(damaged_because(msg!("accessor-type", index = accessor.index())));
     }
     let corners: Vec<u32> = (0..indices.count).map(|index| indices.array::<1>(index)[0] as u32).collect();
     corners.iter().try_for_each(|&corner| check_index(corner, count))?;
@@ -166,11 +166,16 @@ fn used_vertices(primitive: &Primitive, count: usize, buffers: &Buffers) -> Resu
     })
 }
 
-fn triangles(primitive: &Primitive, placing: &Placing, buffers: &Buffers, import: &mut Import) -> Result<Triangles> {
+fn triangles(
+    primitive: &Primitive,
+    placing: &MeshPlacement,
+    buffers: &Buffers,
+    import: &mut Import,
+) -> Result<Triangles> {
     let count = primitive.get(&Semantic::Positions).map_or(0, |positions| positions.count());
     let attribute = |semantic: Semantic, lengths: &[usize]| {
         let read = |it: gltf::Accessor| match it.count() {
-            found if found < count => Err(damaged_by(msg!("accessor-outside"))),
+            found if found < count => Err(damaged_because(msg!("accessor-outside"))),
             _ => Accessor::new(&it, lengths, buffers),
         };
         primitive.get(&semantic).map(read).transpose()
@@ -187,11 +192,11 @@ fn triangles(primitive: &Primitive, placing: &Placing, buffers: &Buffers, import
     }
     let with_normal_matrix = |matrix: DMat4| (matrix, DMat3::from_mat4(matrix).inverse().transpose());
     let whole = with_normal_matrix(match placing {
-        Placing::Rigid(matrix) => *matrix,
-        Placing::Skinned(joints) => joints.first().copied().unwrap_or_default(),
+        MeshPlacement::Rigid(matrix) => *matrix,
+        MeshPlacement::Skinned(joints) => joints.first().copied().unwrap_or_default(),
     });
     let matrices = |vertex: usize| {
-        let Placing::Skinned(joints) = placing else { return whole };
+        let MeshPlacement::Skinned(joints) = placing else { return whole };
         let pulls =
             influences.iter().flat_map(|(joints, weights)| joints.components(vertex).zip(weights.components(vertex)));
         let sum: DMat4 = pulls.filter_map(|(joint, weight)| Some(*joints.get(joint as usize)? * weight)).sum();
@@ -205,7 +210,8 @@ fn triangles(primitive: &Primitive, placing: &Placing, buffers: &Buffers, import
     };
     for vertex in vertices.into_iter().map(|vertex| vertex as usize) {
         let ((world_from_local, normal_from_local), of) = (matrices(vertex), |it: &Accessor| it.vector(vertex));
-        let point = |point: bevy::math::DVec4| import.local(world_from_local.transform_point3(point.xyz()));
+        let point =
+            |point: bevy::math::DVec4| import.relative_to_origin(world_from_local.transform_point3(point.xyz()));
         mesh.positions.extend(positions.as_ref().map(of).map(point));
         mesh.normals
             .extend(normals.as_ref().map(|it| (normal_from_local * of(it).xyz()).normalize_or_zero().as_vec3()));

@@ -5,27 +5,27 @@ use bevy::math::DVec4;
 use gltf::accessor::{DataType, sparse::IndexType};
 use gltf::buffer::View;
 
-use super::{damaged_by, gltf_uri::Buffers};
+use super::{damaged_because, gltf_uri::Buffers};
 use crate::base::{Result, msg};
 
 pub fn bytes_of<'a>(view: &View, buffers: &'a Buffers) -> Result<&'a [u8]> {
     let buffer = buffers.get(view.buffer().index()).and_then(|buffer| buffer.get(view.offset()..));
-    buffer.and_then(|rest| rest.get(..view.length())).ok_or_else(|| damaged_by(msg!("accessor-outside")))
+    buffer.and_then(|rest| rest.get(..view.length())).ok_or_else(|| damaged_because(msg!("accessor-outside")))
 }
 
 /// Elements of `size` bytes, `stride` apart.
-struct Run<'a> {
+struct StridedElements<'a> {
     bytes: &'a [u8],
     size: usize,
     stride: usize,
 }
 
-impl<'a> Run<'a> {
+impl<'a> StridedElements<'a> {
     fn new(view: &View, offset: usize, count: usize, size: usize, buffers: &'a Buffers) -> Result<Self> {
         let stride = view.stride().unwrap_or(size);
         let length = count.checked_sub(1).map_or(0, |last| last.saturating_mul(stride).saturating_add(size));
         let bytes = bytes_of(view, buffers)?.get(offset..).and_then(|rest| rest.get(..length));
-        Ok(Self { bytes: bytes.ok_or_else(|| damaged_by(msg!("accessor-outside")))?, size, stride })
+        Ok(Self { bytes: bytes.ok_or_else(|| damaged_because(msg!("accessor-outside")))?, size, stride })
     }
 
     fn get(&self, index: usize) -> &'a [u8] {
@@ -38,9 +38,9 @@ pub struct Accessor<'a> {
     kind: DataType,
     normalized: bool,
     /// None where all that is not replaced is zero.
-    elements: Option<Run<'a>>,
+    elements: Option<StridedElements<'a>>,
     /// The elements that are replaced, in order, and their values.
-    replaced: Option<(Vec<usize>, Run<'a>)>,
+    replaced: Option<(Vec<usize>, StridedElements<'a>)>,
 }
 
 fn unsigned(bytes: &[u8]) -> u32 {
@@ -51,17 +51,19 @@ impl<'a> Accessor<'a> {
     /// `lengths` are the numbers of components that it may have.
     pub fn new(accessor: &gltf::Accessor, lengths: &[usize], buffers: &'a Buffers) -> Result<Self> {
         if !lengths.contains(&accessor.dimensions().multiplicity()) {
-            return Err(damaged_by(msg!("accessor-type", index = accessor.index())));
+            return Err(damaged_because(msg!("accessor-type", index = accessor.index())));
         }
         let (count, size) = (accessor.count(), accessor.size());
-        let elements =
-            accessor.view().map(|view| Run::new(&view, accessor.offset(), count, size, buffers)).transpose()?;
+        let elements = accessor
+            .view()
+            .map(|view| StridedElements::new(&view, accessor.offset(), count, size, buffers))
+            .transpose()?;
         let replaced = accessor.sparse().map(|sparse| -> Result<_> {
             let (indices, values, count) = (sparse.indices(), sparse.values(), sparse.count());
             let width = IndexType::size(&indices.index_type());
-            let run = Run::new(&indices.view(), indices.offset(), count, width, buffers)?;
+            let run = StridedElements::new(&indices.view(), indices.offset(), count, width, buffers)?;
             let indices = (0..count).map(|index| unsigned(run.get(index)) as usize).collect();
-            Ok((indices, Run::new(&values.view(), values.offset(), count, size, buffers)?))
+            Ok((indices, StridedElements::new(&values.view(), values.offset(), count, size, buffers)?))
         });
         Ok(Self {
             count,

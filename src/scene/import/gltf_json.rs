@@ -4,7 +4,7 @@
 use gltf::Document;
 use serde_json::{Value, json};
 
-use super::{Import, damaged, damaged_by};
+use super::{Import, damaged, damaged_because};
 use crate::base::{Result, msg};
 
 /// The extensions that are read, and those that change nothing that we draw.
@@ -36,7 +36,7 @@ pub fn document(text: &[u8], import: &mut Import) -> Result<Document> {
     }
     check_extensions(&root, import)?;
     if root["animations"].get(0).is_some() {
-        import.ignore("animations");
+        import.warn_ignored("animations");
     }
     for material in root["materials"].as_array().into_iter().flatten() {
         check_texture_coordinates(material, import);
@@ -57,7 +57,7 @@ pub fn document(text: &[u8], import: &mut Import) -> Result<Document> {
             attributes.retain(|name, _| !name.starts_with('_'));
             if let Some(index) = attributes.values().filter_map(Value::as_u64).find(|index| *index >= accessors as u64)
             {
-                return Err(damaged_by(msg!(
+                return Err(damaged_because(msg!(
                     "index-out-of-range",
                     index = format!("accessors[{index}]"),
                     count = accessors
@@ -104,10 +104,10 @@ fn check_texture_coordinates(material: &Value, import: &mut Import) {
     for name in ["emissiveTexture", "normalTexture"] {
         let Some(texture) = material.get(name) else { continue };
         if leader.is_some_and(|leader| set(leader) != set(texture)) {
-            import.ignore(&format!("{name}.texCoord"));
+            import.warn_ignored(&format!("{name}.texCoord"));
         }
         if transform(leader.unwrap_or(&Value::Null)) != transform(texture) {
-            import.ignore(&format!("{name}.KHR_texture_transform"));
+            import.warn_ignored(&format!("{name}.KHR_texture_transform"));
         }
     }
 }
@@ -127,7 +127,7 @@ fn check_extensions(root: &Value, import: &mut Import) -> Result<()> {
             // Compression that is not required comes with plain data beside it.
             unserved("extensionsUsed")
                 .filter(|name| !name.ends_with("_compression"))
-                .for_each(|name| import.ignore(name));
+                .for_each(|name| import.warn_ignored(name));
             Ok(())
         }
     }

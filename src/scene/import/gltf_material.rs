@@ -54,13 +54,13 @@ pub fn texture_coordinates(material: &gltf::Material) -> (u32, Affine2) {
     })
 }
 
-pub struct Materials<'a> {
+pub struct MaterialConverter<'a> {
     buffers: &'a Buffers<'a>,
     import: &'a mut Import,
     images: HashMap<usize, Option<Arc<Texture>>>,
 }
 
-impl<'a> Materials<'a> {
+impl<'a> MaterialConverter<'a> {
     pub fn new(buffers: &'a Buffers<'a>, import: &'a mut Import) -> Self {
         Self { buffers, import, images: HashMap::new() }
     }
@@ -93,7 +93,7 @@ impl<'a> Materials<'a> {
             ("alphaMode BLEND", material.alpha_mode() == AlphaMode::Blend),
         ] {
             if present {
-                self.import.ignore(feature);
+                self.import.warn_ignored(feature);
             }
         }
         TexturedMaterial {
@@ -129,7 +129,7 @@ impl<'a> Materials<'a> {
             Source::View { view, .. } => decode(bytes_of(&view, self.buffers)?)?,
             Source::Uri { uri, .. } => match embedded(uri) {
                 Some(bytes) => decode(&bytes?)?,
-                None => return Ok(self.import.texture(&self.import.file.clone(), &path_of(uri)?)),
+                None => return Ok(self.import.load_texture(&self.import.file.clone(), &path_of(uri)?)),
             },
         };
         Ok(Some(Arc::new(Texture::new(pixels))))

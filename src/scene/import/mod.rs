@@ -88,7 +88,7 @@ impl Import {
 
     fn finish(&mut self, mut pieces: Pieces) -> Result<Model> {
         let origin = self.origin.unwrap_or_default();
-        let dropped = pieces.iter_mut().map(|(mesh, _)| mend(mesh, origin)).sum::<Result<usize>>()?;
+        let dropped = pieces.iter_mut().map(|(mesh, _)| repair(mesh, origin)).sum::<Result<usize>>()?;
         let backed = backing::backed(&pieces.iter().map(|(mesh, _)| mesh).collect::<Vec<_>>());
         let mut parts = Vec::new();
         for ((mut mesh, material), backed) in pieces.into_iter().zip(backed) {
@@ -116,7 +116,7 @@ fn damaged(detail: impl ToString) -> Diagnostic {
 }
 
 /// The same for a cause that we word ourselves, and so can give in the user's language.
-fn damaged_by(cause: Message) -> Diagnostic {
+fn damaged_because(cause: Message) -> Diagnostic {
     msg!("model-damaged", detail = cause).into()
 }
 
@@ -129,7 +129,7 @@ fn check_index(index: u32, vertices: usize) -> Result<()> {
 }
 
 /// Replaces what is no number, and drops the triangles that have no place. Returns how many those were.
-fn mend(mesh: &mut Triangles, origin: Vec3) -> Result<usize> {
+fn repair(mesh: &mut Triangles, origin: Vec3) -> Result<usize> {
     mesh.indices.as_flattened().iter().try_for_each(|&index| check_index(index, mesh.positions.len()))?;
     mesh.uvs.iter_mut().filter(|uv| !uv.is_finite()).for_each(|uv| *uv = Vec2::ZERO);
     mesh.colors.iter_mut().filter(|color| !color.is_finite()).for_each(|color| *color = Vec3::splat(0.8));

@@ -4,7 +4,7 @@ use std::{collections::HashMap, sync::Arc};
 
 use bevy::math::{Affine2, Vec2, Vec3};
 
-use super::text::{at_byte, keyword_and_rest, number, statements, without_mark, words};
+use super::text::{error_at_byte, keyword_and_rest, number, statements, without_bom, words};
 use super::{Import, companions::locate};
 use crate::base::{Result, Source, msg};
 use crate::optics::{Texture, TexturedMaterial, lighting::Material, microfacet::roughness_like};
@@ -13,7 +13,7 @@ const BUMPS: [&str; 3] = ["norm", "map_bump", "bump"];
 
 /// The statements of one material, by their keywords in lower case.
 #[derive(Default)]
-struct Definition(HashMap<String, Vec<u8>>);
+struct MaterialDefinition(HashMap<String, Vec<u8>>);
 
 /// The material for each material number; 0 is the default.
 pub fn materials(libraries: &[Vec<u8>], used: &HashMap<Vec<u8>, usize>, import: &mut Import) -> Vec<TexturedMaterial> {
@@ -26,10 +26,10 @@ pub fn materials(libraries: &[Vec<u8>], used: &HashMap<Vec<u8>, usize>, import: 
         import.warn(msg!("library-by-name", name = twin));
         libraries = vec![twin.as_bytes()];
     }
-    let mut defined: HashMap<Vec<u8>, (Definition, Source)> = HashMap::new();
+    let mut defined: HashMap<Vec<u8>, (MaterialDefinition, Source)> = HashMap::new();
     let mut all_read = true;
     for written in libraries {
-        let materials = import.optional(&model, written, parse);
+        let materials = import.read_optional(&model, written, parse);
         all_read &= materials.is_some();
         let library = locate(&model, written);
         defined.extend(materials.into_iter().flatten().map(|(name, found)| (name, (found, library.clone()))));
@@ -62,25 +62,27 @@ fn is_spectral(rest: &[u8]) -> bool {
     rest.starts_with(b"spectral") || rest.starts_with(b"xyz")
 }
 
-fn parse(bytes: &[u8]) -> Result<Vec<(Vec<u8>, Definition)>> {
-    let (bytes, mut materials) = (&*without_mark(bytes), Vec::new());
+fn parse(bytes: &[u8]) -> Result<Vec<(Vec<u8>, MaterialDefinition)>> {
+    let (bytes, mut materials) = (&*without_bom(bytes), Vec::new());
     for (start, statement) in statements(bytes) {
         let (keyword, rest) = keyword_and_rest(&statement);
         let keyword = String::from_utf8_lossy(keyword).to_lowercase();
         let are_numbers = words(rest).count() > 0 && words(rest).all(|word| number(word).is_some());
         match (&*keyword, materials.last_mut()) {
-            ("newmtl", _) => materials.push((rest.to_vec(), Definition::default())),
+            ("newmtl", _) => materials.push((rest.to_vec(), MaterialDefinition::default())),
             ("ka" | "kd" | "ks" | "ke" | "ns", _) if !are_numbers && !is_spectral(rest) => {
-                return Err(at_byte(msg!("line-unreadable", detail = msg!("expected-number")), bytes, start));
+                return Err(error_at_byte(msg!("line-unreadable", detail = msg!("expected-number")), bytes, start));
             }
-            (_, Some((_, Definition(statements)))) if !rest.is_empty() => _ = statements.insert(keyword, rest.into()),
+            (_, Some((_, MaterialDefinition(statements)))) if !rest.is_empty() => {
+                _ = statements.insert(keyword, rest.into())
+            }
             _ => {}
         }
     }
     if materials.is_empty() { Err(msg!("library-without-materials").into()) } else { Ok(materials) }
 }
 
-impl Definition {
+impl MaterialDefinition {
     fn numbers(&self, keyword: &str) -> Vec<f32> {
         let words = self.0.get(keyword).into_iter().flat_map(|rest| words(rest));
         words.map_while(|word| Some(number(word)? as f32).filter(|it| it.is_finite())).collect()
@@ -100,7 +102,7 @@ impl Definition {
 
     fn convert(&self, name: &str, library: &Source, import: &mut Import) -> TexturedMaterial {
         let [texture, specular_map, emission_map, mask] = ["map_kd", "map_ks", "map_ke", "map_d"]
-            .map(|key| import.texture(library, map_statement(self.0.get(key)?).0));
+            .map(|key| import.load_texture(library, map_statement(self.0.get(key)?).0));
         // A map with no colour, or with the black that Maya writes, is meant to show as it is.
         let color = |keyword: &str, map: &Option<_>, default: Vec3| match map {
             Some(_) => self.color(keyword).filter(|color| *color != Vec3::ZERO).unwrap_or(Vec3::ONE),
@@ -133,10 +135,10 @@ impl Definition {
     /// `bump` was meant for heights, but Blender and most others put normal maps there.
     fn add_normal_map(&self, library: &Source, material: &mut TexturedMaterial, import: &mut Import) {
         let Some((keyword, statement)) = BUMPS.iter().find_map(|key| Some((*key, self.0.get(*key)?))) else { return };
-        let Some(map) = import.texture(library, map_statement(statement).0) else { return };
+        let Some(map) = import.load_texture(library, map_statement(statement).0) else { return };
         let [red, green, blue, _] = map.levels[map.levels.len() - 1][(0, 0)].0;
         if keyword != "norm" && blue.saturating_sub(red.max(green)) < 32 {
-            return import.ignore("bump");
+            return import.warn_ignored("bump");
         }
         let strength = words(statement).skip_while(|word| *word != b"-bm").nth(1).and_then(number);
         material.normal_strength = strength.map(|it| it as f32).filter(|it| it.is_finite()).unwrap_or(1.0);
@@ -179,7 +181,7 @@ impl Definition {
             .into_iter()
             .chain(unread)
             .filter(|(_, present)| *present)
-            .for_each(|(feature, _)| import.ignore(feature));
+            .for_each(|(feature, _)| import.warn_ignored(feature));
     }
 }
 

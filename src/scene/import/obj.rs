@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use bevy::math::{DVec3, Vec2, Vec3};
 
-use super::text::{at_byte, keyword_and_rest, number, statements, without_mark, words};
+use super::text::{error_at_byte, keyword_and_rest, number, statements, without_bom, words};
 use super::{Import, Pieces, check_triangle_count, mtl};
 use crate::base::{Result, msg, report_progress};
 use crate::geometry::{Triangles, normals::Smoothing};
@@ -18,7 +18,7 @@ type Corner = [u32; 3];
 type PieceKey = (usize, [bool; 2]);
 
 /// The vertex that a piece has made for a corner.
-struct Made {
+struct VertexRecord {
     piece: u32,
     attributes: [u32; 2],
     vertex: u32,
@@ -27,7 +27,7 @@ struct Made {
 }
 
 #[derive(Default)]
-struct Reader {
+struct ObjReader {
     positions: Vec<Vec3>,
     /// As far as the last position that has one.
     colors: Vec<Vec3>,
@@ -43,15 +43,15 @@ struct Reader {
     piece: usize,
     /// For each position, the latest in `made`.
     latest: Vec<u32>,
-    made: Vec<Made>,
+    made: Vec<VertexRecord>,
     corners: Vec<Corner>,
     vertices: Vec<u32>,
 }
 
 pub fn read(bytes: &[u8], import: &mut Import) -> Result<Pieces> {
-    let bytes = &*without_mark(bytes);
+    let bytes = &*without_bom(bytes);
     check_size(bytes)?;
-    let (mut reader, mut early_faces) = (Reader::default(), Vec::new());
+    let (mut reader, mut early_faces) = (ObjReader::default(), Vec::new());
     for (count, (start, statement)) in statements(bytes).enumerate() {
         if count % 4096 == 0 {
             report_progress(start, bytes.len())?;
@@ -61,12 +61,12 @@ pub fn read(bytes: &[u8], import: &mut Import) -> Result<Pieces> {
             Err(problem) if problem.cause.key == "index-out-of-range" && !statement.contains(&b'-') => {
                 early_faces.push((start, statement, reader.material, reader.smoothing));
             }
-            outcome => outcome.map_err(|problem| at_byte(problem, bytes, start))?,
+            outcome => outcome.map_err(|problem| error_at_byte(problem, bytes, start))?,
         }
     }
     for (start, statement, material, smoothing) in early_faces {
         (reader.material, reader.smoothing) = (material, smoothing);
-        reader.take(&statement, import).map_err(|problem| at_byte(problem, bytes, start))?;
+        reader.take(&statement, import).map_err(|problem| error_at_byte(problem, bytes, start))?;
     }
     let materials = mtl::materials(&reader.libraries, &reader.materials, import);
     let in_bytes = reader.colors.iter().any(|color| color.max_element() > 2.0);
@@ -132,7 +132,7 @@ fn index(written: &[u8], count: usize) -> Result<u32> {
     }
 }
 
-impl Reader {
+impl ObjReader {
     fn take(&mut self, statement: &[u8], import: &mut Import) -> Result<()> {
         let (keyword, rest) = keyword_and_rest(statement);
         match keyword {
@@ -142,7 +142,7 @@ impl Reader {
                     self.colors.resize(self.positions.len(), Vec3::NAN);
                     self.colors.push(DVec3::new(red, green, blue).as_vec3());
                 }
-                self.positions.push(import.local(DVec3::new(x, y, z)));
+                self.positions.push(import.relative_to_origin(DVec3::new(x, y, z)));
                 self.latest.push(NONE);
             }
             b"vt" => self.uvs.push(numbers(rest, 1)?.0.map(|it| it as f32).into()),
@@ -160,8 +160,8 @@ impl Reader {
                 let next = self.materials.len() + 1;
                 self.material = *self.materials.entry(rest.into()).or_insert(next);
             }
-            b"l" | b"p" => import.ignore("l, p"),
-            b"curv" | b"surf" => import.ignore("curv, surf"),
+            b"l" | b"p" => import.warn_ignored("l, p"),
+            b"curv" | b"surf" => import.warn_ignored("curv, surf"),
             _ => {}
         }
         Ok(())
@@ -214,7 +214,7 @@ impl Reader {
         }
         let ((_, [has_uvs, has_normals]), mesh) = &mut self.pieces[self.piece];
         let (vertex, earlier) = (mesh.positions.len() as u32, std::mem::replace(latest, self.made.len() as u32));
-        self.made.push(Made { piece, attributes: [uv, normal], vertex, earlier });
+        self.made.push(VertexRecord { piece, attributes: [uv, normal], vertex, earlier });
         if let Some(color) = self.colors.get(position as usize) {
             mesh.colors.resize(vertex as usize, Vec3::NAN);
             mesh.colors.push(*color);

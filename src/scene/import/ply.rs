@@ -4,7 +4,7 @@ use bevy::math::{DVec3, Vec2, Vec3};
 use ply_rs_bw::parser::{Parser, Reader};
 use ply_rs_bw::ply::{ElementDef, Property, PropertyAccess, PropertyAccessResult};
 
-use super::text::{keyword_and_rest, number, statements, without_mark, words};
+use super::text::{keyword_and_rest, number, statements, without_bom, words};
 use super::{Import, Pieces, check_index, check_triangle_count, damaged};
 use crate::base::{Result, msg, report_progress};
 use crate::geometry::Triangles;
@@ -12,7 +12,7 @@ use crate::optics::TexturedMaterial;
 
 /// A vertex or a face: whichever properties it turns out to have.
 #[derive(Default)]
-struct Element {
+struct PlyElement {
     position: DVec3,
     normal: Vec3,
     uv: Vec2,
@@ -22,7 +22,7 @@ struct Element {
     corner_uvs: Vec<f32>,
 }
 
-impl PropertyAccess for Element {
+impl PropertyAccess for PlyElement {
     fn new() -> Self {
         Self::default()
     }
@@ -137,7 +137,7 @@ fn strip_triangles(corners: &[u32]) -> impl Iterator<Item = [u32; 3]> {
 }
 
 pub fn read(bytes: &[u8], import: &mut Import) -> Result<Pieces> {
-    let (bytes, parser) = (&*without_mark(bytes), Parser::<Element>::new());
+    let (bytes, parser) = (&*without_bom(bytes), Parser::<PlyElement>::new());
     let (header, textures, start) = plain_header(bytes)?;
     let lines = header.contains("format ascii").then(|| plain_lines(&bytes[start..])).transpose()?;
     let header = parser.read_header(&mut Reader::new(header.as_bytes())).map_err(damaged)?;
@@ -147,7 +147,7 @@ pub fn read(bytes: &[u8], import: &mut Import) -> Result<Pieces> {
         return Err(msg!("file-cut-off").into());
     }
     let mut mesh = Triangles::default();
-    let (mut faces, mut has_face_colors) = (Vec::<Element>::new(), false);
+    let (mut faces, mut has_face_colors) = (Vec::<PlyElement>::new(), false);
     let mut material = TexturedMaterial::default();
     for (done, definition) in header.elements.values().enumerate() {
         report_progress(done, header.elements.len())?;
@@ -159,7 +159,7 @@ pub fn read(bytes: &[u8], import: &mut Import) -> Result<Pieces> {
         match definition.name.as_str() {
             "vertex" if ["x", "y", "z"].iter().all(|axis| has(definition, &[axis])) => {
                 let all_if = |names: &[&str]| elements.iter().take(if has(definition, names) { usize::MAX } else { 0 });
-                mesh.positions = elements.iter().map(|vertex| import.local(vertex.position)).collect();
+                mesh.positions = elements.iter().map(|vertex| import.relative_to_origin(vertex.position)).collect();
                 mesh.normals = all_if(&["nx"]).map(|vertex| vertex.normal).collect();
                 mesh.uvs = all_if(&["s", "u", "texture_u", "texture_s"]).map(|vertex| vertex.uv).collect();
                 mesh.colors = all_if(&["red", "r", "diffuse_red"]).map(|vertex| vertex.color).collect();
@@ -169,7 +169,7 @@ pub fn read(bytes: &[u8], import: &mut Import) -> Result<Pieces> {
                 has_face_colors = has(definition, &["red"]);
             }
             "tristrips" => mesh.indices.extend(elements.iter().flat_map(|strips| strip_triangles(&strips.corners))),
-            other if !elements.is_empty() => import.ignore(&format!("element {other}")),
+            other if !elements.is_empty() => import.warn_ignored(&format!("element {other}")),
             _ => {}
         }
     }
@@ -181,16 +181,16 @@ pub fn read(bytes: &[u8], import: &mut Import) -> Result<Pieces> {
     }
     faces.iter().try_for_each(|face| mesh.add_polygon(&face.corners))?;
     if let Some(written) = textures.first().filter(|_| !mesh.uvs.is_empty()) {
-        material.texture = import.texture(&import.file.clone(), written);
+        material.texture = import.load_texture(&import.file.clone(), written);
         textures[1..]
             .iter()
-            .for_each(|other| import.ignore(&format!("TextureFile {}", String::from_utf8_lossy(other))));
+            .for_each(|other| import.warn_ignored(&format!("TextureFile {}", String::from_utf8_lossy(other))));
     }
     Ok(vec![(mesh, material)])
 }
 
 /// Gives each face vertices of its own, to hold its colour and its corners' texture coordinates.
-fn unshared(shared: &Triangles, faces: &mut [Element], has_face_colors: bool) -> Result<Triangles> {
+fn unshared(shared: &Triangles, faces: &mut [PlyElement], has_face_colors: bool) -> Result<Triangles> {
     let mut mesh = Triangles::default();
     for face in faces {
         let mut uvs = face.corner_uvs.as_chunks().0.iter().copied().map(Vec2::from);

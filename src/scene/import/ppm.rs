@@ -1,10 +1,10 @@
 //! The ways in which a student's program damages the PPM that it writes.
 
-use super::text::{at_byte, number, statements, text_of, words};
+use super::text::{error_at_byte, number, statements, text_of, words};
 use crate::base::{Result, msg};
 
 /// The numbers after `P3` or `P6`, and the byte just after the last of them.
-struct Header {
+struct PpmHeader {
     width: u64,
     height: u64,
     /// The value that stands for full brightness.
@@ -12,7 +12,7 @@ struct Header {
     end: usize,
 }
 
-impl Header {
+impl PpmHeader {
     /// None if it is no header. The decoder then says what is wrong.
     fn read(bytes: &[u8]) -> Option<Self> {
         let mut at = "P6".len();
@@ -57,13 +57,13 @@ pub fn check(bytes: &[u8]) -> Result<()> {
         [b'P', b'6', ..] => (3, false),
         _ => return Ok(()),
     };
-    let Some(header) = Header::read(bytes) else { return Ok(()) };
+    let Some(header) = PpmHeader::read(bytes) else { return Ok(()) };
     let body = &bytes[header.end..];
     // One space or line break comes before binary pixels, and Windows makes two bytes of a line break.
     let binary_length = body.len().saturating_sub(if body.starts_with(b"\r\n") { 2 } else { 1 }) as u64;
     let word_count = || statements(body).map(|(_, line)| words(&line).count() as u64).sum::<u64>();
     let is_control = |byte: &u8| byte.is_ascii_control() && !byte.is_ascii_whitespace();
-    let fits = |header: &Header| {
+    let fits = |header: &PpmHeader| {
         if is_text {
             word_count() == header.sample_count(channels)
         } else {
@@ -92,7 +92,7 @@ pub fn check(bytes: &[u8]) -> Result<()> {
 }
 
 /// What follows the last pixel, such as a program's "Done.", does no harm.
-fn check_values(bytes: &[u8], header: &Header, channels: u64) -> Result<()> {
+fn check_values(bytes: &[u8], header: &PpmHeader, channels: u64) -> Result<()> {
     let mut left = header.sample_count(channels);
     for (start, line) in statements(&bytes[header.end..]) {
         for word in words(&line) {
@@ -103,7 +103,11 @@ fn check_values(bytes: &[u8], header: &Header, channels: u64) -> Result<()> {
             let is_whole = word.iter().all(u8::is_ascii_digit);
             if !is_whole || number(word).is_none_or(|value| value > header.most as f64) {
                 let value: String = text_of(word).chars().take(20).collect();
-                return Err(at_byte(msg!("ppm-value", value = value, most = header.most), bytes, header.end + start));
+                return Err(error_at_byte(
+                    msg!("ppm-value", value = value, most = header.most),
+                    bytes,
+                    header.end + start,
+                ));
             }
         }
     }

@@ -2,7 +2,7 @@
 
 use bevy::math::{DVec3, Vec3};
 
-use super::text::{at_byte, keyword_and_rest, number, statements, without_mark, words};
+use super::text::{error_at_byte, keyword_and_rest, number, statements, without_bom, words};
 use super::{Import, Pieces, check_triangle_count};
 use crate::base::{Result, msg, report_progress};
 use crate::geometry::Triangles;
@@ -15,7 +15,7 @@ pub fn read(bytes: &[u8], import: &mut Import) -> Result<Pieces> {
     let (start, ..) = encoding_rs::UTF_8.decode(&bytes[..bytes.len().min(512)]);
     // Binary files may start with "solid" too, but the count that follows their header has a zero byte.
     let is_text = start.trim_start().to_lowercase().starts_with("solid") && !start.contains('\0');
-    let mut mesh = if is_text { text(&without_mark(bytes), import)? } else { binary(bytes)? };
+    let mut mesh = if is_text { text(&without_bom(bytes), import)? } else { binary(bytes)? };
     mesh.indices = (0..mesh.positions.len() as u32 / 3).map(|face| [0, 1, 2].map(|corner| 3 * face + corner)).collect();
     Ok(vec![(mesh, TexturedMaterial::default())])
 }
@@ -28,12 +28,12 @@ fn text(bytes: &[u8], import: &mut Import) -> Result<Triangles> {
         if is("vertex") {
             let mut numbers = words(rest).map_while(number);
             let [Some(x), Some(y), Some(z)] = [(); 3].map(|()| numbers.next()) else {
-                return Err(at_byte(msg!("line-unreadable", detail = msg!("expected-number")), bytes, start));
+                return Err(error_at_byte(msg!("line-unreadable", detail = msg!("expected-number")), bytes, start));
             };
-            mesh.positions.push(import.local(DVec3::new(x, y, z)));
+            mesh.positions.push(import.relative_to_origin(DVec3::new(x, y, z)));
         } else if is("endfacet") {
             if mesh.positions.len() != facet_start + 3 {
-                return Err(at_byte(msg!("facet-not-triangle"), bytes, start));
+                return Err(error_at_byte(msg!("facet-not-triangle"), bytes, start));
             }
             facet_start += 3;
             check_triangle_count(facet_start as u64 / 3)?;

@@ -15,7 +15,7 @@ pub fn text_of(bytes: &[u8]) -> Cow<'_, str> {
 }
 
 /// For a format whose names are compared as bytes, since they may be in any encoding.
-pub fn without_mark(bytes: &[u8]) -> Cow<'_, [u8]> {
+pub fn without_bom(bytes: &[u8]) -> Cow<'_, [u8]> {
     match encoding_rs::Encoding::for_bom(bytes) {
         Some((encoding, length)) if encoding == encoding_rs::UTF_8 => bytes[length..].into(),
         Some(_) => text_of(bytes).into_owned().into_bytes().into(),
@@ -43,7 +43,7 @@ pub fn statements(bytes: &[u8]) -> impl Iterator<Item = (usize, Cow<'_, [u8]>)> 
 }
 
 /// Points at the line in which a byte lies.
-pub fn at_byte(problem: impl Into<Diagnostic>, bytes: &[u8], byte: usize) -> Diagnostic {
+pub fn error_at_byte(problem: impl Into<Diagnostic>, bytes: &[u8], byte: usize) -> Diagnostic {
     let end = memchr::memchr2(b'\n', b'\r', &bytes[byte..]).map_or(bytes.len(), |length| byte + length);
     let text = text_of(&bytes[..end]);
     problem.into().at_line(&text, text.lines().count())

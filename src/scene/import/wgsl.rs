@@ -108,7 +108,7 @@ fn compile(text: &str, own: usize) -> Result<Module, ShaderError> {
     Ok(module)
 }
 
-struct Declaration {
+struct InterfaceDeclaration {
     text: String,
     /// What must match. Parameters and members may be renamed.
     types: Vec<String>,
@@ -126,21 +126,25 @@ fn typed<'a>(
     (named.join(", "), types)
 }
 
-fn structure(module: &Module, name: &str) -> Option<Declaration> {
+fn structure(module: &Module, name: &str) -> Option<InterfaceDeclaration> {
     let (handle, ty) = module.types.iter().find(|(_, ty)| ty.name.as_deref() == Some(name))?;
     let TypeInner::Struct { members, .. } = &ty.inner else { return None };
     let (members, types) = typed(module, members.iter().map(|member| (&member.name, member.ty)));
-    Some(Declaration { text: format!("struct {name} {{ {members} }}"), types, span: module.types.get_span(handle) })
+    Some(InterfaceDeclaration {
+        text: format!("struct {name} {{ {members} }}"),
+        types,
+        span: module.types.get_span(handle),
+    })
 }
 
-fn signature(module: &Module, name: &str) -> Option<Declaration> {
+fn signature(module: &Module, name: &str) -> Option<InterfaceDeclaration> {
     let (handle, function) = module.functions.iter().find(|(_, function)| function.name.as_deref() == Some(name))?;
     let (parameters, mut types) =
         typed(module, function.arguments.iter().map(|argument| (&argument.name, argument.ty)));
     let result = function.result.as_ref().map(|result| module.to_ctx().type_to_string(result.ty)).unwrap_or_default();
     let text = format!("fn {name}({parameters}) -> {result}");
     types.push(result);
-    Some(Declaration { text, types, span: module.functions.get_span(handle) })
+    Some(InterfaceDeclaration { text, types, span: module.functions.get_span(handle) })
 }
 
 #[cfg(test)]

@@ -11,14 +11,14 @@ pub type ShaderError = (Message, Option<Range<usize>>);
 
 /// What is known of the expression or statement that is being read, between one pair of brackets.
 #[derive(Default)]
-struct Level {
+struct BracketScope {
     operators: usize,
     deepest_inside: usize,
     /// Of those that have ended.
     deepest: usize,
 }
 
-impl Level {
+impl BracketScope {
     fn depth(&self) -> usize {
         self.operators + self.deepest_inside
     }
@@ -31,7 +31,7 @@ impl Level {
 /// Comes before parsing, so it counts punctuation: an upper bound on the depth of the syntax tree.
 pub fn check_text(text: &str) -> Result<(), ShaderError> {
     let bytes = text.as_bytes();
-    let (mut level, mut outer) = (Level::default(), Vec::new());
+    let (mut level, mut outer) = (BracketScope::default(), Vec::new());
     let (mut at, mut declarations, mut after_block) = (0, 0, false);
     while let Some(&byte) = bytes.get(at) {
         if let Some(length) = comment_length(&bytes[at..]).or(byte.is_ascii_whitespace().then_some(1)) {
