@@ -65,7 +65,7 @@ impl Gpu {
 
     /// Returns when the GPU has finished the frame.
     pub fn frame(&mut self, scene: &Scene, spin: f32) {
-        self.0.aim(&scene.0, Spin { degrees: spin, ..default() }, SIZE);
+        self.0.queue_frame(&scene.0, Spin { degrees: spin, ..default() }, SIZE);
         self.0.app.update();
         finish_frame(&self.0.app);
     }

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use serde_json::{Value, json};
 
-use super::{Overrides, report, say};
+use super::{Overrides, print_diagnostic, print_result};
 use crate::base::{Diagnostic, Message, Result, limits, msg};
 use crate::cpu::json::json_numbers;
 use crate::plugin::shader::loops::loop_bodies;
@@ -23,7 +23,7 @@ pub struct Options {
     json: bool,
 }
 
-struct Findings {
+struct CheckReport {
     facts: Value,
     summary: Message,
     warnings: Vec<Diagnostic>,
@@ -31,23 +31,23 @@ struct Findings {
 
 impl Options {
     pub fn run(self) -> Result<()> {
-        let Findings { mut facts, summary, warnings } = self.inspect().inspect_err(|problem| {
+        let CheckReport { mut facts, summary, warnings } = self.inspect().inspect_err(|problem| {
             if self.json {
-                say(json!({ "ok": false, "problems": [problem.to_json()] }));
+                print_result(json!({ "ok": false, "problems": [problem.to_json()] }));
             }
         })?;
-        warnings.iter().for_each(report);
+        warnings.iter().for_each(print_diagnostic);
         if self.json {
             facts["ok"] = true.into();
             facts["problems"] = warnings.iter().map(Diagnostic::to_json).collect();
-            say(facts);
+            print_result(facts);
         } else {
-            say(format!("{}: {summary}", self.file.display()));
+            print_result(format!("{}: {summary}", self.file.display()));
         }
         Ok(())
     }
 
-    fn inspect(&self) -> Result<Findings> {
+    fn inspect(&self) -> Result<CheckReport> {
         let file = builtin::resolve(&self.file)?;
         let (kind, assignments) = (FileKind::of(&file), &self.overrides.assignments);
         if kind != FileKind::Scene && !assignments.is_empty() {
@@ -62,7 +62,7 @@ impl Options {
                 }
                 let (objects, lights, triangles) =
                     (opened.scene.objects.len(), opened.scene.lights.len(), opened.resolved().triangle_count());
-                Findings {
+                CheckReport {
                     facts: json!({ "kind": "scene", "objects": objects, "lights": lights, "triangles": triangles }),
                     summary: msg!("checked-scene", objects = objects, lights = lights, triangles = triangles),
                     warnings,
@@ -73,7 +73,7 @@ impl Options {
                 let model = import.model()?;
                 let (triangles, min, max) =
                     (model.triangle_count(), model.origin + model.bounds.min, model.origin + model.bounds.max);
-                Findings {
+                CheckReport {
                     facts: json!({ "kind": "model", "triangles": triangles, "min": json_numbers(min.as_ref()), "max": json_numbers(max.as_ref()) }),
                     summary: msg!("checked-model", triangles = triangles, min = min, max = max),
                     warnings: import.problems(),
@@ -82,7 +82,11 @@ impl Options {
             FileKind::Image => {
                 let (width, height) = image::read(&file)?.dimensions();
                 let facts = json!({ "kind": "image", "width": width, "height": height });
-                Findings { facts, summary: msg!("checked-image", width = width, height = height), warnings: Vec::new() }
+                CheckReport {
+                    facts,
+                    summary: msg!("checked-image", width = width, height = height),
+                    warnings: Vec::new(),
+                }
             }
             FileKind::Shader => {
                 let summary = if loop_bodies(&wgsl::read(&file)?).is_empty() {
@@ -90,7 +94,7 @@ impl Options {
                 } else {
                     msg!("checked-shader-with-loops", limit = limits::SHADER_LOOP_ITERATIONS)
                 };
-                Findings { facts: json!({ "kind": "shader" }), summary, warnings: Vec::new() }
+                CheckReport { facts: json!({ "kind": "shader" }), summary, warnings: Vec::new() }
             }
         })
     }

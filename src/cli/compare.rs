@@ -2,7 +2,7 @@
 
 use std::{path::PathBuf, process::ExitCode};
 
-use super::{Examining, picture_output, say};
+use super::{ExaminationOptions, picture_output, print_result};
 use crate::base::{Diagnostic, Result, Source, msg, tr};
 use crate::diagnose::{Diagnosis, Picture, Verdict};
 use crate::scene::picture_file::write_picture;
@@ -12,7 +12,7 @@ const DIFFERENT: u8 = 1;
 #[derive(clap::Args)]
 pub struct Options {
     #[command(flatten)]
-    examining: Examining,
+    examining: ExaminationOptions,
     /// A picture or screenshot of that scene, from any renderer
     picture: PathBuf,
     /// The part of the picture to use [default: it is looked for]
@@ -58,7 +58,7 @@ impl Options {
         let diagnosis = examination.diagnose(&picture, &Default::default());
         diff.iter().try_for_each(|file| write_picture(file, &diagnosis.difference(picture.size())))?;
         proof.iter().try_for_each(|file| write_picture(file, &diagnosis.proof()))?;
-        say(if self.json { diagnosis.to_json().to_string() } else { paragraphs(&diagnosis).join("\n\n") });
+        print_result(if self.json { diagnosis.to_json().to_string() } else { paragraphs(&diagnosis).join("\n\n") });
         Ok(if diagnosis.verdict == Verdict::Matches { ExitCode::SUCCESS } else { DIFFERENT.into() })
     }
 }

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use super::{Examining, say};
+use super::{ExaminationOptions, print_result};
 use crate::base::{Diagnostic, Language, Result, Source, msg};
 use crate::diagnose::grading::{self, Grade};
 use crate::diagnose::submissions::Submissions;
@@ -15,7 +15,7 @@ const AT_ONCE: usize = 2;
 #[derive(clap::Args)]
 pub struct Options {
     #[command(flatten)]
-    examining: Examining,
+    examining: ExaminationOptions,
     /// The class's pictures, or a folder or zip file for each student
     folder: PathBuf,
     /// The folder to write grades.csv and index.html into
@@ -50,7 +50,7 @@ impl Options {
         check_apart(&folder, &report)?;
         skipped.push(report.clone());
         let Submissions { entries, warnings } = Submissions::find(&folder, &skipped);
-        warnings.iter().for_each(super::report);
+        warnings.iter().for_each(super::print_diagnostic);
         if entries.is_empty() {
             return Err(Diagnostic::new(folder, msg!("grade-nothing")));
         }
@@ -82,7 +82,7 @@ impl Options {
         Language::English.set_current();
         report.join("grades.csv").write(&table?)?;
         report.join("index.html").write(page.as_bytes())?;
-        say(msg!("grade-done", count = grades.len(), page = report.join("index.html")));
+        print_result(msg!("grade-done", count = grades.len(), page = report.join("index.html")));
         Ok(())
     }
 }

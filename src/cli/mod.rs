@@ -73,7 +73,7 @@ struct Overrides {
 
 /// A scene at a moment.
 #[derive(Args)]
-struct Moment {
+struct SceneAtTime {
     /// A built-in scene's name, a scene file, or a model or image to put on show
     scene: PathBuf,
     #[command(flatten)]
@@ -85,9 +85,9 @@ struct Moment {
 
 /// What pictures are set against.
 #[derive(Args)]
-struct Examining {
+struct ExaminationOptions {
     #[command(flatten)]
-    moment: Moment,
+    moment: SceneAtTime,
     /// How many levels of 255 a pixel may be off
     #[arg(long, value_name = "LEVELS", default_value_t = diagnose::Options::default().tolerance)]
     tolerance: u8,
@@ -96,11 +96,11 @@ struct Examining {
     free_camera: bool,
 }
 
-impl Examining {
+impl ExaminationOptions {
     /// Also returns the files that the scene is made from.
     fn open(&self) -> Result<(diagnose::Examination, Vec<Source>)> {
         let (loaded, spin) = self.moment.open()?;
-        shader_warning(&loaded.scene).iter().for_each(report);
+        shader_warning(&loaded.scene).iter().for_each(print_diagnostic);
         let options = diagnose::Options { tolerance: self.tolerance, free_camera: self.free_camera, part: None };
         let inputs = inputs_of(&self.moment.scene, &loaded);
         let spin = self.moment.time.map(|_| spin);
@@ -109,13 +109,13 @@ impl Examining {
 }
 
 #[derive(Args)]
-struct Size {
+struct SizeOption {
     /// The picture's width and height [default: the scene's, or 800x600]
     #[arg(long, value_name = "WxH", value_parser = size)]
     size: Option<UVec2>,
 }
 
-impl Size {
+impl SizeOption {
     fn of(&self, scene: &crate::scene::Scene) -> UVec2 {
         self.size.or(Some(scene.render.size).filter(|size| *size != UVec2::ZERO)).unwrap_or(UVec2::new(800, 600))
     }
@@ -138,12 +138,12 @@ fn size(text: &str) -> Result<UVec2, String> {
 impl Overrides {
     fn open(&self, target: &Source) -> Result<LoadedScene> {
         let opened = LoadedScene::new(target, &self.assignments, &AssetCache::default())?;
-        opened.warnings().iter().for_each(report);
+        opened.warnings().iter().for_each(print_diagnostic);
         Ok(opened)
     }
 }
 
-impl Moment {
+impl SceneAtTime {
     /// The scene, and its spin in degrees.
     fn open(&self) -> Result<(LoadedScene, f32)> {
         let opened = self.overrides.open(&builtin::resolve(&self.scene)?)?;
@@ -187,7 +187,7 @@ fn inputs_of(scene: &Path, loaded: &LoadedScene) -> Vec<Source> {
 fn picture_output<'a>(path: &Path, inputs: impl IntoIterator<Item = &'a Source>) -> Result<Source> {
     let output = Source::disk(path);
     output.check_not_among(inputs)?;
-    picture_file::misleading_name(&output).iter().for_each(report);
+    picture_file::misleading_name(&output).iter().for_each(print_diagnostic);
     Ok(output)
 }
 
@@ -204,12 +204,12 @@ fn language(tag: &str) -> Result<Language, String> {
         .ok_or("expected en or zh-CN".into())
 }
 
-fn report(diagnostic: &Diagnostic) {
+fn print_diagnostic(diagnostic: &Diagnostic) {
     _ = writeln!(io::stderr(), "{diagnostic}");
 }
 
 /// Unlike `println!`, it does not panic when the reader has gone, as `head` does.
-fn say(result: impl std::fmt::Display) {
+fn print_result(result: impl std::fmt::Display) {
     _ = writeln!(io::stdout(), "{result}");
 }
 
@@ -229,7 +229,7 @@ pub fn run() -> ExitCode {
         None => cli.run_window().map(done),
     };
     outcome.unwrap_or_else(|problem| {
-        report(&problem);
+        print_diagnostic(&problem);
         BAD_INPUT.into()
     })
 }

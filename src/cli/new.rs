@@ -4,7 +4,7 @@ use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use super::say;
+use super::print_result;
 use crate::base::{Diagnostic, Result, Source, machine::EMBEDDED, msg};
 use crate::scene::builtin;
 
@@ -33,7 +33,7 @@ impl Options {
             }
         }
         let scene = self.folder.join(builtin::source(builtin::DEFAULT).path());
-        say(msg!("new-done", written = written, kept = files.len() - written, scene = scene.display()));
+        print_result(msg!("new-done", written = written, kept = files.len() - written, scene = scene.display()));
         Ok(())
     }
 }

@@ -19,7 +19,7 @@ pub struct Offscreen {
 }
 
 #[derive(Resource)]
-struct Picture(RgbImage);
+struct ReadbackImage(RgbImage);
 
 fn failed(detail: impl ToString) -> Diagnostic {
     msg!("gpu-failed", detail = detail).into()
@@ -42,7 +42,7 @@ impl Offscreen {
             app.add_plugins((Engine(None, driver), engine::survive_gpu_errors, crate::app::plugin));
             finish_plugins(&mut app);
             let keep = |read: On<ReadbackComplete>, canvas: Single<&Canvas>, mut commands: Commands| {
-                commands.insert_resource(Picture(read_back(&read, canvas.size)));
+                commands.insert_resource(ReadbackImage(read_back(&read, canvas.size)));
             };
             let canvas = app.world_mut().spawn_empty().observe(keep).id();
             Self { app, canvas }
@@ -55,7 +55,7 @@ impl Offscreen {
     }
 
     /// Has the app's next frame draw the scene.
-    pub fn aim(&mut self, resolved: &Arc<ResolvedScene>, spin: Spin, size: UVec2) -> Readback {
+    pub fn queue_frame(&mut self, resolved: &Arc<ResolvedScene>, spin: Spin, size: UVec2) -> Readback {
         let world = self.app.world_mut();
         if world.get_resource::<ActiveScene>().is_none_or(|active| !Arc::ptr_eq(active, resolved)) {
             world.insert_resource(ActiveScene(resolved.clone()));
@@ -79,14 +79,14 @@ impl Offscreen {
 
     pub fn picture(&mut self, resolved: &Arc<ResolvedScene>, spin: Spin, size: UVec2) -> Result<RgbImage> {
         let picture = catch_panic(|| {
-            let readback = self.aim(resolved, spin, size);
+            let readback = self.queue_frame(resolved, spin, size);
             self.finish_frame()?;
             // Bevy panics if it is asked for bytes from a GPU that is lost.
             let is_drawn = self.app.world().get::<Canvas>(self.canvas)?.is_drawn();
             (is_drawn && !self.app.world().contains_resource::<GpuFault>()).then_some(())?;
             self.app.world_mut().entity_mut(self.canvas).insert(readback);
             self.finish_frame()?;
-            Some(self.app.world_mut().remove_resource::<Picture>()?.0)
+            Some(self.app.world_mut().remove_resource::<ReadbackImage>()?.0)
         });
         match self.app.world_mut().remove_resource::<GpuFault>() {
             Some(GpuFault(detail)) => Err(failed(detail)),

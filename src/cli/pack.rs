@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::{Overrides, report};
+use super::{Overrides, print_diagnostic};
 use crate::base::{Diagnostic, Result, Source, msg};
 use crate::scene::lessons::{lessons_in, listing};
 use crate::scene::pack::{Packed, pack};
@@ -37,16 +37,16 @@ impl Options {
         let mut others = Vec::new();
         for file in listing(&folder).iter().filter(|file| file.extension() == "toml" && **file != first.file.source) {
             if !lessons.contains(file) {
-                report(&Diagnostic::new(file, msg!("pack-not-a-lesson")).warning());
+                print_diagnostic(&Diagnostic::new(file, msg!("pack-not-a-lesson")).warning());
                 continue;
             }
             let plain = LoadedScene::new(file, &[], &first.assets)?;
             // What `--set` names in the first lesson need not be in the others.
             let lesson = LoadedScene::new(file, &self.overrides.assignments, &plain.assets).unwrap_or_else(|problem| {
-                report(&Diagnostic::new(file, msg!("pack-without-set", cause = problem.cause)).warning());
+                print_diagnostic(&Diagnostic::new(file, msg!("pack-without-set", cause = problem.cause)).warning());
                 plain
             });
-            lesson.warnings().iter().for_each(report);
+            lesson.warnings().iter().for_each(print_diagnostic);
             others.push(lesson);
         }
         Ok(others)

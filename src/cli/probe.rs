@@ -2,7 +2,7 @@
 
 use bevy::math::UVec2;
 
-use super::{Moment, Size, say};
+use super::{SceneAtTime, SizeOption, print_result};
 use crate::base::{Result, msg};
 use crate::cpu::{Probe, Tracer, explanation::number};
 
@@ -10,13 +10,13 @@ use crate::cpu::{Probe, Tracer, explanation::number};
 #[command(allow_negative_numbers = true)]
 pub struct Options {
     #[command(flatten)]
-    moment: Moment,
+    moment: SceneAtTime,
     /// Pixels from the left, counted from 0
     x: i64,
     /// Pixels from the top, counted from 0
     y: i64,
     #[command(flatten)]
-    size: Size,
+    size: SizeOption,
     /// Answer in JSON
     #[arg(long)]
     json: bool,
@@ -28,7 +28,7 @@ impl Options {
         let size = self.size.of(&opened.scene);
 
         let probe = Tracer::new(&opened.resolved(), spin, size).probe(pixel_within([self.x, self.y], size)?);
-        say(if self.json { probe.to_json().to_string() } else { lines(&probe).join("\n") });
+        print_result(if self.json { probe.to_json().to_string() } else { lines(&probe).join("\n") });
         Ok(())
     }
 }

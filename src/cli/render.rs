@@ -5,7 +5,7 @@ use std::{path::PathBuf, sync::Arc, time::Duration};
 use bevy::math::UVec2;
 use image::{ImageFormat, RgbImage, imageops};
 
-use super::{Moment, Size, picture_output, probe::pixel_within, renderers::Renderers};
+use super::{SceneAtTime, SizeOption, picture_output, probe::pixel_within, renderers::Renderers};
 use crate::app::viewport::{Comparison, DepthMaps, Renderer};
 use crate::app::{ui::Figure, world::Spin};
 use crate::base::{Diagnostic, Language, Message, Result, limits, msg};
@@ -18,12 +18,12 @@ const SWEEP_PERIOD: Duration = Duration::from_millis(250);
 #[derive(clap::Args)]
 pub struct Options {
     #[command(flatten)]
-    moment: Moment,
+    moment: SceneAtTime,
     /// The picture to write: .png, .jpg, .gif, .webp, .bmp, .tga or .ppm. Any other name gets a PNG
     #[arg(short, long, value_name = "OUT.png")]
     output: PathBuf,
     #[command(flatten)]
-    size: Size,
+    size: SizeOption,
     /// By default the GPU, or the CPU where the scene or the machine needs it
     #[arg(long, ignore_case = true)]
     renderer: Option<Renderer>,
@@ -71,7 +71,7 @@ fn sweep(text: &str) -> Result<Sweep, String> {
 }
 
 /// One picture of a strip or an animation.
-struct Frame {
+struct SequenceFrame {
     scene: Arc<Scene>,
     seconds: f64,
     caption: String,
@@ -97,15 +97,15 @@ impl Options {
     }
 
     /// With how long each shows in an animation.
-    fn frames(&self, opened: &LoadedScene, is_gif: bool) -> Result<(Vec<Frame>, Duration)> {
+    fn frames(&self, opened: &LoadedScene, is_gif: bool) -> Result<(Vec<SequenceFrame>, Duration)> {
         let (start, speed) = (self.moment.time.unwrap_or(0.0), f64::from(opened.scene.motion.spin_speed));
-        let at = |seconds: f64, caption: String| Frame { scene: opened.scene.clone(), seconds, caption };
+        let at = |seconds: f64, caption: String| SequenceFrame { scene: opened.scene.clone(), seconds, caption };
         if let Some(sweep) = &self.sweep {
             let frame = |values: Vec<f64>| match values[..] {
                 [seconds] if sweep.key == "time" => Ok(at(seconds, sweep.label(&values))),
                 _ => {
                     let (scene, caption) = sweep.applied(&values, &opened.scene, &opened.file.source)?;
-                    Ok(Frame { scene: scene.into(), seconds: start, caption })
+                    Ok(SequenceFrame { scene: scene.into(), seconds: start, caption })
                 }
             };
             return Ok((sweep.values().map(frame).collect::<Result<_>>()?, SWEEP_PERIOD));
@@ -126,7 +126,13 @@ impl Options {
         Ok(((0..count).map(|index| frame(f64::from(index) * step)).collect(), period))
     }
 
-    fn draw(&self, frame: Frame, opened: &LoadedScene, size: UVec2, renderers: &mut Renderers) -> Result<RgbImage> {
+    fn draw(
+        &self,
+        frame: SequenceFrame,
+        opened: &LoadedScene,
+        size: UVec2,
+        renderers: &mut Renderers,
+    ) -> Result<RgbImage> {
         let loaded = (frame.scene != opened.scene).then(|| opened.assets.loaded_for(&frame.scene)).transpose()?;
         let resolve =
             |scene: Arc<Scene>| Arc::new(ResolvedScene::new(scene, loaded.as_ref().unwrap_or(&opened.assets), None));

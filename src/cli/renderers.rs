@@ -5,7 +5,7 @@ use std::sync::Arc;
 use bevy::math::UVec2;
 use image::RgbImage;
 
-use super::{offscreen::Offscreen, report, shader_warning};
+use super::{offscreen::Offscreen, print_diagnostic, shader_warning};
 use crate::app::world::{Spin, uploads::scaling_note};
 use crate::app::{engine, viewport::Renderer};
 use crate::base::{Diagnostic, Result, machine, msg};
@@ -26,7 +26,7 @@ pub struct Renderers {
 impl Renderers {
     pub fn warn(&mut self, warning: Option<Diagnostic>) {
         if let Some(warning) = warning.map(Diagnostic::warning).filter(|it| !self.told.contains(it)) {
-            report(self.told.push_mut(warning));
+            print_diagnostic(self.told.push_mut(warning));
         }
     }
 
