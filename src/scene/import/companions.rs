@@ -1,133 +1,80 @@
-//! The other files that a model names, found despite the way that other systems wrote their paths.
+//! Finds the other files that a model names, even if their paths were written on another system.
 
-use std::{borrow::Cow, collections::HashMap, sync::Arc};
+use crate::base::Source;
 
-use bevy::math::{DVec3, Vec3};
+/// The search tries at most this many of a path's last components, which bounds the work for a very long path.
+const MAX_TRAILING_COMPONENTS: usize = 8;
+/// The folders in which textures are often kept, relative to the file that names them.
+const USUAL_FOLDERS: [&str; 3] = ["textures", "images", "../textures"];
 
-use super::image;
-use crate::base::{Diagnostic, FileStamp, Message, Result, Source, limits, msg};
-use crate::optics::Texture;
-
-/// The reading of one file, and what was learnt on the way.
-pub struct Import {
-    pub file: Source,
-    /// Every file that was looked at, as it was just before.
-    pub stamps: Vec<(Source, FileStamp)>,
-    /// Those of them that were no use.
-    pub unusable: Vec<(Source, Diagnostic)>,
-    /// What the model's points are measured from.
-    pub(super) origin: Option<Vec3>,
-    warnings: Vec<Diagnostic>,
-    textures: HashMap<Source, Option<Arc<Texture>>>,
-}
-
-impl Import {
-    pub fn new(file: Source) -> Self {
-        let stamps = vec![(file.clone(), file.stamp())];
-        Self { file, stamps, unusable: Vec::new(), origin: None, warnings: Vec::new(), textures: HashMap::new() }
-    }
-
-    /// What there is to say about a file that did load.
-    pub fn problems(self) -> Vec<Diagnostic> {
-        self.unusable.into_iter().map(|(_, problem)| problem).chain(self.warnings).collect()
-    }
-
-    pub(super) fn warn(&mut self, cause: Message) {
-        const MOST: usize = 50;
-        let warning = Diagnostic::new(&self.file, cause).warning();
-        if self.warnings.len() < MOST && !self.warnings.contains(&warning) {
-            self.warnings.push(warning);
-        }
-    }
-
-    /// Survey coordinates are too large for `f32` to keep their last digits, so they are measured from the first.
-    pub(super) fn relative_to_origin(&mut self, point: DVec3) -> Vec3 {
-        const FAR: f64 = 10_000.0;
-        if self.origin.is_none() && point.is_finite() {
-            self.origin =
-                Some(DVec3::select(point.abs().cmpgt(DVec3::splat(FAR)), point.round(), DVec3::ZERO).as_vec3());
-        }
-        (point - self.origin.unwrap_or_default().as_dvec3()).as_vec3()
-    }
-
-    /// Says that a feature which would change the look is left out.
-    pub(super) fn warn_ignored(&mut self, feature: &str) {
-        self.warn(msg!("feature-ignored", feature = feature));
-    }
-
-    pub(super) fn read(&mut self, file: &Source) -> Result<Cow<'static, [u8]>> {
-        self.stamps.push((file.clone(), file.stamp()));
-        file.read(limits::DATA_FILE_BYTES)
-    }
-
-    /// Reads a file that the model can do without.
-    pub(super) fn read_optional<T>(
-        &mut self,
-        named_by: &Source,
-        written: &[u8],
-        decode: fn(&[u8]) -> Result<T>,
-    ) -> Option<T> {
-        let file = locate(named_by, written);
-        let outcome = self.read(&file).and_then(|bytes| decode(&bytes)).map_err(|problem| match problem.cause.key {
-            // Some GBK is also valid UTF-8, as letters from the two-byte range.
-            "file-missing" if String::from_utf8_lossy(written).chars().any(looks_wrongly_decoded) => {
-                msg!("name-not-utf8").into()
-            }
-            _ => problem,
-        });
-        outcome.map_err(|problem| self.unusable.push((file.clone(), problem.in_file(file).warning()))).ok()
-    }
-
-    pub(super) fn load_texture(&mut self, named_by: &Source, written: &[u8]) -> Option<Arc<Texture>> {
-        let file = locate(named_by, written);
-        if !self.textures.contains_key(&file) {
-            let texture =
-                self.read_optional(named_by, written, |bytes| Ok(Arc::new(Texture::new(image::decode(bytes)?))));
-            self.textures.insert(file.clone(), texture);
-        }
-        self.textures[&file].clone()
-    }
-}
-
-fn looks_wrongly_decoded(letter: char) -> bool {
-    matches!(letter, '\u{180}'..='\u{385}' | '\u{460}'..='\u{5cf}' | char::REPLACEMENT_CHARACTER)
-}
-
-/// The path as written if that exists; else its last parts, beside the naming file, in any letter case.
-pub(super) fn locate(named_by: &Source, written: &[u8]) -> Source {
-    // A name in another encoding can still be a file's, byte for byte.
-    let is_named = |file: &Source| {
-        let start = written.strip_suffix(file.path().file_name().unwrap_or_default().as_encoded_bytes());
-        matches!(start, Some([] | [.., b'/' | b'\\']))
-    };
-    if str::from_utf8(written).is_err()
-        && let Some(file) = named_by.folder().children().into_iter().find(is_named)
+/// Returns the file that `named_by` means by `written_path`. That is the path as it is written, if such a file exists.
+/// Otherwise the end of the path is looked for near `named_by`, in any letter case. If nothing is found, the result is
+/// the path as it is written, so that the error can name it.
+pub(super) fn locate(named_by: &Source, written_path: &[u8]) -> Source {
+    if str::from_utf8(written_path).is_err()
+        && let Some(file) = find_by_raw_name(named_by, written_path)
     {
         return file;
     }
-    let written = String::from_utf8_lossy(written).trim().trim_matches('"').replace('\\', "/");
-    // Two slashes would reach another machine on Windows; Blender means by them "beside this file".
-    let written = if written.starts_with("//") { written.trim_start_matches('/') } else { &written };
-    let literal = named_by.resolve(written);
+
+    let path = normalize(written_path);
+    let literal = named_by.resolve(&path);
     if literal.exists() {
         return literal;
     }
-    let parts: Vec<&str> = written.split('/').collect();
-    let tails = (parts.len().saturating_sub(8)..parts.len()).map(|start| parts[start..].join("/"));
-    let usual_folders =
-        ["textures", "images", "../textures"].map(|folder| format!("{folder}/{}", parts[parts.len() - 1]));
-    let beside = tails.clone().chain(usual_folders).filter_map(|tail| in_any_case(named_by.folder(), &tail));
-    // A file that was named by its whole path is packed under the end of that path.
-    let packed = tails.filter_map(|tail| in_any_case(named_by.packed()?.0, &tail));
-    beside.chain(packed).find(|file| named_by.may_name(file)).unwrap_or(literal)
+    find_by_end_of_path(named_by, &path).unwrap_or(literal)
 }
 
-fn in_any_case(folder: Source, relative: &str) -> Option<Source> {
-    let found = relative.split('/').try_fold(folder, |folder, part| match part {
-        "." => Some(folder),
-        ".." => Some(folder.folder()),
-        _ if !part.is_empty() && !part.contains(':') && folder.join(part).exists() => Some(folder.join(part)),
-        _ => folder.children().into_iter().find(|child| child.file_name().eq_ignore_ascii_case(part)),
+/// Looks beside `named_by` for a file whose name matches byte for byte, as a name that is not UTF-8 still can.
+fn find_by_raw_name(named_by: &Source, written_path: &[u8]) -> Option<Source> {
+    named_by.folder().children().into_iter().find(|file| {
+        let name = file.path().file_name().unwrap_or_default().as_encoded_bytes();
+        matches!(written_path.strip_suffix(name), Some([] | [.., b'/' | b'\\']))
+    })
+}
+
+/// Removes the spaces and quotes around a path, and gives it forward slashes.
+fn normalize(written_path: &[u8]) -> String {
+    let path = String::from_utf8_lossy(written_path).trim().trim_matches('"').replace('\\', "/");
+    // On Windows, two leading slashes would reach another machine. Blender uses them to mean "beside this file".
+    if path.starts_with("//") { path.trim_start_matches('/').to_owned() } else { path }
+}
+
+/// For `C:/art/wood.png`, this tries `art/wood.png`, then `wood.png`, then `textures/wood.png`, and so on.
+fn find_by_end_of_path(named_by: &Source, path: &str) -> Option<Source> {
+    let components: Vec<&str> = path.split('/').collect();
+    let file_name = components[components.len() - 1];
+    let first_start = components.len().saturating_sub(MAX_TRAILING_COMPONENTS);
+    let endings = (first_start..components.len()).map(|start| components[start..].join("/"));
+    let in_usual_folders = USUAL_FOLDERS.map(|folder| format!("{folder}/{file_name}"));
+
+    let nearby_paths = endings.clone().chain(in_usual_folders);
+    let nearby_files = nearby_paths.filter_map(|relative| find_in_any_case(named_by.folder(), &relative));
+    // In a hand-out, a file that was named by its absolute path is packed under the end of that path.
+    let packed_files = endings.filter_map(|ending| {
+        let (archive, _) = named_by.packed()?;
+        find_in_any_case(archive, &ending)
     });
-    found.filter(|file| !file.stamp().is_folder)
+    nearby_files.chain(packed_files).find(|file| named_by.may_name(file))
+}
+
+/// Follows a relative path from a folder to a file, and ignores the case of ASCII letters.
+fn find_in_any_case(folder: Source, relative_path: &str) -> Option<Source> {
+    let mut current = folder;
+    for component in relative_path.split('/') {
+        current = match component {
+            "." => current,
+            ".." => current.folder(),
+            name => child_in_any_case(&current, name)?,
+        };
+    }
+    if current.stamp().is_folder { None } else { Some(current) }
+}
+
+fn child_in_any_case(folder: &Source, name: &str) -> Option<Source> {
+    let is_ordinary_name = !name.is_empty() && !name.contains(':');
+    if is_ordinary_name && folder.join(name).exists() {
+        return Some(folder.join(name));
+    }
+    folder.children().into_iter().find(|child| child.file_name().eq_ignore_ascii_case(name))
 }

@@ -1,23 +1,28 @@
-//! Files to meshes and images: a file for each format.
+//! Reads the files that a scene names: models, images and shaders. Each format has a module of its own.
 
 mod bmp;
 mod companions;
+mod context;
 pub mod courses;
 mod gltf;
 mod gltf_accessor;
 mod gltf_json;
 mod gltf_material;
+mod gltf_primitive;
 mod gltf_uri;
 pub mod image;
 mod mtl;
+mod mtl_maps;
+mod mtl_material;
 mod obj;
+mod obj_numbers;
 mod ply;
+mod ply_text;
 mod polygon;
 mod ppm;
 mod stl;
 #[cfg(test)]
 mod tests;
-
 mod text;
 pub mod wgsl;
 mod wgsl_size;
@@ -25,42 +30,41 @@ mod wgsl_size;
 use std::sync::{Arc, OnceLock};
 
 use bevy::math::{Vec2, Vec3};
-pub use companions::Import;
+pub use context::Import;
 pub use text::text_of;
 
 use crate::base::{Diagnostic, Message, Result, catch_own_fault, limits, msg, report_progress};
 use crate::geometry::{TriMesh, Triangles, backing, check_triangle_count};
 use crate::optics::{Bounds, TexturedMaterial, decoded};
 
-#[derive(Debug)]
-pub struct Model {
-    /// One for each material.
-    pub parts: Vec<(Arc<TriMesh>, TexturedMaterial)>,
-    /// The place in the file's own coordinates from which the meshes and `bounds` are measured.
-    pub origin: Vec3,
-    pub bounds: Bounds,
-    /// Of the sphere around it, about the centre of `bounds`.
-    pub radius: f32,
-    /// Made from `parts` when linear light first needs them.
-    linear_parts: OnceLock<Vec<(Arc<TriMesh>, TexturedMaterial)>>,
-}
+/// The light grey of a vertex that has no usable colour, in a mesh whose other vertices have colours.
+const DEFAULT_VERTEX_COLOR: Vec3 = Vec3::splat(0.8);
 
-/// What a format's reader returns.
+/// What a format's reader returns: triangles that are not yet checked, each group with its material.
 type Pieces = Vec<(Triangles, TexturedMaterial)>;
 
+/// A finished mesh of a model, and its material.
+type ModelPart = (Arc<TriMesh>, TexturedMaterial);
+
+/// A model file, loaded and ready to draw.
+#[derive(Debug)]
+pub struct Model {
+    /// The meshes. Each has a single material.
+    pub parts: Vec<ModelPart>,
+    /// The point, in the file's own coordinates, from which the meshes and `bounds` are measured.
+    pub origin: Vec3,
+    pub bounds: Bounds,
+    /// The radius of the bounding sphere whose centre is the centre of `bounds`.
+    pub radius: f32,
+    /// These are made from `parts` when a scene in linear light first needs them.
+    linear_parts: OnceLock<Vec<ModelPart>>,
+}
+
 impl Model {
-    /// The parts with their colours as the file has them, where that is linear light, as in glTF.
-    pub fn linear_parts(&self) -> &[(Arc<TriMesh>, TexturedMaterial)] {
-        let linear = |(mesh, material): &(Arc<TriMesh>, TexturedMaterial)| {
-            let Some(base) = material.linear_base else { return (mesh.clone(), material.clone()) };
-            let material = TexturedMaterial { base, ..material.clone() };
-            if mesh.colors.is_empty() {
-                return (mesh.clone(), material);
-            }
-            let colors = mesh.colors.iter().copied().map(decoded).collect();
-            (Arc::new(TriMesh::from(Triangles { colors, ..Triangles::clone(mesh) })), material)
-        };
-        self.linear_parts.get_or_init(|| self.parts.iter().map(linear).collect())
+    /// The parts for a scene that is lit in linear light. If the file gives linear colours, as glTF does, these parts
+    /// have the file's own values.
+    pub fn linear_parts(&self) -> &[ModelPart] {
+        self.linear_parts.get_or_init(|| self.parts.iter().map(with_linear_colors).collect())
     }
 
     pub fn triangle_count(&self) -> u64 {
@@ -68,7 +72,21 @@ impl Model {
     }
 }
 
+/// Returns the part with the linear colours that its file gave, or unchanged if the file's colours were not linear.
+fn with_linear_colors((mesh, material): &ModelPart) -> ModelPart {
+    let Some(base) = material.linear_base else { return (mesh.clone(), material.clone()) };
+    let material = TexturedMaterial { base, ..material.clone() };
+    if mesh.colors.is_empty() {
+        return (mesh.clone(), material);
+    }
+
+    let colors = mesh.colors.iter().copied().map(decoded).collect();
+    let linear_mesh = TriMesh::from(Triangles { colors, ..Triangles::clone(mesh) });
+    (Arc::new(linear_mesh), material)
+}
+
 impl Import {
+    /// Reads the file as a model. Its extension decides the format.
     pub fn model(&mut self) -> Result<Model> {
         let file = self.file.clone();
         let bytes = file.read(limits::DATA_FILE_BYTES)?;
@@ -76,70 +94,107 @@ impl Import {
     }
 
     fn decode(&mut self, bytes: &[u8]) -> Result<Model> {
-        let read = match self.file.extension().as_str() {
-            "obj" => obj::read,
-            "gltf" | "glb" => gltf::read,
-            "stl" => stl::read,
-            "ply" => ply::read,
+        let pieces = match self.file.extension().as_str() {
+            "obj" => obj::read(bytes, self)?,
+            "gltf" | "glb" => gltf::read(bytes, self)?,
+            "stl" => stl::read(bytes, self)?,
+            "ply" => ply::read(bytes, self)?,
             _ => return Err(msg!("unknown-format").into()),
         };
-        read(bytes, self).and_then(|pieces| self.finish(pieces))
+        self.build_model(pieces)
     }
 
-    fn finish(&mut self, mut pieces: Pieces) -> Result<Model> {
+    /// Does the steps that all formats share: repairs the pieces, makes meshes of them, and measures the whole.
+    fn build_model(&mut self, mut pieces: Pieces) -> Result<Model> {
         let origin = self.origin.unwrap_or_default();
-        let dropped = pieces.iter_mut().map(|(mesh, _)| repair(mesh, origin)).sum::<Result<usize>>()?;
-        let backed = backing::backed(&pieces.iter().map(|(mesh, _)| mesh).collect::<Vec<_>>());
-        let mut parts = Vec::new();
-        for ((mut mesh, material), backed) in pieces.into_iter().zip(backed) {
-            report_progress(1, 1)?;
-            let meshes = mesh.take_backed(&backed).into_iter().chain([mesh]).filter(|mesh| !mesh.indices.is_empty());
-            parts.extend(meshes.map(|mesh| (Arc::new(TriMesh::from(mesh)), material.clone())));
+        let mut dropped_triangles = 0;
+        for (mesh, _) in &mut pieces {
+            dropped_triangles += repair(mesh, origin)?;
         }
-        let nothing = if dropped > 0 {
-            msg!("vertex-not-finite", limit = limits::MAGNITUDE)
-        } else {
-            msg!("model-without-faces")
+
+        let parts = build_parts(pieces)?;
+        let Some(bounds) = parts.iter().map(|(mesh, _)| mesh.bounds).reduce(Bounds::union) else {
+            if dropped_triangles > 0 {
+                return Err(msg!("vertex-not-finite", limit = limits::MAGNITUDE).into());
+            }
+            return Err(msg!("model-without-faces").into());
         };
-        let bounds = parts.iter().map(|(mesh, _)| mesh.bounds).reduce(Bounds::union).ok_or(nothing)?;
-        if dropped > 0 {
-            self.warn(msg!("faces-dropped", count = dropped, limit = limits::MAGNITUDE));
+        if dropped_triangles > 0 {
+            self.warn(msg!("faces-dropped", count = dropped_triangles, limit = limits::MAGNITUDE));
         }
-        let used = parts.iter().flat_map(|(mesh, _)| mesh.used_positions());
-        let radius = used.map(|point| point.distance_squared(bounds.center())).fold(0.0, f32::max).sqrt();
-        Ok(Model { parts, origin, bounds, radius, linear_parts: OnceLock::new() })
+
+        let positions = parts.iter().flat_map(|(mesh, _)| mesh.used_positions());
+        let squared_radius = positions.map(|point| point.distance_squared(bounds.center())).fold(0.0, f32::max);
+        Ok(Model { parts, origin, bounds, radius: squared_radius.sqrt(), linear_parts: OnceLock::new() })
     }
 }
 
+/// Makes a mesh of each piece that has triangles. Triangles that lie back to back with others get a separate mesh,
+/// which shows only its front.
+fn build_parts(pieces: Pieces) -> Result<Vec<ModelPart>> {
+    let all_triangles: Vec<&Triangles> = pieces.iter().map(|(triangles, _)| triangles).collect();
+    let is_backed_by_piece = backing::backed(&all_triangles);
+
+    let mut parts = Vec::new();
+    for ((mut triangles, material), is_backed) in pieces.into_iter().zip(is_backed_by_piece) {
+        // The reading is complete, but this lets the user cancel between pieces.
+        report_progress(1, 1)?;
+        let front_only = triangles.take_backed(&is_backed);
+        for group in front_only.into_iter().chain([triangles]) {
+            if !group.indices.is_empty() {
+                parts.push((Arc::new(TriMesh::from(group)), material.clone()));
+            }
+        }
+    }
+    Ok(parts)
+}
+
+/// Replaces texture coordinates and colours that are not finite, and drops each triangle that has a corner that is
+/// not finite or is too far away. Returns the number of dropped triangles.
+fn repair(mesh: &mut Triangles, origin: Vec3) -> Result<usize> {
+    check_indices(mesh.indices.as_flattened(), mesh.positions.len())?;
+    for uv in &mut mesh.uvs {
+        if !uv.is_finite() {
+            *uv = Vec2::ZERO;
+        }
+    }
+    for color in &mut mesh.colors {
+        if !color.is_finite() {
+            *color = DEFAULT_VERTEX_COLOR;
+        }
+    }
+
+    // NaN fails this comparison too.
+    let is_in_range = |point: &Vec3| (*point + origin).abs().cmple(Vec3::splat(limits::MAGNITUDE)).all();
+    if mesh.positions.iter().all(is_in_range) {
+        return Ok(0);
+    }
+
+    let is_kept: Vec<bool> =
+        (0..mesh.indices.len()).map(|triangle| mesh.corners(triangle).iter().all(is_in_range)).collect();
+    mesh.keep_triangles(is_kept.iter().copied());
+    for point in &mut mesh.positions {
+        if !is_in_range(point) {
+            *point = Vec3::ZERO;
+        }
+    }
+    Ok(is_kept.len() - mesh.indices.len())
+}
+
+/// The error for a damaged model, with a library's own description of the damage.
 fn damaged(detail: impl ToString) -> Diagnostic {
     msg!("model-damaged", detail = detail).into()
 }
 
-/// The same for a cause that we word ourselves, and so can give in the user's language.
+/// The error for a damaged model, with a cause of ours, which can be shown in the user's language.
 fn damaged_because(cause: Message) -> Diagnostic {
     msg!("model-damaged", detail = cause).into()
 }
 
-fn check_index(index: u32, vertices: usize) -> Result<()> {
-    if (index as usize) < vertices {
-        Ok(())
-    } else {
-        Err(msg!("index-out-of-range", index = index, count = vertices).into())
+/// Fails if any index names a vertex that does not exist.
+fn check_indices(indices: &[u32], vertex_count: usize) -> Result<()> {
+    match indices.iter().find(|&&index| index as usize >= vertex_count) {
+        Some(&index) => Err(msg!("index-out-of-range", index = index, count = vertex_count).into()),
+        None => Ok(()),
     }
-}
-
-/// Replaces what is no number, and drops the triangles that have no place. Returns how many those were.
-fn repair(mesh: &mut Triangles, origin: Vec3) -> Result<usize> {
-    mesh.indices.as_flattened().iter().try_for_each(|&index| check_index(index, mesh.positions.len()))?;
-    mesh.uvs.iter_mut().filter(|uv| !uv.is_finite()).for_each(|uv| *uv = Vec2::ZERO);
-    mesh.colors.iter_mut().filter(|color| !color.is_finite()).for_each(|color| *color = Vec3::splat(0.8));
-    let is_placed = |point: &Vec3| (*point + origin).abs().cmple(Vec3::splat(limits::MAGNITUDE)).all();
-    if mesh.positions.iter().all(is_placed) {
-        return Ok(0);
-    }
-    let kept: Vec<bool> =
-        (0..mesh.indices.len()).map(|triangle| mesh.corners(triangle).iter().all(is_placed)).collect();
-    mesh.keep_triangles(kept.iter().copied());
-    mesh.positions.iter_mut().filter(|point| !is_placed(point)).for_each(|point| *point = Vec3::ZERO);
-    Ok(kept.len() - mesh.indices.len())
 }
