@@ -1,165 +1,200 @@
-//! Wavefront OBJ. No kept crate reads smoothing groups, names as bytes, and positions in double precision.
+//! Reads Wavefront OBJ. We have our own reader because no maintained crate keeps smoothing groups, names as bytes, and
+//! positions in double precision.
 
-use std::collections::HashMap;
+use std::{borrow::Cow, collections::HashMap};
 
-use bevy::math::{DVec3, Vec2, Vec3};
+use bevy::math::{DVec2, DVec3, Vec2, Vec3};
 
-use super::text::{error_at_byte, keyword_and_rest, number, statements, without_bom, words};
-use super::{Import, Pieces, check_triangle_count, mtl};
+use super::obj_numbers::{ListIndex, parse_attribute_index, parse_index, parse_numbers};
+use super::text::{error_at_byte, keyword_and_rest, parse_number, statements, without_bom, words};
+use super::{DEFAULT_VERTEX_COLOR, Import, Pieces, check_triangle_count, mtl};
 use crate::base::{Result, msg, report_progress};
 use crate::geometry::{Triangles, normals::Smoothing};
 
-const NONE: u32 = u32::MAX;
-const UNPAINTED: Vec3 = Vec3::splat(0.8);
+/// Progress is reported once for this many statements, so that the reports take no noticeable time.
+const STATEMENTS_PER_REPORT: usize = 4096;
+/// The search for a vertex to reuse looks at this many at most. That bounds the work at a position that very many
+/// different corners share.
+const MAX_VERTICES_SEARCHED: usize = 12;
+/// If any channel of a vertex colour is above this, the file's colours run from 0 to 255, and not from 0 to 1.
+const MAX_UNIT_COLOR: f32 = 2.0;
+/// The number of the material that faces have before any `usemtl`. Named materials are numbered from 1.
+const DEFAULT_MATERIAL: usize = 0;
 
-/// Indices of a position, texture coordinates and a normal.
-type Corner = [u32; 3];
-/// The material's number, and whether the faces have texture coordinates and normals.
-type PieceKey = (usize, [bool; 2]);
-
-/// The vertex that a piece has made for a corner.
-struct VertexRecord {
-    piece: u32,
-    attributes: [u32; 2],
-    vertex: u32,
-    /// The one made before it at the same position.
-    earlier: u32,
+/// A corner of a face, which the file writes as `position/uv/normal`.
+#[derive(Clone, Copy)]
+struct FaceCorner {
+    position: ListIndex,
+    uv: Option<ListIndex>,
+    normal: Option<ListIndex>,
 }
 
+/// Faces that agree in all of these go into the same piece. The pieces are sorted by these fields, in this order.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+struct PieceKey {
+    material: usize,
+    has_uvs: bool,
+    has_normals: bool,
+}
+
+/// Remembers the vertex that a piece has made for a corner, so that equal corners can share it. The records of one
+/// position form a linked list, newest first.
+struct VertexRecord {
+    piece: u32,
+    uv: Option<ListIndex>,
+    normal: Option<ListIndex>,
+    /// The vertex's index in the piece's mesh.
+    vertex: u32,
+    /// The record that was made before this one for the same position.
+    previous: Option<ListIndex>,
+}
+
+/// A face that names vertices which come later in the file. It is read again at the end.
+struct DeferredFace<'a> {
+    /// The offset of the statement in the file, in bytes.
+    start: usize,
+    statement: Cow<'a, [u8]>,
+    material: usize,
+    smoothing: Smoothing,
+}
+
+/// Everything that has been read from the file so far.
 #[derive(Default)]
 struct ObjReader {
     positions: Vec<Vec3>,
-    /// As far as the last position that has one.
+    /// The colour of each position, up to the last one that has a colour. A position without one has NaN.
     colors: Vec<Vec3>,
     uvs: Vec<Vec2>,
     normals: Vec<Vec3>,
+    /// The text of each `mtllib` statement.
     libraries: Vec<Vec<u8>>,
-    /// By name, from 1; 0 is no material.
-    materials: HashMap<Vec<u8>, usize>,
-    material: usize,
-    smoothing: Smoothing,
+    /// The number of each material that `usemtl` has named.
+    material_numbers: HashMap<Vec<u8>, usize>,
+    current_material: usize,
+    current_smoothing: Smoothing,
+
     pieces: Vec<(PieceKey, Triangles)>,
-    piece_numbers: HashMap<PieceKey, usize>,
-    piece: usize,
-    /// For each position, the latest in `made`.
-    latest: Vec<u32>,
-    made: Vec<VertexRecord>,
-    corners: Vec<Corner>,
-    vertices: Vec<u32>,
+    piece_indices: HashMap<PieceKey, usize>,
+    current_piece: usize,
+
+    records: Vec<VertexRecord>,
+    /// For each position, the newest of its `records`.
+    newest_record: Vec<Option<ListIndex>>,
+
+    /// The corners of the face that is being read. All faces reuse this list and the next, to avoid allocations.
+    face_corners: Vec<FaceCorner>,
+    face_vertices: Vec<u32>,
 }
 
 pub fn read(bytes: &[u8], import: &mut Import) -> Result<Pieces> {
     let bytes = &*without_bom(bytes);
     check_size(bytes)?;
-    let (mut reader, mut early_faces) = (ObjReader::default(), Vec::new());
-    for (count, (start, statement)) in statements(bytes).enumerate() {
-        if count % 4096 == 0 {
-            report_progress(start, bytes.len())?;
-        }
-        match reader.take(&statement, import) {
-            // A face may name vertices that come later in the file.
-            Err(problem) if problem.cause.key == "index-out-of-range" && !statement.contains(&b'-') => {
-                early_faces.push((start, statement, reader.material, reader.smoothing));
-            }
-            outcome => outcome.map_err(|problem| error_at_byte(problem, bytes, start))?,
-        }
-    }
-    for (start, statement, material, smoothing) in early_faces {
-        (reader.material, reader.smoothing) = (material, smoothing);
-        reader.take(&statement, import).map_err(|problem| error_at_byte(problem, bytes, start))?;
-    }
-    let materials = mtl::materials(&reader.libraries, &reader.materials, import);
-    let in_bytes = reader.colors.iter().any(|color| color.max_element() > 2.0);
+
+    let mut reader = ObjReader::default();
+    reader.read_statements(bytes, import)?;
+
+    let materials = mtl::load_materials(&reader.libraries, &reader.material_numbers, import);
+    let are_colors_bytes = reader.colors.iter().any(|color| color.max_element() > MAX_UNIT_COLOR);
+    let white = if are_colors_bytes { 255.0 } else { 1.0 };
     reader.pieces.sort_by_key(|(key, _)| *key);
-    let dress = |((material, _), mut mesh): (PieceKey, Triangles)| {
-        // Those that are not painted are NaN so far.
-        if mesh.colors.iter().all(|color| color.is_nan()) {
-            mesh.colors = Vec::new();
-        } else {
-            mesh.colors.resize(mesh.positions.len(), Vec3::NAN);
-        }
-        let painted = |color: Vec3| if color.is_nan() { UNPAINTED } else { color / if in_bytes { 255.0 } else { 1.0 } };
-        mesh.colors.iter_mut().for_each(|color| *color = painted(*color));
-        (mesh, materials[material].clone())
-    };
-    Ok(reader.pieces.into_iter().map(dress).collect())
+
+    let mut pieces = Pieces::new();
+    for (key, mut mesh) in reader.pieces {
+        finish_colors(&mut mesh, white);
+        pieces.push((mesh, materials[key.material].clone()));
+    }
+    Ok(pieces)
 }
 
-/// Refuses too many triangles before any is stored.
+/// Refuses a file that has too many triangles, before any is stored.
 fn check_size(bytes: &[u8]) -> Result<()> {
-    // A face has fewer triangles than spaces, and counting those is far quicker.
-    if check_triangle_count(b" \t\\".iter().map(|space| memchr::memchr_iter(*space, bytes).count() as u64).sum())
-        .is_ok()
-    {
+    // A face has fewer triangles than separators, and those are far quicker to count.
+    let count_of = |separator: &u8| memchr::memchr_iter(*separator, bytes).count() as u64;
+    let separator_count = b" \t\\".iter().map(count_of).sum();
+    if check_triangle_count(separator_count).is_ok() {
         return Ok(());
     }
-    let mut count = 0;
-    for (_, face) in statements(bytes).filter(|(_, statement)| keyword_and_rest(statement).0 == b"f") {
-        count += words(&face).count().saturating_sub(3) as u64;
-        check_triangle_count(count)?;
+
+    let mut triangle_count = 0;
+    for (_, statement) in statements(bytes) {
+        let (keyword, corners) = keyword_and_rest(&statement);
+        if keyword == b"f" {
+            triangle_count += words(corners).count().saturating_sub(2) as u64;
+            check_triangle_count(triangle_count)?;
+        }
     }
     Ok(())
 }
 
-/// Up to `N`, and how many there were.
-fn numbers<const N: usize>(rest: &[u8], least: usize) -> Result<([f64; N], usize)> {
-    let (mut numbers, mut count) = ([0.0; N], 0);
-    for (slot, word) in numbers.iter_mut().zip(words(rest)) {
-        let Some(number) = number(word) else { break };
-        (*slot, count) = (number, count + 1);
+/// Scales the vertex colours so that `white` becomes 1, and fills in the missing ones, which are NaN until here. If all
+/// are missing, the mesh gets no colours.
+fn finish_colors(mesh: &mut Triangles, white: f32) {
+    if mesh.colors.iter().all(|color| color.is_nan()) {
+        mesh.colors = Vec::new();
+        return;
     }
-    if count < least {
-        Err(msg!("line-unreadable", detail = msg!("expected-number")).into())
-    } else {
-        Ok((numbers, count))
+    mesh.colors.resize(mesh.positions.len(), Vec3::NAN);
+    for color in &mut mesh.colors {
+        *color = if color.is_nan() { DEFAULT_VERTEX_COLOR } else { *color / white };
     }
 }
 
-/// From 1, or back from the end.
-fn index(written: &[u8], count: usize) -> Result<u32> {
-    let (is_negative, digits) = match written {
-        [] => return Ok(NONE),
-        [sign @ (b'-' | b'+'), digits @ ..] => (*sign == b'-', digits),
-        digits => (false, digits),
-    };
-    let digit = |sum: u32, byte: &u8| sum.checked_mul(10)?.checked_add(char::from(*byte).to_digit(10)?);
-    match digits.iter().try_fold(0, digit) {
-        Some(number) if (1..=count).contains(&(number as usize)) => {
-            Ok(if is_negative { count as u32 - number } else { number - 1 })
-        }
-        Some(_) => Err(msg!("index-out-of-range", index = written.escape_ascii(), count = count).into()),
-        None => Err(msg!("line-unreadable", detail = msg!("expected-whole-number")).into()),
+/// Parses what follows `s`. A group that has a name in place of a number counts as group 1.
+fn parse_smoothing(text: &[u8]) -> Smoothing {
+    match words(text).next() {
+        None | Some(b"off" | b"0") => Smoothing::Off,
+        Some(group) => Smoothing::Group(parse_number(group).unwrap_or(1.0) as u32),
     }
 }
 
 impl ObjReader {
-    fn take(&mut self, statement: &[u8], import: &mut Import) -> Result<()> {
+    fn read_statements(&mut self, bytes: &[u8], import: &mut Import) -> Result<()> {
+        let mut deferred_faces = Vec::new();
+        for (count, (start, statement)) in statements(bytes).enumerate() {
+            if count.is_multiple_of(STATEMENTS_PER_REPORT) {
+                report_progress(start, bytes.len())?;
+            }
+            let Err(problem) = self.read_statement(&statement, import) else { continue };
+
+            // A face may name vertices that come later in the file. But a negative index counts back from where the
+            // face stands, so it would mean another vertex at the end.
+            let may_succeed_later = problem.cause.key == "index-out-of-range" && !statement.contains(&b'-');
+            if !may_succeed_later {
+                return Err(error_at_byte(problem, bytes, start));
+            }
+            deferred_faces.push(DeferredFace {
+                start,
+                statement,
+                material: self.current_material,
+                smoothing: self.current_smoothing,
+            });
+        }
+
+        for face in deferred_faces {
+            self.current_material = face.material;
+            self.current_smoothing = face.smoothing;
+            self.read_statement(&face.statement, import)
+                .map_err(|problem| error_at_byte(problem, bytes, face.start))?;
+        }
+        Ok(())
+    }
+
+    fn read_statement(&mut self, statement: &[u8], import: &mut Import) -> Result<()> {
         let (keyword, rest) = keyword_and_rest(statement);
         match keyword {
-            b"v" => {
-                let ([x, y, z, red, green, blue], count) = numbers(rest, 3)?;
-                if count == 6 {
-                    self.colors.resize(self.positions.len(), Vec3::NAN);
-                    self.colors.push(DVec3::new(red, green, blue).as_vec3());
-                }
-                self.positions.push(import.relative_to_origin(DVec3::new(x, y, z)));
-                self.latest.push(NONE);
+            b"v" => self.read_position(rest, import)?,
+            b"vt" => {
+                let (uv, _) = parse_numbers(rest, 1)?;
+                self.uvs.push(DVec2::from_array(uv).as_vec2());
             }
-            b"vt" => self.uvs.push(numbers(rest, 1)?.0.map(|it| it as f32).into()),
-            b"vn" => self.normals.push(DVec3::from(numbers(rest, 3)?.0).as_vec3()),
-            b"f" => self.face(rest)?,
-            b"s" => {
-                self.smoothing = match words(rest).next().unwrap_or_default() {
-                    b"off" | b"0" | b"" => Smoothing::Off,
-                    group => Smoothing::Group(number(group).unwrap_or(1.0) as u32),
-                }
+            b"vn" => {
+                let (normal, _) = parse_numbers(rest, 3)?;
+                self.normals.push(DVec3::from_array(normal).as_vec3());
             }
+            b"f" => self.read_face(rest)?,
+            b"s" => self.current_smoothing = parse_smoothing(rest),
             b"mtllib" if !rest.is_empty() => self.libraries.push(rest.into()),
-            b"usemtl" if rest.is_empty() || rest == b"(null)" => self.material = 0,
-            b"usemtl" => {
-                let next = self.materials.len() + 1;
-                self.material = *self.materials.entry(rest.into()).or_insert(next);
-            }
+            b"usemtl" => self.current_material = self.material_number(rest),
             b"l" | b"p" => import.warn_ignored("l, p"),
             b"curv" | b"surf" => import.warn_ignored("curv, surf"),
             _ => {}
@@ -167,61 +202,131 @@ impl ObjReader {
         Ok(())
     }
 
-    fn face(&mut self, rest: &[u8]) -> Result<()> {
-        let counts = [self.positions.len(), self.uvs.len(), self.normals.len()];
-        self.corners.clear();
-        for word in words(rest) {
-            let mut corner = [NONE; 3];
-            for (slot, written) in word.split(|byte| *byte == b'/').take(3).enumerate() {
-                // Some exporters write 0 for an attribute that a face lacks.
-                corner[slot] = if slot > 0 && written == b"0" { NONE } else { index(written, counts[slot])? };
-            }
-            self.corners.push(corner);
+    /// Reads `x y z`, which a colour may follow.
+    fn read_position(&mut self, text: &[u8], import: &mut Import) -> Result<()> {
+        let (numbers, count) = parse_numbers(text, 3)?;
+        let [x, y, z, red, green, blue] = numbers;
+        let has_color = count == numbers.len();
+        if has_color {
+            self.colors.resize(self.positions.len(), Vec3::NAN);
+            self.colors.push(DVec3::new(red, green, blue).as_vec3());
         }
-        if self.corners.len() < 3 || self.corners.iter().any(|corner| corner[0] == NONE) {
-            return Err(msg!("face-too-short").into());
+        self.positions.push(import.relative_to_origin(DVec3::new(x, y, z)));
+        self.newest_record.push(None);
+        Ok(())
+    }
+
+    /// Returns the number of the named material. A new name gets the next number.
+    fn material_number(&mut self, name: &[u8]) -> usize {
+        if name.is_empty() || name == b"(null)" {
+            return DEFAULT_MATERIAL;
         }
+        let next_number = self.material_numbers.len() + 1;
+        *self.material_numbers.entry(name.into()).or_insert(next_number)
+    }
+
+    fn read_face(&mut self, text: &[u8]) -> Result<()> {
+        self.parse_face_corners(text)?;
         // An attribute that only some corners have cannot be used.
-        let key = (self.material, [1, 2].map(|slot| self.corners.iter().all(|corner| corner[slot] != NONE)));
-        if self.pieces.get(self.piece).is_none_or(|(current, _)| *current != key) {
-            self.piece = *self.piece_numbers.entry(key).or_insert(self.pieces.len());
-            self.pieces.extend((self.piece == self.pieces.len()).then(|| (key, Triangles::default())));
+        self.select_piece(PieceKey {
+            material: self.current_material,
+            has_uvs: self.face_corners.iter().all(|corner| corner.uv.is_some()),
+            has_normals: self.face_corners.iter().all(|corner| corner.normal.is_some()),
+        });
+
+        self.face_vertices.clear();
+        for index in 0..self.face_corners.len() {
+            let corner = self.face_corners[index];
+            let vertex = self.find_vertex(corner).unwrap_or_else(|| self.add_vertex(corner));
+            self.face_vertices.push(vertex);
         }
-        self.vertices.clear();
-        for corner in 0..self.corners.len() {
-            let vertex = self.vertex(self.corners[corner]);
-            self.vertices.push(vertex);
-        }
-        let mesh = &mut self.pieces[self.piece].1;
-        let before = mesh.indices.len();
-        mesh.add_polygon(&self.vertices)?;
-        if self.smoothing != Smoothing::ByAngle {
-            mesh.smoothing.resize(before, Smoothing::ByAngle);
-            mesh.smoothing.resize(mesh.indices.len(), self.smoothing);
+
+        let (_, mesh) = &mut self.pieces[self.current_piece];
+        let earlier_triangles = mesh.indices.len();
+        mesh.add_polygon(&self.face_vertices)?;
+        // A mesh has no list of smoothing groups until a face needs one.
+        if self.current_smoothing != Smoothing::ByAngle {
+            mesh.smoothing.resize(earlier_triangles, Smoothing::ByAngle);
+            mesh.smoothing.resize(mesh.indices.len(), self.current_smoothing);
         }
         Ok(())
     }
 
-    fn vertex(&mut self, [position, uv, normal]: Corner) -> u32 {
-        /// Bounds the work at a position that very many different corners share.
-        const MOST_LOOKED_AT: usize = 12;
-        let (piece, latest) = (self.piece as u32, &mut self.latest[position as usize]);
-        let known = std::iter::successors(self.made.get(*latest as usize), |made| self.made.get(made.earlier as usize));
-        if let Some(made) =
-            known.take(MOST_LOOKED_AT).find(|made| made.piece == piece && made.attributes == [uv, normal])
-        {
-            return made.vertex;
+    /// Fills `face_corners` from the text that follows `f`.
+    fn parse_face_corners(&mut self, text: &[u8]) -> Result<()> {
+        self.face_corners.clear();
+        let mut is_position_missing = false;
+        for word in words(text) {
+            let mut fields = word.split(|byte| *byte == b'/');
+            let position = parse_index(fields.next().unwrap_or_default(), self.positions.len())?;
+            let uv = parse_attribute_index(fields.next(), self.uvs.len())?;
+            let normal = parse_attribute_index(fields.next(), self.normals.len())?;
+            match position {
+                Some(position) => self.face_corners.push(FaceCorner { position, uv, normal }),
+                None => is_position_missing = true,
+            }
         }
-        let ((_, [has_uvs, has_normals]), mesh) = &mut self.pieces[self.piece];
-        let (vertex, earlier) = (mesh.positions.len() as u32, std::mem::replace(latest, self.made.len() as u32));
-        self.made.push(VertexRecord { piece, attributes: [uv, normal], vertex, earlier });
-        if let Some(color) = self.colors.get(position as usize) {
+        if is_position_missing || self.face_corners.len() < 3 {
+            return Err(msg!("face-too-short").into());
+        }
+        Ok(())
+    }
+
+    /// Makes the piece with this key the current one, and creates it if there is none.
+    fn select_piece(&mut self, key: PieceKey) {
+        // Most faces go into the same piece as the face before, and need no lookup.
+        if self.pieces.get(self.current_piece).is_some_and(|(current_key, _)| *current_key == key) {
+            return;
+        }
+        self.current_piece = *self.piece_indices.entry(key).or_insert(self.pieces.len());
+        if self.current_piece == self.pieces.len() {
+            self.pieces.push((key, Triangles::default()));
+        }
+    }
+
+    /// Looks for a vertex that the current piece has already made for an equal corner.
+    fn find_vertex(&self, corner: FaceCorner) -> Option<u32> {
+        let mut next_record = self.newest_record[corner.position.get()];
+        for _ in 0..MAX_VERTICES_SEARCHED {
+            let record = &self.records[next_record?.get()];
+            if record.piece == self.current_piece as u32 && record.uv == corner.uv && record.normal == corner.normal {
+                return Some(record.vertex);
+            }
+            next_record = record.previous;
+        }
+        None
+    }
+
+    /// Adds a vertex for the corner to the current piece, and returns its index there.
+    fn add_vertex(&mut self, corner: FaceCorner) -> u32 {
+        let (key, mesh) = &mut self.pieces[self.current_piece];
+        let position = corner.position.get();
+        let vertex = mesh.positions.len() as u32;
+
+        let previous = self.newest_record[position].replace(ListIndex::new(self.records.len()));
+        self.records.push(VertexRecord {
+            piece: self.current_piece as u32,
+            uv: corner.uv,
+            normal: corner.normal,
+            vertex,
+            previous,
+        });
+
+        if let Some(color) = self.colors.get(position) {
             mesh.colors.resize(vertex as usize, Vec3::NAN);
             mesh.colors.push(*color);
         }
-        mesh.positions.push(self.positions[position as usize]);
-        mesh.uvs.extend(has_uvs.then(|| self.uvs[uv as usize]));
-        mesh.normals.extend(has_normals.then(|| self.normals[normal as usize]));
+        mesh.positions.push(self.positions[position]);
+        if key.has_uvs
+            && let Some(uv) = corner.uv
+        {
+            mesh.uvs.push(self.uvs[uv.get()]);
+        }
+        if key.has_normals
+            && let Some(normal) = corner.normal
+        {
+            mesh.normals.push(self.normals[normal.get()]);
+        }
         vertex
     }
 }
