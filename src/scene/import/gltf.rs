@@ -1,234 +1,211 @@
-//! glTF 2.0 and GLB: the default scene at rest, with node transforms and skins applied.
+//! Reads glTF 2.0, and its binary form GLB. The result is the default scene without animation, with the transforms of
+//! its nodes and its skins applied.
 
 use std::{borrow::Cow, collections::BTreeMap};
 
-use bevy::math::{DMat3, DMat4, Mat4, Vec2, Vec4Swizzles};
+use bevy::math::{DMat4, Mat4};
 use gltf::{Document, Glb, Node, Primitive, Semantic, buffer, mesh::Mode};
 
 use super::gltf_accessor::Accessor;
-use super::gltf_uri::{Buffers, embedded, path_of};
-use super::{Import, Pieces, check_index, check_triangle_count, companions::locate, damaged, damaged_because};
-use super::{gltf_json, gltf_material, polygon, text::without_bom};
-use crate::base::{Result, limits, msg, report_progress};
-use crate::geometry::{Sides, Triangles};
-use crate::optics::encoded;
+use super::gltf_material::MaterialConverter;
+use super::gltf_primitive::{self, MeshPlacement};
+use super::gltf_uri::{Buffers, decode_data_uri, local_path};
+use super::{Import, Pieces, check_triangle_count, companions::locate, damaged, gltf_json, text::without_bom};
+use crate::base::{Result, msg, report_progress};
+use crate::geometry::Triangles;
 
-/// A mesh's place: one matrix, or one for each joint of its skin.
-enum MeshPlacement {
-    Rigid(DMat4),
-    Skinned(Vec<DMat4>),
+/// A GLB file starts with this signature, then its version, and then its length in bytes.
+const GLB_SIGNATURE: &[u8] = b"glTF";
+const GLB_LENGTH_OFFSET: usize = 8;
+/// No GLB file is shorter than its own header and the header of its JSON chunk, in bytes.
+const MIN_GLB_BYTES: u32 = 20;
+
+/// The two parts of a file. Only a GLB file can have the second.
+struct GltfChunks<'a> {
+    json: Cow<'a, [u8]>,
+    binary: Option<Cow<'a, [u8]>>,
+}
+
+/// A mesh that is shown. It has no node if the file has no scene.
+struct MeshInstance<'a> {
+    mesh: gltf::Mesh<'a>,
+    node: Option<Node<'a>>,
+}
+
+/// Primitives that agree in all of these become one piece. The pieces are sorted by these fields, in this order.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct PrimitiveKey {
+    material: Option<usize>,
+    has_no_normals: bool,
+    has_no_uvs: bool,
+    has_no_colors: bool,
 }
 
 pub fn read(bytes: &[u8], import: &mut Import) -> Result<Pieces> {
-    let Glb { json, bin: mut blob, .. } = match bytes {
-        [b'g', b'l', b'T', b'F', _, _, _, _, 0..20, 0, 0, 0, ..] => return Err(msg!("file-cut-off").into()),
-        [b'g', b'l', b'T', b'F', ..] => Glb::from_slice(bytes).map_err(damaged)?,
-        _ => Glb {
-            header: gltf::binary::Header { magic: [0; 4], version: 2, length: 0 },
-            json: without_bom(bytes),
-            bin: None,
-        },
-    };
-    let document = gltf_json::document(&json, import)?;
+    let chunks = split_chunks(bytes)?;
+    let document = gltf_json::parse_document(&chunks.json, import)?;
     let world_from_node = node_matrices(&document)?;
-    let shown = shown_meshes(&document);
-    let counts: Vec<u64> =
-        document.meshes().map(|mesh| mesh.primitives().map(|it| triangle_count(&it)).sum()).collect();
-    check_triangle_count(shown.iter().map(|(mesh, _)| counts[mesh.index()]).sum())?;
+    let instances = shown_meshes(&document);
+    check_size(&document, &instances)?;
+    let buffers = load_buffers(&document, chunks.binary, import)?;
 
-    let mut buffers: Vec<Cow<[u8]>> = Vec::new();
-    for buffer in document.buffers() {
-        buffers.push(match buffer.source() {
-            buffer::Source::Bin => blob.take().unwrap_or_default(),
-            buffer::Source::Uri(uri) => match embedded(uri) {
-                Some(data) => data?.into(),
-                None => import.read(&locate(&import.file, &path_of(uri)?))?,
-            },
-        });
-        // A buffer with no bytes at all is one that only compressed data would fill.
-        if (1..buffer.length()).contains(&buffers[buffer.index()].len()) {
-            return Err(msg!("file-cut-off").into());
-        }
-    }
-
-    // Primitives with the same material and attributes become one piece.
-    let mut pieces: BTreeMap<(Option<usize>, [bool; 3]), (Triangles, gltf::Material)> = BTreeMap::new();
-    for (done, (mesh, node)) in shown.iter().enumerate() {
-        report_progress(done, shown.len())?;
-        let placing = match node.as_ref().and_then(Node::skin) {
-            Some(skin) => MeshPlacement::Skinned(joint_matrices(&skin, &world_from_node, &buffers)?),
-            None => MeshPlacement::Rigid(node.as_ref().map_or(DMat4::IDENTITY, |node| world_from_node[node.index()])),
-        };
-        for primitive in mesh.primitives() {
-            if primitive.morph_targets().len() > 0 {
-                import.warn_ignored("targets");
-            }
-            if primitive.get(&Semantic::Tangents).is_some() && primitive.material().normal_texture().is_some() {
-                import.warn_ignored("TANGENT");
-            }
+    let mut groups: BTreeMap<PrimitiveKey, (Triangles, gltf::Material)> = BTreeMap::new();
+    for (done, instance) in instances.iter().enumerate() {
+        report_progress(done, instances.len())?;
+        let placement = placement_of(instance, &world_from_node, &buffers)?;
+        for primitive in instance.mesh.primitives() {
+            warn_of_ignored_attributes(&primitive, import);
             if matches!(primitive.mode(), Mode::Points | Mode::Lines | Mode::LineLoop | Mode::LineStrip) {
                 import.warn_ignored("POINTS, LINES");
                 continue;
             }
-            let triangles = triangles(&primitive, &placing, &buffers, import)?;
-            let attributes = [triangles.normals.is_empty(), triangles.uvs.is_empty(), triangles.colors.is_empty()];
-            let piece = pieces.entry((primitive.material().index(), attributes));
-            piece.or_insert_with(|| (Triangles::default(), primitive.material())).0.append(triangles);
+            let triangles = gltf_primitive::read_triangles(&primitive, &placement, &buffers, import)?;
+            let key = PrimitiveKey {
+                material: primitive.material().index(),
+                has_no_normals: triangles.normals.is_empty(),
+                has_no_uvs: triangles.uvs.is_empty(),
+                has_no_colors: triangles.colors.is_empty(),
+            };
+            let (group, _) = groups.entry(key).or_insert_with(|| (Triangles::default(), primitive.material()));
+            group.append(triangles);
         }
     }
-    let mut materials = gltf_material::MaterialConverter::new(&buffers, import);
-    let dress = |(triangles, material): (Triangles, gltf::Material)| {
-        let material = materials.convert(&material, &triangles.uvs);
-        (triangles, material)
-    };
-    Ok(pieces.into_values().map(dress).collect())
+
+    let mut converter = MaterialConverter::new(&buffers, import);
+    let mut pieces = Pieces::new();
+    for (triangles, gltf_material) in groups.into_values() {
+        let material = converter.convert(&gltf_material, &triangles.uvs);
+        pieces.push((triangles, material));
+    }
+    Ok(pieces)
 }
 
-/// Also makes sure that the nodes are trees.
+fn split_chunks(bytes: &[u8]) -> Result<GltfChunks<'_>> {
+    if !bytes.starts_with(GLB_SIGNATURE) {
+        return Ok(GltfChunks { json: without_bom(bytes), binary: None });
+    }
+    if let Some(length_bytes) = bytes.get(GLB_LENGTH_OFFSET..).and_then(|rest| rest.first_chunk())
+        && u32::from_le_bytes(*length_bytes) < MIN_GLB_BYTES
+    {
+        return Err(msg!("file-cut-off").into());
+    }
+    let glb = Glb::from_slice(bytes).map_err(damaged)?;
+    Ok(GltfChunks { json: glb.json, binary: glb.bin })
+}
+
+/// Refuses a file that has too many triangles, before any is read.
+fn check_size(document: &Document, instances: &[MeshInstance]) -> Result<()> {
+    let count_in_mesh =
+        |mesh: gltf::Mesh| mesh.primitives().map(|primitive| gltf_primitive::triangle_count(&primitive)).sum();
+    let triangles_by_mesh: Vec<u64> = document.meshes().map(count_in_mesh).collect();
+    check_triangle_count(instances.iter().map(|instance| triangles_by_mesh[instance.mesh.index()]).sum())
+}
+
+/// Returns the bytes of each buffer, which come from the GLB's binary chunk, a `data:` URI, or another file.
+fn load_buffers<'a>(
+    document: &Document,
+    mut binary_chunk: Option<Cow<'a, [u8]>>,
+    import: &mut Import,
+) -> Result<Vec<Cow<'a, [u8]>>> {
+    let mut buffers = Vec::new();
+    for buffer in document.buffers() {
+        let bytes = match buffer.source() {
+            buffer::Source::Bin => binary_chunk.take().unwrap_or_default(),
+            buffer::Source::Uri(uri) => match decode_data_uri(uri) {
+                Some(data) => data?.into(),
+                None => import.read(&locate(&import.file, &local_path(uri)?))?,
+            },
+        };
+        // A buffer with no bytes at all is not cut off. It is one that only compressed data would fill.
+        if !bytes.is_empty() && bytes.len() < buffer.length() {
+            return Err(msg!("file-cut-off").into());
+        }
+        buffers.push(bytes);
+    }
+    Ok(buffers)
+}
+
+fn warn_of_ignored_attributes(primitive: &Primitive, import: &mut Import) {
+    if primitive.morph_targets().len() > 0 {
+        import.warn_ignored("targets");
+    }
+    if primitive.get(&Semantic::Tangents).is_some() && primitive.material().normal_texture().is_some() {
+        import.warn_ignored("TANGENT");
+    }
+}
+
+/// Returns the matrix that takes each node's coordinates to the world's. Fails unless the nodes form trees.
 fn node_matrices(document: &Document) -> Result<Vec<DMat4>> {
-    let mut is_child = vec![false; document.nodes().len()];
+    let mut has_parent = vec![false; document.nodes().len()];
     for child in document.nodes().flat_map(|node| node.children()) {
-        if std::mem::replace(&mut is_child[child.index()], true) {
+        if has_parent[child.index()] {
             return Err(msg!("node-cycle", index = child.index()).into());
         }
+        has_parent[child.index()] = true;
     }
-    let mut matrices = vec![None; is_child.len()];
-    let mut pending: Vec<_> =
-        document.nodes().filter(|it| !is_child[it.index()]).map(|it| (it, DMat4::IDENTITY)).collect();
+
+    let roots = document.nodes().filter(|node| !has_parent[node.index()]);
+    let mut pending: Vec<(Node, DMat4)> = roots.map(|root| (root, DMat4::IDENTITY)).collect();
+    let mut matrices = vec![None; has_parent.len()];
     while let Some((node, world_from_parent)) = pending.pop() {
-        let world_from_node = world_from_parent * Mat4::from_cols_array_2d(&node.transform().matrix()).as_dmat4();
+        let parent_from_node = Mat4::from_cols_array_2d(&node.transform().matrix()).as_dmat4();
+        let world_from_node = world_from_parent * parent_from_node;
         matrices[node.index()] = Some(world_from_node);
         pending.extend(node.children().map(|child| (child, world_from_node)));
     }
-    matrices
-        .into_iter()
-        .enumerate()
-        .map(|(index, it)| it.ok_or_else(|| msg!("node-cycle", index = index).into()))
-        .collect()
+
+    // If no root leads to a node, then that node is part of a cycle, or hangs from one.
+    if let Some(index) = matrices.iter().position(Option::is_none) {
+        return Err(msg!("node-cycle", index = index).into());
+    }
+    Ok(matrices.into_iter().flatten().collect())
 }
 
-/// Those of the default scene, or of the first that is not empty, or else all.
-fn shown_meshes(document: &Document) -> Vec<(gltf::Mesh<'_>, Option<Node<'_>>)> {
-    let Some(scene) = document.default_scene().into_iter().chain(document.scenes()).find(|it| it.nodes().len() > 0)
-    else {
-        return document.meshes().map(|mesh| (mesh, None)).collect();
+/// Returns the meshes of the default scene, or else of the first scene that is not empty, or else all the meshes.
+fn shown_meshes(document: &Document) -> Vec<MeshInstance<'_>> {
+    let mut scenes = document.default_scene().into_iter().chain(document.scenes());
+    let Some(scene) = scenes.find(|scene| scene.nodes().len() > 0) else {
+        return document.meshes().map(|mesh| MeshInstance { mesh, node: None }).collect();
     };
-    let (mut shown, mut visited) = (Vec::new(), vec![false; document.nodes().len()]);
+
+    let mut instances = Vec::new();
+    let mut is_visited = vec![false; document.nodes().len()];
     let mut pending: Vec<Node> = scene.nodes().collect();
     while let Some(node) = pending.pop() {
-        if !std::mem::replace(&mut visited[node.index()], true) {
-            pending.extend(node.children());
-            shown.extend(node.mesh().map(|mesh| (mesh, Some(node))));
+        if is_visited[node.index()] {
+            continue;
+        }
+        is_visited[node.index()] = true;
+        pending.extend(node.children());
+        if let Some(mesh) = node.mesh() {
+            instances.push(MeshInstance { mesh, node: Some(node) });
         }
     }
-    shown
+    instances
 }
 
-/// The specification has the joints alone place a skinned mesh, and not its own node.
-fn joint_matrices(skin: &gltf::Skin, world_from_node: &[DMat4], buffers: &Buffers) -> Result<Vec<DMat4>> {
-    let bindings = skin.inverse_bind_matrices().map(|it| Accessor::new(&it, &[16], buffers)).transpose()?;
-    let joint = |(index, joint): (usize, Node)| {
-        let binding =
-            bindings.as_ref().filter(|it| index < it.count).map(|it| DMat4::from_cols_array(&it.array(index)));
-        world_from_node[joint.index()] * binding.unwrap_or(DMat4::IDENTITY)
-    };
-    Ok(skin.joints().enumerate().map(joint).collect())
-}
-
-/// At least 1, so that the limit also bounds the primitives that draw nothing.
-fn triangle_count(primitive: &Primitive) -> u64 {
-    let corners =
-        primitive.indices().or_else(|| primitive.get(&Semantic::Positions)).map_or(0, |list| list.count() as u64);
-    let count = match primitive.mode() {
-        Mode::Triangles => corners / 3,
-        Mode::TriangleStrip | Mode::TriangleFan => corners.saturating_sub(2),
-        _ => 0,
-    };
-    count.clamp(1, limits::TRIANGLES + 1)
-}
-
-/// The vertices that a primitive uses, and its corners as indices of those. Many primitives may share one list.
-fn used_vertices(primitive: &Primitive, count: usize, buffers: &Buffers) -> Result<(Vec<u32>, Vec<u32>)> {
-    let Some(accessor) = primitive.indices() else {
-        return Ok(((0..count as u32).collect(), (0..count as u32).collect()));
-    };
-    let indices = Accessor::new(&accessor, &[1], buffers)?;
-    if !indices.is_unsigned() {
-        return Err(damaged_because(msg!("accessor-type", index = accessor.index())));
-    }
-    let corners: Vec<u32> = (0..indices.count).map(|index| indices.array::<1>(index)[0] as u32).collect();
-    corners.iter().try_for_each(|&corner| check_index(corner, count))?;
-    Ok(match corners.iter().min().zip(corners.iter().max()) {
-        Some((&first, &last)) if ((last - first) as usize) < corners.len() => {
-            ((first..=last).collect(), corners.iter().map(|corner| corner - first).collect())
-        }
-        _ => (corners, (0..indices.count as u32).collect()),
+fn placement_of(instance: &MeshInstance, world_from_node: &[DMat4], buffers: &Buffers) -> Result<MeshPlacement> {
+    let Some(node) = &instance.node else { return Ok(MeshPlacement::Rigid(DMat4::IDENTITY)) };
+    Ok(match node.skin() {
+        // The specification says that the joints alone place a skinned mesh. Its own node has no effect.
+        Some(skin) => MeshPlacement::Skinned(joint_matrices(&skin, world_from_node, buffers)?),
+        None => MeshPlacement::Rigid(world_from_node[node.index()]),
     })
 }
 
-fn triangles(
-    primitive: &Primitive,
-    placing: &MeshPlacement,
-    buffers: &Buffers,
-    import: &mut Import,
-) -> Result<Triangles> {
-    let count = primitive.get(&Semantic::Positions).map_or(0, |positions| positions.count());
-    let attribute = |semantic: Semantic, lengths: &[usize]| {
-        let read = |it: gltf::Accessor| match it.count() {
-            found if found < count => Err(damaged_because(msg!("accessor-outside"))),
-            _ => Accessor::new(&it, lengths, buffers),
+/// Returns, for each joint of a skin, the matrix that takes the mesh's coordinates to the world's.
+fn joint_matrices(skin: &gltf::Skin, world_from_node: &[DMat4], buffers: &Buffers) -> Result<Vec<DMat4>> {
+    let inverse_bind_matrices = match skin.inverse_bind_matrices() {
+        Some(accessor) => Some(Accessor::new(&accessor, &[4 * 4], buffers)?),
+        None => None,
+    };
+    let mut matrices = Vec::new();
+    for (index, joint) in skin.joints().enumerate() {
+        let joint_from_mesh = match &inverse_bind_matrices {
+            Some(accessor) if index < accessor.count => DMat4::from_cols_array(&accessor.array(index)),
+            _ => DMat4::IDENTITY,
         };
-        primitive.get(&semantic).map(read).transpose()
-    };
-    let material = primitive.material();
-    let ((set, image_from_uv), tint) =
-        (gltf_material::texture_coordinates(&material), gltf_material::base_color(&material));
-    let (positions, normals) = (attribute(Semantic::Positions, &[3])?, attribute(Semantic::Normals, &[3])?);
-    let (uvs, colors) = (attribute(Semantic::TexCoords(set), &[2])?, attribute(Semantic::Colors(0), &[3, 4])?);
-    let (colors, mut influences) = (colors.map(Accessor::normalized), Vec::new());
-    for set in 0..4 {
-        let weights = attribute(Semantic::Weights(set), &[4])?.map(Accessor::normalized);
-        influences.extend(attribute(Semantic::Joints(set), &[4])?.zip(weights));
+        matrices.push(world_from_node[joint.index()] * joint_from_mesh);
     }
-    let with_normal_matrix = |matrix: DMat4| (matrix, DMat3::from_mat4(matrix).inverse().transpose());
-    let whole = with_normal_matrix(match placing {
-        MeshPlacement::Rigid(matrix) => *matrix,
-        MeshPlacement::Skinned(joints) => joints.first().copied().unwrap_or_default(),
-    });
-    let matrices = |vertex: usize| {
-        let MeshPlacement::Skinned(joints) = placing else { return whole };
-        let pulls =
-            influences.iter().flat_map(|(joints, weights)| joints.components(vertex).zip(weights.components(vertex)));
-        let sum: DMat4 = pulls.filter_map(|(joint, weight)| Some(*joints.get(joint as usize)? * weight)).sum();
-        if sum.w_axis.w > 0.0 { with_normal_matrix(sum / sum.w_axis.w) } else { whole }
-    };
-
-    let (vertices, corners) = used_vertices(primitive, count, buffers)?;
-    let mut mesh = Triangles {
-        sides: if material.double_sided() { Sides::EachLit } else { Sides::Front },
-        ..Triangles::default()
-    };
-    for vertex in vertices.into_iter().map(|vertex| vertex as usize) {
-        let ((world_from_local, normal_from_local), of) = (matrices(vertex), |it: &Accessor| it.vector(vertex));
-        let point =
-            |point: bevy::math::DVec4| import.relative_to_origin(world_from_local.transform_point3(point.xyz()));
-        mesh.positions.extend(positions.as_ref().map(of).map(point));
-        mesh.normals
-            .extend(normals.as_ref().map(|it| (normal_from_local * of(it).xyz()).normalize_or_zero().as_vec3()));
-        mesh.uvs.extend(
-            uvs.as_ref()
-                .map(|it| image_from_uv.transform_point2(of(it).xy().as_vec2()))
-                .map(|uv| Vec2::new(uv.x, 1.0 - uv.y)),
-        );
-        mesh.colors.extend(colors.as_ref().map(|it| encoded(of(it).xyz().as_vec3() * tint)));
-    }
-    mesh.indices = match primitive.mode() {
-        Mode::TriangleStrip => polygon::strip(&corners).collect(),
-        Mode::TriangleFan => corners.windows(3).map(|run| [corners[0], run[1], run[2]]).collect(),
-        _ => corners.as_chunks().0.to_vec(),
-    };
-    if whole.0.determinant() < 0.0 {
-        mesh.indices.iter_mut().for_each(|triangle| triangle.swap(1, 2));
-    }
-    Ok(mesh)
+    Ok(matrices)
 }
