@@ -1,211 +1,299 @@
-//! Refuses a lighting shader that would not compile, before the engine sees it: there a bad one ends the program.
+//! Checks a user's lighting shader before the engine sees it, because there a bad shader ends the program.
 
 use std::error::Error;
+use std::ops::Range;
 use std::sync::{LazyLock, Mutex};
 
 use naga::valid::{Capabilities, ValidationFlags, Validator};
 use naga::{Handle, Module, Span, Type, TypeInner, common::wgsl::TypeContext};
 
-use super::wgsl_size::{self as size, ShaderError};
+use super::wgsl_size::{self, ShaderError};
 use crate::base::{Diagnostic, Result, Source, catch_panic, limits, locked, msg};
 use crate::plugin::shader::{BUILT_IN, INTERFACE, LightVariant, Variant, as_of, interface_of, loops, sliders};
 
-const FUNCTIONS: [&str; 5] = ["toward_light", "reaches", "light_terms", "combine", "clamp_at_vertex"];
-const STRUCTS: [&str; 4] = ["Light", "Surface", "Model", "Terms"];
+/// The functions and structs that a lighting shader must declare as the built-in one does.
+const REQUIRED_FUNCTIONS: [&str; 5] = ["toward_light", "reaches", "light_terms", "combine", "clamp_at_vertex"];
+const REQUIRED_STRUCTS: [&str; 4] = ["Light", "Surface", "Model", "Terms"];
+/// The message gives the limit for a shader's length in mebibytes.
+const BYTES_PER_MIB: f64 = (1 << 20) as f64;
 
+/// Reads a shader's text, and checks it.
 pub fn read(file: &Source) -> Result<String> {
     let text = file.read_text(limits::SHADER_FILE_BYTES)?;
     check_text(&text).map_err(|problem| problem.in_file(file))?;
     Ok(text)
 }
 
-/// Every edit of a scene that holds a shader comes here, so the last good one is remembered.
+/// Fails if the text is not a lighting shader that the engine can use. This is called for every edit of a scene that
+/// holds a shader, so it remembers the last good text, and does not compile that again.
 pub fn check_text(text: &str) -> Result<()> {
     static LAST_GOOD: Mutex<String> = Mutex::new(String::new());
     if text.len() as u64 > limits::SHADER_FILE_BYTES {
-        return Err(msg!("file-too-large", limit = limits::SHADER_FILE_BYTES as f64 / f64::from(1 << 20)).into());
+        return Err(msg!("file-too-large", limit = limits::SHADER_FILE_BYTES as f64 / BYTES_PER_MIB).into());
     }
-    if text != BUILT_IN && (text.is_empty() || text != *locked(&LAST_GOOD)) {
-        let outcome =
-            catch_panic(|| check(text)).unwrap_or_else(|detail| Err((msg!("shader-invalid", detail = detail), None)));
-        outcome.map_err(|(cause, span)| Diagnostic::from(cause).at(text, span))?;
-        text.clone_into(&mut locked(&LAST_GOOD));
+    if text == BUILT_IN || (!text.is_empty() && text == *locked(&LAST_GOOD)) {
+        return Ok(());
     }
-    Ok(())
-}
 
-fn check(text: &str) -> Result<(), ShaderError> {
-    static REFERENCE: LazyLock<Module> =
-        LazyLock::new(|| compile(BUILT_IN, BUILT_IN.len()).expect("the built-in shader compiles"));
-    let interface = interface_of(text);
-    if !(1..=INTERFACE).contains(&interface) {
-        return Err((msg!("format-newer", version = interface), None));
-    }
-    size::check_text(text)?;
-    let module = compile(text, text.len())?;
-    size::check_module(&module)?;
-    check_sliders(text)?;
-    let bound = module.global_variables.iter().find(|(_, variable)| variable.binding.is_some());
-    if bound.is_some() || !module.entry_points.is_empty() || !module.overrides.is_empty() {
-        let span = bound.and_then(|(handle, _)| module.global_variables.get_span(handle).to_range());
-        return Err((msg!("shader-not-plain"), span));
-    }
-    let declared = |structs: &Module, functions: &Module| {
-        let structs = STRUCTS.into_iter().map(|name| structure(structs, name));
-        structs.chain(FUNCTIONS.into_iter().map(|name| signature(functions, name))).collect::<Vec<_>>()
-    };
-    let structs = compile(&as_of(interface, BUILT_IN.split("\nfn ").next().unwrap_or_default()), 0)?;
-    for (wanted, found) in declared(&structs, &REFERENCE).into_iter().flatten().zip(declared(&module, &module)) {
-        match found {
-            None => return Err((msg!("shader-lacks", declaration = wanted.text), None)),
-            Some(found) if found.types != wanted.types => {
-                return Err((msg!("shader-signature", declaration = wanted.text), found.span.to_range()));
-            }
-            Some(_) => {}
+    match catch_panic(|| check(text)) {
+        Ok(Ok(())) => {
+            text.clone_into(&mut locked(&LAST_GOOD));
+            Ok(())
         }
+        Ok(Err((cause, span))) => Err(Diagnostic::from(cause).at(text, span)),
+        Err(panic_text) => Err(msg!("shader-invalid", detail = panic_text).into()),
     }
-    // Every variant holds the same calls, so one of them shows clashing names and functions that a stage lacks.
-    let light = Some(LightVariant { placed: true, has_cone: true, fades: true, casts_shadows: true, has_cube: true });
-    let variant = Variant { lights: [light; limits::GPU_LIGHTS], lit: true, shadowed: true, ..Variant::default() };
-    // The counters that loops are given move all that follows, so only what comes before the first can be pointed at.
-    let unmoved = loops::loop_bodies(text).first().copied().unwrap_or(text.len());
-    compile(&variant.source(text), unmoved).map(drop)
 }
 
-/// A warning, if a picture that the shader has drawn shows that one of its loops had to be stopped.
+/// Returns a warning if a picture that the shader has drawn shows that one of its loops had to be stopped.
 pub fn stopped_loop(text: &str, file: Option<&Source>, picture: &image::RgbImage) -> Option<Diagnostic> {
-    let line = loops::stopped_line(text, picture.as_chunks().0)?;
+    let (pixels, _) = picture.as_chunks();
+    let line = loops::stopped_line(text, pixels)?;
     let warning = Diagnostic::from(msg!("shader-loop-stopped", line = line, limit = limits::SHADER_LOOP_ITERATIONS));
     Some(Diagnostic { file: file.map(Source::to_string), ..warning.at_line(text, line).warning() })
 }
 
+fn check(text: &str) -> Result<(), ShaderError> {
+    let interface = interface_of(text);
+    if !(1..=INTERFACE).contains(&interface) {
+        return Err((msg!("format-newer", version = interface), None));
+    }
+    wgsl_size::check_text(text)?;
+    let module = compile(text, text.len())?;
+    wgsl_size::check_module(&module)?;
+    check_sliders(text)?;
+    check_is_plain(&module)?;
+    check_interface(&module, interface)?;
+    check_with_host(text)
+}
+
 fn check_sliders(text: &str) -> Result<(), ShaderError> {
-    for (count, (line, slider)) in sliders::declarations(text).enumerate() {
-        let cause = match slider {
-            None => msg!("slider-malformed"),
-            Some(_) if count == limits::SHADER_SLIDERS => msg!("too-many-sliders", limit = limits::SHADER_SLIDERS),
-            Some(_) => continue,
+    for (index, (line, slider)) in sliders::declarations(text).enumerate() {
+        let from_line_start = || {
+            let line_start: usize = text.split_inclusive('\n').take(line - 1).map(str::len).sum();
+            Some(line_start..text.len())
         };
-        return Err((cause, Some(text.split_inclusive('\n').take(line - 1).map(str::len).sum()..text.len())));
+        if slider.is_none() {
+            return Err((msg!("slider-malformed"), from_line_start()));
+        }
+        if index == limits::SHADER_SLIDERS {
+            return Err((msg!("too-many-sliders", limit = limits::SHADER_SLIDERS), from_line_start()));
+        }
     }
     Ok(())
 }
 
-/// A fault is placed at its most exact span within the first `own` bytes.
-fn compile(text: &str, own: usize) -> Result<Module, ShaderError> {
-    let place = |spans: Vec<Span>| spans.into_iter().filter_map(Span::to_range).find(|span| span.end <= own);
+/// Refuses bindings, entry points and overrides. Those belong to the host, which is our own shader around the user's.
+fn check_is_plain(module: &Module) -> Result<(), ShaderError> {
+    let globals = &module.global_variables;
+    if let Some((handle, _)) = globals.iter().find(|(_, variable)| variable.binding.is_some()) {
+        return Err((msg!("shader-not-plain"), globals.get_span(handle).to_range()));
+    }
+    if !module.entry_points.is_empty() || !module.overrides.is_empty() {
+        return Err((msg!("shader-not-plain"), None));
+    }
+    Ok(())
+}
+
+/// Checks that the shader declares the structs and functions of the given version of the interface.
+fn check_interface(module: &Module, interface: u32) -> Result<(), ShaderError> {
+    static BUILT_IN_MODULE: LazyLock<Module> =
+        LazyLock::new(|| compile(BUILT_IN, BUILT_IN.len()).expect("the built-in shader compiles"));
+
+    // The structs differ between versions. In the built-in shader, they all come before the first function.
+    let struct_text = BUILT_IN.split("\nfn ").next().unwrap_or_default();
+    let versioned_structs = compile(&as_of(interface, struct_text), 0)?;
+    for name in REQUIRED_STRUCTS {
+        if let Some(required) = find_struct(&versioned_structs, name) {
+            check_declaration(&required, find_struct(module, name))?;
+        }
+    }
+    for name in REQUIRED_FUNCTIONS {
+        if let Some(required) = find_function(&BUILT_IN_MODULE, name) {
+            check_declaration(&required, find_function(module, name))?;
+        }
+    }
+    Ok(())
+}
+
+fn check_declaration(required: &InterfaceDeclaration, found: Option<InterfaceDeclaration>) -> Result<(), ShaderError> {
+    let Some(found) = found else { return Err((msg!("shader-lacks", declaration = required.text), None)) };
+    if found.types != required.types {
+        return Err((msg!("shader-signature", declaration = required.text), found.span.to_range()));
+    }
+    Ok(())
+}
+
+/// Compiles the shader together with the host. That finds names which clash with the host's, and calls of functions
+/// that a shader stage does not have. Every variant of the host makes the same calls, so one is enough.
+fn check_with_host(text: &str) -> Result<(), ShaderError> {
+    let light = Some(LightVariant { placed: true, has_cone: true, fades: true, casts_shadows: true, has_cube: true });
+    let variant = Variant { lights: [light; limits::GPU_LIGHTS], lit: true, shadowed: true, ..Variant::default() };
+    // Each loop is given a counter, which moves all the text after it. So an error can point only at what comes before
+    // the first loop.
+    let unmoved_length = loops::loop_bodies(text).first().copied().unwrap_or(text.len());
+    compile(&variant.source(text), unmoved_length)?;
+    Ok(())
+}
+
+/// Parses and validates WGSL. An error points at its most exact span within the first `user_length` bytes, which are
+/// those that are the same in the user's file.
+fn compile(text: &str, user_length: usize) -> Result<Module, ShaderError> {
     let module = naga::front::wgsl::parse_str(text).map_err(|error| {
-        (msg!("shader-invalid", detail = error.message()), place(error.labels().map(|(span, _)| span).collect()))
+        let spans = error.labels().map(|(span, _)| span);
+        (msg!("shader-invalid", detail = error.message()), first_span_within(spans, user_length))
     })?;
-    Validator::new(ValidationFlags::all(), Capabilities::empty()).validate(&module).map_err(|error| {
-        let causes = std::iter::successors(Some(error.as_inner() as &dyn Error), |&cause| cause.source());
-        let detail = causes.map(ToString::to_string).collect::<Vec<_>>().join(": ");
-        (
-            msg!("shader-invalid", detail = detail),
-            place(error.spans().map(|(span, _)| *span).collect::<Vec<_>>().into_iter().rev().collect()),
-        )
-    })?;
+
+    let mut validator = Validator::new(ValidationFlags::all(), Capabilities::empty());
+    if let Err(error) = validator.validate(&module) {
+        // The validator lists its most exact span last.
+        let spans: Vec<Span> = error.spans().map(|(span, _)| *span).collect();
+        let span = first_span_within(spans.into_iter().rev(), user_length);
+        return Err((msg!("shader-invalid", detail = describe_with_causes(error.as_inner())), span));
+    }
     Ok(module)
 }
 
+fn first_span_within(spans: impl Iterator<Item = Span>, length: usize) -> Option<Range<usize>> {
+    spans.filter_map(Span::to_range).find(|range| range.end <= length)
+}
+
+fn describe_with_causes(error: &dyn Error) -> String {
+    let causes = std::iter::successors(Some(error), |&cause| cause.source());
+    causes.map(ToString::to_string).collect::<Vec<_>>().join(": ")
+}
+
+/// A struct, or the signature of a function.
 struct InterfaceDeclaration {
+    /// The declaration in WGSL, for messages.
     text: String,
-    /// What must match. Parameters and members may be renamed.
+    /// The types of the members, or of the parameters and the result. Only these must match: the names may differ.
     types: Vec<String>,
     span: Span,
 }
 
-fn typed<'a>(
-    module: &Module,
-    items: impl Iterator<Item = (&'a Option<String>, Handle<Type>)>,
-) -> (String, Vec<String>) {
-    let (named, types): (Vec<String>, Vec<String>) = items
-        .map(|(name, ty)| (name.as_deref().unwrap_or_default(), module.to_ctx().type_to_string(ty)))
-        .map(|(name, ty)| (format!("{name}: {ty}"), ty))
-        .unzip();
-    (named.join(", "), types)
-}
-
-fn structure(module: &Module, name: &str) -> Option<InterfaceDeclaration> {
+fn find_struct(module: &Module, name: &str) -> Option<InterfaceDeclaration> {
     let (handle, ty) = module.types.iter().find(|(_, ty)| ty.name.as_deref() == Some(name))?;
     let TypeInner::Struct { members, .. } = &ty.inner else { return None };
-    let (members, types) = typed(module, members.iter().map(|member| (&member.name, member.ty)));
-    Some(InterfaceDeclaration {
-        text: format!("struct {name} {{ {members} }}"),
-        types,
-        span: module.types.get_span(handle),
-    })
+    let (member_list, types) = describe_fields(module, members.iter().map(|member| (&member.name, member.ty)));
+    let text = format!("struct {name} {{ {member_list} }}");
+    Some(InterfaceDeclaration { text, types, span: module.types.get_span(handle) })
 }
 
-fn signature(module: &Module, name: &str) -> Option<InterfaceDeclaration> {
+fn find_function(module: &Module, name: &str) -> Option<InterfaceDeclaration> {
     let (handle, function) = module.functions.iter().find(|(_, function)| function.name.as_deref() == Some(name))?;
-    let (parameters, mut types) =
-        typed(module, function.arguments.iter().map(|argument| (&argument.name, argument.ty)));
+    let parameters = function.arguments.iter().map(|parameter| (&parameter.name, parameter.ty));
+    let (parameter_list, mut types) = describe_fields(module, parameters);
     let result = function.result.as_ref().map(|result| module.to_ctx().type_to_string(result.ty)).unwrap_or_default();
-    let text = format!("fn {name}({parameters}) -> {result}");
+    let text = format!("fn {name}({parameter_list}) -> {result}");
     types.push(result);
     Some(InterfaceDeclaration { text, types, span: module.functions.get_span(handle) })
+}
+
+/// Returns a list of members or parameters as WGSL writes it, and also their types alone.
+fn describe_fields<'a>(
+    module: &Module,
+    fields: impl Iterator<Item = (&'a Option<String>, Handle<Type>)>,
+) -> (String, Vec<String>) {
+    let mut declarations = Vec::new();
+    let mut types = Vec::new();
+    for (name, ty) in fields {
+        let type_name = module.to_ctx().type_to_string(ty);
+        declarations.push(format!("{}: {type_name}", name.as_deref().unwrap_or_default()));
+        types.push(type_name);
+    }
+    (declarations.join(", "), types)
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
+    /// A statement inside a function of the built-in shader.
+    const STATEMENT: &str = "return 2.0 * dot(n, l) * n - l;";
+    /// The start of a comment between the functions of the built-in shader.
+    const COMMENT: &str = "// R = 2";
+
+    /// Makes a replacement in the built-in shader, and checks the error's key. Returns the line that it points at.
+    fn assert_refused(original: &str, replacement: &str, key: &str) -> Option<usize> {
+        let text = BUILT_IN.replace(original, replacement);
+        let (cause, span) = check(&text).expect_err(replacement);
+        assert_eq!(cause.key, key, "{replacement}");
+        Diagnostic::from(cause).at(&text, span).place.map(|span| span.line)
+    }
+
+    /// Also checks that the error points at the changed line.
+    fn assert_refused_at_line(original: &str, replacement: &str, key: &str) {
+        let changed_line = BUILT_IN.lines().position(|line| line.contains(original)).map(|index| index + 1);
+        assert_eq!(assert_refused(original, replacement, key), changed_line, "{replacement}");
+    }
+
+    /// Joins numbered declarations. They end with the function `step40`, and with the start of a comment.
+    fn declarations(count: u32, declaration: fn(u32) -> String) -> String {
+        (0..count).map(declaration).collect::<String>() + "fn step40() {} //"
+    }
+
     #[test]
-    fn each_kind_of_fault_is_named_and_placed() {
-        let line_of = |needle: &str| BUILT_IN.lines().position(|line| line.contains(needle)).map(|line| line + 1);
-        let mirror = "return 2.0 * dot(n, l) * n - l;";
-        let chain = |count, link: fn(u32) -> String| (0..count).map(link).collect::<String>() + "fn step40() {} //";
-        for (from, to, key, placed) in [
-            (mirror, "return 2.0 * ;", "shader-invalid", true),
-            (mirror, "return dot(n, l);", "shader-invalid", true),
-            (mirror, "return unknown(n);", "shader-invalid", true),
-            (mirror, "return dpdx(n);", "shader-invalid", false),
-            ("fn combine(", "fn blend(", "shader-lacks", false),
-            ("// Phong Lab interface ", "// Phong Lab interface 9", "format-newer", false),
-            ("fn combine(", "fn combine(extra: f32, ", "shader-signature", true),
-            ("// R = 2", "@group(0) @binding(0) var<uniform> time: f32; //", "shader-not-plain", true),
-            ("// R = 2", "fn host_unit() {} //", "shader-invalid", true),
-            ("// R = 2", "const bands = 4.0; // slider 1..8 //", "slider-malformed", true),
-            ("// R = 2", "var<private> bands: f32 = 4.0; // slider 8..1\n//", "slider-malformed", true),
-            (
-                "// R = 2",
-                &chain(9, |n| format!("var<private> s{n}: f32 = 0; // slider 0..1\n")),
-                "too-many-sliders",
-                false,
-            ),
-            (mirror, &format!("return {}n{};", "(".repeat(5000), ")".repeat(5000)), "shader-too-deep", true),
-            (mirror, &format!("return n{};", " + l".repeat(20_000)), "shader-too-deep", true),
-            (mirror, &format!("return {}n;", "- ".repeat(20_000)), "shader-too-deep", true),
-            (mirror, &format!("return n{};", ".xyz".repeat(20_000)), "shader-too-deep", true),
-            (mirror, &format!("{}{{}} return n;", "if n.x > 0 {} /**/ else ".repeat(5000)), "shader-too-deep", true),
-            (mirror, "var big: array<f32, 9000000>; big[u32(n.x)] = 1.0; return n;", "shader-too-large", true),
-            (mirror, "return n * array<f32, 9000000>()[u32(n.x)];", "shader-too-large", true),
-            ("// R = 2", &chain(9000, |n| format!("const c{n} = c{};", n + 1)), "shader-too-many", true),
-            (
-                "// R = 2",
-                &chain(40, |n| format!("fn step{n}() {{ step{0}(); step{0}(); }}", n + 1)),
-                "shader-too-long",
-                true,
-            ),
-            ("// R = 2", "#import bevy_pbr::lighting\n//", "shader-invalid", true),
+    fn invalid_wgsl_is_refused() {
+        assert_refused_at_line(STATEMENT, "return 2.0 * ;", "shader-invalid");
+        assert_refused_at_line(STATEMENT, "return dot(n, l);", "shader-invalid");
+        assert_refused_at_line(STATEMENT, "return unknown(n);", "shader-invalid");
+        assert_refused_at_line(COMMENT, "#import bevy_pbr::lighting\n//", "shader-invalid");
+    }
+
+    #[test]
+    fn a_shader_that_does_not_fit_the_host_is_refused() {
+        assert_refused(STATEMENT, "return dpdx(n);", "shader-invalid");
+        assert_refused("fn combine(", "fn blend(", "shader-lacks");
+        assert_refused("// Phong Lab interface ", "// Phong Lab interface 9", "format-newer");
+        assert_refused_at_line("fn combine(", "fn combine(extra: f32, ", "shader-signature");
+        assert_refused_at_line(COMMENT, "@group(0) @binding(0) var<uniform> time: f32; //", "shader-not-plain");
+        assert_refused_at_line(COMMENT, "fn host_unit() {} //", "shader-invalid");
+    }
+
+    #[test]
+    fn bad_sliders_are_refused() {
+        assert_refused_at_line(COMMENT, "const bands = 4.0; // slider 1..8 //", "slider-malformed");
+        assert_refused_at_line(COMMENT, "var<private> bands: f32 = 4.0; // slider 8..1\n//", "slider-malformed");
+        let nine_sliders = declarations(9, |index| format!("var<private> s{index}: f32 = 0; // slider 0..1\n"));
+        assert_refused(COMMENT, &nine_sliders, "too-many-sliders");
+    }
+
+    #[test]
+    fn a_shader_that_is_nested_too_deeply_is_refused() {
+        for statement in [
+            format!("return {}n{};", "(".repeat(5000), ")".repeat(5000)),
+            format!("return n{};", " + l".repeat(20_000)),
+            format!("return {}n;", "- ".repeat(20_000)),
+            format!("return n{};", ".xyz".repeat(20_000)),
+            format!("{}{{}} return n;", "if n.x > 0 {} /**/ else ".repeat(5000)),
         ] {
-            let text = BUILT_IN.replace(from, to);
-            let (cause, span) = check(&text).expect_err(to);
-            assert_eq!(cause.key, key, "{to}");
-            let line = Diagnostic::from(cause).at(&text, span).place.map(|place| place.line);
-            assert!(!placed || line == line_of(from), "{to} is placed at {line:?}");
+            assert_refused_at_line(STATEMENT, &statement, "shader-too-deep");
         }
     }
 
     #[test]
+    fn a_shader_that_is_too_large_is_refused() {
+        let large_variable = "var big: array<f32, 9000000>; big[u32(n.x)] = 1.0; return n;";
+        assert_refused_at_line(STATEMENT, large_variable, "shader-too-large");
+        assert_refused_at_line(STATEMENT, "return n * array<f32, 9000000>()[u32(n.x)];", "shader-too-large");
+
+        let constants = declarations(9000, |index| format!("const c{index} = c{};", index + 1));
+        assert_refused_at_line(COMMENT, &constants, "shader-too-many");
+        let doubling_calls =
+            declarations(40, |index| format!("fn step{index}() {{ step{0}(); step{0}(); }}", index + 1));
+        assert_refused_at_line(COMMENT, &doubling_calls, "shader-too-long");
+    }
+
+    #[test]
     fn a_shader_just_inside_the_limits_passes() {
-        let most = limits::SHADER_DEPTH - 12;
+        let depth = limits::SHADER_DEPTH - 12;
         let table = format!("var table = array({}); return n * table[u32(l.x)];", "-0.5, ".repeat(2000));
-        let nested = format!("return {}n{};", "abs(".repeat(most / 2), ")".repeat(most / 2));
-        let chained = format!("{}{{}} return n;", "if n.x > 0 {} else ".repeat(most / 3));
-        for body in [table, nested, chained, format!("return n{}; // {}", " + l".repeat(most), "(".repeat(999))] {
-            assert_eq!(check(&BUILT_IN.replace("return 2.0 * dot(n, l) * n - l;", &body)), Ok(()));
+        let nested = format!("return {}n{};", "abs(".repeat(depth / 2), ")".repeat(depth / 2));
+        let chained = format!("{}{{}} return n;", "if n.x > 0 {} else ".repeat(depth / 3));
+        let long_sum = format!("return n{}; // {}", " + l".repeat(depth), "(".repeat(999));
+        for body in [table, nested, chained, long_sum] {
+            assert_eq!(check(&BUILT_IN.replace(STATEMENT, &body)), Ok(()));
         }
     }
 
