@@ -1,8 +1,8 @@
-//! `phong-lab convert`.
+//! `phong-lab convert` writes anything that opens as a scene, such as a course's file, as a scene file of ours.
 
 use std::path::PathBuf;
 
-use super::Overrides;
+use super::arguments::{Overrides, lesson_files};
 use crate::base::{Diagnostic, Result, Source, msg};
 use crate::scene::builtin;
 
@@ -23,8 +23,10 @@ impl Options {
         if output.extension() != "toml" {
             return Err(Diagnostic::new(output, msg!("not-toml")));
         }
-        output.check_not_among(&Vec::from_iter(super::lessons_at(&self.scene)))?;
-        let loaded = self.overrides.open(&builtin::resolve(&self.scene)?)?;
+        let lessons: Vec<Source> = lesson_files(&self.scene).collect();
+        output.check_not_among(&lessons)?;
+
+        let loaded = self.overrides.load(&builtin::resolve(&self.scene)?)?;
         loaded.file.rewritten(&loaded.scene, output).write()
     }
 }
