@@ -1,23 +1,27 @@
-//! `phong-lab compare`.
+//! `phong-lab compare` says whether a picture matches a scene, and if not, which mistakes explain the difference.
 
 use std::{path::PathBuf, process::ExitCode};
 
-use super::{ExaminationOptions, picture_output, print_result};
+use bevy::math::URect;
+
+use super::arguments::ExaminationOptions;
+use super::output::{picture_output, print_result};
 use crate::base::{Diagnostic, Result, Source, msg, tr};
-use crate::diagnose::{Diagnosis, Picture, Verdict};
+use crate::diagnose::{Cause, Diagnosis, Picture, Verdict};
 use crate::scene::picture_file::write_picture;
 
+/// The exit status if the picture does not match the scene.
 const DIFFERENT: u8 = 1;
 
 #[derive(clap::Args)]
 pub struct Options {
     #[command(flatten)]
-    examining: ExaminationOptions,
+    examination: ExaminationOptions,
     /// A picture or screenshot of that scene, from any renderer
     picture: PathBuf,
     /// The part of the picture to use [default: it is looked for]
-    #[arg(long, value_name = "X,Y,WxH", value_parser = part)]
-    part: Option<bevy::math::URect>,
+    #[arg(long, value_name = "X,Y,WxH", value_parser = parse_part)]
+    part: Option<URect>,
     /// Answer in JSON
     #[arg(long)]
     json: bool,
@@ -29,52 +33,65 @@ pub struct Options {
     proof: Option<PathBuf>,
 }
 
-fn part(text: &str) -> Result<bevy::math::URect, String> {
-    let numbers: Option<Vec<u16>> = text.split([',', 'x', 'X', '×']).map(|number| number.trim().parse().ok()).collect();
-    let numbers =
-        numbers.and_then(|numbers| <[u16; 4]>::try_from(numbers).ok()).ok_or("expected a part such as 0,28,800x600")?;
-    let [x, y, width, height] = numbers.map(u32::from);
-    Ok(bevy::math::URect::new(x, y, x + width, y + height))
+fn parse_part(text: &str) -> Result<URect, String> {
+    // The numbers are limited to 16 bits, so their sums cannot overflow.
+    let parse_number = |word: &str| word.trim().parse::<u16>().ok().map(u32::from);
+    let numbers: Option<Vec<u32>> = text.split([',', 'x', 'X', '×']).map(parse_number).collect();
+    match numbers.as_deref() {
+        Some(&[x, y, width, height]) => Ok(URect::new(x, y, x + width, y + height)),
+        _ => Err("expected a part such as 0,28,800x600".into()),
+    }
 }
 
 impl Options {
     pub fn run(self) -> Result<ExitCode> {
-        let (mut examination, mut inputs) = self.examining.open()?;
-        let file = Source::disk(&self.picture);
-        inputs.push(file.clone());
-        let diff = self.diff.as_ref().map(|path| picture_output(path, &inputs)).transpose()?;
-        let proof = self.proof.as_ref().map(|path| picture_output(path, &inputs)).transpose()?;
-        if let Some(both) = diff.as_ref().filter(|diff| Some(*diff) == proof.as_ref()) {
-            return Err(Diagnostic::new(both, msg!("output-twice")));
+        let (mut examination, mut inputs) = self.examination.load()?;
+        let picture_file = Source::disk(&self.picture);
+        inputs.push(picture_file.clone());
+
+        let diff_file = self.diff.as_ref().map(|path| picture_output(path, &inputs)).transpose()?;
+        let proof_file = self.proof.as_ref().map(|path| picture_output(path, &inputs)).transpose()?;
+        if let Some(file) = &diff_file
+            && diff_file == proof_file
+        {
+            return Err(Diagnostic::new(file, msg!("output-twice")));
         }
-        let picture = Picture::read(&file)?;
+
+        let picture = Picture::read(&picture_file)?;
+        let size = picture.size();
         if self.part.is_some_and(|part| !picture.holds(part)) {
-            return Err(Diagnostic::new(
-                file,
-                msg!("part-outside", width = picture.size().x, height = picture.size().y),
-            ));
+            return Err(Diagnostic::new(picture_file, msg!("part-outside", width = size.x, height = size.y)));
         }
         examination.options.part = self.part;
         let diagnosis = examination.diagnose(&picture, &Default::default());
-        diff.iter().try_for_each(|file| write_picture(file, &diagnosis.difference(picture.size())))?;
-        proof.iter().try_for_each(|file| write_picture(file, &diagnosis.proof()))?;
-        print_result(if self.json { diagnosis.to_json().to_string() } else { paragraphs(&diagnosis).join("\n\n") });
+
+        if let Some(file) = &diff_file {
+            write_picture(file, &diagnosis.difference(size))?;
+        }
+        if let Some(file) = &proof_file {
+            write_picture(file, &diagnosis.proof())?;
+        }
+        print_result(if self.json { diagnosis.to_json().to_string() } else { describe_diagnosis(&diagnosis) });
         Ok(if diagnosis.verdict == Verdict::Matches { ExitCode::SUCCESS } else { DIFFERENT.into() })
     }
 }
 
-fn paragraphs(diagnosis: &Diagnosis) -> Vec<String> {
-    let cause = |cause: &crate::diagnose::Cause| format!("{} [{}]\n  {}", cause.title(), cause.id(), cause.advice());
+fn describe_diagnosis(diagnosis: &Diagnosis) -> String {
     let mut paragraphs = vec![diagnosis.summary().to_string()];
-    paragraphs.extend(diagnosis.causes.iter().map(cause));
-    paragraphs.extend((!diagnosis.alternatives.is_empty()).then(|| tr("diagnosis-alternatives")));
-    paragraphs.extend(diagnosis.alternatives.iter().map(cause));
-    paragraphs.extend(
-        diagnosis
-            .findings
-            .iter()
-            .map(|it| format!("{}\n  {}", it.sentence(), msg!("finding-pixel", x = it.pixel.x, y = it.pixel.y))),
-    );
-    paragraphs.extend(diagnosis.agreement().into_iter().chain(diagnosis.notes()));
-    paragraphs
+    paragraphs.extend(diagnosis.causes.iter().map(describe_cause));
+    if !diagnosis.alternatives.is_empty() {
+        paragraphs.push(tr("diagnosis-alternatives"));
+        paragraphs.extend(diagnosis.alternatives.iter().map(describe_cause));
+    }
+    for finding in &diagnosis.findings {
+        let location = msg!("finding-pixel", x = finding.pixel.x, y = finding.pixel.y);
+        paragraphs.push(format!("{}\n  {location}", finding.sentence()));
+    }
+    paragraphs.extend(diagnosis.agreement());
+    paragraphs.extend(diagnosis.notes());
+    paragraphs.join("\n\n")
+}
+
+fn describe_cause(cause: &Cause) -> String {
+    format!("{} [{}]\n  {}", cause.title(), cause.id(), cause.advice())
 }
