@@ -1,4 +1,5 @@
-//! What `benches/` needs from inside the crate. It is behind the `__bench` feature, and is no promise.
+//! Gives the benchmarks in `benches/` what they need from inside the crate. It is behind the `__bench` feature, and is
+//! not a stable interface.
 
 use std::{path::Path, sync::Arc};
 
@@ -10,13 +11,42 @@ use crate::app::world::Spin;
 use crate::app::world::uploads::{bevy_image, bevy_mesh};
 use crate::cli::offscreen::Offscreen;
 use crate::cpu::Tracer;
-use crate::scene::{AssetCache, LoadedScene, ResolvedScene, builtin};
+use crate::scene::{self, AssetCache, LoadedScene, ResolvedScene, builtin};
 
+/// The size of every picture that the benchmarks draw, in pixels.
 pub const SIZE: UVec2 = UVec2::new(800, 600);
+/// No texture is longer than this on a side, so each keeps its full size.
+const UNLIMITED_TEXTURE_SIDE: u32 = u32::MAX;
 
-pub struct Scene(Arc<ResolvedScene>);
+/// A scene with all its files loaded.
+pub struct Scene {
+    resolved: Arc<ResolvedScene>,
+}
 
-/// One mesh of a scene, for another renderer to draw.
+impl Scene {
+    /// Opens a built-in scene or a file. Each override is a `KEY=VALUE`, as `--set` takes it.
+    pub fn open(name: &Path, overrides: &[&str]) -> Self {
+        let overrides: Vec<String> = overrides.iter().map(ToString::to_string).collect();
+        let target = builtin::resolve(name).expect("the scene exists");
+        let loaded = LoadedScene::new(&target, &overrides, &AssetCache::default()).expect("the scene opens");
+        Self { resolved: loaded.resolved().into() }
+    }
+
+    /// Draws the scene with the CPU renderer.
+    pub fn trace(&self) -> RgbImage {
+        Tracer::new(&self.resolved, 0.0, SIZE).picture()
+    }
+
+    pub fn parts(&self) -> Vec<Part> {
+        let mut parts = Vec::new();
+        for body in &self.resolved.bodies {
+            parts.extend(body.parts.iter().map(|part| Part::new(body, part)));
+        }
+        parts
+    }
+}
+
+/// One mesh of a scene in Bevy's own types, so that another renderer can draw it.
 pub struct Part {
     pub mesh: Mesh,
     pub transform: Transform,
@@ -26,24 +56,12 @@ pub struct Part {
     pub spins: bool,
 }
 
-impl Scene {
-    pub fn open(name: &Path, overrides: &[&str]) -> Self {
-        let overrides: Vec<String> = overrides.iter().map(ToString::to_string).collect();
-        let target = builtin::resolve(name).expect("the scene exists");
-        let opened = LoadedScene::new(&target, &overrides, &AssetCache::default()).expect("the scene opens");
-        Self(opened.resolved().into())
-    }
-
-    pub fn trace(&self) -> RgbImage {
-        Tracer::new(&self.0, 0.0, SIZE).picture()
-    }
-
-    pub fn parts(&self) -> Vec<Part> {
-        let parts = self.0.bodies.iter().flat_map(|body| body.parts.iter().map(move |part| (body, part)));
-        let convert = |(body, part): (&crate::scene::Body, &crate::scene::Part)| Part {
+impl Part {
+    fn new(body: &scene::Body, part: &scene::Part) -> Self {
+        Self {
             mesh: bevy_mesh(&part.mesh),
             transform: Transform::from_matrix(body.world_from_mesh(0.0).into()),
-            texture: part.material.texture.as_ref().map(|texture| bevy_image(texture, u32::MAX)),
+            texture: part.material.texture.as_ref().map(|texture| bevy_image(texture, UNLIMITED_TEXTURE_SIDE)),
             material: PhongMaterial {
                 lit: part.material.lit,
                 uv_transform: part.material.image_from_uv,
@@ -51,30 +69,34 @@ impl Scene {
             },
             casts_shadow: body.casts_shadow,
             spins: body.spins,
-        };
-        parts.map(convert).collect()
+        }
     }
 }
 
-pub struct Gpu(Offscreen);
+/// The GPU renderer, without a window.
+pub struct Gpu {
+    offscreen: Offscreen,
+}
 
 impl Gpu {
     pub fn start() -> Self {
-        Self(Offscreen::new().expect("a graphics driver"))
+        Self { offscreen: Offscreen::new().expect("a graphics driver") }
     }
 
-    /// Returns when the GPU has finished the frame.
-    pub fn frame(&mut self, scene: &Scene, spin: f32) {
-        self.0.queue_frame(&scene.0, Spin { degrees: spin, ..default() }, SIZE);
-        self.0.app.update();
-        finish_frame(&self.0.app);
+    /// Draws a frame, and returns when the GPU has finished it. The picture stays on the GPU.
+    pub fn frame(&mut self, scene: &Scene, spin_degrees: f32) {
+        self.offscreen.queue_frame(&scene.resolved, Spin { degrees: spin_degrees, ..default() }, SIZE);
+        self.offscreen.app.update();
+        finish_frame(&self.offscreen.app);
     }
 
+    /// Draws a frame, and copies the picture from the GPU.
     pub fn picture(&mut self, scene: &Scene) -> RgbImage {
-        self.0.picture(&scene.0, Spin::default(), SIZE).expect("a picture")
+        self.offscreen.picture(&scene.resolved, Spin::default(), SIZE).expect("a picture")
     }
 }
 
+/// Waits until the GPU has done all the work that an app has given it.
 pub fn finish_frame(app: &App) {
     app.world().resource::<RenderDevice>().poll(wgpu::PollType::wait_indefinitely()).expect("the GPU answers");
 }
