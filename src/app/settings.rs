@@ -62,7 +62,7 @@ impl Settings {
     pub fn read(source: Source) -> Result<Self> {
         let mut settings = Self::default();
         let text = source.read_text(limits::SCENE_FILE_BYTES);
-        if !text.as_ref().is_err_and(Diagnostic::is_absence) {
+        if !text.as_ref().is_err_and(Diagnostic::is_missing_or_empty_file) {
             let text = text?;
             settings = toml_edit::de::from_str(&text).map_err(|error| {
                 let cause = msg!("toml-syntax", detail = crate::scene::typed::syntax_fault(error.message()));

@@ -87,7 +87,7 @@ impl Diagnostic {
     }
 
     /// Whether it is about a file that holds nothing to lose.
-    pub fn is_absence(&self) -> bool {
+    pub fn is_missing_or_empty_file(&self) -> bool {
         matches!(self.cause.key, "file-missing" | "file-empty")
     }
 

@@ -57,24 +57,24 @@ impl Language {
     }
 }
 
-fn spell(key: &str, help: bool, args: &[(&'static str, Argument)]) -> Option<String> {
+fn format_text(key: &str, help: bool, args: &[(&'static str, Argument)]) -> Option<String> {
     let bundle = Language::current().bundle();
     let message = bundle.get_message(key)?;
     let pattern = if help { message.get_attribute("help")?.value() } else { message.value()? };
-    let args: FluentArgs = args.iter().map(|(name, value)| (*name, value.spelt())).collect();
+    let args: FluentArgs = args.iter().map(|(name, value)| (*name, value.to_text())).collect();
     Some(bundle.format_pattern(pattern, Some(&args), &mut Vec::new()).into_owned())
 }
 
 /// The text for a key without arguments.
 pub fn tr(key: &str) -> String {
-    let text = spell(key, false, &[]);
+    let text = format_text(key, false, &[]);
     assert!(text.is_some() || !cfg!(test), "no text for {key}");
     text.unwrap_or_else(|| key.to_owned())
 }
 
 /// The longer explanation that goes with a key, if it has one.
 pub fn tr_help(key: &str) -> Option<String> {
-    spell(key, true, &[])
+    format_text(key, true, &[])
 }
 
 /// A sentence that is put into words only when shown, so that it follows a change of language.
@@ -92,7 +92,7 @@ pub enum Argument {
 }
 
 impl Argument {
-    fn spelt(&self) -> String {
+    fn to_text(&self) -> String {
         match self {
             Self::Text(text) => text.clone(),
             Self::Message(message) => message.to_string(),
@@ -129,13 +129,13 @@ impl Message {
 
     /// What to do about it.
     pub fn help(&self) -> Option<String> {
-        spell(self.key, true, &self.args)
+        format_text(self.key, true, &self.args)
     }
 }
 
 impl fmt::Display for Message {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(spell(self.key, false, &self.args).as_deref().unwrap_or(self.key))
+        f.write_str(format_text(self.key, false, &self.args).as_deref().unwrap_or(self.key))
     }
 }
 

@@ -32,7 +32,7 @@ impl AbandonedEdits {
         // In a browser files have no times, and the folders are named after theirs.
         folders.sort_by_cached_key(|folder| CAPABILITIES.has_disk.then(|| folder.join(SCENE).stamp()));
         let claim =
-            folders.into_iter().rev().filter(|it| it.join(SCENE).exists()).find_map(|it| FolderLock::on(it).ok())?;
+            folders.into_iter().rev().filter(|it| it.join(SCENE).exists()).find_map(|it| FolderLock::acquire(it).ok())?;
         let name = claim.folder.join(TARGET).read_text(limits::SCENE_FILE_BYTES);
         Some(Self { target: name.map_or(SceneFile::nowhere(), |name| SceneFile::nowhere().resolve(&name)), claim })
     }

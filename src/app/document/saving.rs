@@ -40,7 +40,7 @@ impl Document {
     pub fn save_would_overwrite(&self) -> bool {
         match self.file.source.read_text(limits::SCENE_FILE_BYTES) {
             Ok(text) => (self.save_needs_confirmation || text != self.file.text) && !text.trim().is_empty(),
-            Err(problem) => !problem.is_absence(),
+            Err(problem) => !problem.is_missing_or_empty_file(),
         }
     }
 

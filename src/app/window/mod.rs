@@ -9,7 +9,7 @@ use bevy::window::{WindowResizeConstraints, WindowResolution};
 use bevy::winit::{EventLoopProxyWrapper, WinitPlugin, WinitUserEvent};
 
 use super::{document, engine, prelude::*, settings, ui, viewport};
-use crate::base::{CAPABILITIES, WAKE, catch_panic, machine};
+use crate::base::{CAPABILITIES, WAKE_WINDOW, catch_panic, machine};
 use crate::scene::LoadedScene;
 
 /// `finish` adds what is particular to the command line or the page. On a desktop it returns when the window has closed.
@@ -41,10 +41,10 @@ pub fn open(opened: LoadedScene, target: Source, finish: impl FnOnce(&mut App)) 
     .map_err(|detail| msg!("gpu-not-started", detail = detail))?;
 
     let proxy = (**app.world().resource::<EventLoopProxyWrapper>()).clone();
-    _ = WAKE.set(Box::new(move || _ = proxy.send_event(WinitUserEvent::WakeUp)));
+    _ = WAKE_WINDOW.set(Box::new(move || _ = proxy.send_event(WinitUserEvent::WakeUp)));
     app.add_plugins((engine::survive_gpu_errors, super::plugin, document::plugin, settings::plugin, viewport::plugin));
     app.add_plugins((ui::plugin, gpu::plugin, panels::plugin, keyboard::plugin, pacing::plugin));
-    let (world, folder) = (app.world_mut(), machine::configuration());
+    let (world, folder) = (app.world_mut(), machine::configuration_folder());
     document::install(&mut world.commands(), target, opened);
     world.flush();
     let stored =

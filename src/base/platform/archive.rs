@@ -40,7 +40,7 @@ fn damaged(detail: impl ToString) -> Diagnostic {
 }
 
 impl Archive {
-    pub fn of(file: &Source) -> Result<Arc<Self>> {
+    pub fn open(file: &Source) -> Result<Arc<Self>> {
         let (stamp, mut recent) = (file.stamp(), locked(&RECENT));
         if let Some((.., archive)) = recent.iter().find(|(known, then, _)| known == file && *then == stamp) {
             return archive.clone();
@@ -124,7 +124,7 @@ impl Source {
         let named =
             self.path().ancestors().filter(|it| it.extension().is_some_and(|it| it.eq_ignore_ascii_case("zip")));
         let is_file =
-            |it: &Self| Some(it.own_stamp()).is_some_and(|stamp| stamp != FileStamp::default() && !stamp.is_folder);
+            |it: &Self| Some(it.stamp_outside_archives()).is_some_and(|stamp| stamp != FileStamp::default() && !stamp.is_folder);
         let archive = named.map(|path| self.with_path(path.into())).filter(is_file).last()?;
         let inner = self.path().strip_prefix(archive.path()).ok()?;
         Some((archive, inner))

@@ -173,7 +173,7 @@ impl Source {
     pub fn children(&self) -> Vec<Self> {
         let name_in = |folder: &Path, path: &Path| Some(path.strip_prefix(folder).ok()?.iter().next()?.to_owned());
         let mut names: Vec<_> = match (self, self.packed()) {
-            (_, Some((archive, folder))) => Archive::of(&archive)
+            (_, Some((archive, folder))) => Archive::open(&archive)
                 .iter()
                 .flat_map(|it| it.paths())
                 .filter_map(|path| name_in(folder, path))
@@ -210,16 +210,16 @@ impl Source {
     }
 
     pub fn stamp(&self) -> FileStamp {
-        let Some((file, inner)) = self.packed().filter(|(file, _)| file != self) else { return self.own_stamp() };
-        match Archive::of(&file) {
-            Ok(archive) if archive.length(inner).is_some() => file.own_stamp(),
-            Ok(archive) if archive.has_folder(inner) => FileStamp { is_folder: true, ..file.own_stamp() },
+        let Some((file, inner)) = self.packed().filter(|(file, _)| file != self) else { return self.stamp_outside_archives() };
+        match Archive::open(&file) {
+            Ok(archive) if archive.length(inner).is_some() => file.stamp_outside_archives(),
+            Ok(archive) if archive.has_folder(inner) => FileStamp { is_folder: true, ..file.stamp_outside_archives() },
             _ => FileStamp::default(),
         }
     }
 
     /// Without looking into any zip file.
-    pub(super) fn own_stamp(&self) -> FileStamp {
+    pub(super) fn stamp_outside_archives(&self) -> FileStamp {
         if let Self::Memory(path) = self {
             let is_folder = locked(&MEMORY).keys().any(|held| held != path && held.starts_with(path));
             return FileStamp {
@@ -266,7 +266,7 @@ impl Source {
             _ => Ok(()),
         };
         if let Some((file, inner)) = self.packed().filter(|(file, _)| file != self) {
-            let archive = Archive::of(&file)?;
+            let archive = Archive::open(&file)?;
             archive.length(inner).map_or(Ok(()), |length| check(true, length))?;
             return Ok(archive.unpack(inner).map_err(|problem| problem.in_file(self))?.into());
         }

@@ -13,7 +13,7 @@ use bevy::tasks::{AsyncComputeTaskPool, ConditionalSend, Task, TaskPoolBuilder};
 use super::{Instant, machine};
 use crate::base::{Result, msg};
 
-pub static WAKE: OnceLock<Box<dyn Fn() + Send + Sync>> = OnceLock::new();
+pub static WAKE_WINDOW: OnceLock<Box<dyn Fn() + Send + Sync>> = OnceLock::new();
 
 static WOKEN: AtomicBool = AtomicBool::new(false);
 
@@ -24,7 +24,7 @@ pub fn was_woken() -> bool {
 
 pub fn wake() {
     WOKEN.store(true, Ordering::Relaxed);
-    WAKE.get().inspect(|wake| wake());
+    WAKE_WINDOW.get().inspect(|wake| wake());
 }
 
 pub fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
@@ -85,7 +85,7 @@ impl<T: Send + 'static> Job<T> {
     /// For long work, which calls [`machine::give_way`] often.
     pub fn sliced(work: impl AsyncFnOnce(&AtomicBool) -> Result<T> + Send + 'static) -> Self {
         #[cfg(not(target_arch = "wasm32"))]
-        return Self::start(move |cancelled| machine::wait_for(work(cancelled)));
+        return Self::start(move |cancelled| machine::block_on(work(cancelled)));
         // Dropping it stops it at its next pause.
         #[cfg(target_arch = "wasm32")]
         return Self::awaiting(async move { work(&AtomicBool::new(false)).await });

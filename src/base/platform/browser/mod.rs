@@ -14,7 +14,7 @@ use bevy::render::settings::{RenderCreation, WgpuSettings};
 use include_dir::{Dir, include_dir};
 pub use page::locale;
 pub use site::{fetched, is_fetched, with_files};
-pub use storage::{FolderLock, configuration, put, restore};
+pub use storage::{FolderLock, configuration_folder, put, restore};
 use winit::event_loop::OwnedDisplayHandle;
 
 use super::{Capabilities, DialogKind, FileRequest, FileStamp, FontFile, Instant, Source, locked};

@@ -9,7 +9,7 @@ use crate::base::{Source, forget, hold};
 /// No name that the user brings starts at the root.
 const KEPT: &str = "/kept";
 
-pub fn configuration() -> Option<Source> {
+pub fn configuration_folder() -> Option<Source> {
     Some(Source::Memory(KEPT.into()))
 }
 
@@ -38,12 +38,12 @@ pub struct FolderLock {
 }
 
 impl FolderLock {
-    pub fn on(folder: Source) -> io::Result<Self> {
+    pub fn acquire(folder: Source) -> io::Result<Self> {
         if page::claim(&folder.file_name()) { Ok(Self { folder }) } else { Err(io::ErrorKind::WouldBlock.into()) }
     }
 
     pub fn new_in(root: &Source) -> io::Result<Self> {
-        Self::on(root.join(format!("{}-{}", js_sys::Date::now(), js_sys::Math::random())))
+        Self::acquire(root.join(format!("{}-{}", js_sys::Date::now(), js_sys::Math::random())))
     }
 
     pub fn remove(self) {

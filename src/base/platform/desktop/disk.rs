@@ -8,7 +8,7 @@ use crate::base::Source;
 
 /// Replaces a file whole or not at all, through links and keeping its permissions.
 pub fn write(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    let target = behind_links(path)?;
+    let target = follow_links(path)?;
     let old = fs::metadata(&target).ok();
     if old.as_ref().is_some_and(|old| !old.is_file()) {
         // Such as /dev/null, which a rename would destroy.
@@ -21,15 +21,15 @@ pub fn write(path: &Path, bytes: &[u8]) -> io::Result<()> {
     let mut file = tempfile::Builder::new().make_in(folder, |path| fs::File::create_new(path))?;
     file.write_all(bytes)?;
     if let Some(old) = old {
-        unless_refused(file.as_file().set_permissions(old.permissions()))?;
+        fail_only_on_data_loss(file.as_file().set_permissions(old.permissions()))?;
     }
-    unless_refused(file.as_file().sync_all())?;
+    fail_only_on_data_loss(file.as_file().sync_all())?;
     file.persist(target)?;
     Ok(())
 }
 
 /// Unlike `canonicalize`, it also follows a link to a file that is not there yet.
-fn behind_links(path: &Path) -> io::Result<PathBuf> {
+fn follow_links(path: &Path) -> io::Result<PathBuf> {
     const MOST_LINKS: usize = 40;
     let mut path = std::path::absolute(path)?;
     for _ in 0..MOST_LINKS {
@@ -41,7 +41,7 @@ fn behind_links(path: &Path) -> io::Result<PathBuf> {
 }
 
 /// Network shares refuse `fsync` and `chmod`, each with an error of its own. Only lost data is a failure.
-fn unless_refused(outcome: io::Result<()>) -> io::Result<()> {
+fn fail_only_on_data_loss(outcome: io::Result<()>) -> io::Result<()> {
     const EIO: i32 = 5;
     let loses_data = |error: &io::Error| {
         matches!(error.kind(), io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded)
@@ -57,7 +57,7 @@ pub struct FolderLock {
 }
 
 impl FolderLock {
-    pub fn on(folder: Source) -> io::Result<Self> {
+    pub fn acquire(folder: Source) -> io::Result<Self> {
         let lock = fs::File::create(folder.path().join("lock"))?;
         match lock.try_lock() {
             Err(fs::TryLockError::WouldBlock) => Err(io::ErrorKind::WouldBlock.into()),
@@ -68,7 +68,7 @@ impl FolderLock {
 
     pub fn new_in(root: &Source) -> io::Result<Self> {
         fs::create_dir_all(root.path())?;
-        Self::on(Source::disk(&tempfile::Builder::new().prefix("").tempdir_in(root.path())?.keep()))
+        Self::acquire(Source::disk(&tempfile::Builder::new().prefix("").tempdir_in(root.path())?.keep()))
     }
 
     pub fn remove(self) {

@@ -7,7 +7,7 @@ use bevy::render::settings::{RenderCreation, WgpuSettings};
 use wgpu::{Backends, InstanceDescriptor};
 use winit::event_loop::OwnedDisplayHandle;
 
-use crate::base::{Result, catch_panic, machine::wait_for, msg};
+use crate::base::{Result, catch_panic, machine::block_on, msg};
 
 fn descriptor(settings: &WgpuSettings, backends: Backends) -> InstanceDescriptor {
     InstanceDescriptor { backends, flags: settings.instance_flags, ..InstanceDescriptor::new_without_display_handle() }
@@ -17,7 +17,7 @@ fn descriptor(settings: &WgpuSettings, backends: Backends) -> InstanceDescriptor
 fn adapters(settings: &WgpuSettings, among: Backends) -> Vec<wgpu::DeviceType> {
     let backends = settings.backends.unwrap_or_default() & among;
     let found =
-        catch_panic(|| wait_for(wgpu::Instance::new(descriptor(settings, backends)).enumerate_adapters(backends)));
+        catch_panic(|| block_on(wgpu::Instance::new(descriptor(settings, backends)).enumerate_adapters(backends)));
     found.iter().flatten().map(|adapter| adapter.get_info().device_type).collect()
 }
 
@@ -39,9 +39,9 @@ pub fn choose_driver(settings: WgpuSettings, display: Option<OwnedDisplayHandle>
         let display = display.map(|display| Box::new(display) as _);
         let instance =
             wgpu::Instance::new(InstanceDescriptor { display, ..descriptor(&settings, allowed & Backends::GL) });
-        let adapter = wait_for(instance.request_adapter(&Default::default())).ok()?;
+        let adapter = block_on(instance.request_adapter(&Default::default())).ok()?;
         let wanted = wgpu::DeviceDescriptor { required_limits: adapter.limits(), ..Default::default() };
-        let (device, queue) = wait_for(adapter.request_device(&wanted)).ok()?;
+        let (device, queue) = block_on(adapter.request_device(&wanted)).ok()?;
         Some(RenderCreation::manual(
             device.into(),
             RenderQueue(Arc::new(WgpuWrapper::new(queue))),

@@ -9,7 +9,7 @@ mod watch;
 
 use std::path::{Path, PathBuf};
 
-pub use bevy::tasks::block_on as wait_for;
+pub use bevy::tasks::block_on;
 pub use console::{exit_when_gpu_is_lost, show_if_no_console};
 pub use dialog::FileDialog;
 pub use dirs::home_dir;
@@ -39,7 +39,7 @@ pub fn embedded(path: &Path) -> Option<&'static [u8]> {
 }
 
 /// The folder for what the window keeps between runs.
-pub fn configuration() -> Option<Source> {
+pub fn configuration_folder() -> Option<Source> {
     Some(Source::Disk(PathBuf::from_iter([dirs::config_dir()?, "phong-lab".into()])))
 }
 
