@@ -8,7 +8,7 @@ use crate::scene::{Id, Section};
 pub(super) fn plugin(app: &mut App) {
     app.add_plugins((per_scene::<History>, per_scene::<Selection>, per_scene::<Refusal>, per_scene::<Deletion>));
     app.add_observer(apply);
-    app.add_systems(Update, drop_deleted.run_if(resource_changed::<CurrentScene>).in_set(AppSystems::Resolve));
+    app.add_systems(Update, deselect_deleted_item.run_if(resource_changed::<CurrentScene>).in_set(AppSystems::Resolve));
 }
 
 #[derive(Resource, Default)]
@@ -123,6 +123,6 @@ fn deletion_message(scene: &Scene, id: Id) -> Option<Message> {
     })
 }
 
-fn drop_deleted(scene: Res<CurrentScene>, mut selection: ResMut<Selection>) {
+fn deselect_deleted_item(scene: Res<CurrentScene>, mut selection: ResMut<Selection>) {
     selection.0.take_if(|id| scene.find(*id).is_none());
 }

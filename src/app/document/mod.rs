@@ -3,7 +3,7 @@
 mod editing;
 mod history;
 mod lesson_folder;
-mod looking;
+mod current_scene;
 mod opening;
 mod recovery;
 mod reloading;
@@ -16,7 +16,7 @@ mod typing;
 
 use std::time::Duration;
 
-pub use {editing::*, history::*, lesson_folder::*, looking::*, opening::*, recovery::*, saving::*, typing::*};
+pub use {editing::*, history::*, lesson_folder::*, current_scene::*, opening::*, recovery::*, saving::*, typing::*};
 
 use super::prelude::*;
 use crate::base::{CAPABILITIES, FileStamp};

@@ -8,7 +8,7 @@ use crate::scene::{AssetCache, Id, LoadedScene, pack::each_file, read::SceneFile
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Opening>().add_observer(open).add_observer(restore).add_observer(attach);
-    app.add_systems(Update, (take_in, forget_failure).chain().after(AppSystems::Act).before(AppSystems::Load));
+    app.add_systems(Update, (finish_opening, forget_failure).chain().after(AppSystems::Act).before(AppSystems::Load));
 }
 
 /// Replaces the scene and all its history.
@@ -140,7 +140,7 @@ fn attach(request: On<Attach>, scene: Res<CurrentScene>, assets: Res<SceneAssets
     });
 }
 
-fn take_in(
+fn finish_opening(
     mut commands: Commands,
     mut opening: ResMut<Opening>,
     mut notices: ResMut<Notices>,
@@ -178,7 +178,7 @@ fn take_in(
         }
         Ok(Loaded::Recovered(work, base)) => {
             install(&mut commands, work.target.clone(), *base);
-            commands.run_system_cached_with(restoring::take_up, work);
+            commands.run_system_cached_with(restoring::restore_work, work);
         }
         Ok(Loaded::Attachment(Attach(_, edit), assets)) => {
             editor.assets.0 = assets;

@@ -2,7 +2,7 @@
 
 use std::{sync::Mutex, time::Duration};
 
-use super::restoring::{Context, EditsRestored, RecoveredWork};
+use super::restoring::{RecoveryContext, EditsRestored, RecoveredWork};
 use super::{CurrentScene, Document};
 use crate::app::prelude::*;
 use crate::base::{CAPABILITIES, FolderLock, Instant, Message, limits, locked};
@@ -53,7 +53,7 @@ struct Snapshot {
     target: Source,
     layout: Arc<SceneFile>,
     scene: Arc<Scene>,
-    context: Context,
+    context: RecoveryContext,
 }
 
 /// This window's copy. It is shared, so that whatever ends the program can bring it up to date first.
@@ -72,7 +72,7 @@ impl RecoveryCopy {
             target: document.target.clone(),
             layout: document.layout().clone(),
             scene: scene.authored(),
-            context: Context::of(document),
+            context: RecoveryContext::of(document),
         });
         *locked(&self.wanted) = Some(snapshot);
     }

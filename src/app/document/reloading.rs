@@ -6,22 +6,22 @@ use crate::base::{FileStamp, Watcher};
 use crate::scene::{AssetCache, read::SceneFile};
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<Reloading>().add_observer(start_over);
-    app.add_systems(Update, (take_in, start).chain().in_set(AppSystems::Load));
+    app.init_resource::<Reloading>().add_observer(restart_reload);
+    app.add_systems(Update, (finish_reload, start_reload).chain().in_set(AppSystems::Load));
 }
 
 #[derive(Resource, Default)]
 pub(super) struct Reloading {
-    pub job: Option<Job<Refresh>>,
+    pub job: Option<Job<ReloadOutcome>>,
     /// The scene uses something that has not loaded yet.
-    pub lacks_assets: bool,
+    pub is_missing_assets: bool,
     /// The files that the watcher has.
     pub watched: Vec<Source>,
     is_due: bool,
     watcher: Watcher,
 }
 
-pub(super) struct Refresh {
+pub(super) struct ReloadOutcome {
     stamp: FileStamp,
     /// None if the file's text is as it was.
     file: Result<Option<SceneFile>>,
@@ -41,7 +41,7 @@ impl Reloading {
 }
 
 /// A reload that is under way has read what no longer holds.
-fn start_over(
+fn restart_reload(
     _: On<FilesChanged>,
     mut reloading: ResMut<Reloading>,
     document: Res<Document>,
@@ -51,32 +51,32 @@ fn start_over(
     reloading.watch(&document, &assets, Vec::new());
 }
 
-fn start(
+fn start_reload(
     mut reloading: ResMut<Reloading>,
     document: Res<Document>,
     scene: Res<CurrentScene>,
     mut assets: ResMut<SceneAssets>,
 ) {
     if scene.is_changed() || assets.is_changed() {
-        reloading.lacks_assets = !assets.0.adapt_quickly(&scene);
-        reloading.is_due |= reloading.lacks_assets;
+        reloading.is_missing_assets = !assets.0.adapt_quickly(&scene);
+        reloading.is_due |= reloading.is_missing_assets;
     }
     if reloading.job.is_none() && (std::mem::take(&mut reloading.is_due) || reloading.watcher.has_changed()) {
         let (file, follows, scene, known) =
             (document.file.clone(), document.follows_file(), scene.shown.clone(), assets.0.clone());
         // A job that fails must not be started again for the same change.
         reloading.watcher.watch(Vec::new());
-        reloading.job = Some(Job::loading(move || Ok(refresh(&file, follows, &scene, &known))));
+        reloading.job = Some(Job::loading(move || Ok(reload(&file, follows, &scene, &known))));
     }
 }
 
-fn take_in(
+fn finish_reload(
     (mut reloading, mut document): (ResMut<Reloading>, ResMut<Document>),
     (mut notices, mut status): (ResMut<Notices>, ResMut<SaveStatus>),
     mut editor: Editor,
 ) {
     let outcome = notices.unless_failed(Activity::Reloading, Job::finished(&mut reloading.job));
-    let Some(Refresh { stamp, file, assets, awaited }) = outcome else { return };
+    let Some(ReloadOutcome { stamp, file, assets, awaited }) = outcome else { return };
     if std::mem::replace(&mut document.stamp, stamp) != stamp {
         *status = SaveStatus::None;
     }
@@ -103,7 +103,7 @@ fn take_in(
     reloading.watch(&document, &editor.assets, awaited);
 }
 
-fn refresh(old: &SceneFile, follows_file: bool, scene: &Arc<Scene>, known: &AssetCache) -> Refresh {
+fn reload(old: &SceneFile, follows_file: bool, scene: &Arc<Scene>, known: &AssetCache) -> ReloadOutcome {
     let stamp = old.source.stamp();
     let mut awaited = Vec::new();
     let mut read = || -> Result<Option<(SceneFile, AssetCache)>> {
@@ -124,7 +124,7 @@ fn refresh(old: &SceneFile, follows_file: bool, scene: &Arc<Scene>, known: &Asse
         Ok(Some((file, assets)))
     };
     match if follows_file { read() } else { Ok(None) } {
-        Ok(Some((file, assets))) => Refresh { stamp, file: Ok(Some(file)), assets: Ok(assets), awaited },
-        unchanged => Refresh { stamp, file: unchanged.map(|_| None), assets: known.loaded_for(scene), awaited },
+        Ok(Some((file, assets))) => ReloadOutcome { stamp, file: Ok(Some(file)), assets: Ok(assets), awaited },
+        unchanged => ReloadOutcome { stamp, file: unchanged.map(|_| None), assets: known.loaded_for(scene), awaited },
     }
 }

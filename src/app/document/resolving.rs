@@ -33,7 +33,7 @@ fn record_moves(mut editor: Editor, steering: Res<Steering>, mut bodies: Query<(
 
 /// For a moment, the old picture is better than a new one that lacks what is still loading.
 fn is_ready(loading: Loading) -> bool {
-    !loading.reloading.lacks_assets || loading.time().is_none_or(|time| time > Duration::from_millis(300))
+    !loading.reloading.is_missing_assets || loading.time().is_none_or(|time| time > Duration::from_millis(300))
 }
 
 fn resolve(scene: Res<CurrentScene>, assets: Res<SceneAssets>, mut active: ResMut<ActiveScene>) {

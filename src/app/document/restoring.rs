@@ -12,17 +12,17 @@ use crate::scene::{AssetCache, LoadedScene, builtin, read::SceneFile};
 
 /// What a recovery copy holds beside the edited scene. Copies from older releases lack it.
 #[derive(Serialize, Deserialize)]
-pub struct Context {
+pub struct RecoveryContext {
     /// The scene's file, spelt in full.
     source: String,
     /// Its text, as last read or saved.
     base: String,
-    unapplied: Vec<KeptText>,
+    unapplied: Vec<StoredText>,
     save_needs_confirmation: bool,
 }
 
 #[derive(Serialize, Deserialize)]
-struct KeptText {
+struct StoredText {
     kind: Text,
     text: String,
     /// The scene's text when the typing began, and the file that its paths start from.
@@ -31,12 +31,12 @@ struct KeptText {
     has_file_changed: bool,
 }
 
-impl Context {
+impl RecoveryContext {
     pub fn of(document: &Document) -> Self {
         let spelt = |source: &Source| source.spelt_from(&SceneFile::nowhere());
         let kept = |kind: Text| {
             let unapplied = document.unapplied(kind)?;
-            Some(KeptText {
+            Some(StoredText {
                 kind,
                 text: unapplied.text.clone(),
                 start: unapplied.start.text.clone(),
@@ -57,7 +57,7 @@ pub struct RecoveredWork {
     /// What was open.
     pub target: Source,
     pub edited: SceneFile,
-    pub context: Option<Context>,
+    pub context: Option<RecoveryContext>,
     /// Whether the scene's file was written after the copy.
     pub is_older_than_file: bool,
 }
@@ -104,7 +104,7 @@ impl RecoveredWork {
     }
 }
 
-pub(super) fn take_up(
+pub(super) fn restore_work(
     In(work): In<Arc<RecoveredWork>>,
     mut editor: Editor,
     mut document: ResMut<Document>,

@@ -57,7 +57,7 @@ impl Document {
 fn keep_view(editor: &mut Editor) {
     if let Some(old_home) = editor.scene.home.take() {
         let new_home = Viewpoint::of(&editor.scene.camera);
-        let moved = |version: &Scene| (Viewpoint::of(&version.camera) == old_home).then(|| new_home.on(version));
+        let moved = |version: &Scene| (Viewpoint::of(&version.camera) == old_home).then(|| new_home.applied_to(version));
         editor.history.rewrite(|version| moved(version).filter(|moved| moved.validate().is_ok()));
     }
 }

@@ -12,7 +12,7 @@ use crate::{base::Instant, cpu::Tracer};
 /// While the scene changes, the CPU draws as many pixels as it can in this long.
 const DRAFT_SECONDS: f32 = 0.08;
 /// A scene counts as at rest after this long.
-pub(super) const REST: std::time::Duration = std::time::Duration::from_millis(150);
+pub(super) const REST_TIME: std::time::Duration = std::time::Duration::from_millis(150);
 /// With more, the CPU's draft is the quicker one on a modest laptop.
 const MOST_DRAFT_TRIANGLES: usize = 2_000_000;
 const FEWEST_DRAFT_PIXELS: f32 = 200.0 * 150.0;
@@ -55,11 +55,11 @@ pub(super) struct Pixels(pub Arc<RgbImage>);
 
 /// The GPU has a picture that has not been asked back.
 #[derive(Component)]
-pub(super) struct Unread;
+pub(super) struct NeedsReadback;
 
 /// How far the CPU has come with a pane's picture.
 #[derive(Component, Default)]
-struct PaneRenderer {
+struct CpuProgress {
     /// Gives a picture, and the seconds that it took.
     tracing: Option<Job<(RgbImage, f32)>>,
     is_draft: bool,
@@ -71,8 +71,8 @@ struct PaneRenderer {
 #[derive(SystemParam)]
 pub struct Panes<'w, 's> {
     images: Query<'w, 's, (&'static Pane, &'static PaneImage)>,
-    pixels: Query<'w, 's, (&'static Pane, &'static Pixels, Option<&'static RenderRequest>, Has<Unread>, Has<Children>)>,
-    renderers: Query<'w, 's, (&'static PaneRenderer, Has<Canvas>)>,
+    pixels: Query<'w, 's, (&'static Pane, &'static Pixels, Option<&'static RenderRequest>, Has<NeedsReadback>, Has<Children>)>,
+    renderers: Query<'w, 's, (&'static CpuProgress, Has<Canvas>)>,
 }
 
 impl Panes<'_, '_> {
@@ -169,8 +169,8 @@ fn draw_on_gpu(
             pane.remove::<Canvas>();
         }
         match request.renderer {
-            Renderer::Gpu => pane.insert(Unread).remove::<PaneRenderer>(),
-            Renderer::Cpu => pane.remove::<Unread>().despawn_children().insert_if_new(PaneRenderer::default()),
+            Renderer::Gpu => pane.insert(NeedsReadback).remove::<CpuProgress>(),
+            Renderer::Cpu => pane.remove::<NeedsReadback>().despawn_children().insert_if_new(CpuProgress::default()),
         };
     }
 }
@@ -179,12 +179,12 @@ fn draw_on_gpu(
 fn trace_on_cpu(
     mut commands: Commands,
     mut notices: ResMut<Notices>,
-    mut panes: Query<(Entity, Ref<RenderRequest>, &mut PaneRenderer)>,
+    mut panes: Query<(Entity, Ref<RenderRequest>, &mut CpuProgress)>,
     mut redraw: MessageWriter<bevy::window::RequestRedraw>,
 ) {
     for (entity, request, mut renderer) in &mut panes {
         if request.is_changed() && request.drafts_on_gpu {
-            *renderer = PaneRenderer { requested: Some(Instant::now()), ..default() };
+            *renderer = CpuProgress { requested: Some(Instant::now()), ..default() };
         }
         if let Some((pixels, seconds)) = notices.unless_failed(Activity::Tracing, Job::finished(&mut renderer.tracing))
         {
@@ -194,7 +194,7 @@ fn trace_on_cpu(
             commands.entity(entity).insert(Pixels(pixels.into())).remove::<Canvas>();
         }
         renderer.is_stale |= request.is_changed();
-        if renderer.requested.is_some_and(|instant| instant.elapsed() < REST) {
+        if renderer.requested.is_some_and(|instant| instant.elapsed() < REST_TIME) {
             redraw.write(bevy::window::RequestRedraw);
             continue;
         }

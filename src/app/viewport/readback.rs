@@ -3,7 +3,7 @@
 use bevy::render::gpu_readback::{Readback, ReadbackComplete};
 use bevy::window::RequestRedraw;
 
-use super::pane::{Pixels, Unread};
+use super::pane::{Pixels, NeedsReadback};
 use super::{ComparedScene, Comparison, Pane, Panes, Viewport, ViewportSystems};
 use crate::app::prelude::*;
 use crate::app::world::canvas::{Canvas, read_back};
@@ -13,7 +13,7 @@ pub(super) fn plugin(app: &mut App) {
     app.init_resource::<SplitNote>();
     app.add_systems(
         Update,
-        (subtract, notice_sameness, notice_stopped_loop, ask_back).chain().in_set(ViewportSystems::Read),
+        (subtract, explain_identical_sides, report_stopped_loop, request_readbacks).chain().in_set(ViewportSystems::Read),
     );
 }
 
@@ -21,7 +21,7 @@ pub(super) fn plugin(app: &mut App) {
 #[derive(Resource, Default)]
 pub struct SplitNote(pub Option<crate::base::Message>);
 
-fn notice_sameness(
+fn explain_identical_sides(
     mut sameness: ResMut<SplitNote>,
     comparison: Res<Comparison>,
     compared: Res<ComparedScene>,
@@ -41,7 +41,7 @@ fn notice_sameness(
     }
 }
 
-fn notice_stopped_loop(
+fn report_stopped_loop(
     mut notices: ResMut<Notices>,
     active: Res<ActiveScene>,
     panes: Query<(&Pane, &Pixels, Has<Canvas>), Changed<Pixels>>,
@@ -59,12 +59,12 @@ fn notice_stopped_loop(
 }
 
 /// A pane's child is the `Readback` that is under way.
-fn ask_back(
+fn request_readbacks(
     mut commands: Commands,
     viewport: Res<Viewport>,
     active: Res<ActiveScene>,
     compared: Res<ComparedScene>,
-    panes: Query<(Entity, &Canvas, Has<Unread>, Has<Children>)>,
+    panes: Query<(Entity, &Canvas, Has<NeedsReadback>, Has<Children>)>,
     mut redraw: MessageWriter<RequestRedraw>,
 ) {
     let is_wanted = viewport.shows_difference || viewport.capture.is_some() || !compared.is_empty() || active.has_loops;
@@ -77,7 +77,7 @@ fn ask_back(
                 commands.entity(pane).try_insert(Pixels(read_back(&read, size).into()));
                 commands.entity(read.entity).try_despawn();
             };
-            commands.entity(pane).remove::<Unread>();
+            commands.entity(pane).remove::<NeedsReadback>();
             commands.spawn((Readback::texture(canvas.image.clone()), ChildOf(pane))).observe(keep);
         }
     }

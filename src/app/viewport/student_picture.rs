@@ -2,7 +2,7 @@
 
 use bevy::window::RequestRedraw;
 
-use super::pane::{Pixels, REST};
+use super::pane::{Pixels, REST_TIME};
 use super::{Pane, ViewportSystems};
 use crate::app::{document::SceneAssets, prelude::*, world::Spin};
 use crate::base::{Instant, Watcher};
@@ -116,7 +116,7 @@ fn examine(
     if let Some(since) = student_picture.stale_since {
         (student_picture.diagnosis, student_picture.diagnosing) = (None, None);
         // Or a dragged slider would start one in every frame.
-        if since.elapsed() < REST {
+        if since.elapsed() < REST_TIME {
             commands.write_message(RequestRedraw);
             return;
         }

@@ -6,7 +6,7 @@ use crate::app::{engine::GpuFault, prelude::*, viewport::Viewport, world::upload
 
 pub fn plugin(app: &mut App) {
     app.add_systems(Startup, leave_when_gpu_is_lost);
-    app.add_systems(Update, tell_of_gpu.in_set(AppSystems::Spawn));
+    app.add_systems(Update, report_gpu_problems.in_set(AppSystems::Spawn));
 }
 
 /// Keeps unsaved work in a recovery copy before the program ends.
@@ -18,7 +18,7 @@ fn leave_when_gpu_is_lost(device: Res<RenderDevice>, recovery: Res<crate::app::d
     });
 }
 
-fn tell_of_gpu(
+fn report_gpu_problems(
     mut commands: Commands,
     (mut notices, mut viewport): (ResMut<Notices>, ResMut<Viewport>),
     (active, device, fault): (Res<ActiveScene>, Res<RenderDevice>, Option<Res<GpuFault>>),

@@ -20,7 +20,7 @@ impl Viewpoint {
     }
 
     /// The scene as seen from here.
-    pub fn on(self, scene: &Scene) -> Arc<Scene> {
+    pub fn applied_to(self, scene: &Scene) -> Arc<Scene> {
         let Self { position, look_at, height } = self;
         Arc::new(Scene { camera: Camera { position, look_at, height, ..scene.camera }, ..scene.clone() })
     }
@@ -38,13 +38,13 @@ pub struct CurrentScene {
 impl CurrentScene {
     /// The scene as its file and its edits have made it, leaving aside any looking around.
     pub fn authored(&self) -> Arc<Scene> {
-        self.home.map_or_else(|| self.shown.clone(), |home| home.on(&self.shown))
+        self.home.map_or_else(|| self.shown.clone(), |home| home.applied_to(&self.shown))
     }
 
     /// The user goes on looking from the same place, unless the new version has moved the camera.
     pub(super) fn set_authored(&mut self, scene: Arc<Scene>) {
         let keeps_view = self.home == Some(Viewpoint::of(&scene.camera));
-        let seen = keeps_view.then(|| Viewpoint::of(&self.shown.camera).on(&scene));
+        let seen = keeps_view.then(|| Viewpoint::of(&self.shown.camera).applied_to(&scene));
         *self = match seen.filter(|seen| seen.validate().is_ok()) {
             Some(shown) => Self { shown, home: self.home },
             None => Self { shown: scene, home: None },
@@ -59,7 +59,7 @@ impl CurrentScene {
 
     /// Does nothing if a scene could not have its camera there.
     pub fn look_from(&mut self, viewpoint: Viewpoint) {
-        let shown = viewpoint.on(&self.shown);
+        let shown = viewpoint.applied_to(&self.shown);
         if shown.validate().is_ok() {
             let home = self.home.unwrap_or(Viewpoint::of(&self.shown.camera));
             *self = Self { shown, home: Some(home).filter(|home| *home != viewpoint) };
