@@ -1,51 +1,79 @@
 //! The largest inputs that are accepted. `docs/files.md` states them for users.
+//!
+//! The limits let a damaged or enormous file end in an error message, before it uses up the memory or hangs the GPU.
 
+// Files
+
+/// The largest scene file, in bytes (16 MB). Other small text files, such as the settings, have the same limit.
 pub const SCENE_FILE_BYTES: u64 = 16 << 20;
-pub const SHADER_FILE_BYTES: u64 = 256 << 10;
-/// Brackets, operators and `else`s within one another. The shader compiler recurses on each.
-pub const SHADER_DEPTH: usize = 200;
-/// Functions, structs and constants.
-pub const SHADER_DECLARATIONS: usize = 1_000;
-/// Any one type, and the variables of a function together.
-pub const SHADER_VARIABLE_BYTES: u32 = 32 << 10;
-/// In a function with all that it calls written out, as drivers do.
-pub const SHADER_EXPRESSIONS: usize = 50_000;
-pub const SHADER_SLIDERS: usize = 8;
-/// Of all of a shader's loops together, for one light at one point. It allows an area light of 64×64 samples. Many
-/// more could take a GPU seconds for a frame, and its system would then reset it.
-pub const SHADER_LOOP_ITERATIONS: u32 = 8_192;
-/// Models, images, and a hand-out with all its files unpacked.
+/// The largest model or image file, in bytes (2 GB). It also limits all the files of a hand-out together, unpacked.
 pub const DATA_FILE_BYTES: u64 = 2 << 30;
-pub const OBJECTS: usize = 50_000;
-pub const LIGHTS: usize = 256;
-/// As in OpenGL.
-pub const GPU_LIGHTS: usize = 8;
-/// Mirror and glass, after the first hit.
-pub const BOUNCES: u32 = 64;
-/// Mirrored and refracted rays that follow from one ray of the camera. Where a surface is both mirror and glass, each
-/// bounce doubles them. Seven such bounces fit, and so does any chain of mirrors alone, or of glass alone.
-pub const RAYS_PER_SAMPLE: usize = 400;
-/// Groups of a course's file within one another, and all of them with every template written out.
-pub const GROUP_DEPTH: usize = 200;
-pub const GROUPS: u64 = 1_000_000;
-pub const TRIANGLES: u64 = 10_000_000;
-/// One shadow map, and all that the GPU holds together: a gigabyte.
-pub const SHADOW_MAP_SIDE: u32 = 4_096;
-pub const SHADOW_MAP_TEXELS: u64 = 1 << 28;
-/// A sweep or a spin, and all of its pictures together.
-pub const FRAMES: u32 = 360;
-pub const FRAME_PIXELS: u64 = 1 << 28;
-/// In a hand-out, and in a course's folder.
+/// The most files in one hand-out, which is a zip file.
 pub const PACKED_FILES: usize = 10_000;
+/// The most lesson files that are listed from one course's folder.
 pub const LESSONS: usize = 1_000;
-/// The fragment of a link, and what it unpacks to.
+/// The longest fragment of a shared link, in characters. The fragment is the part after `#`, which holds the scene.
 #[cfg(any(test, has_web_page))]
 pub const LINK_LETTERS: usize = 64_000;
+/// The most bytes that a link's fragment may unpack to (2 MB). A short compressed text could otherwise be huge.
 #[cfg(any(test, has_web_page))]
 pub const LINK_SCENE_BYTES: usize = 2 << 20;
-pub const TEXTURE_SIDE: u32 = 16_384;
-pub const RENDER_SIDE: u32 = 8_192;
-/// Rows, and columns, of a sphere chart.
+
+// Shaders
+
+/// The largest shader file, in bytes (256 kB).
+pub const SHADER_FILE_BYTES: u64 = 256 << 10;
+/// The most levels of brackets, operators and `else`s that a shader may nest. The shader compiler recurses on each
+/// level, so deeper nesting could overflow its stack.
+pub const SHADER_DEPTH: usize = 200;
+/// The most functions, structs and constants that a shader may declare, counted together.
+pub const SHADER_DECLARATIONS: usize = 1_000;
+/// The largest type in a shader, in bytes (32 kB). It also limits all the variables of one function together.
+pub const SHADER_VARIABLE_BYTES: u32 = 32 << 10;
+/// The most expressions in one function of a shader. Drivers inline every call, so the count includes the
+/// expressions of all the functions that it calls.
+pub const SHADER_EXPRESSIONS: usize = 50_000;
+/// The most sliders that a shader may declare. Their values reach the GPU in an array of this length.
+pub const SHADER_SLIDERS: usize = 8;
+/// The most iterations of all of a shader's loops together, for one light at one point. It allows an area light of
+/// 64×64 samples. Many more could take a GPU seconds for a frame, and the operating system would then reset it.
+pub const SHADER_LOOP_ITERATIONS: u32 = 8_192;
+
+// Scenes
+
+/// The most objects in a scene.
+pub const OBJECTS: usize = 50_000;
+/// The most lights in a scene. Only the CPU renderer draws more than [`GPU_LIGHTS`].
+pub const LIGHTS: usize = 256;
+/// The most lights that the GPU draws. Fixed-function OpenGL has the same number.
+pub const GPU_LIGHTS: usize = 8;
+/// The most triangles in a scene, including those of the built-in shapes.
+pub const TRIANGLES: u64 = 10_000_000;
+/// The most levels of groups that a course's scene file may nest. The importer recurses on each level.
+pub const GROUP_DEPTH: usize = 200;
+/// The most groups in a course's scene file, with every template expanded.
+pub const GROUPS: u64 = 1_000_000;
+/// The most rows of a sphere chart, and also the most columns.
 pub const CHART_SIDE: usize = 20;
-/// Keeps squared lengths well inside `f32`.
+/// The largest absolute value of any number in a scene. It keeps squared lengths well inside the range of `f32`.
 pub const MAGNITUDE: f32 = 1e9;
+
+// Rendering
+
+/// The most times that a ray is reflected or refracted after its first hit.
+pub const BOUNCES: u32 = 64;
+/// The most reflected and refracted rays that follow from one ray of the camera. Where a surface is both mirror and
+/// glass, each bounce doubles them. Seven such bounces fit, and so does any chain of mirrors alone, or of glass alone.
+pub const RAYS_PER_SAMPLE: usize = 400;
+/// The longest side of one shadow map, in texels.
+pub const SHADOW_MAP_SIDE: u32 = 4_096;
+/// The most texels in all the shadow maps that the GPU holds. At four bytes each, they take a gigabyte.
+pub const SHADOW_MAP_TEXELS: u64 = 1 << 28;
+/// The longest side of a texture, or of any other image that is read, in pixels.
+pub const TEXTURE_SIDE: u32 = 16_384;
+/// The longest side of a rendered picture, in pixels.
+pub const RENDER_SIDE: u32 = 8_192;
+/// The most pictures in a sweep or a spin.
+pub const FRAMES: u32 = 360;
+/// The most pixels in all the pictures of a sweep or a spin together.
+pub const FRAME_PIXELS: u64 = 1 << 28;
