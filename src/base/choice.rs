@@ -1,23 +1,32 @@
-//! Enums whose variants have a spelling in scene files.
+//! Enums whose variants have names in scene files.
 
-/// One of a fixed list of named options. Object-safe, so that files and panels treat all such enums alike.
+/// An enum whose value is one of a fixed list of named options.
+///
+/// The trait is object-safe, so that files and panels can treat all such enums alike, as `dyn Choice`.
 pub trait Choice {
+    /// The names of all the options, as a scene file writes them.
     fn names(&self) -> &'static [&'static str];
+
+    /// The position of the current option in [`Self::names`].
     fn index(&self) -> usize;
+
+    /// Changes to the option at this position in [`Self::names`].
     fn select(&mut self, index: usize);
 
+    /// The name of the current option, as a scene file writes it.
     fn name(&self) -> &'static str {
         self.names()[self.index()]
     }
 
-    /// Its name in the user's language.
+    /// The name of the current option in the user's language.
     #[cfg(feature = "app")]
     fn label(&self) -> String {
         crate::base::tr(&format!("choice-{}", self.name()))
     }
 }
 
-/// Declares an enum that implements [`Choice`]. The first variant is the default.
+/// Declares an enum that implements [`Choice`]. Each variant is written `Variant = "name"`, and the first one is the
+/// default.
 macro_rules! choices {
     ($(#[$meta:meta])* pub enum $name:ident { $($(#[$doc:meta])* $variant:ident = $text:literal),+ $(,)? }) => {
         $(#[$meta])*

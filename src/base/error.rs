@@ -1,4 +1,4 @@
-//! The one kind of failure, which the window and the command line both show.
+//! [`Diagnostic`], the one type for errors and warnings, which the window and the command line both show.
 
 use std::{fmt, ops::Range};
 
@@ -17,23 +17,44 @@ pub enum Severity {
     Warning,
 }
 
+/// The position in a text file that a [`Diagnostic`] points at.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Span {
-    /// From 1.
+    /// The line's number, counted from 1.
     pub line: usize,
-    /// From 1, in characters.
+    /// The column, in characters, counted from 1.
     pub column: usize,
+    /// The whole line, which is shown with the message.
     pub line_text: String,
-    /// The bytes of `line_text` at fault.
+    /// The bytes of `line_text` to underline.
     marked: Range<usize>,
 }
 
+impl Span {
+    /// Locates a range of bytes in a text. Of a range that covers several lines, only the first line is marked.
+    fn new(text: &str, bytes: Range<usize>) -> Self {
+        let start = text.floor_char_boundary(bytes.start);
+        let line_start = text[..start].rfind('\n').map_or(0, |newline| newline + 1);
+        let line_text = text[line_start..].lines().next().unwrap_or_default();
+        let offset_in_line = |offset: usize| line_text.floor_char_boundary(offset.max(start) - line_start);
+        Self {
+            line: text[..start].matches('\n').count() + 1,
+            column: text[line_start..start].chars().count() + 1,
+            line_text: line_text.to_owned(),
+            marked: offset_in_line(start)..offset_in_line(bytes.end),
+        }
+    }
+}
+
+/// An error or a warning for the user: what is wrong and, as far as that is known, where.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Diagnostic {
     pub severity: Severity,
+    /// The name of the file that has the problem, as it is shown to the user.
     pub file: Option<String>,
+    /// The position in that file. It is boxed to keep every `Result` small.
     pub place: Option<Box<Span>>,
-    /// The scene key at fault, as `--set` spells it.
+    /// The scene key that has the problem, written as it is for `--set`.
     pub key: Option<String>,
     pub cause: Message,
 }
@@ -45,6 +66,7 @@ impl From<Message> for Diagnostic {
 }
 
 impl Diagnostic {
+    /// Makes an error about a file.
     pub fn new(file: impl fmt::Display, cause: Message) -> Self {
         Self::from(cause).in_file(file)
     }
@@ -55,28 +77,19 @@ impl Diagnostic {
         self
     }
 
+    /// Names the scene key that has the problem.
     pub fn for_key(self, key: impl Into<String>) -> Self {
         Self { key: Some(key.into()), ..self }
     }
 
+    /// Turns an error into a warning.
     pub fn warning(self) -> Self {
         Self { severity: Severity::Warning, ..self }
     }
 
     /// Points at a range of bytes in the file's text.
     pub fn at(mut self, text: &str, span: Option<Range<usize>>) -> Self {
-        self.place = span.map(|span| {
-            let start = text.floor_char_boundary(span.start);
-            let line_start = text[..start].rfind('\n').map_or(0, |newline| newline + 1);
-            let line_text = text[line_start..].lines().next().unwrap_or_default();
-            let inside = |offset: usize| line_text.floor_char_boundary(offset.max(start) - line_start);
-            Box::new(Span {
-                line: text[..start].matches('\n').count() + 1,
-                column: text[line_start..start].chars().count() + 1,
-                line_text: line_text.to_owned(),
-                marked: inside(start)..inside(span.end),
-            })
-        });
+        self.place = span.map(|bytes| Box::new(Span::new(text, bytes)));
         self
     }
 
@@ -86,27 +99,35 @@ impl Diagnostic {
         self.at(text, Some(start..text.len()))
     }
 
-    /// Whether it is about a file that holds nothing to lose.
+    /// Whether it says that a file is missing or empty. Overwriting such a file loses nothing.
     pub fn is_missing_or_empty_file(&self) -> bool {
         matches!(self.cause.key, "file-missing" | "file-empty")
     }
 
+    /// The first line of the report: the key, if there is one, and the cause.
     pub fn headline(&self) -> String {
-        self.key.as_ref().map_or_else(|| self.cause.to_string(), |key| format!("{key}: {}", self.cause))
+        match &self.key {
+            Some(key) => format!("{key}: {}", self.cause),
+            None => self.cause.to_string(),
+        }
     }
 
-    /// `file:line:column`, as far as known.
+    /// Returns `file:line:column`, or only the file if the position is not known.
     pub fn location(&self) -> Option<String> {
         let file = self.file.as_ref()?;
-        Some(self.place.as_ref().map_or_else(|| file.clone(), |at| format!("{file}:{}:{}", at.line, at.column)))
+        match &self.place {
+            Some(span) => Some(format!("{file}:{}:{}", span.line, span.column)),
+            None => Some(file.clone()),
+        }
     }
 
+    /// The object that the command line prints for `--json`.
     pub fn to_json(&self) -> serde_json::Value {
         json!({
             "severity": self.severity,
             "file": self.file,
-            "line": self.place.as_ref().map(|place| place.line),
-            "column": self.place.as_ref().map(|place| place.column),
+            "line": self.place.as_ref().map(|span| span.line),
+            "column": self.place.as_ref().map(|span| span.column),
             "key": self.key,
             "cause": self.cause.to_string(),
             "help": self.cause.help(),
@@ -114,16 +135,20 @@ impl Diagnostic {
     }
 }
 
+/// Writes the report in the style of the Rust compiler, with the line quoted and the fault underlined.
 impl fmt::Display for Diagnostic {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let level = if self.severity == Severity::Error { Level::ERROR } else { Level::WARNING };
+        let level = match self.severity {
+            Severity::Error => Level::ERROR,
+            Severity::Warning => Level::WARNING,
+        };
         let mut group = Group::with_title(level.primary_title(self.headline()));
         group = match (&self.file, &self.place) {
-            (Some(file), Some(place)) => group.element(
-                Snippet::source(&place.line_text)
-                    .line_start(place.line)
+            (Some(file), Some(span)) => group.element(
+                Snippet::source(&span.line_text)
+                    .line_start(span.line)
                     .path(file)
-                    .annotation(AnnotationKind::Primary.span(place.marked.clone())),
+                    .annotation(AnnotationKind::Primary.span(span.marked.clone())),
             ),
             (Some(file), None) => group.element(Origin::path(file)),
             (None, _) => group,

@@ -1,10 +1,15 @@
-//! Every sentence that users read, in English and Simplified Chinese, through Fluent.
+//! Translates every sentence that users read into English or Simplified Chinese.
+//!
+//! The code names a sentence by its key. The texts are in `assets/locales`, in the Fluent format.
 
 use std::{cell::Cell, fmt, io, sync::LazyLock};
 
 use fluent_bundle::{FluentArgs, FluentResource, concurrent::FluentBundle};
 use serde::{Deserialize, Serialize};
 
+type Bundle = FluentBundle<FluentResource>;
+
+/// A language of the user interface.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Language {
     #[default]
@@ -21,63 +26,90 @@ thread_local! {
 impl Language {
     pub const ALL: [Self; 2] = [Self::English, Self::Chinese];
 
+    /// The language that best matches the one of the operating system or the browser.
     pub fn of_system() -> Self {
-        if super::machine::locale().is_some_and(|tag| tag.starts_with("zh")) { Self::Chinese } else { Self::English }
+        let is_chinese = super::machine::locale().is_some_and(|tag| tag.starts_with("zh"));
+        if is_chinese { Self::Chinese } else { Self::English }
     }
 
+    /// The language in which the calling thread formats messages.
     pub fn current() -> Self {
         CURRENT.get()
     }
 
-    /// Makes this the language in which the calling thread spells messages.
+    /// Makes this the language in which the calling thread formats messages.
     pub fn set_current(self) {
         CURRENT.set(self);
     }
 
+    /// The language's name in that language itself.
     pub fn own_name(self) -> &'static str {
-        ["English", "简体中文"][self as usize]
+        match self {
+            Self::English => "English",
+            Self::Chinese => "简体中文",
+        }
     }
 
+    /// The text of the language's Fluent file.
     pub fn catalogue(self) -> &'static str {
-        [include_str!("../../assets/locales/en.ftl"), include_str!("../../assets/locales/zh-CN.ftl")][self as usize]
+        match self {
+            Self::English => include_str!("../../assets/locales/en.ftl"),
+            Self::Chinese => include_str!("../../assets/locales/zh-CN.ftl"),
+        }
     }
 
-    fn bundle(self) -> &'static FluentBundle<FluentResource> {
-        static BUNDLES: LazyLock<[FluentBundle<FluentResource>; 2]> = LazyLock::new(|| {
-            Language::ALL.map(|language| {
-                let resource = FluentResource::try_new(language.catalogue().to_owned());
-                let mut bundle = FluentBundle::new_concurrent(Vec::new());
-                // egui and terminals would draw the bidirectional marks as boxes.
-                bundle.set_use_isolating(false);
-                bundle.add_resource(resource.expect("catalogues parse")).expect("catalogues repeat no key");
-                bundle
-            })
-        });
+    /// The parsed catalogue. All the catalogues are parsed when one is first needed.
+    fn bundle(self) -> &'static Bundle {
+        static BUNDLES: LazyLock<[Bundle; 2]> = LazyLock::new(|| Language::ALL.map(Language::parse_catalogue));
         &BUNDLES[self as usize]
     }
+
+    fn parse_catalogue(self) -> Bundle {
+        let resource = FluentResource::try_new(self.catalogue().to_owned()).expect("catalogues parse");
+        let mut bundle = Bundle::new_concurrent(Vec::new());
+        // Fluent would put bidirectional marks around each argument, and egui and terminals draw those as boxes.
+        bundle.set_use_isolating(false);
+        bundle.add_resource(resource).expect("catalogues repeat no key");
+        bundle
+    }
 }
 
-fn format_text(key: &str, help: bool, args: &[(&'static str, Argument)]) -> Option<String> {
+/// One of the two texts that a catalogue can have for a key.
+#[derive(Clone, Copy)]
+enum TextPart {
+    Main,
+    /// The longer explanation or advice, in the key's `.help` attribute.
+    Help,
+}
+
+/// Looks a text up in the current language and fills in its arguments. Returns `None` if there is no such text.
+fn format_text(key: &str, part: TextPart, args: &[(&'static str, Argument)]) -> Option<String> {
     let bundle = Language::current().bundle();
     let message = bundle.get_message(key)?;
-    let pattern = if help { message.get_attribute("help")?.value() } else { message.value()? };
+    let pattern = match part {
+        TextPart::Main => message.value()?,
+        TextPart::Help => message.get_attribute("help")?.value(),
+    };
     let args: FluentArgs = args.iter().map(|(name, value)| (*name, value.to_text())).collect();
-    Some(bundle.format_pattern(pattern, Some(&args), &mut Vec::new()).into_owned())
+    let mut ignored_errors = Vec::new();
+    Some(bundle.format_pattern(pattern, Some(&args), &mut ignored_errors).into_owned())
 }
 
-/// The text for a key without arguments.
+/// Translates a key that takes no arguments. An unknown key is returned as it is, and fails a test.
 pub fn tr(key: &str) -> String {
-    let text = format_text(key, false, &[]);
-    assert!(text.is_some() || !cfg!(test), "no text for {key}");
+    let text = format_text(key, TextPart::Main, &[]);
+    if cfg!(test) {
+        assert!(text.is_some(), "no text for {key}");
+    }
     text.unwrap_or_else(|| key.to_owned())
 }
 
 /// The longer explanation that goes with a key, if it has one.
 pub fn tr_help(key: &str) -> Option<String> {
-    format_text(key, true, &[])
+    format_text(key, TextPart::Help, &[])
 }
 
-/// A sentence that is put into words only when shown, so that it follows a change of language.
+/// A key and its arguments. It is translated only when it is shown, so that it follows a change of language.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Message {
     pub key: &'static str,
@@ -100,7 +132,7 @@ impl Argument {
     }
 }
 
-/// How [`msg!`] takes any value but a message.
+/// Lets [`msg!`] take any value that can be displayed. A [`Message`] has a method of its own for this.
 pub trait ToArgument: ToString {
     fn to_argument(&self) -> Argument {
         Argument::Text(self.to_string())
@@ -115,7 +147,7 @@ impl Message {
         Argument::Message(self.clone())
     }
 
-    /// Why the system refused to read or write. Rare causes keep the system's own words.
+    /// Says why the system refused to read or write a file. Rare causes keep the system's own words.
     pub fn from_io(error: &io::Error) -> Self {
         match error.kind() {
             io::ErrorKind::NotFound => msg!("io-not-found"),
@@ -127,15 +159,16 @@ impl Message {
         }
     }
 
-    /// What to do about it.
+    /// The advice on what to do about the problem, if the catalogue has any.
     pub fn help(&self) -> Option<String> {
-        format_text(self.key, true, &self.args)
+        format_text(self.key, TextPart::Help, &self.args)
     }
 }
 
 impl fmt::Display for Message {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(format_text(self.key, false, &self.args).as_deref().unwrap_or(self.key))
+        let text = format_text(self.key, TextPart::Main, &self.args);
+        f.write_str(text.as_deref().unwrap_or(self.key))
     }
 }
 
@@ -156,14 +189,24 @@ mod tests {
     use super::*;
     use crate::scene;
 
-    /// Each key's arguments, and whether it has help.
-    fn entries(language: Language) -> BTreeMap<&'static str, (BTreeSet<&'static str>, bool)> {
-        let (mut entries, mut key) = (BTreeMap::<_, (BTreeSet<_>, _)>::new(), "");
+    /// What a catalogue says about one key.
+    #[derive(Debug, Default, PartialEq)]
+    struct Entry {
+        arguments: BTreeSet<&'static str>,
+        has_help: bool,
+    }
+
+    fn entries(language: Language) -> BTreeMap<&'static str, Entry> {
+        let mut entries = BTreeMap::<_, Entry>::new();
+        let mut key = "";
         for line in language.catalogue().lines().filter(|line| !line.is_empty() && !line.starts_with('#')) {
-            key = line.split(' ').next().filter(|word| !word.is_empty()).unwrap_or(key);
-            let (arguments, help) = entries.entry(key).or_default();
-            arguments.extend(line.split('$').skip(1).filter_map(|rest| rest.split(' ').next()));
-            *help |= line.contains(".help =");
+            // An indented line continues the entry above it.
+            if !line.starts_with(' ') {
+                key = line.split(' ').next().unwrap();
+            }
+            let entry = entries.entry(key).or_default();
+            entry.arguments.extend(line.split('$').skip(1).filter_map(|rest| rest.split(' ').next()));
+            entry.has_help |= line.contains(".help =");
         }
         entries
     }
@@ -182,21 +225,21 @@ mod tests {
         assert!(calls.iter().all(|call| source.matches(call).count() > 5), "the source no longer looks like this");
         for (start, call) in calls.into_iter().flat_map(|call| source.match_indices(call)) {
             let (key, rest) = source[start + call.len()..].split_once('"').unwrap();
-            let (arguments, _) = known.get(key).unwrap_or_else(|| panic!("no text for {key}"));
+            let entry = known.get(key).unwrap_or_else(|| panic!("no text for {key}"));
             let statement = rest.split(';').next().unwrap();
-            assert!(arguments.iter().all(|name| statement.contains(&format!(",{name}="))), "{key}");
+            assert!(entry.arguments.iter().all(|name| statement.contains(&format!(",{name}="))), "{key}");
         }
     }
 
     #[test]
     fn a_message_inside_another_is_in_the_language_that_is_current_when_it_shows() {
         let folder = crate::testing::Folder::new();
-        let model = |name, text| scene::import::Import::new(folder.write(name, text)).model().unwrap_err();
-        let scene = |text: &str| scene::read::SceneFile::read(folder.write("a.toml", text)).unwrap_err();
+        let model_error = |name, text| scene::import::Import::new(folder.write(name, text)).model().unwrap_err();
+        let scene_error = |text: &str| scene::read::SceneFile::read(folder.write("a.toml", text)).unwrap_err();
         let problems = [
-            model("a.obj", "v 0 zero 0"),
-            scene("[camera]\nfov = 3\nfov = 4"),
-            scene("camera.position = [1, 2"),
+            model_error("a.obj", "v 0 zero 0"),
+            scene_error("[camera]\nfov = 3\nfov = 4"),
+            scene_error("camera.position = [1, 2"),
             folder.file("a.toml").join("b.toml").write(b"").unwrap_err(),
         ];
         Language::Chinese.set_current();
@@ -209,7 +252,7 @@ mod tests {
     #[test]
     fn every_mistake_preset_and_built_in_scene_has_a_name() {
         let known = entries(Language::English);
-        assert!(scene::Mistake::all().all(|mistake| known[&*format!("mistake-{}", mistake.name())].1));
+        assert!(scene::Mistake::all().all(|mistake| known[&*format!("mistake-{}", mistake.name())].has_help));
         assert!(scene::presets::PRESETS.iter().all(|(name, _)| known.contains_key(&*format!("preset-{name}"))));
         assert!(scene::builtin::names().all(|name| known.contains_key(&*format!("scene-{name}"))));
     }

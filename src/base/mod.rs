@@ -1,4 +1,4 @@
-//! What every other folder may use: errors, limits, words, and the platform.
+//! What every other folder may use: errors, limits, translated messages, and the platform.
 
 mod choice;
 #[cfg(feature = "app")]
