@@ -1,71 +1,103 @@
-//! What the page's own script, `src/web/page.js`, does for us.
+//! Declares the JavaScript functions that the page's own script, `src/web/page.js`, provides.
 
 use js_sys::{Array, Uint8Array};
 use wasm_bindgen::prelude::*;
 
 #[wasm_bindgen(js_namespace = page)]
 extern "C" {
-    /// Gives the bytes, or null where there is no such file.
+    /// Fetches a file of at most `limit` bytes from the site. Returns its bytes, or null if there is no such file.
     #[wasm_bindgen(catch, js_name = fetchFile)]
     pub async fn fetch_file(path: &str, is_asset: bool, limit: f64) -> Result<JsValue, JsValue>;
-    /// Gives a parcel.
+
+    /// Shows the file dialog, and returns the chosen files in the form that [`NamedFiles`] converts.
     pub async fn choose(endings: &str, several: bool, folder: bool) -> JsValue;
+
+    /// Offers the bytes to the user as a downloaded file.
     pub fn download(name: &str, bytes: &[u8]);
-    /// With no text, it removes what was stored.
+
+    /// Puts a text into local storage. With no text, it removes what was stored under that name.
     #[wasm_bindgen(catch)]
     pub fn store(name: &str, text: Option<&str>) -> Result<(), JsValue>;
-    /// Whether a name is now this tab's, until it closes.
+
+    /// Locks a name until this tab closes. Returns false if the name is locked already.
     pub fn claim(name: &str) -> bool;
+
+    /// Waits until the browser's event loop has had a turn.
     #[wasm_bindgen(js_name = nextTask)]
     pub async fn next_task();
-    /// The page's own address, with a fragment.
+
+    /// Returns the page's own address, with the fragment after a `#`.
     pub fn link(fragment: &str) -> String;
+
     #[wasm_bindgen(js_name = setTitle)]
     pub fn set_title(title: &str);
+
+    /// Tells the page whether a text field has the keyboard.
     #[wasm_bindgen(js_name = setTyping)]
     pub fn set_typing(is_typing: bool);
+
+    /// Tells the page whether one of the program's dialogs is open.
     #[wasm_bindgen(js_name = setAsking)]
     pub fn set_asking(has_dialog: bool);
-    /// For screen readers, which cannot see into a canvas.
+
+    /// Gives a text to screen readers, which cannot see into a canvas.
     pub fn announce(text: &str);
+
+    /// The browser's language tag, such as `zh-CN`.
     pub fn locale() -> Option<String>;
+
+    /// Tells the page that the picture is ready, so that it removes its loading screen.
     pub fn shown();
+
+    /// Covers the page with a message which says that the program has stopped.
     pub fn fail(detail: &str);
 
     /// A worker that runs another copy of this program.
     pub type WorkerJob;
+
+    /// Starts a worker, and sends it a request in the form that [`NamedFiles`] converts to.
     #[wasm_bindgen(js_name = startWorkerJob)]
-    pub fn start_worker_job(parcel: JsValue) -> WorkerJob;
+    pub fn start_worker_job(request: JsValue) -> WorkerJob;
 }
 
 #[wasm_bindgen]
 extern "C" {
+    /// Waits for the worker's result.
     #[wasm_bindgen(method, catch)]
     pub async fn answer(this: &WorkerJob) -> Result<JsValue, JsValue>;
+
+    /// Ends the worker, even if it has not finished.
     #[wasm_bindgen(method)]
     pub fn stop(this: &WorkerJob);
 }
 
-/// Named bytes, which scripts have as a list of pairs.
+/// A list of files, each as its name and its bytes. JavaScript has it as an array of `[string, Uint8Array]` pairs.
 pub struct NamedFiles(pub Vec<(String, Vec<u8>)>);
 
 impl From<JsValue> for NamedFiles {
     fn from(pairs: JsValue) -> Self {
-        let pair = |pair: JsValue| {
+        let mut files = Vec::new();
+        for pair in Array::from(&pairs).iter() {
             let pair = Array::from(&pair);
-            (pair.get(0).as_string().unwrap_or_default(), Uint8Array::new(&pair.get(1)).to_vec())
-        };
-        Self(Array::from(&pairs).iter().map(pair).collect())
+            let name = pair.get(0).as_string().unwrap_or_default();
+            let bytes = Uint8Array::new(&pair.get(1)).to_vec();
+            files.push((name, bytes));
+        }
+        Self(files)
     }
 }
 
 impl From<NamedFiles> for JsValue {
-    fn from(parcel: NamedFiles) -> Self {
-        let pair = |(name, bytes): (String, Vec<u8>)| Array::of2(&name.into(), &Uint8Array::from(&bytes[..]));
-        parcel.0.into_iter().map(pair).collect::<Array>().into()
+    fn from(files: NamedFiles) -> Self {
+        let to_pair = |(name, bytes): (String, Vec<u8>)| Array::of2(&name.into(), &Uint8Array::from(&bytes[..]));
+        files.0.into_iter().map(to_pair).collect::<Array>().into()
     }
 }
 
+/// The message of a value that JavaScript has thrown, which may be an `Error` or a plain string.
 pub fn describe(error: &JsValue) -> String {
-    error.dyn_ref::<js_sys::Error>().map(|error| error.message().into()).or(error.as_string()).unwrap_or_default()
+    match error.dyn_ref::<js_sys::Error>() {
+        Some(error) => error.message().into(),
+        None => error.as_string().unwrap_or_default(),
+    }
 }
