@@ -1,4 +1,6 @@
-//! A zip file as a folder that can only be read: `week1.zip/scene.toml` is a [`Source`] like any other.
+//! Reads and writes zip files.
+//!
+//! A zip file acts as a read-only folder, so `week1.zip/scene.toml` is a [`Source`] like any other.
 
 use std::collections::BTreeMap;
 use std::io::{Cursor, Read, Write};
@@ -12,101 +14,144 @@ use zip::{ZipArchive, ZipWriter, write::SimpleFileOptions};
 use super::{FileStamp, Source, locked, plain_parts};
 use crate::base::{Diagnostic, Result, limits, msg};
 
-/// Each is looked into many times a second while its files are watched.
-static RECENT: Mutex<Vec<(Source, FileStamp, Result<Arc<Archive>>)>> = Mutex::new(Vec::new());
-const MOST_RECENT: usize = 2;
+/// How many opened archives are cached. Each one holds its whole zip file in memory.
+const CACHED_ARCHIVES: usize = 2;
+/// Both bytes of an everyday Chinese character in the GBK encoding have at least this value.
+const LOWEST_GBK_BYTE: u8 = 0xa1;
 
+/// The archives that were opened last, newest first. While an archive's files are watched, it is looked into many
+/// times a second.
+static CACHE: Mutex<Vec<CachedArchive>> = Mutex::new(Vec::new());
+
+struct CachedArchive {
+    file: Source,
+    /// The file's stamp when it was read. The entry is valid only while the file keeps that stamp.
+    stamp: FileStamp,
+    archive: Result<Arc<Archive>>,
+}
+
+/// An opened zip file.
 pub struct Archive {
     zip: ZipArchive<Cursor<Arc<[u8]>>>,
-    /// Each file's number and length.
-    files: BTreeMap<PathBuf, (usize, u64)>,
-    /// The same files by their [`folded`] names, for a name that none has exactly.
-    folded: BTreeMap<PathBuf, (usize, u64)>,
+    files: BTreeMap<PathBuf, Entry>,
+    /// The same files by their [`case_folded`] names. It is used for a name that no file has exactly.
+    files_by_folded_name: BTreeMap<PathBuf, Entry>,
+}
+
+/// One file in an archive.
+#[derive(Clone, Copy)]
+struct Entry {
+    /// Its position in the zip file's directory.
+    index: usize,
+    /// Its unpacked length in bytes, as that directory states it.
+    length: u64,
 }
 
 /// A name as Windows and macOS compare it: whatever its letter case, and however its accents are stored.
-fn folded(path: &Path) -> PathBuf {
+fn case_folded(path: &Path) -> PathBuf {
     path.to_string_lossy().nfc().collect::<String>().to_lowercase().into()
 }
 
-/// Chinese Windows writes names in GBK, and nothing in the file says so. Everyday Chinese takes two bytes from 0xA1
-/// up, which the accented letters of a Western code page almost never are.
+/// Guesses whether a name is in GBK. Chinese Windows writes names in that encoding, and nothing in the file says so.
+/// Everyday Chinese takes two high bytes in a row, which the accented letters of a Western code page almost never are.
 fn is_gbk(name: &[u8]) -> bool {
-    str::from_utf8(name).is_err() && name.windows(2).any(|pair| pair.iter().all(|byte| *byte >= 0xa1))
+    let is_chinese_character = |pair: &[u8]| pair.iter().all(|byte| *byte >= LOWEST_GBK_BYTE);
+    str::from_utf8(name).is_err() && name.windows(2).any(is_chinese_character)
+}
+
+fn decode_gbk_path(name: &[u8]) -> PathBuf {
+    let (text, _, _) = encoding_rs::GBK.decode(name);
+    plain_parts(Path::new(&text.replace('\\', "/")))
 }
 
 fn damaged(detail: impl ToString) -> Diagnostic {
     msg!("zip-damaged", detail = detail).into()
 }
 
+fn too_large() -> Diagnostic {
+    msg!("zip-too-large", files = limits::PACKED_FILES, limit = limits::DATA_FILE_BYTES >> 20).into()
+}
+
 impl Archive {
+    /// Opens a zip file, or takes it from the cache if it has not changed.
     pub fn open(file: &Source) -> Result<Arc<Self>> {
-        let (stamp, mut recent) = (file.stamp(), locked(&RECENT));
-        if let Some((.., archive)) = recent.iter().find(|(known, then, _)| known == file && *then == stamp) {
-            return archive.clone();
+        let stamp = file.stamp();
+        let mut cache = locked(&CACHE);
+        if let Some(cached) = cache.iter().find(|cached| cached.file == *file && cached.stamp == stamp) {
+            return cached.archive.clone();
         }
+
         let archive = Self::read(file).map(Arc::new).map_err(|problem| problem.in_file(file));
-        recent.retain(|(known, ..)| known != file);
-        recent.insert(0, (file.clone(), stamp, archive.clone()));
-        recent.truncate(MOST_RECENT);
+        cache.retain(|cached| cached.file != *file);
+        cache.insert(0, CachedArchive { file: file.clone(), stamp, archive: archive.clone() });
+        cache.truncate(CACHED_ARCHIVES);
         archive
     }
 
+    /// Reads a zip file and lists its files. Nothing is unpacked yet.
     fn read(file: &Source) -> Result<Self> {
         let bytes: Arc<[u8]> = file.read(limits::DATA_FILE_BYTES)?.into();
         let mut zip = ZipArchive::new(Cursor::new(bytes)).map_err(damaged)?;
-        let too_large = || msg!("zip-too-large", files = limits::PACKED_FILES, limit = limits::DATA_FILE_BYTES >> 20);
         if zip.len() > limits::PACKED_FILES {
-            return Err(too_large().into());
+            return Err(too_large());
         }
-        let (mut files, mut total) = (BTreeMap::new(), 0u64);
+
+        let mut files = BTreeMap::new();
+        let mut total_length = 0u64;
         for index in 0..zip.len() {
             let entry = zip.by_index_raw(index).map_err(damaged)?;
-            total = total.saturating_add(entry.size());
+            total_length = total_length.saturating_add(entry.size());
             // A name that would lead out of the archive is left out.
-            let Some(mut name) = entry.enclosed_name().filter(|_| entry.is_file()) else { continue };
-            if is_gbk(entry.name_raw()) {
-                name = plain_parts(Path::new(&encoding_rs::GBK.decode(entry.name_raw()).0.replace('\\', "/")));
+            let Some(name) = entry.enclosed_name() else { continue };
+            if entry.is_file() {
+                let name = if is_gbk(entry.name_raw()) { decode_gbk_path(entry.name_raw()) } else { name };
+                files.insert(name.clean(), Entry { index, length: entry.size() });
             }
-            files.insert(name.clean(), (index, entry.size()));
         }
-        if total > limits::DATA_FILE_BYTES {
-            return Err(too_large().into());
+        if total_length > limits::DATA_FILE_BYTES {
+            return Err(too_large());
         }
-        let folded = files.iter().map(|(path, entry)| (folded(path), *entry)).collect();
-        Ok(Self { zip, files, folded })
+
+        let files_by_folded_name = files.iter().map(|(path, entry)| (case_folded(path), *entry)).collect();
+        Ok(Self { zip, files, files_by_folded_name })
     }
 
-    fn entry(&self, path: &Path) -> Option<(usize, u64)> {
-        self.files.get(path).or_else(|| self.folded.get(&folded(path))).copied()
+    fn entry(&self, path: &Path) -> Option<Entry> {
+        self.files.get(path).or_else(|| self.files_by_folded_name.get(&case_folded(path))).copied()
     }
 
     pub fn has_folder(&self, path: &Path) -> bool {
-        let folder = folded(path);
-        self.folded.keys().any(|file| file.starts_with(&folder))
+        let folder = case_folded(path);
+        self.files_by_folded_name.keys().any(|file| file.starts_with(&folder))
     }
 
+    /// The paths of all the files in the archive.
     pub fn paths(&self) -> impl Iterator<Item = &PathBuf> {
         self.files.keys()
     }
 
+    /// A file's unpacked length in bytes, or `None` if the archive has no such file.
     pub fn length(&self, path: &Path) -> Option<u64> {
-        self.entry(path).map(|(_, length)| length)
+        self.entry(path).map(|entry| entry.length)
     }
 
-    /// No more is unpacked than the archive has said that there is.
+    /// Unpacks one file. It fails, and stops unpacking, if the file is not of the length that the archive states.
     pub fn unpack(&self, path: &Path) -> Result<Vec<u8>> {
-        let (index, length) = self.entry(path).ok_or(msg!("file-missing"))?;
-        let (mut zip, mut bytes) = (self.zip.clone(), Vec::new());
-        zip.by_index(index).map_err(damaged)?.take(length + 1).read_to_end(&mut bytes).map_err(damaged)?;
-        if bytes.len() as u64 == length {
-            Ok(bytes)
-        } else {
-            Err(msg!("zip-damaged", detail = msg!("file-cut-off")).into())
+        let entry = self.entry(path).ok_or(msg!("file-missing"))?;
+        let mut zip = self.zip.clone();
+        let reader = zip.by_index(entry.index).map_err(damaged)?;
+
+        // One byte more than the stated length is enough to show that the file is too long.
+        let mut bytes = Vec::new();
+        reader.take(entry.length + 1).read_to_end(&mut bytes).map_err(damaged)?;
+        if bytes.len() as u64 != entry.length {
+            return Err(msg!("zip-damaged", detail = msg!("file-cut-off")).into());
         }
+        Ok(bytes)
     }
 }
 
+/// Returns the bytes of a zip file that holds these files. Each is given as its name and its contents.
 pub fn zipped(files: impl IntoIterator<Item = Result<(String, Vec<u8>)>>) -> Result<Vec<u8>> {
     let unwritable = |detail: &dyn ToString| msg!("file-unwritable", detail = detail);
     let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
@@ -115,24 +160,36 @@ pub fn zipped(files: impl IntoIterator<Item = Result<(String, Vec<u8>)>>) -> Res
         zip.start_file(name, SimpleFileOptions::default()).map_err(|error| unwritable(&error))?;
         zip.write_all(&bytes).map_err(|error| unwritable(&error))?;
     }
-    Ok(zip.finish().map_err(|error| unwritable(&error))?.into_inner())
+    let written = zip.finish().map_err(|error| unwritable(&error))?;
+    Ok(written.into_inner())
 }
 
 impl Source {
-    /// The zip file that this is or lies in, and the path inside that.
+    /// If this is a zip file or lies inside one, returns the outermost zip file and the path inside that.
     pub fn packed(&self) -> Option<(Self, &Path)> {
-        let named =
-            self.path().ancestors().filter(|it| it.extension().is_some_and(|it| it.eq_ignore_ascii_case("zip")));
-        let is_file =
-            |it: &Self| Some(it.stamp_outside_archives()).is_some_and(|stamp| stamp != FileStamp::default() && !stamp.is_folder);
-        let archive = named.map(|path| self.with_path(path.into())).filter(is_file).last()?;
-        let inner = self.path().strip_prefix(archive.path()).ok()?;
-        Some((archive, inner))
+        let has_zip_extension =
+            |path: &&Path| path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("zip"));
+        let candidates = self.path().ancestors().filter(has_zip_extension).map(|path| self.with_path(path.into()));
+        // An ordinary folder may also have a name that ends in `.zip`.
+        let archive = candidates.filter(|candidate| candidate.stamp_outside_archives().is_file()).last()?;
+        let inner_path = self.path().strip_prefix(archive.path()).ok()?;
+        Some((archive, inner_path))
     }
 
-    /// What is in a hand-out may name only the hand-out's own files, and those that are built in.
-    pub fn may_name(&self, other: &Self) -> bool {
-        let is_inside = |(archive, _): (Self, &Path)| other.packed().is_some_and(|(its, _)| its == archive);
-        matches!(other, Self::Builtin(_)) || self.packed().is_none_or(is_inside)
+    /// Like [`Self::packed`], but returns `None` for the zip file itself.
+    pub(super) fn enclosing_archive(&self) -> Option<(Self, &Path)> {
+        self.packed().filter(|(archive, _)| archive != self)
+    }
+
+    /// Whether this file is allowed to refer to `target`. A file in a hand-out may refer only to the hand-out's own
+    /// files, and to those that are built in.
+    pub fn may_name(&self, target: &Self) -> bool {
+        if matches!(target, Self::Builtin(_)) {
+            return true;
+        }
+        match self.packed() {
+            Some((archive, _)) => target.packed().is_some_and(|(target_archive, _)| target_archive == archive),
+            None => true,
+        }
     }
 }

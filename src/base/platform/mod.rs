@@ -1,5 +1,7 @@
-//! All that differs from one kind of machine to another: background work, the clock, and getting and putting bytes.
-//! Nothing else but the command line touches a thread, the file system or the system's clock.
+//! All that differs from one kind of machine to another: background work, the clock, and reading and writing files.
+//!
+//! `desktop` and `browser` have items of the same names, and [`machine`] is whichever of the two is compiled. Outside
+//! this folder, only the command line touches a thread, the file system or the system's clock.
 
 mod archive;
 #[cfg(target_arch = "wasm32")]
@@ -7,7 +9,12 @@ pub mod browser;
 #[cfg(not(target_arch = "wasm32"))]
 pub mod desktop;
 mod files;
+mod memory;
+mod panics;
+mod source;
+mod stamp;
 mod tasks;
+mod waking;
 
 #[cfg(target_arch = "wasm32")]
 pub use self::browser as machine;
@@ -15,9 +22,13 @@ pub use self::browser as machine;
 pub use self::desktop as machine;
 pub use archive::zipped;
 pub use bevy::platform::time::Instant;
-pub use files::*;
 pub use machine::{CAPABILITIES, FileDialog, FolderLock, Watcher};
+pub use memory::hold;
+pub use panics::*;
+pub use source::*;
+pub use stamp::FileStamp;
 pub use tasks::*;
+pub use waking::*;
 
 /// What this kind of machine can do. Code outside this folder asks these questions, and never which machine it is on.
 pub struct Capabilities {
@@ -48,15 +59,18 @@ pub enum DialogKind {
     File,
     Files,
     Folder,
+    /// The name and the folder of a file to save.
     Destination,
 }
 
+/// What to show in a file dialog.
 pub struct FileRequest {
     pub asking: DialogKind,
     pub title: String,
-    /// What to call the extensions.
+    /// The name of the dialog's filter, which says what kind of file has the `extensions`.
     pub kind: String,
+    /// The extensions of the files to offer, without their dots.
     pub extensions: Vec<String>,
-    /// A folder, or the destination.
+    /// The folder to start in. For [`DialogKind::Destination`], it is the file to suggest.
     pub suggestion: Source,
 }

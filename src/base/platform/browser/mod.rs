@@ -1,23 +1,27 @@
-//! A browser's tab: one thread, and no disk. `desktop` has the same items.
+//! The platform of a browser's tab, which has one thread and no disk.
 //!
-//! A `Source::Disk` is a path on the page's own site. What the user brings or saves is a `Source::Memory`.
+//! `desktop` has items of the same names for all that shared code uses. Here a `Source::Disk` is a path on the page's
+//! own site, and what the user brings or saves is a `Source::Memory`.
 
+mod dialog;
 pub mod page;
 mod site;
 mod storage;
 
 use std::path::{Path, PathBuf};
-use std::{cell::Cell, sync::Mutex, time::Duration};
+use std::sync::{Mutex, atomic::AtomicBool};
+use std::{cell::Cell, time::Duration};
 
 use bevy::render::renderer::RenderDevice;
 use bevy::render::settings::{RenderCreation, WgpuSettings};
+pub use dialog::{FileDialog, take_in};
 use include_dir::{Dir, include_dir};
 pub use page::locale;
-pub use site::{fetched, is_fetched, with_files};
-pub use storage::{FolderLock, configuration_folder, put, restore};
+pub use site::{file_stamp, read_from_site, with_files};
+pub use storage::{FolderLock, configuration_folder, restore, write_disk_file, write_memory_file};
 use winit::event_loop::OwnedDisplayHandle;
 
-use super::{Capabilities, DialogKind, FileRequest, FileStamp, FontFile, Instant, Source, locked};
+use super::{Capabilities, FileStamp, FontFile, Instant, Job, Source, locked};
 use crate::base::{Diagnostic, Result, limits};
 
 pub const CAPABILITIES: Capabilities = Capabilities {
@@ -28,20 +32,26 @@ pub const CAPABILITIES: Capabilities = Capabilities {
     shares_links: true,
 };
 
-/// The other assets are fetched when they are needed.
+// Only the scenes, the shaders, one font and the credits are embedded. Other assets are fetched when they are needed.
 static SCENES: Dir<'static> = include_dir!("$CARGO_MANIFEST_DIR/assets/scenes");
 static SHADERS: Dir<'static> = include_dir!("$CARGO_MANIFEST_DIR/assets/shaders");
-/// The built-in font, without its Chinese.
+/// The path in `assets/` of the built-in font without its Chinese characters.
 pub const FONT: &str = "fonts/PhongLabSans-Latin.otf";
-/// Leaves the rest of a frame to the page.
-const SLICE: Duration = Duration::from_millis(10);
+/// How long background work may run before it yields. This leaves the rest of a frame to the page.
+const TIME_SLICE: Duration = Duration::from_millis(10);
 
+/// The bytes of an asset that is compiled into the program. The path is relative to `assets/`.
 pub fn embedded(path: &Path) -> Option<&'static [u8]> {
-    match (path.parent()?.to_str()?, path.file_name()?) {
-        ("scenes", name) => SCENES.get_file(name).map(|file| file.contents()),
-        ("shaders", name) => SHADERS.get_file(name).map(|file| file.contents()),
-        _ if path == Path::new(FONT) => Some(include_bytes!("../../../../assets/fonts/PhongLabSans-Latin.otf")),
-        _ if path == Path::new("CREDITS.md") => Some(include_bytes!("../../../../assets/CREDITS.md")),
+    if path == Path::new(FONT) {
+        return Some(include_bytes!("../../../../assets/fonts/PhongLabSans-Latin.otf"));
+    }
+    if path == Path::new("CREDITS.md") {
+        return Some(include_bytes!("../../../../assets/CREDITS.md"));
+    }
+    let name = path.file_name()?;
+    match path.parent()?.to_str()? {
+        "scenes" => SCENES.get_file(name).map(|file| file.contents()),
+        "shaders" => SHADERS.get_file(name).map(|file| file.contents()),
         _ => None,
     }
 }
@@ -60,67 +70,43 @@ pub fn choose_driver(settings: WgpuSettings, _display: Option<OwnedDisplayHandle
 }
 
 /// There is nothing to do here: the browser tells `page.js` when the GPU is lost, and that shows a message.
-pub fn exit_when_gpu_is_lost(_device: &RenderDevice, _last_words: impl Fn() -> Diagnostic + Send + 'static) {}
+pub fn exit_when_gpu_is_lost(_device: &RenderDevice, _before_exit: impl Fn() -> Diagnostic + Send + 'static) {}
 
+/// A page cannot see the user's home folder.
 pub fn home_dir() -> Option<PathBuf> {
     None
 }
 
-pub fn write(_: &Path, _: &[u8]) -> std::io::Result<()> {
-    Err(std::io::ErrorKind::ReadOnlyFilesystem.into())
+/// Implements [`Job::sliced`]. The work shares the one thread with the page.
+pub fn start_sliced_job<T: Send + 'static>(
+    work: impl AsyncFnOnce(&AtomicBool) -> Result<T> + Send + 'static,
+) -> Job<T> {
+    // The flag for cancelling is never set, because dropping the job stops the work at its next pause.
+    Job::awaiting(async move { work(&AtomicBool::new(false)).await })
 }
 
-/// Lets the page draw and take input, if it has been waiting.
+/// Yields to the page, so that it can draw and take input, if the work has used up its time slice.
 pub async fn give_way() {
-    thread_local!(static RESUMED: Cell<Instant> = Cell::new(Instant::now()));
-    if RESUMED.get().elapsed() > SLICE {
+    thread_local!(static SLICE_START: Cell<Instant> = Cell::new(Instant::now()));
+    if SLICE_START.get().elapsed() > TIME_SLICE {
         page::next_task().await;
-        RESUMED.set(Instant::now());
+        SLICE_START.set(Instant::now());
     }
 }
 
-/// A file changes only when it is dropped again, which wakes the window.
+/// Watches a list of files. It needs no polling: a file changes only when the user drops it on the page again, and
+/// that wakes the window.
 #[derive(Default)]
 pub struct Watcher(Mutex<Vec<(Source, FileStamp)>>);
 
 impl Watcher {
+    /// Replaces the list of files. Each file comes with its stamp from just before it was read.
     pub fn watch(&self, files: Vec<(Source, FileStamp)>) {
         *locked(&self.0) = files;
     }
 
+    /// Whether one of the files in memory has changed. Files on the site are not checked.
     pub fn has_changed(&self) -> bool {
         locked(&self.0).iter().any(|(file, stamp)| matches!(file, Source::Memory(_)) && file.stamp() != *stamp)
     }
-}
-
-#[derive(Clone)]
-pub struct FileDialog;
-
-impl FileDialog {
-    pub fn over(_: &winit::window::Window) -> Self {
-        Self
-    }
-
-    /// Where a download goes is for the browser to ask.
-    pub async fn ask(self, request: FileRequest) -> Option<Vec<Source>> {
-        if request.asking == DialogKind::Destination {
-            return Some(vec![Source::Memory(request.suggestion.file_name().into())]);
-        }
-        // A scene or a model may need files of any kind beside it.
-        let endings =
-            request.extensions.iter().filter(|_| request.asking == DialogKind::File).map(|it| format!(".{it}"));
-        let (several, folder) = (request.asking == DialogKind::Files, request.asking == DialogKind::Folder);
-        Some(take_in(page::choose(&endings.collect::<Vec<_>>().join(","), several, folder).await.into()))
-    }
-}
-
-/// Keeps the user's files, and returns those at the top: a folder once, for all that is in it.
-pub fn take_in(files: page::NamedFiles) -> Vec<Source> {
-    let mut tops = Vec::new();
-    for (name, bytes) in files.0 {
-        let path = super::plain_parts(Path::new(&name));
-        tops.extend(path.iter().next().map(|top| Source::Memory(top.into())).filter(|top| !tops.contains(top)));
-        super::hold(path, bytes);
-    }
-    tops
 }

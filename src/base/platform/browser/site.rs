@@ -1,64 +1,92 @@
-//! Files on the page's own site. They come only later, while readers expect them at once; so work that has asked for
-//! one is done again when it has come.
+//! Fetches files from the page's own site.
+//!
+//! A fetch takes time, but the readers of scenes and models expect their files at once. So a read of a file that has
+//! not been fetched fails, and marks the file as wanted. [`with_files`] then fetches it and runs the work again.
 
 use std::{cell::RefCell, collections::BTreeMap, io};
 
 use js_sys::Uint8Array;
 
 use super::page;
-use crate::base::{Source, limits};
+use crate::base::{FileStamp, Source, limits, task_pool};
 
-#[derive(Clone)]
-enum File {
+enum FetchState {
+    /// Some work has asked for the file, and it has not arrived yet.
     Wanted,
+    /// The site has no such file.
     Missing,
+    /// The fetch failed, for the reason given.
     Failed(String),
-    Here(Vec<u8>),
+    Fetched(Vec<u8>),
 }
 
-thread_local!(static FILES: RefCell<BTreeMap<Source, File>> = RefCell::default());
-
-fn with_file<T>(file: &Source, look: impl FnOnce(&File) -> T) -> T {
-    FILES.with_borrow_mut(|files| look(files.entry(file.clone()).or_insert(File::Wanted)))
+thread_local! {
+    /// Every file that has been asked for.
+    static FILES: RefCell<BTreeMap<Source, FetchState>> = RefCell::default();
 }
 
-/// None for a file that is missing. One that has yet to come is taken to exist, or other names would be tried for it.
-pub fn is_fetched(file: &Source) -> Option<bool> {
-    with_file(file, |file| (!matches!(file, File::Missing)).then_some(matches!(file, File::Here(_))))
+/// Looks at a file's state. A file that nothing has asked for before becomes wanted.
+fn with_state<T>(file: &Source, inspect: impl FnOnce(&FetchState) -> T) -> T {
+    FILES.with_borrow_mut(|files| inspect(files.entry(file.clone()).or_insert(FetchState::Wanted)))
 }
 
-pub fn fetched(file: &Source) -> io::Result<Vec<u8>> {
-    with_file(file, |file| match file {
-        File::Here(bytes) => Ok(bytes.clone()),
-        File::Failed(detail) => Err(io::Error::other(detail.clone())),
-        File::Wanted | File::Missing => Err(io::ErrorKind::NotFound.into()),
+/// Makes up a stamp for a file on the site. The stamp changes when the file arrives.
+///
+/// A file that has not arrived yet is taken to exist, because other names would otherwise be tried for it.
+pub fn file_stamp(file: &Source) -> FileStamp {
+    if !matches!(file, Source::Disk(_)) {
+        return FileStamp::default();
+    }
+    let version: u64 = with_state(file, |state| match state {
+        FetchState::Missing => 0,
+        FetchState::Wanted | FetchState::Failed(_) => 1,
+        FetchState::Fetched(_) => 2,
+    });
+    FileStamp { length: version, ..FileStamp::default() }
+}
+
+/// Returns the bytes of a file that has been fetched. One that has not arrived yet is reported as not found.
+pub fn read_from_site(file: &Source) -> io::Result<Vec<u8>> {
+    with_state(file, |state| match state {
+        FetchState::Fetched(bytes) => Ok(bytes.clone()),
+        FetchState::Failed(detail) => Err(io::Error::other(detail.clone())),
+        FetchState::Wanted | FetchState::Missing => Err(io::ErrorKind::NotFound.into()),
     })
 }
 
-async fn fetch(file: Source) {
-    let (path, is_asset) = (file.path().to_string_lossy().into_owned(), matches!(file, Source::Builtin(_)));
-    let outcome = match page::fetch_file(&path, is_asset, limits::DATA_FILE_BYTES as f64).await {
-        Ok(nothing) if nothing.is_null() => File::Missing,
-        Ok(bytes) => File::Here(Uint8Array::new(&bytes).to_vec()),
-        Err(error) => File::Failed(page::describe(&error)),
-    };
-    FILES.with_borrow_mut(|files| files.insert(file, outcome));
-}
-
+/// Runs work that reads files, fetches the files that it wanted, and repeats that until it wants no more.
 pub async fn with_files<T>(work: impl Fn() -> T) -> T {
-    // The network may be back.
-    FILES.with_borrow_mut(|files| files.retain(|_, file| !matches!(file, File::Failed(_))));
+    // Fetches that have failed are tried again, because the network may be back.
+    FILES.with_borrow_mut(|files| files.retain(|_, state| !matches!(state, FetchState::Failed(_))));
     loop {
         let outcome = work();
-        let wanted: Vec<Source> = FILES.with_borrow(|files| {
-            files.iter().filter(|(_, it)| matches!(it, File::Wanted)).map(|it| it.0.clone()).collect()
-        });
+        let wanted = wanted_files();
         if wanted.is_empty() {
             return outcome;
         }
-        let fetches: Vec<_> = wanted.into_iter().map(|file| crate::base::task_pool().spawn(fetch(file))).collect();
+
+        // All the fetches start before any is awaited, so that they run at the same time.
+        let fetches: Vec<_> = wanted.into_iter().map(|file| task_pool().spawn(fetch(file))).collect();
         for fetch in fetches {
             fetch.await;
         }
     }
+}
+
+fn wanted_files() -> Vec<Source> {
+    FILES.with_borrow(|files| {
+        let wanted = files.iter().filter(|(_, state)| matches!(state, FetchState::Wanted));
+        wanted.map(|(file, _)| file.clone()).collect()
+    })
+}
+
+async fn fetch(file: Source) {
+    let path = file.path().to_string_lossy().into_owned();
+    let is_asset = matches!(file, Source::Builtin(_));
+    let state = match page::fetch_file(&path, is_asset, limits::DATA_FILE_BYTES as f64).await {
+        Ok(response) if response.is_null() => FetchState::Missing,
+        Ok(bytes) => FetchState::Fetched(Uint8Array::new(&bytes).to_vec()),
+        Err(error) => FetchState::Failed(page::describe(&error)),
+    };
+    FILES.with_borrow_mut(|files| files.insert(file, state));
 }

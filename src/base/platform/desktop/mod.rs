@@ -1,4 +1,6 @@
-//! A machine with a disk and threads. `browser` has the same items.
+//! The platform of a desktop computer, which has a disk and threads.
+//!
+//! `browser` has items of the same names for all that shared code uses.
 
 mod console;
 mod dialog;
@@ -7,20 +9,21 @@ mod drivers;
 mod fonts;
 mod watch;
 
-use std::path::{Path, PathBuf};
+use std::{io, path::Path, sync::atomic::AtomicBool};
 
-pub use bevy::tasks::block_on;
+use bevy::tasks::block_on;
 pub use console::{exit_when_gpu_is_lost, show_if_no_console};
 pub use dialog::FileDialog;
 pub use dirs::home_dir;
-pub use disk::{FolderLock, write};
+pub use disk::{FolderLock, file_stamp, write_disk_file};
 pub use drivers::{choose_driver, has_only_software_drivers};
 pub use fonts::fonts_with;
 use include_dir::{Dir, include_dir};
 pub use sys_locale::get_locale as locale;
 pub use watch::Watcher;
 
-use super::{Capabilities, Source};
+use super::{Capabilities, Job, Source, hold};
+use crate::base::Result;
 
 pub const CAPABILITIES: Capabilities = Capabilities {
     has_threads: true,
@@ -30,23 +33,43 @@ pub const CAPABILITIES: Capabilities = Capabilities {
     shares_links: false,
 };
 
+/// The whole `assets/` folder, compiled into the program.
 pub static EMBEDDED: Dir<'static> = include_dir!("$CARGO_MANIFEST_DIR/assets");
-/// The built-in font.
+/// The path of the built-in font in `assets/`.
 pub const FONT: &str = "fonts/PhongLabSans.otf";
 
+/// The bytes of an asset that is compiled into the program. The path is relative to `assets/`.
 pub fn embedded(path: &Path) -> Option<&'static [u8]> {
     EMBEDDED.get_file(path).map(|file| file.contents())
 }
 
 /// The folder for what the window keeps between runs.
 pub fn configuration_folder() -> Option<Source> {
-    Some(Source::Disk(PathBuf::from_iter([dirs::config_dir()?, "phong-lab".into()])))
+    Some(Source::Disk(dirs::config_dir()?.join("phong-lab")))
 }
 
-/// Work in the background has its own thread, and need not give way.
-pub async fn give_way() {}
+/// Writes a [`Source::Memory`], which on a desktop is only kept in memory.
+pub fn write_memory_file(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    hold(path.into(), bytes.into());
+    Ok(())
+}
 
-/// Every file can be read at once.
+/// A desktop program has no site to fetch files from, so the file is never found.
+pub fn read_from_site(_file: &Source) -> io::Result<Vec<u8>> {
+    Err(io::ErrorKind::NotFound.into())
+}
+
+/// Runs work that reads files. On a desktop every file can be read at once, so one run is enough.
 pub async fn with_files<T>(work: impl Fn() -> T) -> T {
     work()
 }
+
+/// Implements [`Job::sliced`]. The work has a thread to itself, so it runs in one piece.
+pub fn start_sliced_job<T: Send + 'static>(
+    work: impl AsyncFnOnce(&AtomicBool) -> Result<T> + Send + 'static,
+) -> Job<T> {
+    Job::start(move |cancelled| block_on(work(cancelled)))
+}
+
+/// Does nothing, because work in the background has its own thread and need not yield to the window.
+pub async fn give_way() {}
