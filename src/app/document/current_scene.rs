@@ -1,16 +1,18 @@
-//! The scene as edited, and the place from which the user is looking at it.
+//! The scene as it has been edited, and the viewpoint from which the user is looking at it.
 //!
-//! Orbiting, panning and zooming move the camera, but they are no edit: they are not undone, they leave nothing to
-//! save, and a student's picture is not judged against them.
+//! Orbiting, panning and zooming move the camera, but they are not edits: they are not undone, they leave nothing to
+//! save, and a student's picture is not judged against them. So the scene has two forms. The *authored* scene has the
+//! camera at *home*, where the file or an edit has put it. The *shown* scene has it where the user has taken it.
 
 use crate::app::prelude::*;
 use crate::optics::Camera;
 
-/// The part of a camera that looking around changes.
+/// The part of a camera that orbiting, panning and zooming change.
 #[derive(Clone, Copy, PartialEq)]
 pub struct Viewpoint {
     position: Vec3,
     look_at: Vec3,
+    /// The height of an orthographic camera's view.
     height: f32,
 }
 
@@ -19,54 +21,70 @@ impl Viewpoint {
         Self { position: camera.position, look_at: camera.look_at, height: camera.height }
     }
 
-    /// The scene as seen from here.
+    /// Returns a copy of the scene with its camera at this viewpoint.
     pub fn applied_to(self, scene: &Scene) -> Arc<Scene> {
         let Self { position, look_at, height } = self;
-        Arc::new(Scene { camera: Camera { position, look_at, height, ..scene.camera }, ..scene.clone() })
+        let camera = Camera { position, look_at, height, ..scene.camera };
+        Arc::new(Scene { camera, ..scene.clone() })
     }
 }
 
+/// The scene that the user is working on. It dereferences to the shown scene, and is edited through
+/// [`Editor`](super::Editor).
 #[derive(Resource, Deref)]
 pub struct CurrentScene {
-    /// With the camera where the user has taken it.
+    /// The scene with the camera where the user has taken it.
     #[deref]
     pub(super) shown: Arc<Scene>,
-    /// Where the file or an edit has put the camera, while it is somewhere else.
+    /// Where the file or an edit has put the camera. It is `None` while the camera is there.
     pub(super) home: Option<Viewpoint>,
 }
 
 impl CurrentScene {
-    /// The scene as its file and its edits have made it, leaving aside any looking around.
+    /// The scene as its file and its edits have made it, with the camera at home.
     pub fn authored(&self) -> Arc<Scene> {
-        self.home.map_or_else(|| self.shown.clone(), |home| home.applied_to(&self.shown))
-    }
-
-    /// The user goes on looking from the same place, unless the new version has moved the camera.
-    pub(super) fn set_authored(&mut self, scene: Arc<Scene>) {
-        let keeps_view = self.home == Some(Viewpoint::of(&scene.camera));
-        let seen = keeps_view.then(|| Viewpoint::of(&self.shown.camera).applied_to(&scene));
-        *self = match seen.filter(|seen| seen.validate().is_ok()) {
-            Some(shown) => Self { shown, home: self.home },
-            None => Self { shown: scene, home: None },
-        };
-    }
-
-    /// Takes an edited copy of what is shown. An edit that moves the camera puts its home there.
-    pub(super) fn set_shown(&mut self, scene: Scene) {
-        let has_moved = Viewpoint::of(&scene.camera) != Viewpoint::of(&self.shown.camera);
-        *self = Self { shown: scene.into(), home: self.home.filter(|_| !has_moved) };
-    }
-
-    /// Does nothing if a scene could not have its camera there.
-    pub fn look_from(&mut self, viewpoint: Viewpoint) {
-        let shown = viewpoint.applied_to(&self.shown);
-        if shown.validate().is_ok() {
-            let home = self.home.unwrap_or(Viewpoint::of(&self.shown.camera));
-            *self = Self { shown, home: Some(home).filter(|home| *home != viewpoint) };
+        match self.home {
+            Some(home) => home.applied_to(&self.shown),
+            None => self.shown.clone(),
         }
     }
 
+    /// Replaces the authored scene. The user keeps their viewpoint, unless the new version has moved the camera.
+    pub(super) fn set_authored(&mut self, scene: Arc<Scene>) {
+        let has_same_home = self.home == Some(Viewpoint::of(&scene.camera));
+        if has_same_home {
+            let shown = Viewpoint::of(&self.shown.camera).applied_to(&scene);
+            if shown.validate().is_ok() {
+                self.shown = shown;
+                return;
+            }
+        }
+        self.shown = scene;
+        self.home = None;
+    }
+
+    /// Replaces the shown scene with an edited copy. If the edit has moved the camera, its home moves with it.
+    pub(super) fn set_shown(&mut self, scene: Scene) {
+        if Viewpoint::of(&scene.camera) != Viewpoint::of(&self.shown.camera) {
+            self.home = None;
+        }
+        self.shown = scene.into();
+    }
+
+    /// Moves the shown camera, which is not an edit. It does nothing if the scene would then not be valid.
+    pub fn look_from(&mut self, viewpoint: Viewpoint) {
+        let shown = viewpoint.applied_to(&self.shown);
+        if shown.validate().is_err() {
+            return;
+        }
+        let home = self.home.unwrap_or(Viewpoint::of(&self.shown.camera));
+        self.home = if home == viewpoint { None } else { Some(home) };
+        self.shown = shown;
+    }
+
+    /// Moves the shown camera back to where the file or an edit has put it.
     pub fn return_home(&mut self) {
-        *self = Self { shown: self.authored(), home: None };
+        self.shown = self.authored();
+        self.home = None;
     }
 }

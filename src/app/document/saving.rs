@@ -1,4 +1,4 @@
-//! Saving the scene, without ever losing the edits or a file.
+//! Saves the scene, without ever losing the edits or a file.
 
 use super::{CurrentScene, Document, Editor, FilesChanged, Viewpoint};
 use crate::scene::AssetCache;
@@ -8,10 +8,10 @@ use crate::{app::prelude::*, base::limits};
 pub(super) fn plugin(app: &mut App) {
     app.add_plugins(per_scene::<SaveStatus>).add_observer(save);
     let has_changed = resource_changed::<CurrentScene>.or_eager(resource_changed::<Document>);
-    app.add_systems(Update, expire.run_if(has_changed).in_set(AppSystems::Resolve));
+    app.add_systems(Update, clear_outdated_status.run_if(has_changed).in_set(AppSystems::Resolve));
 }
 
-/// Replaces whatever is there.
+/// A request to save the scene to a file. It replaces that file without asking.
 #[derive(Event)]
 pub struct Save(pub Source);
 
@@ -26,24 +26,27 @@ pub enum SaveStatus {
 }
 
 impl Document {
-    /// Writes a hand-out of the scene as it is now.
+    /// Starts a job that writes a hand-out: a zip file with the scene and all that it uses. The job returns `output`.
     pub fn pack(&self, scene: Arc<Scene>, assets: AssetCache, output: Source) -> Job<Source> {
         let file = self.layout().clone();
         Job::loading(move || {
             let assets = assets.loaded_for(&scene)?;
-            pack(&[Packed { file: &file, scene: &scene, assets: &assets }], &output).map(|()| output.clone())
+            pack(&[Packed { file: &file, scene: &scene, assets: &assets }], &output)?;
+            Ok(output.clone())
         })
     }
 
-    /// Whether the scene's file holds what was never taken in, such as a version with a typo or in another encoding.
-    /// That is someone's work all the same.
+    /// Whether saving would destroy something in the scene's file that the window does not have, such as a version with
+    /// a typo or in another encoding. That is still someone's work.
     pub fn save_would_overwrite(&self) -> bool {
         match self.file.source.read_text(limits::SCENE_FILE_BYTES) {
-            Ok(text) => (self.save_needs_confirmation || text != self.file.text) && !text.trim().is_empty(),
+            Ok(text) if text.trim().is_empty() => false,
+            Ok(text) => self.save_needs_confirmation || text != self.file.text,
             Err(problem) => !problem.is_missing_or_empty_file(),
         }
     }
 
+    /// Writes the scene to `target`, which then becomes the document's file. Unapplied text stays as it is.
     fn write(&mut self, scene: &Arc<Scene>, target: Source) -> Result<()> {
         let file = self.layout().rewritten(scene, target.clone());
         file.write()?;
@@ -53,13 +56,18 @@ impl Document {
     }
 }
 
-/// The file gets the camera as it is seen, so that is its home from now on, through Undo too.
-fn keep_view(editor: &mut Editor) {
-    if let Some(old_home) = editor.scene.home.take() {
-        let new_home = Viewpoint::of(&editor.scene.camera);
-        let moved = |version: &Scene| (Viewpoint::of(&version.camera) == old_home).then(|| new_home.applied_to(version));
-        editor.history.rewrite(|version| moved(version).filter(|moved| moved.validate().is_ok()));
-    }
+/// The saved file has the camera where the user sees it, so that viewpoint becomes the camera's home. The versions in
+/// the history get the new home too, so that Undo does not move the camera back.
+fn make_view_the_home(editor: &mut Editor) {
+    let Some(old_home) = editor.scene.home.take() else { return };
+    let new_home = Viewpoint::of(&editor.scene.camera);
+    editor.history.rewrite(|version| {
+        if Viewpoint::of(&version.camera) != old_home {
+            return None;
+        }
+        let moved = new_home.applied_to(version);
+        if moved.validate().is_ok() { Some(moved) } else { None }
+    });
 }
 
 fn save(
@@ -70,24 +78,27 @@ fn save(
     mut status: ResMut<SaveStatus>,
     mut notices: ResMut<Notices>,
 ) {
-    if let Err(problem) = document.write(&editor.scene, request.0.clone()) {
+    let target = &request.0;
+    if let Err(problem) = document.write(&editor.scene, target.clone()) {
         *status = SaveStatus::Failed(problem);
         return;
     }
-    keep_view(&mut editor);
+
+    make_view_the_home(&mut editor);
     *notices = default();
-    *status = SaveStatus::Done;
-    if let Some(kind) = document.first_unapplied() {
-        *status = SaveStatus::None;
-        notices.post(
-            Activity::Saving,
-            Diagnostic::new(&request.0, msg!("saved-without-text", text = kind.title())).warning(),
-        );
+    match document.first_unapplied() {
+        None => *status = SaveStatus::Done,
+        Some(kind) => {
+            *status = SaveStatus::None;
+            let warning = Diagnostic::new(target, msg!("saved-without-text", text = kind.title())).warning();
+            notices.post(Activity::Saving, warning);
+        }
     }
     commands.trigger(FilesChanged);
 }
 
-fn expire(
+/// Takes back what was said about the last save, once that is no longer true or no longer matters.
+fn clear_outdated_status(
     mut status: ResMut<SaveStatus>,
     mut notices: ResMut<Notices>,
     document: Res<Document>,
@@ -96,7 +107,13 @@ fn expire(
     if document.first_unapplied().is_none() {
         notices.set(Activity::Saving, None);
     }
-    if (*status == SaveStatus::Done) == document.is_dirty(&scene) {
+
+    let has_unsaved_work = document.is_dirty(&scene);
+    let is_outdated = match *status {
+        SaveStatus::Done => has_unsaved_work,
+        SaveStatus::None | SaveStatus::Failed(_) => !has_unsaved_work,
+    };
+    if is_outdated {
         *status = SaveStatus::None;
     }
 }
