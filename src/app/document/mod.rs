@@ -1,9 +1,10 @@
 //! The open scene: its edits and their history, its file, and the reloading of all that it uses.
 
+mod current_scene;
 mod editing;
 mod history;
 mod lesson_folder;
-mod current_scene;
+mod loading;
 mod opening;
 mod recovery;
 mod reloading;
@@ -14,9 +15,15 @@ mod saving;
 mod tests;
 mod typing;
 
-use std::time::Duration;
-
-pub use {editing::*, history::*, lesson_folder::*, current_scene::*, opening::*, recovery::*, saving::*, typing::*};
+pub use current_scene::*;
+pub use editing::*;
+pub use history::*;
+pub use lesson_folder::*;
+pub use loading::*;
+pub use opening::*;
+pub use recovery::*;
+pub use saving::*;
+pub use typing::*;
 
 use super::prelude::*;
 use crate::base::{CAPABILITIES, FileStamp};
@@ -34,28 +41,30 @@ pub fn plugin(app: &mut App) {
     ));
 }
 
-/// The scene's file.
+/// The open scene's file, and the text that has been typed for it. The edited scene itself is [`CurrentScene`].
 #[derive(Resource)]
 pub struct Document {
-    /// What was opened: a scene, or a model or image on show.
+    /// The file that the user opened. It is a scene, or else a model or an image that a scene was made up to show.
     pub target: Source,
-    /// What there would be no need to save.
+    /// The scene as it was last saved or loaded.
     pub saved: Arc<Scene>,
-    /// As last read or saved.
+    /// The scene's file as it was last read or saved.
     file: Arc<SceneFile>,
-    /// As it has been typed in the window since, comments and all.
+    /// The scene's text with its comments, if the user has typed a valid new version of it since then.
     typed: Option<Arc<SceneFile>>,
-    /// For each kind of [`Text`].
-    unapplied: [Option<UnappliedText>; 2],
-    /// Counts the changes that typing has made to either text.
+    /// The typed text that is not in the scene yet, with one slot for each kind of [`Text`].
+    unapplied: [Option<UnappliedText>; Text::ALL.len()],
+    /// How many changes typing has made to either text.
     keystrokes: u64,
-    /// The user's version has replaced some of the file's changes, so Save asks first.
+    /// Whether the user's version has replaced some of the file's changes. If so, Save asks first.
     save_needs_confirmation: bool,
+    /// The file's stamp when it was last read or saved.
     stamp: FileStamp,
-    /// Why the file on disk is not the one that shows.
+    /// Why the version on disk is not the one that is shown, if the last reload failed.
     problem: Option<Diagnostic>,
 }
 
+/// The models, textures and other assets that have been loaded for the open scene.
 #[derive(Resource, Deref)]
 pub struct SceneAssets(AssetCache);
 
@@ -76,8 +85,8 @@ impl Document {
 
     /// Whether closing the scene would lose work. The title, the recovery copy and every way of leaving go by this.
     ///
-    /// All typed text is work, with an error or without. Looking around is not, and nor is steering the objects of a
-    /// scene that is not the user's own.
+    /// All typed text is work, even if it has an error. Moving the view is not work. Steering objects is work only in
+    /// a scene that is the user's own.
     pub fn is_dirty(&self, scene: &CurrentScene) -> bool {
         if self.has_typed_text() {
             return true;
@@ -86,7 +95,8 @@ impl Document {
         if self.is_users_own() { authored != self.saved } else { authored.differs_beyond_steering(&self.saved) }
     }
 
-    /// False for a scene that is built in or set up for a show, or that comes from a hand-out or the page's site.
+    /// Whether the scene is in a file of the user's. It is not if it is built in, if it was made up to show a model or
+    /// an image, or if it comes from a hand-out or the page's site.
     fn is_users_own(&self) -> bool {
         let source = self.source();
         let is_from_user = match source {
@@ -102,31 +112,33 @@ impl Document {
         self.file.is_course() || builtin::TUTORIALS.map(builtin::source).contains(&self.target)
     }
 
-    /// Where Save writes. None for a built-in scene, a course's, a hand-out, and a model on show; and in a
-    /// browser, where every save is a new download.
+    /// The file that Save writes without asking for a name.
+    ///
+    /// There is none for a built-in scene, a course's file, a hand-out, or a model that is only being shown. There is
+    /// also none in a browser, where every save is a new download.
     pub fn own_file(&self) -> Option<&Source> {
-        Some(&self.file.source).filter(|file| {
-            CAPABILITIES.has_disk
-                && !matches!(file, Source::Builtin(_))
-                && !self.file.is_course()
-                && file.packed().is_none()
-        })
+        let source = self.source();
+        let can_be_saved = CAPABILITIES.has_disk
+            && !matches!(source, Source::Builtin(_))
+            && !self.file.is_course()
+            && source.packed().is_none();
+        if can_be_saved { Some(source) } else { None }
     }
 
-    /// The text that lends its comments and order to whatever is written.
+    /// The text whose comments and order of keys are kept when the scene is written.
     fn layout(&self) -> &Arc<SceneFile> {
         self.typed.as_ref().unwrap_or(&self.file)
     }
 
-    /// The scene as Save would write it.
+    /// The scene's text as Save would write it. A course's file becomes a `.toml` file of the same name.
     pub fn text_of(&self, scene: &Scene) -> SceneFile {
-        let home = &self.file.source;
-        self.layout().rewritten(
-            scene,
-            if self.file.is_course() { home.with_path(home.path().with_extension("toml")) } else { home.clone() },
-        )
+        let source = self.source();
+        let destination =
+            if self.file.is_course() { source.with_path(source.path().with_extension("toml")) } else { source.clone() };
+        self.layout().rewritten(scene, destination)
     }
 
+    /// Where the scene's file is. For a scene that shows a model or an image, this is not [`Self::target`].
     pub fn source(&self) -> &Source {
         &self.file.source
     }
@@ -136,59 +148,27 @@ impl Document {
         &self.file.text
     }
 
-    /// Whether the scene comes from a scene file, and was not set up to show something.
+    /// Whether the scene comes from a scene file, and so reloads with that. A scene that was made up to show a model
+    /// or an image does not.
     fn follows_file(&self) -> bool {
         self.target == self.file.source || FileKind::of(&self.target) == FileKind::Scene
     }
 }
 
-#[derive(SystemParam)]
-pub struct Loading<'w> {
-    opening: Res<'w, Opening>,
-    reloading: Res<'w, reloading::Reloading>,
-}
-
-impl Loading<'_> {
-    /// For how long some file has been loading, if one is.
-    pub fn time(&self) -> Option<Duration> {
-        self.opening.job.as_ref().map(Job::elapsed).max(self.reloading.job.as_ref().map(Job::elapsed))
-    }
-
-    pub fn percent(&self) -> Option<u8> {
-        self.opening.job.as_ref().map(Job::percent).or(self.reloading.job.as_ref().map(Job::percent))
-    }
-
-    /// What is open stays, and a file that was reloading keeps its last good version.
-    pub fn cancel(&self) {
-        self.opening.job.iter().for_each(Job::cancel);
-        self.reloading.job.iter().for_each(Job::cancel);
-    }
-
-    /// Every file that the open scene, or a newer version of its file, has read or looked for.
-    pub fn wanted_files(&self) -> &[Source] {
-        &self.reloading.watched
-    }
-
-    /// The scene that last failed to open, if that was for lack of files.
-    pub fn incomplete_scene(&self) -> Option<&Incomplete> {
-        self.opening.incomplete.as_ref()
-    }
-}
-
-/// What is wrong now, and stays so until it is mended.
+/// Lists the open scene's errors and warnings. Unlike a notice, each lasts for as long as its cause does.
 pub fn problems(
     document: Res<Document>,
     active: Res<ActiveScene>,
     assets: Res<SceneAssets>,
     status: Res<SaveStatus>,
 ) -> Vec<Diagnostic> {
-    let unsaved = if let SaveStatus::Failed(problem) = &*status { Some(problem) } else { None };
-    unsaved
-        .into_iter()
-        .chain(&document.problem)
-        .chain(document.layout().warnings_for(&active.scene))
-        .chain(assets.problems())
-        .cloned()
-        .chain(active.advice())
-        .collect()
+    let mut problems = Vec::new();
+    if let SaveStatus::Failed(problem) = &*status {
+        problems.push(problem.clone());
+    }
+    problems.extend(document.problem.clone());
+    problems.extend(document.layout().warnings_for(&active.scene).cloned());
+    problems.extend(assets.problems().cloned());
+    problems.extend(active.advice());
+    problems
 }
