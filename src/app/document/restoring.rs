@@ -1,4 +1,4 @@
-//! Taking up the work in a recovery copy.
+//! Puts the work in a recovery copy back into the document.
 //!
 //! The document is put back as it was at the crash, with the file's text of that time. Whatever has been written to the
 //! file since then comes in by an ordinary reload.
@@ -11,99 +11,134 @@ use crate::base::{FileStamp, hold};
 use crate::scene::{AssetCache, LoadedScene, builtin, read::SceneFile};
 
 /// What a recovery copy holds beside the edited scene. Copies from older releases lack it.
+///
+/// The names of its fields, and of those of [`StoredText`], are the keys of a JSON file, so they must not change.
 #[derive(Serialize, Deserialize)]
 pub struct RecoveryContext {
-    /// The scene's file, spelt in full.
+    /// The full path of the scene's file.
     source: String,
-    /// Its text, as last read or saved.
+    /// The text of that file, as it was last read or saved.
     base: String,
     unapplied: Vec<StoredText>,
     save_needs_confirmation: bool,
 }
 
-#[derive(Serialize, Deserialize)]
-struct StoredText {
-    kind: Text,
-    text: String,
-    /// The scene's text when the typing began, and the file that its paths start from.
-    start: String,
-    start_source: String,
-    has_file_changed: bool,
-}
-
 impl RecoveryContext {
     pub fn of(document: &Document) -> Self {
-        let spelt = |source: &Source| source.spelt_from(&SceneFile::nowhere());
-        let kept = |kind: Text| {
-            let unapplied = document.unapplied(kind)?;
-            Some(StoredText {
-                kind,
-                text: unapplied.text.clone(),
-                start: unapplied.start.text.clone(),
-                start_source: spelt(&unapplied.start.source),
-                has_file_changed: unapplied.has_file_changed,
-            })
-        };
+        let stored_text = |kind: Text| document.unapplied(kind).map(|unapplied| StoredText::new(kind, unapplied));
         Self {
-            source: spelt(document.source()),
+            source: full_path(document.source()),
             base: document.file.text.clone(),
-            unapplied: Text::ALL.into_iter().filter_map(kept).collect(),
+            unapplied: Text::ALL.into_iter().filter_map(stored_text).collect(),
             save_needs_confirmation: document.save_needs_confirmation,
         }
     }
 }
 
+/// An [`UnappliedText`] in the form that a recovery copy stores.
+#[derive(Serialize, Deserialize)]
+struct StoredText {
+    kind: Text,
+    text: String,
+    /// The scene's text when the typing began.
+    start: String,
+    /// The full path of the file that the paths in `start` are relative to.
+    start_source: String,
+    has_file_changed: bool,
+}
+
+impl StoredText {
+    fn new(kind: Text, unapplied: &UnappliedText) -> Self {
+        Self {
+            kind,
+            text: unapplied.text.clone(),
+            start: unapplied.start.text.clone(),
+            start_source: full_path(&unapplied.start.source),
+            has_file_changed: unapplied.has_file_changed,
+        }
+    }
+
+    /// Turns it back into typed text that has not been tried yet. `scene` is the restored scene.
+    fn restored(&self, document: &Document, scene: &Scene) -> UnappliedText {
+        let mut start = parse_stored_scene(&self.start_source, &self.start).unwrap_or_else(|_| document.text_of(scene));
+        start.scene.adopt_identities(scene);
+        UnappliedText {
+            text: self.text.clone(),
+            problem: None,
+            is_new: true,
+            start: start.into(),
+            start_layout: None,
+            has_file_changed: self.has_file_changed,
+        }
+    }
+}
+
+/// A file's path in a form that means the same wherever it is read.
+fn full_path(file: &Source) -> String {
+    file.spelt_from(&SceneFile::nowhere())
+}
+
+/// Parses a scene's text as if it had been read from the file with that [`full_path`].
+fn parse_stored_scene(path: &str, text: &str) -> Result<SceneFile> {
+    SceneFile::parse(SceneFile::nowhere().resolve(path), text.to_owned())
+}
+
+/// The contents of a recovery copy.
 pub struct RecoveredWork {
-    /// What was open.
+    /// The file that was open.
     pub target: Source,
+    /// The scene with its unsaved edits.
     pub edited: SceneFile,
     pub context: Option<RecoveryContext>,
     /// Whether the scene's file was written after the copy.
     pub is_older_than_file: bool,
 }
 
-/// The recovered work is now in this window.
+/// Says that the recovered work is in this window's document.
 #[derive(Event)]
 pub(super) struct EditsRestored;
 
 impl RecoveredWork {
-    /// The scene's file as it was at the crash, or as it is now if the copy does not say.
-    fn base(&self) -> Option<SceneFile> {
-        match &self.context {
-            Some(context) => SceneFile::parse(SceneFile::nowhere().resolve(&context.source), context.base.clone()).ok(),
-            None => SceneFile::open(&self.target).ok(),
-        }
-    }
-
-    /// Recovered edits outlive their file, and any file that they name.
-    pub(super) fn load_base(&self, known: &AssetCache) -> Result<LoadedScene> {
-        let (file, scene) = match self.base() {
+    /// Loads the scene that the edits were made to. The edits can be restored even if that scene's file, or any file
+    /// that they name, is gone.
+    pub(super) fn load_base(&self, old_assets: &AssetCache) -> Result<LoadedScene> {
+        let (file, saved_scene) = match self.base_file() {
             Some(file) => (file.clone(), file.scene),
-            None => {
-                let is_ours = self.target.extension() == "toml";
-                let source = if is_ours { self.target.clone() } else { builtin::source(builtin::BLANK) };
-                let file =
-                    if is_ours { self.edited.rewritten(&self.edited.scene, source) } else { SceneFile::read(source)? };
-                // Nothing of it has been saved.
-                (file, Scene::default())
-            }
+            // With no file, none of the scene counts as saved.
+            None => (self.substitute_file()?, Scene::default()),
         };
+
         // A browser forgets dropped files when its page is reloaded.
         if let Source::Memory(path) = &file.source
             && !file.source.exists()
         {
             hold(path.clone(), file.text.clone().into_bytes());
         }
-        // With no stamp, the file is read again at once.
-        Ok(LoadedScene {
-            file,
-            scene: scene.into(),
-            assets: known.loaded_for(&self.edited.scene)?,
-            stamp: FileStamp::default(),
-        })
+
+        let assets = old_assets.loaded_for(&self.edited.scene)?;
+        // The default stamp differs from the file's real one, so the file is reloaded at once.
+        Ok(LoadedScene { file, scene: saved_scene.into(), assets, stamp: FileStamp::default() })
+    }
+
+    /// The scene's file as it was at the crash, or as it is now if the copy has no context.
+    fn base_file(&self) -> Option<SceneFile> {
+        match &self.context {
+            Some(context) => parse_stored_scene(&context.source, &context.base).ok(),
+            None => SceneFile::open(&self.target).ok(),
+        }
+    }
+
+    /// Stands in for a base file that cannot be read. Only a scene in our own format keeps its path for saving.
+    fn substitute_file(&self) -> Result<SceneFile> {
+        if self.target.extension() == "toml" {
+            Ok(self.edited.rewritten(&self.edited.scene, self.target.clone()))
+        } else {
+            SceneFile::read(builtin::source(builtin::BLANK))
+        }
     }
 }
 
+/// Applies the recovered edits, comments and typed text. It runs after their base scene has been installed.
 pub(super) fn restore_work(
     In(work): In<Arc<RecoveredWork>>,
     mut editor: Editor,
@@ -113,23 +148,22 @@ pub(super) fn restore_work(
     let mut edited = work.edited.clone();
     edited.scene.adopt_identities(&document.file.scene);
     editor.commit(edited.scene.clone(), None);
-    let base = document.file.text.clone();
-    document.add_comments(&edited, &base, &editor.scene);
-    document.save_needs_confirmation =
-        work.context.as_ref().map_or(work.is_older_than_file, |context| context.save_needs_confirmation);
-    for kept in work.context.iter().flat_map(|context| &context.unapplied) {
-        let start = SceneFile::parse(SceneFile::nowhere().resolve(&kept.start_source), kept.start.clone());
-        let mut start = start.unwrap_or_else(|_| document.text_of(&editor.scene));
-        start.scene.adopt_identities(&editor.scene);
-        document.unapplied[kept.kind as usize] = Some(UnappliedText {
-            text: kept.text.clone(),
-            problem: None,
-            is_new: true,
-            start: start.into(),
-            start_layout: None,
-            has_file_changed: kept.has_file_changed,
-        });
+
+    let base_text = document.file.text.clone();
+    document.add_comments(&edited, &base_text, &editor.scene);
+
+    match &work.context {
+        Some(context) => {
+            document.save_needs_confirmation = context.save_needs_confirmation;
+            for stored in &context.unapplied {
+                let unapplied = stored.restored(&document, &editor.scene);
+                *document.unapplied_slot(stored.kind) = Some(unapplied);
+            }
+        }
+        // Without a context, the file's later changes cannot be merged, and a save would overwrite them.
+        None => document.save_needs_confirmation = work.is_older_than_file,
     }
+
     commands.trigger(FilesChanged);
     if editor.refusal.0.is_none() {
         commands.trigger(EditsRestored);

@@ -1,13 +1,15 @@
-//! Text that the user types in place of using the panels: the scene's, and its shader's.
+//! Handles the text that the user types into the window's editor: the scene's text, and its shader's.
 //!
-//! It belongs to the document from the first key, so it counts as unsaved work even while it has an error.
+//! The text belongs to the document from the first key press, so it counts as unsaved work even while it has an error.
 
 use serde::{Deserialize, Serialize};
 
 use super::{Document, Editor, Gesture};
 use crate::app::prelude::*;
+use crate::base::Message;
 use crate::scene::{import::wgsl, read::SceneFile};
 
+/// Which of the two texts is meant.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Text {
     Scene,
@@ -17,7 +19,7 @@ pub enum Text {
 impl Text {
     pub const ALL: [Self; 2] = [Self::Scene, Self::Shader];
 
-    pub fn title(self) -> crate::base::Message {
+    pub fn title(self) -> Message {
         match self {
             Self::Scene => msg!("text-scene"),
             Self::Shader => msg!("text-shader"),
@@ -29,9 +31,9 @@ impl Text {
 #[derive(Clone)]
 pub struct UnappliedText {
     pub text: String,
-    /// None until the text has been tried.
+    /// Why the text could not be applied. It is `None` until the text has been tried.
     pub problem: Option<Diagnostic>,
-    /// Whether it has changed since it was last tried.
+    /// Whether the text has changed since it was last tried.
     pub is_new: bool,
     /// The scene and its text when the typing began. Only what differs from this was typed, so whatever else changes
     /// in the meantime is kept.
@@ -47,7 +49,11 @@ impl Document {
         self.unapplied[kind as usize].as_ref()
     }
 
-    /// The first text that is not in the scene, if any is not.
+    pub(super) fn unapplied_slot(&mut self, kind: Text) -> &mut Option<UnappliedText> {
+        &mut self.unapplied[kind as usize]
+    }
+
+    /// The first kind of text that has been typed and is not in the scene yet.
     pub fn first_unapplied(&self) -> Option<Text> {
         Text::ALL.into_iter().find(|kind| self.unapplied(*kind).is_some())
     }
@@ -57,11 +63,12 @@ impl Document {
         self.typed.is_some() || self.first_unapplied().is_some()
     }
 
+    /// Whether there is typed text that [`apply_text`] has not tried yet.
     pub fn has_new_text(&self) -> bool {
         self.unapplied.iter().flatten().any(|unapplied| unapplied.is_new)
     }
 
-    /// The scene's text for the editor: just as it was typed, until something else changes the scene.
+    /// The scene's text for the editor. It stays exactly as it was typed, until something else changes the scene.
     pub fn editable_text(&self, scene: &Scene) -> Arc<SceneFile> {
         match &self.typed {
             Some(typed) if typed.scene == *scene => {
@@ -71,99 +78,137 @@ impl Document {
         }
     }
 
-    /// Takes all that the editor now holds. `scene` is the one that showed when the key was pressed.
+    /// Stores the editor's whole text after a key press. `scene` is the one that was shown when the key was pressed.
     pub fn type_text(&mut self, kind: Text, text: String, scene: &Scene) {
-        let unapplied = self.unapplied[kind as usize].take().unwrap_or_else(|| UnappliedText {
-            text: String::new(),
-            problem: None,
-            is_new: true,
-            start: self.editable_text(scene),
-            start_layout: Some(self.layout().clone()),
-            has_file_changed: false,
-        });
-        self.unapplied[kind as usize] = Some(UnappliedText { text, is_new: true, ..unapplied });
+        let unapplied = match self.unapplied_slot(kind).take() {
+            Some(earlier) => UnappliedText { text, is_new: true, ..earlier },
+            None => UnappliedText {
+                text,
+                problem: None,
+                is_new: true,
+                start: self.editable_text(scene),
+                start_layout: Some(self.layout().clone()),
+                has_file_changed: false,
+            },
+        };
+        *self.unapplied_slot(kind) = Some(unapplied);
         self.keystrokes += 1;
     }
 
+    /// Drops the text of one kind that is not in the scene yet.
     pub fn discard_text(&mut self, kind: Text) {
-        self.unapplied[kind as usize] = None;
+        *self.unapplied_slot(kind) = None;
     }
 
+    /// Drops all unapplied text, and the comments and the layout of the text that has been applied.
     pub(super) fn forget_typing(&mut self) {
         self.typed = None;
         self.unapplied = default();
     }
 
-    /// Keeps a typed text as the layout. If the file has been reloaded or saved since the typing began, that stays the
-    /// layout, and only takes the typed comments.
-    fn take_layout(&mut self, typed: SceneFile, unapplied: &UnappliedText, scene: &Scene) {
-        if unapplied.start_layout.as_ref().is_some_and(|start| Arc::ptr_eq(start, self.layout())) {
-            self.typed = (typed.text != self.file.text).then(|| typed.into());
+    /// Makes a typed text the document's layout. If the file has been reloaded or saved since the typing began, the
+    /// layout stays as it is, and only gains the typed comments.
+    fn adopt_layout(&mut self, typed: SceneFile, unapplied: &UnappliedText, scene: &Scene) {
+        let is_layout_unchanged =
+            unapplied.start_layout.as_ref().is_some_and(|start| Arc::ptr_eq(start, self.layout()));
+        if is_layout_unchanged {
+            self.typed = if typed.text == self.file.text { None } else { Some(typed.into()) };
         } else {
             self.add_comments(&typed, &unapplied.start.text, scene);
         }
     }
 
-    /// Adds to the layout the comments that were written into `base` to make `edited`.
-    pub(super) fn add_comments(&mut self, edited: &SceneFile, base: &str, scene: &Scene) {
-        let plain = self.text_of(scene);
-        let plain_length = plain.text.len();
-        let commented = plain.with_comments_added(edited, base);
-        if commented.text.len() > plain_length {
+    /// Adds to the layout the comments that `edited` has and `base_text` lacks.
+    pub(super) fn add_comments(&mut self, edited: &SceneFile, base_text: &str, scene: &Scene) {
+        let current = self.text_of(scene);
+        let length_before = current.text.len();
+        let commented = current.with_comments_added(edited, base_text);
+        if commented.text.len() > length_before {
             self.typed = Some(commented.into());
         }
     }
 }
 
+/// Typed text that has been parsed without an error.
+struct ParsedText {
+    /// The scene that the typing began from, with the typed changes.
+    scene: Scene,
+    /// The typed text, if it is the scene's and not the shader's.
+    layout: Option<SceneFile>,
+}
+
 impl UnappliedText {
-    /// The scene that the typing began from, with what was typed; and for the scene's text, that text.
-    fn read(&self, kind: Text) -> Result<(Scene, Option<SceneFile>)> {
+    fn parse(&self, kind: Text) -> Result<ParsedText> {
         match kind {
             Text::Shader => {
                 wgsl::check_text(&self.text)?;
                 let mut scene = self.start.scene.clone();
                 scene.lighting.shader = None;
                 scene.lighting.shader_text.clone_from(&self.text);
-                Ok((scene, None))
+                Ok(ParsedText { scene, layout: None })
             }
             Text::Scene => {
                 let mut typed = SceneFile::parse(self.start.source.clone(), self.text.clone())?;
                 typed.scene.adopt_identities(&self.start.scene);
-                Ok((typed.scene.clone(), Some(typed)))
+                Ok(ParsedText { scene: typed.scene.clone(), layout: Some(typed) })
             }
         }
     }
 }
 
-/// Tries each text that has changed. One that works becomes an edit, and one that does not stays, with its problem.
+/// Tries each text that has changed. A text that works becomes an edit. One that does not stays, with its problem.
 pub fn apply_text(mut document: ResMut<Document>, mut editor: Editor, mut notices: ResMut<Notices>) {
     for kind in Text::ALL {
-        let Some(unapplied) = document.unapplied[kind as usize].take_if(|unapplied| unapplied.is_new) else { continue };
-        if kind == Text::Scene && unapplied.text == unapplied.start.text {
+        let Some(unapplied) = document.unapplied_slot(kind).take_if(|unapplied| unapplied.is_new) else { continue };
+        let is_back_at_start = kind == Text::Scene && unapplied.text == unapplied.start.text;
+        if is_back_at_start {
             continue;
         }
-        let outcome = unapplied.read(kind).and_then(|(typed_scene, typed_text)| {
-            let start = &unapplied.start.scene;
-            let merged = if ***editor.scene == *start { None } else { Some(editor.scene.merged(start, &typed_scene)) };
-            let has_conflict = merged.as_ref().is_some_and(|merged| merged.conflict);
-            editor.refusal.0 = None;
-            editor.commit(merged.map_or(typed_scene, |merged| merged.scene), Some(Gesture::Pointer));
-            editor.refusal.0.take().map_or(Ok((typed_text, has_conflict)), Err)
-        });
-        match outcome {
-            Ok((typed_text, has_conflict)) => {
-                if has_conflict {
-                    document.save_needs_confirmation |= unapplied.has_file_changed;
-                    notices.set(Activity::Merging, Some(Diagnostic::from(msg!("typing-conflict")).warning()));
-                }
-                if let Some(typed_text) = typed_text {
-                    document.take_layout(typed_text, &unapplied, &editor.scene);
-                }
+
+        match try_text(kind, &unapplied, &mut document, &mut editor) {
+            Ok(Merge::Clean) => {}
+            Ok(Merge::Conflict) => {
+                document.save_needs_confirmation |= unapplied.has_file_changed;
+                notices.set(Activity::Merging, Some(Diagnostic::from(msg!("typing-conflict")).warning()));
             }
             Err(problem) => {
-                document.unapplied[kind as usize] =
+                *document.unapplied_slot(kind) =
                     Some(UnappliedText { problem: Some(problem), is_new: false, ..unapplied });
             }
         }
     }
+}
+
+/// How typed changes fitted with the other changes that were made to the scene during the typing.
+enum Merge {
+    Clean,
+    /// Both have changed the same key, and the typed value has won.
+    Conflict,
+}
+
+/// Makes an edit of a typed text. It fails if the text has an error, or if the edit is refused.
+fn try_text(kind: Text, unapplied: &UnappliedText, document: &mut Document, editor: &mut Editor) -> Result<Merge> {
+    let ParsedText { mut scene, layout } = unapplied.parse(kind)?;
+
+    // If the scene has changed since the typing began, a three-way merge keeps both sets of changes.
+    let mut merge = Merge::Clean;
+    let start = &unapplied.start.scene;
+    if *editor.scene.shown != *start {
+        let merged = editor.scene.merged(start, &scene);
+        if merged.conflict {
+            merge = Merge::Conflict;
+        }
+        scene = merged.scene;
+    }
+
+    editor.refusal.0 = None;
+    editor.commit(scene, Some(Gesture::Pointer));
+    if let Some(problem) = editor.refusal.0.take() {
+        return Err(problem);
+    }
+
+    if let Some(layout) = layout {
+        document.adopt_layout(layout, unapplied, &editor.scene);
+    }
+    Ok(merge)
 }
