@@ -1,109 +1,190 @@
-//! Clicks on the picture: what they select, and the probe that stays on its point.
+//! Handles clicks on the picture: selects the object that was clicked, and keeps the probe on the clicked point.
+//!
+//! A *relative position* goes from (0, 0) at the top left of the shown picture to (1, 1) at its bottom right.
 
 use super::{ComparedScene, StudentPicture, Viewport, ViewportSystems};
 use crate::app::{document::Selection, prelude::*, world::Spin};
 use crate::cpu::{Probe, SurfaceAnchor, Tracer};
-use crate::scene::Origin;
+use crate::scene::{Id, Origin};
+
+/// The height, in pixels, at which a shared probe's view is reconstructed. It is very large, so that rounding to a
+/// pixel does not move the point.
+const SHARED_VIEW_HEIGHT: f32 = 100_000.0;
 
 pub(super) fn plugin(app: &mut App) {
+    let systems = (build_large_bvhs, update_probe).chain();
     app.add_plugins(per_scene::<Prober>);
-    app.add_systems(Update, (warm_up, follow).chain().after(ViewportSystems::Compare).in_set(AppSystems::Render));
+    app.add_systems(Update, systems.after(ViewportSystems::Compare).in_set(AppSystems::Render));
 }
 
+/// The probe, and the requests to move it.
 #[derive(Resource, Default)]
 pub struct Prober {
-    /// Waits until rays can be cast: where, in sizes of the picture, and whether to probe there.
+    /// A click that waits until rays can be cast. It has the relative position, and whether to move the probe there
+    /// as well as selecting.
     pub click: Option<(Vec2, bool)>,
-    /// Waits likewise.
+    /// A probe from a shared link, which also waits until rays can be cast.
     pub shared: Option<SharedProbe>,
     pub probe: Option<Probe>,
-    /// The same pixel of the compared scene.
+    /// The probe of the same pixel in the compared scene.
     pub compared: Option<Probe>,
-    /// Where the probe is, in sizes of the picture.
+    /// The probe's relative position.
     pub place: Vec2,
+    /// The point on a surface that the probe follows as the scene or the camera moves.
     anchor: Option<SurfaceAnchor>,
-    /// None while the probes are out of date.
-    frame: Option<(UVec2, URect, Rect)>,
-    warming: Option<Job<()>>,
+    /// The grid in which the probes were taken. It is `None` while they are out of date.
+    grid: Option<PixelGrid>,
+    bvh_job: Option<Job<()>>,
 }
 
-/// A probe from someone else's view, which may have had another shape.
+impl Prober {
+    fn has_request(&self) -> bool {
+        self.click.is_some() || self.shared.is_some()
+    }
+
+    /// Probes the anchored point. If there is none, or its mesh is gone, it probes and anchors what is at `place`.
+    fn take_probe(&mut self, tracer: &Tracer, grid: PixelGrid) -> Probe {
+        if let Some(anchor) = &self.anchor
+            && let Some(probe) = tracer.follow(anchor)
+        {
+            return probe;
+        }
+        let pixel = grid.pixel_at(self.place);
+        self.anchor = tracer.anchor(pixel);
+        tracer.probe(pixel)
+    }
+}
+
+/// The pixels among which the probe chooses. They are the viewport's, or those of the student's picture if there is one.
+#[derive(Clone, Copy, PartialEq)]
+struct PixelGrid {
+    /// The size of the whole picture.
+    size: UVec2,
+    /// The part of the picture that is shown.
+    part: URect,
+    /// The rectangle of the picture that the camera's view fills.
+    view: Rect,
+}
+
+impl PixelGrid {
+    fn new(viewport: &Viewport, student_picture: Option<&StudentPicture>) -> Self {
+        if let Some(student_picture) = student_picture
+            && let Some(picture) = &student_picture.picture
+        {
+            return Self { size: picture.size(), part: student_picture.part, view: student_picture.view };
+        }
+        let whole = URect::from_corners(UVec2::ZERO, viewport.size);
+        Self { size: viewport.size, part: whole, view: whole.as_rect() }
+    }
+
+    fn pixel_at(self, relative_position: Vec2) -> UVec2 {
+        let offset = (relative_position * self.part.size().as_vec2()).as_uvec2();
+        (self.part.min + offset).min(self.part.max - 1)
+    }
+
+    /// The relative position of a pixel's centre.
+    fn relative_position_of(self, pixel: UVec2) -> Vec2 {
+        (pixel.as_vec2() + 0.5 - self.part.min.as_vec2()) / self.part.size().as_vec2()
+    }
+}
+
+/// A probe from someone else's view, which may have had another shape than ours.
 #[derive(Clone, Copy)]
 pub struct SharedProbe {
-    /// In sizes of that picture.
+    /// The probe's relative position in that view.
     pub place: Vec2,
-    /// Its width over its height.
+    /// That view's aspect ratio: its width over its height.
     pub shape: f32,
 }
 
 impl SharedProbe {
-    /// The point of the scene that was probed, and where in a picture of `size` it is.
-    fn locate(self, resolved: &ResolvedScene, spin: f32, size: UVec2) -> (Option<SurfaceAnchor>, Vec2) {
-        /// Very many, so that rounding to a pixel does not move the point.
-        const ROWS: f32 = 100_000.0;
-        let their_size = Vec2::new(self.shape * ROWS, ROWS);
-        let theirs = Tracer::new(resolved, spin, their_size.as_uvec2());
-        let ours = Tracer::new(resolved, spin, size);
-        let on_ray = theirs.lens.ray(theirs.upright(self.place * their_size)).at(1.0);
-        let place = ours.lens.project(on_ray).map_or(self.place, |position| ours.upright(position) / size.as_vec2());
-        (theirs.anchor((self.place * their_size).as_uvec2()), place)
+    /// Returns the point of the scene that was probed, and its relative position in a picture of `size`.
+    fn locate(self, resolved: &ResolvedScene, spin_degrees: f32, size: UVec2) -> (Option<SurfaceAnchor>, Vec2) {
+        let their_size = Vec2::new(self.shape * SHARED_VIEW_HEIGHT, SHARED_VIEW_HEIGHT);
+        let their_position = self.place * their_size;
+        let their_tracer = Tracer::new(resolved, spin_degrees, their_size.as_uvec2());
+        let our_tracer = Tracer::new(resolved, spin_degrees, size);
+
+        // Both views have the same camera, so any point on their ray appears where the probed point does.
+        let point_on_ray = their_tracer.lens.ray(their_tracer.upright(their_position)).at(1.0);
+        let relative_position = match our_tracer.lens.project(point_on_ray) {
+            Some(position) => our_tracer.upright(position) / size.as_vec2(),
+            None => self.place,
+        };
+        (their_tracer.anchor(their_position.as_uvec2()), relative_position)
     }
 }
 
-/// The first ray at a large mesh takes seconds, so it is prepared for in the background.
-fn warm_up(mut prober: ResMut<Prober>, active: Res<ActiveScene>, mut notices: ResMut<Notices>) {
-    if let Some(Err(problem)) = Job::finished(&mut prober.warming) {
+/// The first ray at a large mesh builds its bounding volume hierarchy (BVH), which takes seconds. This system builds
+/// those in the background, and the probe waits for it.
+fn build_large_bvhs(mut prober: ResMut<Prober>, active: Res<ActiveScene>, mut notices: ResMut<Notices>) {
+    if let Some(Err(problem)) = Job::finished(&mut prober.bvh_job) {
         notices.post(Activity::Tracing, problem);
         *prober = default();
     }
-    let is_wanted = prober.click.is_some() || prober.shared.is_some() || prober.probe.is_some();
-    if is_wanted && prober.warming.is_none() && active.parts().any(|part| part.mesh.is_cold()) {
+
+    let needs_rays = prober.has_request() || prober.probe.is_some();
+    if needs_rays && prober.bvh_job.is_none() && active.parts().any(|part| part.mesh.is_cold()) {
         let resolved = active.0.clone();
-        prober.warming = Some(Job::start(move |_| {
-            resolved.parts().for_each(|part| _ = part.mesh.bvh());
+        prober.bvh_job = Some(Job::start(move |_| {
+            for part in resolved.parts() {
+                part.mesh.bvh();
+            }
             Ok(())
         }));
     }
 }
 
-fn follow(
-    (mut prober, mut selection): (ResMut<Prober>, ResMut<Selection>),
-    (active, compared, spin, viewport): (Res<ActiveScene>, Res<ComparedScene>, Res<Spin>, Res<Viewport>),
+/// Handles a waiting click or shared probe, and takes the probe again when it is out of date.
+fn update_probe(
+    mut prober: ResMut<Prober>,
+    mut selection: ResMut<Selection>,
+    active: Res<ActiveScene>,
+    compared: Res<ComparedScene>,
+    spin: Res<Spin>,
+    viewport: Res<Viewport>,
     student_picture: Option<Res<StudentPicture>>,
 ) {
-    // With someone else's picture, the pixels are that picture's.
-    let theirs = student_picture.and_then(|it| Some((it.picture.as_ref()?.size(), it.part, it.view)));
-    let whole = URect::from_corners(UVec2::ZERO, viewport.size);
-    let (prober, frame @ (size, part, view)) = (&mut *prober, theirs.unwrap_or((whole.max, whole, whole.as_rect())));
+    let prober = &mut *prober;
+    let grid = PixelGrid::new(&viewport, student_picture.as_deref());
     if active.is_changed() || compared.is_changed() || spin.is_changed() {
-        prober.frame = None;
+        prober.grid = None;
     }
-    let is_wanted =
-        prober.click.is_some() || prober.shared.is_some() || (prober.probe.is_some() && prober.frame != Some(frame));
-    if !is_wanted || part.is_empty() || prober.warming.is_some() {
+    let is_outdated = prober.probe.is_some() && prober.grid != Some(grid);
+    let has_work = prober.has_request() || is_outdated;
+    if !has_work || grid.part.is_empty() || prober.bvh_job.is_some() {
         return;
     }
+
     let own_side = compared.own_side(&active);
-    let tracer = Tracer::new(own_side, spin.degrees, size).framed(view);
+    let tracer = Tracer::new(own_side, spin.degrees, grid.size).framed(grid.view);
     if let Some(shared) = prober.shared.take() {
-        (prober.anchor, prober.place) = shared.locate(own_side, spin.degrees, size);
+        let (anchor, relative_position) = shared.locate(own_side, spin.degrees, grid.size);
+        prober.anchor = anchor;
+        prober.place = relative_position;
     }
-    let pixel = |place: Vec2| (part.min + (place * part.size().as_vec2()).as_uvec2()).min(part.max - 1);
-    if let Some((place, probes)) = prober.click.take() {
-        let picked = tracer.hit(tracer.upright(pixel(place).as_vec2() + 0.5)).map(|hit| tracer.origin(&hit));
-        selection.0 = if let Some(Origin::Object(id)) = picked { Some(id) } else { None };
-        if probes {
-            (prober.place, prober.anchor) = (place, None);
+    if let Some((relative_position, moves_probe)) = prober.click.take() {
+        selection.0 = object_at(&tracer, grid.pixel_at(relative_position));
+        if moves_probe {
+            prober.place = relative_position;
+            prober.anchor = None;
         } else if prober.probe.is_none() {
             return;
         }
     }
-    let probe = prober.anchor.as_ref().and_then(|anchor| tracer.follow(anchor)).unwrap_or_else(|| {
-        prober.anchor = tracer.anchor(pixel(prober.place));
-        tracer.probe(pixel(prober.place))
-    });
-    prober.place = (probe.pixel.as_vec2() + 0.5 - part.min.as_vec2()) / part.size().as_vec2();
-    let compared_scene = compared.first().filter(|_| !probe.is_hidden);
-    prober.compared = compared_scene.map(|scene| Tracer::new(scene, spin.degrees, size).probe(probe.pixel));
-    (prober.probe, prober.frame) = (Some(probe), Some(frame));
+
+    let probe = prober.take_probe(&tracer, grid);
+    prober.place = grid.relative_position_of(probe.pixel);
+    prober.compared = match compared.first() {
+        Some(scene) if !probe.is_hidden => Some(Tracer::new(scene, spin.degrees, grid.size).probe(probe.pixel)),
+        _ => None,
+    };
+    prober.probe = Some(probe);
+    prober.grid = Some(grid);
+}
+
+/// The object that shows at the centre of a pixel, if it is one of the scene's own objects.
+fn object_at(tracer: &Tracer, pixel: UVec2) -> Option<Id> {
+    let hit = tracer.hit(tracer.upright(pixel.as_vec2() + 0.5))?;
+    if let Origin::Object(id) = tracer.origin(&hit) { Some(id) } else { None }
 }

@@ -1,28 +1,52 @@
-//! What needs the panes' pixels in main memory: comparing them, looking for a loop that was stopped, and an export.
+//! Copies the GPU's pictures to main memory, and runs the systems that need them there.
+//!
+//! The pixels are needed to compare two panes, to look for a shader's loop that was stopped, and for an export.
 
 use bevy::render::gpu_readback::{Readback, ReadbackComplete};
 use bevy::window::RequestRedraw;
+use image::RgbImage;
 
-use super::pane::{Pixels, NeedsReadback};
+use super::pane::{NeedsReadback, Pixels};
 use super::{ComparedScene, Comparison, Pane, Panes, Viewport, ViewportSystems};
 use crate::app::prelude::*;
 use crate::app::world::canvas::{Canvas, read_back};
-use crate::diagnose;
+use crate::{base::Message, diagnose};
 
 pub(super) fn plugin(app: &mut App) {
+    let systems = (update_difference, explain_identical_sides, report_stopped_loop, request_readbacks).chain();
     app.init_resource::<SplitNote>();
-    app.add_systems(
-        Update,
-        (subtract, explain_identical_sides, report_stopped_loop, request_readbacks).chain().in_set(ViewportSystems::Read),
-    );
+    app.add_systems(Update, systems.in_set(ViewportSystems::Read));
 }
 
 /// Why the split does not show what it is meant to, if it does not.
 #[derive(Resource, Default)]
-pub struct SplitNote(pub Option<crate::base::Message>);
+pub struct SplitNote(pub Option<Message>);
 
+/// Computes the picture of [`Pane::Difference`], if it is shown and one of the two sides has changed.
+fn update_difference(
+    mut commands: Commands,
+    viewport: Res<Viewport>,
+    progress: Panes,
+    panes: Query<(Entity, &Pane, Option<Ref<Pixels>>)>,
+    mut is_stale: Local<bool>,
+) {
+    let find = |wanted: Pane| panes.iter().find(|(_, pane, _)| **pane == wanted);
+    let Some((_, _, Some(scene_pixels))) = find(Pane::Scene) else { return };
+    let Some((_, _, Some(compared_pixels))) = find(Pane::Compared) else { return };
+    let Some((difference_pane, _, _)) = find(Pane::Difference) else { return };
+
+    *is_stale |= scene_pixels.is_changed() || compared_pixels.is_changed();
+    if *is_stale && viewport.shows_difference && !progress.is_refining() {
+        *is_stale = false;
+        let resized = diagnose::resized(&compared_pixels, scene_pixels.dimensions().into());
+        let difference = diagnose::difference(&scene_pixels, &resized);
+        commands.entity(difference_pane).insert(Pixels(difference.into()));
+    }
+}
+
+/// Updates [`SplitNote`] once every side of the split has been drawn in full.
 fn explain_identical_sides(
-    mut sameness: ResMut<SplitNote>,
+    mut note: ResMut<SplitNote>,
     comparison: Res<Comparison>,
     compared: Res<ComparedScene>,
     active: Res<ActiveScene>,
@@ -30,35 +54,43 @@ fn explain_identical_sides(
     panes: Panes,
 ) {
     if comparison.is_changed() {
-        sameness.0 = None;
+        note.0 = None;
         return;
     }
-    let shown = [Pane::Scene, Pane::Compared].into_iter().chain((1..compared.len()).map(Pane::Further));
-    let pictures: Option<Vec<_>> = shown.map(|pane| panes.captured(pane, viewport.size)).collect();
+    let further_sides = (1..compared.len()).map(Pane::Further);
+    let sides = [Pane::Scene, Pane::Compared].into_iter().chain(further_sides);
+    let pictures: Option<Vec<_>> = sides.map(|pane| panes.captured(pane, viewport.size)).collect();
     if let Some(pictures) = pictures {
-        let pictures: Vec<&image::RgbImage> = pictures.iter().map(AsRef::as_ref).collect();
-        sameness.0 = comparison.why_the_same(compared.own_side(&active), &pictures);
+        let pictures: Vec<&RgbImage> = pictures.iter().map(AsRef::as_ref).collect();
+        note.0 = comparison.why_the_same(compared.own_side(&active), &pictures);
     }
 }
 
+/// Posts a warning if the GPU's new picture shows that a loop of the user's shader had to be stopped.
 fn report_stopped_loop(
     mut notices: ResMut<Notices>,
     active: Res<ActiveScene>,
-    panes: Query<(&Pane, &Pixels, Has<Canvas>), Changed<Pixels>>,
-    mut told: Local<Option<Diagnostic>>,
+    new_pictures: Query<(&Pane, &Pixels, Has<Canvas>), Changed<Pixels>>,
+    mut last_warning: Local<Option<Diagnostic>>,
 ) {
-    let warning = match panes.iter().find(|(pane, ..)| **pane == Pane::Scene) {
-        _ if !active.has_loops => None,
-        Some((_, pixels, is_from_gpu)) => is_from_gpu.then(|| active.stopped_loop(pixels)).flatten(),
-        None => return,
-    };
-    // It is told once, so that it can be dismissed.
-    if std::mem::replace(&mut *told, warning.clone()) != warning {
+    let mut warning = None;
+    if active.has_loops {
+        let scene_picture = new_pictures.iter().find(|(pane, _, _)| **pane == Pane::Scene);
+        let Some((_, pixels, is_from_gpu)) = scene_picture else { return };
+        if is_from_gpu {
+            warning = active.stopped_loop(pixels);
+        }
+    }
+
+    // The same warning is posted only once, so that the user can dismiss it.
+    if *last_warning != warning {
+        *last_warning = warning.clone();
         notices.set(Activity::RunningLoops, warning);
     }
 }
 
-/// A pane's child is the `Readback` that is under way.
+/// Starts to copy the GPU's new pictures to main memory, if anything needs them. A readback that is running is a child
+/// of its pane.
 fn request_readbacks(
     mut commands: Commands,
     viewport: Res<Viewport>,
@@ -67,36 +99,27 @@ fn request_readbacks(
     panes: Query<(Entity, &Canvas, Has<NeedsReadback>, Has<Children>)>,
     mut redraw: MessageWriter<RequestRedraw>,
 ) {
-    let is_wanted = viewport.shows_difference || viewport.capture.is_some() || !compared.is_empty() || active.has_loops;
-    for (pane, canvas, _, is_reading) in panes.iter().filter(|(.., unread, reading)| *reading || (is_wanted && *unread))
-    {
-        redraw.write(RequestRedraw);
-        if !is_reading && canvas.is_drawn() {
-            let size = canvas.size;
-            let keep = move |read: On<ReadbackComplete>, mut commands: Commands| {
-                commands.entity(pane).try_insert(Pixels(read_back(&read, size).into()));
-                commands.entity(read.entity).try_despawn();
-            };
-            commands.entity(pane).remove::<NeedsReadback>();
-            commands.spawn((Readback::texture(canvas.image.clone()), ChildOf(pane))).observe(keep);
+    let are_pixels_wanted =
+        viewport.shows_difference || viewport.capture.is_some() || !compared.is_empty() || active.has_loops;
+    for (pane, canvas, needs_readback, is_reading_back) in &panes {
+        // A readback makes progress only while frames are drawn, so the window must not sleep.
+        if is_reading_back {
+            redraw.write(RequestRedraw);
+        } else if are_pixels_wanted && needs_readback {
+            redraw.write(RequestRedraw);
+            if canvas.is_drawn() {
+                start_readback(&mut commands, pane, canvas);
+            }
         }
     }
 }
 
-fn subtract(
-    mut commands: Commands,
-    viewport: Res<Viewport>,
-    progress: Panes,
-    panes: Query<(Entity, &Pane, Option<Ref<Pixels>>)>,
-    mut is_stale: Local<bool>,
-) {
-    let [scene, compared, difference] =
-        [Pane::Scene, Pane::Compared, Pane::Difference].map(|wanted| panes.iter().find(|it| *it.1 == wanted));
-    if let (Some((.., Some(one))), Some((.., Some(other))), Some((difference, ..))) = (scene, compared, difference) {
-        *is_stale |= one.is_changed() || other.is_changed();
-        if viewport.shows_difference && !progress.is_refining() && std::mem::take(&mut *is_stale) {
-            let pixels = diagnose::difference(&one, &diagnose::resized(&other, one.dimensions().into()));
-            commands.entity(difference).insert(Pixels(pixels.into()));
-        }
-    }
+fn start_readback(commands: &mut Commands, pane: Entity, canvas: &Canvas) {
+    let size = canvas.size;
+    let store_pixels = move |readback: On<ReadbackComplete>, mut commands: Commands| {
+        commands.entity(pane).try_insert(Pixels(read_back(&readback, size).into()));
+        commands.entity(readback.entity).try_despawn();
+    };
+    commands.entity(pane).remove::<NeedsReadback>();
+    commands.spawn((Readback::texture(canvas.image.clone()), ChildOf(pane))).observe(store_pixels);
 }
