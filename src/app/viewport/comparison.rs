@@ -1,4 +1,6 @@
-//! What the scene can be compared with.
+//! The comparisons that the split view offers, and the scenes that each one shows.
+//!
+//! The split has the open scene on its *own side*, and one or two *compared* pictures beside that.
 
 use image::RgbImage;
 
@@ -11,12 +13,17 @@ use crate::scene::{Mistake, ShadowMode, Shadows};
 pub(super) fn plugin(app: &mut App) {
     let is_stale = resource_changed::<Comparison>.or_eager(resource_changed::<ActiveScene>);
     app.add_plugins(per_scene::<Comparison>).init_resource::<ComparedScene>();
-    app.add_systems(Update, resolve.run_if(is_stale).after(AppSystems::Resolve).before(AppSystems::Spawn));
-    app.add_systems(Update, set_up.run_if(resource_changed::<Comparison>).in_set(ViewportSystems::Compare));
+    app.add_systems(Update, resolve_sides.run_if(is_stale).after(AppSystems::Resolve).before(AppSystems::Spawn));
+    app.add_systems(Update, respawn_panes.run_if(resource_changed::<Comparison>).in_set(ViewportSystems::Compare));
 }
 
-fn set_up(mut commands: Commands, comparison: Res<Comparison>, panes: Query<(Entity, &Pane)>) {
-    panes.iter().filter(|(_, pane)| **pane != Pane::Scene).for_each(|(pane, _)| commands.entity(pane).despawn());
+/// Replaces every pane but the scene's with an empty one, so that no picture of the last comparison remains.
+fn respawn_panes(mut commands: Commands, comparison: Res<Comparison>, panes: Query<(Entity, &Pane)>) {
+    for (entity, pane) in &panes {
+        if *pane != Pane::Scene {
+            commands.entity(entity).despawn();
+        }
+    }
     commands.spawn_batch([
         Pane::Compared,
         Pane::Further(1),
@@ -25,30 +32,35 @@ fn set_up(mut commands: Commands, comparison: Res<Comparison>, panes: Query<(Ent
         Pane::WholePicture,
         Pane::Redrawing,
     ]);
-    match &*comparison {
-        Comparison::File(_) => commands.insert_resource(StudentPicture::default()),
-        _ => commands.remove_resource::<StudentPicture>(),
+
+    if matches!(*comparison, Comparison::File(_)) {
+        commands.insert_resource(StudentPicture::default());
+    } else {
+        commands.remove_resource::<StudentPicture>();
     }
 }
 
+/// The resolved scenes of the current comparison.
 #[derive(Resource, Default, Deref)]
 pub struct ComparedScene {
-    /// The scenes that the comparison sets beside this one. The difference and the probe take the first.
+    /// The scenes that are shown beside the open one. The difference and the probe use the first.
     #[deref]
     compared_scenes: Vec<Arc<ResolvedScene>>,
-    /// What shows on the scene's own side, where that is not the scene as it is.
+    /// The scene for the own side, if the comparison must change the open scene. See [`Comparison::own_side`].
     own_side: Option<Arc<ResolvedScene>>,
 }
 
 impl ComparedScene {
+    /// The scene that is shown on the own side.
     pub fn own_side<'a>(&'a self, active: &'a ActiveScene) -> &'a Arc<ResolvedScene> {
         self.own_side.as_ref().unwrap_or(active)
     }
 }
 
-fn resolve(
+/// Makes the comparison's scenes from the open one.
+fn resolve_sides(
     mut compared: ResMut<ComparedScene>,
-    mut others: ResMut<OtherScenes>,
+    mut other_scenes: ResMut<OtherScenes>,
     comparison: Res<Comparison>,
     active: Res<ActiveScene>,
     assets: Res<SceneAssets>,
@@ -56,30 +68,50 @@ fn resolve(
     let resolve = |scene: Scene| Arc::new(ResolvedScene::new(scene.into(), &assets, Some(&active)));
     compared.own_side = comparison.own_side(&active.scene).map(resolve);
     compared.compared_scenes = comparison.scenes(&compared.own_side(&active).scene).into_iter().map(resolve).collect();
-    let all = compared.own_side.iter().chain(&compared.compared_scenes);
-    others.0 = all.filter(|resolved| !resolved.needs_cpu()).cloned().collect();
+
+    // Only the scenes that the GPU can draw need entities.
+    let sides = compared.own_side.iter().chain(&compared.compared_scenes);
+    other_scenes.0 = sides.filter(|resolved| !resolved.needs_cpu()).cloned().collect();
 }
 
+/// What the open scene is being compared with.
 #[derive(Resource, Clone, Debug, Default, PartialEq)]
 pub enum Comparison {
     #[default]
     None,
-    /// Gouraud against per-pixel.
+    /// Compares Gouraud shading with per-pixel shading.
     Shading,
-    /// Phong against Blinn.
+    /// Compares Phong's highlight with Blinn's.
     Specular,
-    /// Planar, mapped and ray-traced.
+    /// Compares planar, mapped and ray-traced shadows.
     Shadows,
-    /// Linear light against display values.
+    /// Compares lighting in linear light with lighting in display values.
     Linear,
+    /// Compares the GPU's picture with the CPU's.
     Renderer,
+    /// Compares the scene with and without one mistake.
     Mistake(Mistake),
+    /// Compares the scene with a student's picture, which is in this file.
     File(Source),
 }
 
+/// Returns `preferred`, unless that is the current value. Then it returns `fallback`.
+fn different_from<T: PartialEq>(current: T, preferred: T, fallback: T) -> T {
+    if current == preferred { fallback } else { preferred }
+}
+
+/// Returns a copy of the scene for each kind of shadow that it does not use.
+fn with_other_shadow_modes(scene: &Scene) -> Vec<Scene> {
+    let modes = [ShadowMode::RayTraced, ShadowMode::Map, ShadowMode::Planar];
+    let other_modes = modes.into_iter().filter(|mode| *mode != scene.shadows.mode);
+    other_modes.map(|mode| Scene { shadows: Shadows { mode, ..scene.shadows }, ..scene.clone() }).collect()
+}
+
 impl Comparison {
-    /// The scene for its own side of the split, if it must be changed for that side's caption to be true. An object
-    /// with a shading of its own would be the same on both sides. It loses its label too, which may name that shading.
+    /// Returns a changed scene for the own side, if that side's caption would not be true of the scene as it is.
+    ///
+    /// When shadings are compared, an object with a shading of its own would be the same on both sides. So it loses
+    /// that shading, and also its label, which may name the shading.
     pub fn own_side(&self, scene: &Scene) -> Option<Scene> {
         if *self != Self::Shading || scene.objects.iter().all(|object| object.shading.chosen().is_none()) {
             return None;
@@ -92,55 +124,53 @@ impl Comparison {
         Some(scene)
     }
 
-    /// Those to set beside the scene's own side.
-    pub fn scenes(&self, own: &Scene) -> Vec<Scene> {
-        fn other<T: PartialEq>(own: &mut T, first: T, second: T) {
-            *own = if *own == first { second } else { first };
-        }
-        let mut scene = own.clone();
+    /// Returns the scenes to show beside the own side.
+    pub fn scenes(&self, own_side: &Scene) -> Vec<Scene> {
+        let mut scene = own_side.clone();
+        let model = &mut scene.lighting.model;
         match self {
-            Self::Shading => other(&mut scene.lighting.model.shading, Shading::PerPixel, Shading::Gouraud),
-            Self::Specular => other(&mut scene.lighting.model.specular, Specular::Blinn, Specular::Phong),
-            Self::Linear => scene.lighting.model.linear ^= true,
-            Self::Shadows => {
-                let modes = [ShadowMode::RayTraced, ShadowMode::Map, ShadowMode::Planar]
-                    .into_iter()
-                    .filter(|mode| *mode != own.shadows.mode);
-                return modes.map(|mode| Scene { shadows: Shadows { mode, ..own.shadows }, ..own.clone() }).collect();
-            }
-            Self::Mistake(mistake) => scene.render.mistakes = &own.render.mistakes ^ &[*mistake].into(),
-            Self::Renderer => {}
             Self::None | Self::File(_) => return Vec::new(),
+            Self::Shadows => return with_other_shadow_modes(own_side),
+            Self::Shading => model.shading = different_from(model.shading, Shading::PerPixel, Shading::Gouraud),
+            Self::Specular => model.specular = different_from(model.specular, Specular::Blinn, Specular::Phong),
+            Self::Linear => model.linear = !model.linear,
+            // The symmetric difference adds the mistake, or takes it away if the scene has it.
+            Self::Mistake(mistake) => scene.render.mistakes = &own_side.render.mistakes ^ &[*mistake].into(),
+            Self::Renderer => {}
         }
         vec![scene]
     }
 
-    /// Mistakes are made, and pictures judged, with the built-in model on the CPU. The scene's own side must then be
-    /// drawn so too, or the two would differ for other reasons.
+    /// Whether the own side must be drawn on the CPU, with the built-in lighting model. Mistakes are made in that way,
+    /// and pictures are judged in that way, so the two sides would otherwise differ for other reasons.
     pub fn needs_built_in_model(&self, scene: &Scene) -> bool {
         match self {
             Self::Mistake(_) => true,
             Self::File(_) => scene.lighting.has_own_shader(),
-            _ => false,
+            Self::None | Self::Shading | Self::Specular | Self::Shadows | Self::Linear | Self::Renderer => false,
         }
     }
 
-    /// For the scene's own side. `chosen` is the user's choice.
-    pub fn own_renderer(&self, chosen: Renderer, own: &ResolvedScene) -> Renderer {
-        if own.needs_cpu() || self.needs_built_in_model(&own.scene) { Renderer::Cpu } else { chosen }
+    /// The renderer for the own side. `chosen` is the user's choice.
+    pub fn own_renderer(&self, chosen: Renderer, own_side: &ResolvedScene) -> Renderer {
+        if own_side.needs_cpu() || self.needs_built_in_model(&own_side.scene) { Renderer::Cpu } else { chosen }
     }
 
-    /// For another side. `own` is the renderer of the scene's own side.
-    pub fn compared_renderer(&self, own: Renderer, compared_scene: &ResolvedScene) -> Renderer {
-        match (self, own) {
-            _ if compared_scene.needs_cpu() => Renderer::Cpu,
-            (Self::Renderer, Renderer::Gpu) => Renderer::Cpu,
-            (Self::Renderer, Renderer::Cpu) => Renderer::Gpu,
-            _ => own,
+    /// The renderer for a compared scene, given the one for the own side.
+    pub fn compared_renderer(&self, own_renderer: Renderer, compared_scene: &ResolvedScene) -> Renderer {
+        if compared_scene.needs_cpu() {
+            return Renderer::Cpu;
+        }
+        if *self != Self::Renderer {
+            return own_renderer;
+        }
+        match own_renderer {
+            Renderer::Gpu => Renderer::Cpu,
+            Renderer::Cpu => Renderer::Gpu,
         }
     }
 
-    /// What to call the side on which a renderer draws a scene. Empty where there is only one side.
+    /// The caption of the side on which this renderer draws this scene. It is empty where there is only one side.
     pub fn caption(&self, scene: &Scene, renderer: Renderer) -> String {
         let name = match self {
             Self::None => return String::new(),
@@ -159,27 +189,35 @@ impl Comparison {
         name
     }
 
-    /// Why a split cannot show what it is meant to, if two of its pictures are the same.
-    pub fn why_the_same(&self, own: &ResolvedScene, pictures: &[&RgbImage]) -> Option<Message> {
-        let has_twins = pictures.iter().enumerate().any(|(index, picture)| pictures[..index].contains(picture));
-        let is_matt =
-            own.parts().all(|part| part.material.base.specular == Vec3::ZERO && part.corner_materials.is_empty());
-        let has_receiver = own.bodies.iter().any(|body| body.is_flat && body.receives_shadow);
-        match self {
-            Self::None | Self::File(_) => None,
-            Self::Renderer => own.cpu_reasons().first().map(|reason| msg!("same-needs-cpu", key = reason.key())),
-            Self::Shadows if !has_receiver => Some(msg!("same-no-receiver")),
-            _ if !has_twins => None,
-            Self::Specular if is_matt => Some(msg!("same-matt")),
-            Self::Specular if own.scene.lighting.has_own_shader() => Some(msg!("same-shader")),
-            Self::Mistake(_) => Some(msg!("same-mistake")),
-            Self::Shading | Self::Specular | Self::Shadows | Self::Linear => Some(msg!("same-otherwise")),
-        }
+    /// Explains why the split does not show the difference that it is meant to, if it does not. `pictures` are those
+    /// of all its sides.
+    pub fn why_the_same(&self, own_side: &ResolvedScene, pictures: &[&RgbImage]) -> Option<Message> {
+        let explanation = match self {
+            Self::None | Self::File(_) => return None,
+            // These two causes are known from the scene, whatever the pictures are.
+            Self::Renderer => {
+                return own_side.cpu_reasons().first().map(|reason| msg!("same-needs-cpu", key = reason.key()));
+            }
+            Self::Shadows if !has_flat_receiver(own_side) => return Some(msg!("same-no-receiver")),
+            Self::Specular if is_matt(own_side) => msg!("same-matt"),
+            Self::Specular if own_side.scene.lighting.has_own_shader() => msg!("same-shader"),
+            Self::Mistake(_) => msg!("same-mistake"),
+            Self::Shading | Self::Specular | Self::Shadows | Self::Linear => msg!("same-otherwise"),
+        };
+        if are_any_two_equal(pictures) { Some(explanation) } else { None }
     }
 }
 
-impl Renderer {
-    pub fn label(self) -> String {
-        tr(if self == Self::Gpu { "renderer-gpu" } else { "renderer-cpu" })
-    }
+fn are_any_two_equal(pictures: &[&RgbImage]) -> bool {
+    pictures.iter().enumerate().any(|(index, picture)| pictures[..index].contains(picture))
+}
+
+/// Whether nothing in the scene has a highlight.
+fn is_matt(resolved: &ResolvedScene) -> bool {
+    resolved.parts().all(|part| part.material.base.specular == Vec3::ZERO && part.corner_materials.is_empty())
+}
+
+/// Whether the scene has a surface on which a planar shadow can fall.
+fn has_flat_receiver(resolved: &ResolvedScene) -> bool {
+    resolved.bodies.iter().any(|body| body.is_flat && body.receives_shadow)
 }

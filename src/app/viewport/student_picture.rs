@@ -1,16 +1,17 @@
-//! Someone else's picture: kept up with its file, and diagnosed against the scene.
+//! Loads the picture that a student's program has drawn, reloads it when its file changes, and diagnoses it against the
+//! scene.
 
 use bevy::window::RequestRedraw;
+use image::RgbImage;
 
-use super::pane::{Pixels, REST_TIME};
-use super::{Pane, ViewportSystems};
+use super::{Comparison, Pane, REST_TIME, ViewportSystems, pane::Pixels};
 use crate::app::{document::SceneAssets, prelude::*, world::Spin};
 use crate::base::{Instant, Watcher};
 use crate::diagnose::{Allowance, Diagnosis, Examination, Options, Picture};
 use crate::scene::AssetCache;
 
 pub(super) fn plugin(app: &mut App) {
-    let systems = (read, examine, show_part).chain().run_if(resource_exists::<StudentPicture>);
+    let systems = (load_picture, diagnose_picture, show_used_part).chain().run_if(resource_exists::<StudentPicture>);
     app.init_resource::<DiagnosisRunner>();
     app.add_message::<RequestRedraw>().add_systems(
         Update,
@@ -28,152 +29,207 @@ impl Default for DiagnosisRunner {
     }
 }
 
+/// The student's picture and its diagnosis. The resource exists only during a [`Comparison::File`].
 #[derive(Resource, Default)]
 pub struct StudentPicture {
-    /// The last good version.
+    /// The last version of the file that could be read, with its colours as they are stored.
     stored: Option<Arc<Picture>>,
-    /// The same as it was judged, which may be with its colours converted.
+    /// That picture as it was judged. Its colours may have been converted by its colour profile.
     pub picture: Option<Arc<Picture>>,
+    /// Why the file could not be read, or why the diagnosis failed.
     pub problem: Option<Diagnostic>,
-    /// None while it is being worked out.
+    /// It is `None` while the diagnosis is being worked out.
     pub diagnosis: Option<Diagnosis>,
     pub options: Options,
+    /// Whether the window shows [`Pane::Redrawing`], which proves the diagnosis.
     pub shows_proof: bool,
-    /// The part of the picture that is shown, and where in the picture all that the camera sees lies.
+    /// The part of the picture that is shown, in its pixels.
     pub part: URect,
+    /// The rectangle of the picture that the camera's view fills, in its pixels.
     pub view: Rect,
-    examined_with: Options,
-    shown: Option<URect>,
+    /// The options when they were last checked, by which a change of them is noticed.
+    last_options: Options,
+    /// The part that [`Pane::Compared`] holds. It is `None` if that pane must be filled again.
+    part_in_pane: Option<URect>,
+    /// When the picture, the scene or the options last changed, if no diagnosis has started since.
     stale_since: Option<Instant>,
-    reading: Option<Job<Picture>>,
-    diagnosing: Option<Job<Diagnosis>>,
+    read_job: Option<Job<Picture>>,
+    diagnosis_job: Option<Job<Diagnosis>>,
     watcher: Watcher,
 }
 
 impl StudentPicture {
-    /// Where a position in the picture's own pixels is shown, in sizes of the view.
+    /// Converts a position in the picture's own pixels to a relative one, which goes from 0 to 1 across the shown part.
     pub fn place_of(&self, position: Vec2) -> Vec2 {
         (position - self.part.min.as_vec2()) / self.part.size().as_vec2()
     }
 
-    fn frame(&mut self, part: URect) {
-        (self.part, self.view) = (part, part.as_rect());
+    /// Shows a part, and takes it to be the camera's whole view until a diagnosis finds otherwise.
+    fn select_part(&mut self, part: URect) {
+        self.part = part;
+        self.view = part.as_rect();
+    }
+
+    /// Takes a new version of the picture. The chosen part is kept if the size is the same.
+    fn set_picture(&mut self, picture: Picture) {
+        if self.picture.as_ref().is_none_or(|old| old.size() != picture.size()) {
+            self.options.part = None;
+            self.select_part(picture.whole());
+        }
+        self.stored = Some(picture.into());
+        self.picture = self.stored.clone();
+        self.problem = None;
+        self.part_in_pane = None;
+        self.stale_since = Some(Instant::now());
+    }
+
+    /// Takes the diagnosis of the `stored` picture, and shows that picture as it was judged.
+    fn set_diagnosis(&mut self, diagnosis: Diagnosis, stored: Arc<Picture>) {
+        self.part = diagnosis.part.unwrap_or(stored.whole());
+        self.view = diagnosis.view;
+        let was_converted = diagnosis.allowances.contains(&Allowance::ColorProfile);
+        self.picture = match stored.converted() {
+            Some(converted) if was_converted => Some(Arc::new(converted)),
+            _ => Some(stored),
+        };
+        self.part_in_pane = None;
+        self.diagnosis = Some(diagnosis);
+    }
+
+    /// Marks the diagnosis as out of date, after a change of the scene or the options.
+    fn invalidate_diagnosis(&mut self) {
+        if let Some(part) = self.options.part {
+            self.select_part(part);
+        }
+        self.last_options = self.options;
+        self.stale_since = Some(Instant::now());
     }
 }
 
-fn put(commands: &mut Commands, panes: &Query<(Entity, &Pane)>, wanted: Pane, pixels: Arc<image::RgbImage>) {
-    if let Some((pane, _)) = panes.iter().find(|it| *it.1 == wanted) {
-        commands.entity(pane).insert(Pixels(pixels));
+/// The system parameter for putting finished pictures into panes.
+#[derive(SystemParam)]
+struct PaneWriter<'w, 's> {
+    commands: Commands<'w, 's>,
+    panes: Query<'w, 's, (Entity, &'static Pane)>,
+}
+
+impl PaneWriter<'_, '_> {
+    fn show(&mut self, wanted: Pane, pixels: Arc<RgbImage>) {
+        if let Some((entity, _)) = self.panes.iter().find(|(_, pane)| **pane == wanted) {
+            self.commands.entity(entity).insert(Pixels(pixels));
+        }
     }
 }
 
-fn read(
-    mut commands: Commands,
-    mut student_picture: ResMut<StudentPicture>,
-    comparison: Res<super::Comparison>,
-    panes: Query<(Entity, &Pane)>,
-) {
-    match Job::finished(&mut student_picture.reading) {
+/// Reads the picture in the background, at the start and whenever its file changes.
+fn load_picture(mut student_picture: ResMut<StudentPicture>, comparison: Res<Comparison>, mut panes: PaneWriter) {
+    match Job::finished(&mut student_picture.read_job) {
         Some(Ok(picture)) => {
-            put(&mut commands, &panes, Pane::WholePicture, picture.pixels.clone());
-            if student_picture.picture.as_ref().is_none_or(|old| old.size() != picture.size()) {
-                student_picture.options.part = None;
-                student_picture.frame(picture.whole());
-            }
-            student_picture.stored = Some(picture.into());
-            student_picture.picture = student_picture.stored.clone();
-            student_picture.problem = None;
-            (student_picture.shown, student_picture.stale_since) = (None, Some(Instant::now()));
+            panes.show(Pane::WholePicture, picture.pixels.clone());
+            student_picture.set_picture(picture);
         }
         Some(Err(problem)) => student_picture.problem = Some(problem),
         None => {}
     }
-    let is_unread = student_picture.picture.is_none() && student_picture.problem.is_none();
-    if let super::Comparison::File(file) = comparison.clone()
-        && student_picture.reading.is_none()
-        && (is_unread || student_picture.watcher.has_changed())
+
+    let was_never_read = student_picture.picture.is_none() && student_picture.problem.is_none();
+    if let Comparison::File(file) = comparison.clone()
+        && student_picture.read_job.is_none()
+        && (was_never_read || student_picture.watcher.has_changed())
     {
         student_picture.watcher.watch(vec![(file.clone(), file.stamp())]);
-        student_picture.reading = Some(Job::loading(move || Picture::read(&file)));
+        student_picture.read_job = Some(Job::loading(move || Picture::read(&file)));
     }
 }
 
-fn examine(
+/// Starts a diagnosis whenever the picture, the scene or the options have changed, and shows its result.
+fn diagnose_picture(
     runner: Res<DiagnosisRunner>,
     mut commands: Commands,
     mut student_picture: ResMut<StudentPicture>,
     active: Res<ActiveScene>,
     assets: Res<SceneAssets>,
     mut spin: ResMut<Spin>,
-    panes: Query<(Entity, &Pane)>,
+    mut panes: PaneWriter,
 ) {
     let Some(picture) = student_picture.stored.clone() else { return };
     let options = student_picture.options;
-    if active.is_changed() || options != student_picture.examined_with {
-        options.part.inspect(|part| student_picture.frame(*part));
-        (student_picture.examined_with, student_picture.stale_since) = (options, Some(Instant::now()));
+    if active.is_changed() || options != student_picture.last_options {
+        student_picture.invalidate_diagnosis();
     }
-    if let Some(since) = student_picture.stale_since {
-        (student_picture.diagnosis, student_picture.diagnosing) = (None, None);
-        // Or a dragged slider would start one in every frame.
-        if since.elapsed() < REST_TIME {
+
+    if let Some(stale_since) = student_picture.stale_since {
+        student_picture.diagnosis = None;
+        student_picture.diagnosis_job = None;
+        // Without this wait, a dragged slider would start a diagnosis in every frame.
+        if stale_since.elapsed() < REST_TIME {
             commands.write_message(RequestRedraw);
             return;
         }
-        // A diagnosis that failed is being tried again.
+        // A problem that names no file is the failure of the last diagnosis, which is now being tried again.
         student_picture.problem.take_if(|problem| problem.file.is_none());
         let examination =
             Examination { resolved: active.0.clone(), assets: AssetCache::clone(&assets), spin: None, options };
-        student_picture.diagnosing = Some((runner.0)(examination, picture));
+        let DiagnosisRunner(start_diagnosis) = *runner;
+        student_picture.diagnosis_job = Some(start_diagnosis(examination, picture));
         student_picture.stale_since = None;
         return;
     }
-    match Job::finished(&mut student_picture.diagnosing) {
+
+    match Job::finished(&mut student_picture.diagnosis_job) {
         Some(Ok(diagnosis)) => {
-            (student_picture.part, student_picture.view) = (diagnosis.part.unwrap_or(picture.whole()), diagnosis.view);
-            diagnosis.redrawing.iter().for_each(|it| put(&mut commands, &panes, Pane::Redrawing, it.clone()));
-            let converted = picture.converted().filter(|_| diagnosis.allowances.contains(&Allowance::ColorProfile));
-            student_picture.picture = Some(converted.map_or(picture, Arc::new));
-            student_picture.shown = None;
+            if let Some(redrawing) = &diagnosis.redrawing {
+                panes.show(Pane::Redrawing, redrawing.clone());
+            }
+            // The scene stops at the angle at which the picture shows it.
             *spin = Spin { degrees: diagnosis.spin, paused: true, ..*spin };
-            student_picture.diagnosis = Some(diagnosis);
+            student_picture.set_diagnosis(diagnosis, picture);
         }
         Some(Err(problem)) => student_picture.problem = Some(problem),
         None => {}
     }
 }
 
-fn show_part(mut commands: Commands, mut student_picture: ResMut<StudentPicture>, panes: Query<(Entity, &Pane)>) {
-    if let Some(picture) =
-        student_picture.picture.as_ref().filter(|_| student_picture.shown != Some(student_picture.part))
+/// Puts the part of the picture that is used into [`Pane::Compared`], if it is not there already.
+fn show_used_part(mut student_picture: ResMut<StudentPicture>, mut panes: PaneWriter) {
+    let part = student_picture.part;
+    if let Some(picture) = &student_picture.picture
+        && student_picture.part_in_pane != Some(part)
     {
-        put(&mut commands, &panes, Pane::Compared, picture.part(student_picture.part).into());
-        student_picture.shown = Some(student_picture.part);
+        panes.show(Pane::Compared, picture.part(part).into());
+        student_picture.part_in_pane = Some(part);
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::app::viewport::Prober;
     use crate::diagnose::Verdict;
     use crate::testing::{Folder, eventually, lab, plain_png};
+
+    #[track_caller]
+    fn update_until(app: &mut App, condition: impl Fn(&StudentPicture) -> bool) {
+        eventually(|| {
+            app.update();
+            condition(app.world().resource())
+        });
+    }
 
     #[test]
     fn a_rewritten_picture_is_diagnosed_again_and_a_half_written_one_is_waited_out() {
         let folder = Folder::new();
         let mut app = lab(&folder.write("red.toml", "render.background = '#f00'"));
-        app.insert_resource(crate::app::viewport::Comparison::File(folder.file("out.png")));
+        app.insert_resource(Comparison::File(folder.file("out.png")));
         for (bytes, verdict, has_problem) in [
             (plain_png(32, [0, 0, 255]), Verdict::Mistakes, false),
             (plain_png(32, [255, 0, 0])[..40].to_vec(), Verdict::Mistakes, true),
             (plain_png(48, [255, 0, 0]), Verdict::Matches, false),
         ] {
             folder.write("out.png", bytes);
-            eventually(|| {
-                app.update();
-                let student_picture = app.world().resource::<StudentPicture>();
-                student_picture.problem.is_some() == has_problem
-                    && student_picture.diagnosis.as_ref().is_some_and(|it| it.verdict == verdict)
+            update_until(&mut app, |picture| {
+                picture.problem.is_some() == has_problem
+                    && picture.diagnosis.as_ref().is_some_and(|diagnosis| diagnosis.verdict == verdict)
             });
         }
     }
@@ -182,23 +238,14 @@ mod tests {
     fn the_probe_takes_the_pictures_own_pixels_within_the_part_that_is_used() {
         let folder = Folder::new();
         let mut app = lab(&folder.write("red.toml", "render.background = '#f00'"));
-        app.insert_resource(crate::app::viewport::Comparison::File(
-            folder.write("out.png", plain_png(64, [255, 0, 0])),
-        ));
-        let mut until = |holds: &dyn Fn(&mut World) -> bool| {
-            eventually(|| {
-                app.update();
-                holds(app.world_mut())
-            })
-        };
-        until(&|world| world.resource::<StudentPicture>().diagnosis.is_some());
-        until(&|world| {
-            let mut student_picture = world.resource_mut::<StudentPicture>();
-            student_picture.options.part = Some(URect::new(10, 20, 50, 40));
-            student_picture.diagnosis.as_ref().is_some_and(|it| it.part.is_some())
-        });
-        app.world_mut().resource_mut::<super::super::Prober>().click = Some((Vec2::new(0.51, 0.26), true));
+        app.insert_resource(Comparison::File(folder.write("out.png", plain_png(64, [255, 0, 0]))));
+        update_until(&mut app, |picture| picture.diagnosis.is_some());
+
+        app.world_mut().resource_mut::<StudentPicture>().options.part = Some(URect::new(10, 20, 50, 40));
+        update_until(&mut app, |picture| picture.diagnosis.as_ref().is_some_and(|diagnosis| diagnosis.part.is_some()));
+
+        app.world_mut().resource_mut::<Prober>().click = Some((Vec2::new(0.51, 0.26), true));
         app.update();
-        assert_eq!(app.world().resource::<super::super::Prober>().probe.as_ref().unwrap().pixel, UVec2::new(30, 25));
+        assert_eq!(app.world().resource::<Prober>().probe.as_ref().unwrap().pixel, UVec2::new(30, 25));
     }
 }
