@@ -9,40 +9,50 @@ use bevy::{prelude::*, window::ExitCondition};
 
 use crate::plugin::PhongPlugin;
 
-/// In bytes. A block is given back only when empty, so large ones keep the memory of old uploads and shadow masks.
-const GPU_BLOCK: u64 = 8 << 20;
+/// The size of the blocks in which GPU memory is allocated, in bytes. A block is given back only when it is empty, so
+/// large blocks would keep the memory of old uploads and shadow masks.
+const GPU_BLOCK_BYTES: u64 = 8 << 20;
+/// Silences the crates whose errors the program reports by itself. `RUST_LOG` overrides this.
+const LOG_FILTER: &str = "naga=off,rfd=off,sctk_adwaita=off";
 
-/// Named one by one, since `DefaultPlugins` grows with whatever features another crate turns on.
+/// The plugins that we need. They are listed one by one, because `DefaultPlugins` grows with whatever features another
+/// crate turns on.
+///
+/// The fields are the window, if there is to be one, and the graphics driver to use.
 pub struct Engine(pub Option<Window>, pub RenderCreation);
 
+/// The settings with which to start the GPU.
 pub fn settings() -> WgpuSettings {
     WgpuSettings {
-        // Debug builds would ask for validation layers, and say so where there are none.
+        // By default a debug build asks for validation layers, and complains where there are none.
         instance_flags: InstanceFlags::empty().with_env(),
-        memory_hints: wgpu::MemoryHints::Manual { suballocated_device_memory_block_size: GPU_BLOCK..GPU_BLOCK },
+        memory_hints: wgpu::MemoryHints::Manual {
+            suballocated_device_memory_block_size: GPU_BLOCK_BYTES..GPU_BLOCK_BYTES,
+        },
         ..default()
     }
 }
 
 impl PluginGroup for Engine {
     fn build(self) -> PluginGroupBuilder {
+        let Self(primary_window, render_creation) = self;
+        // Our pool must exist before `TaskPoolPlugin` creates a smaller one.
         crate::base::task_pool();
         PluginGroupBuilder::start::<Self>()
-            // Only errors, and not those that we tell of ourselves, unless `RUST_LOG` asks for more.
-            .add(LogPlugin { level: Level::ERROR, filter: "naga=off,rfd=off,sctk_adwaita=off".into(), ..default() })
+            .add(LogPlugin { level: Level::ERROR, filter: LOG_FILTER.into(), ..default() })
             .add(TaskPoolPlugin::default())
             .add(bevy::diagnostic::FrameCountPlugin)
             .add(bevy::time::TimePlugin)
             .add(TransformPlugin)
             .add(bevy::input::InputPlugin)
             .add(WindowPlugin {
-                primary_window: self.0,
+                primary_window,
                 exit_condition: ExitCondition::DontExit,
                 close_when_requested: false,
                 ..default()
             })
             .add(AssetPlugin::default())
-            .add(RenderPlugin { render_creation: self.1, synchronous_pipeline_compilation: true, ..default() })
+            .add(RenderPlugin { render_creation, synchronous_pipeline_compilation: true, ..default() })
             .add(ImagePlugin::default())
             .add(bevy::mesh::MeshPlugin)
             .add(bevy::camera::CameraPlugin)
@@ -50,11 +60,11 @@ impl PluginGroup for Engine {
     }
 }
 
-/// What the GPU last refused, such as a buffer that does not fit its memory.
+/// Describes the GPU's last error, such as a buffer that does not fit its memory.
 #[derive(Resource)]
 pub struct GpuFault(pub String);
 
-/// By default Bevy quits at any error of the GPU's, and unsaved edits would go with it.
+/// Makes an error of the GPU set [`GpuFault`]. By default Bevy would quit, and unsaved edits would be lost.
 pub fn survive_gpu_errors(app: &mut App) {
     app.insert_resource(RenderErrorHandler(|error, main_world, _| {
         main_world.insert_resource(GpuFault(format!("{:?} {}", error.ty, error.description)));

@@ -1,4 +1,6 @@
-//! The ECS application. Each file's `plugin` owns the resources and components that the file declares.
+//! The application as Bevy plugins, and the order in which their systems run.
+//!
+//! Where a file has a `plugin` function, that registers the resources and systems which the file declares.
 
 pub mod engine;
 
@@ -18,6 +20,7 @@ pub mod window;
 pub use notices::{Activity, Notices};
 use prelude::*;
 
+/// What nearly every file of the application imports.
 mod prelude {
     pub use std::sync::Arc;
 
@@ -28,36 +31,38 @@ mod prelude {
     pub use crate::scene::{ResolvedScene, Scene};
 }
 
-/// The frame's order, in `Update`. Steering comes before it, in `FixedUpdate`, and the panels after, in egui's pass.
+/// The stages of `Update`, in order. Steering comes before them, in `FixedUpdate`. The panels come after them, in
+/// egui's pass.
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum AppSystems {
     /// The spin advances, and keys are read for the next frame.
     Play,
-    /// The keys' moves, and what the panels have asked for, are carried out.
+    /// The actions that the keys and the panels have asked for are carried out.
     Act,
-    /// What has finished loading is taken in, and what has changed on disk starts to load.
+    /// Files that have finished loading are used, and files that have changed on disk start to load.
     Load,
     /// The edited scene is joined with its files.
     Resolve,
-    /// Entities follow the resolved scene.
+    /// Entities are spawned, changed and despawned to match the resolved scene.
     Spawn,
-    /// Transforms follow poses and the spin.
+    /// Transforms are computed from the poses and the spin.
     Place,
-    /// Pictures are asked for, and the probe follows.
+    /// The panes request their pictures, and the probe is updated.
     Render,
 }
 
+/// Adds what both the window and the command line's renderer need.
 pub fn plugin(app: &mut App) {
     use AppSystems::*;
     app.configure_sets(Update, (Play, Act, Load, Resolve, Spawn, Place, Render).chain());
     app.add_plugins((per_scene::<Notices>, world::plugin));
 }
 
-/// Another scene has replaced the last.
+/// Says that another scene has replaced the one that was open.
 #[derive(Event)]
 pub struct SceneOpened;
 
-/// A plugin for a resource that starts afresh with each scene.
+/// A plugin for a resource that is reset to its default whenever a scene is opened.
 pub fn per_scene<R: Resource + Default>(app: &mut App) {
     app.init_resource::<R>()
         .add_observer(|_: On<SceneOpened>, mut commands: Commands| commands.insert_resource(R::default()));

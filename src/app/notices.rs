@@ -1,8 +1,8 @@
-//! Problems to tell the user of, each until its cause has gone or it is dismissed.
+//! The problems that the window shows to the user. Each stays until its cause has gone or the user dismisses it.
 
 use super::prelude::*;
 
-/// What a notice came from. Trying the same again makes the last notice about it out of date.
+/// What the program was doing when a notice arose. Doing the same again makes that notice out of date.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Activity {
     Opening,
@@ -15,51 +15,73 @@ pub enum Activity {
     Sharing,
     Tracing,
     DrawingOnGpu,
+    /// A texture is too large for the GPU, and is shown at a smaller size.
     ScalingTextures,
+    /// A loop in the user's shader has had to be stopped.
     RunningLoops,
     KeepingRecoveryCopy,
     KeepingSettings,
 }
 
+struct Notice {
+    activity: Activity,
+    problem: Diagnostic,
+}
+
 #[derive(Resource, Default)]
 pub struct Notices {
-    posted: Vec<(Activity, Diagnostic)>,
-    /// Problems of the scene that the user has put away. They show again if they go and come back.
+    /// The newest notice is last.
+    posted: Vec<Notice>,
+    /// The problems of the scene that the user has dismissed. They show again if they go and come back.
     pub dismissed: Vec<Diagnostic>,
 }
 
 impl Notices {
-    /// The newest first.
+    /// Returns the notices, newest first.
     pub fn iter(&self) -> impl Iterator<Item = &Diagnostic> {
-        self.posted.iter().rev().map(|(_, notice)| notice)
+        self.posted.iter().rev().map(|notice| &notice.problem)
     }
 
+    /// Whether there is a notice about the activity.
     pub fn has(&self, activity: Activity) -> bool {
-        self.posted.iter().any(|(its, _)| *its == activity)
+        self.posted.iter().any(|notice| notice.activity == activity)
     }
 
-    /// Adds a notice to any others about the same activity.
-    pub fn post(&mut self, activity: Activity, notice: Diagnostic) {
-        self.posted.retain(|(_, old)| *old != notice);
-        self.posted.push((activity, notice));
+    /// Adds a notice, and keeps any others about the same activity. The same problem is never listed twice.
+    pub fn post(&mut self, activity: Activity, problem: Diagnostic) {
+        self.posted.retain(|notice| notice.problem != problem);
+        self.posted.push(Notice { activity, problem });
     }
 
-    /// Replaces all that has been said about an activity.
-    pub fn set(&mut self, activity: Activity, notice: Option<Diagnostic>) {
-        self.posted.retain(|(its, _)| *its != activity);
-        self.posted.extend(notice.map(|notice| (activity, notice)));
+    /// Replaces all the notices about an activity with this one, or with none.
+    pub fn set(&mut self, activity: Activity, problem: Option<Diagnostic>) {
+        self.posted.retain(|notice| notice.activity != activity);
+        if let Some(problem) = problem {
+            self.posted.push(Notice { activity, problem });
+        }
     }
 
-    /// Tells of an activity that has ended badly, or takes back the last notice about one that has ended well.
+    /// Reports how an activity has ended, and returns its value if it succeeded.
+    ///
+    /// A failure becomes the activity's notice, and a success removes that notice. An `outcome` of `None` means that
+    /// the activity has not ended, and changes nothing.
     pub fn unless_failed<T>(&mut self, activity: Activity, outcome: Option<Result<T>>) -> Option<T> {
-        let outcome = outcome?;
-        self.set(activity, outcome.as_ref().err().cloned());
-        outcome.ok()
+        match outcome? {
+            Ok(value) => {
+                self.set(activity, None);
+                Some(value)
+            }
+            Err(problem) => {
+                self.set(activity, Some(problem));
+                None
+            }
+        }
     }
 
-    /// `lasting` are the scene's own problems, which are worked out anew in each frame.
-    pub fn dismiss(&mut self, lasting: Vec<Diagnostic>) {
+    /// Removes all the notices, and hides the scene's own problems. Those are worked out again in each frame, so they
+    /// must be remembered to stay hidden.
+    pub fn dismiss(&mut self, scene_problems: Vec<Diagnostic>) {
         self.posted.clear();
-        self.dismissed = lasting;
+        self.dismissed = scene_problems;
     }
 }

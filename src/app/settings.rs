@@ -1,51 +1,60 @@
-//! What the window remembers between runs.
+//! Reads and saves the settings that the window remembers between runs.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
 use super::{document::Document, prelude::*};
 use crate::base::{Language, limits};
 
+/// The version of the settings file's format. A file of a later version is refused.
 const FORMAT: u32 = 1;
-const MOST_RECENT: usize = 8;
+/// How many files the list of recent files holds.
+const MAX_RECENT_FILES: usize = 8;
+/// The smallest factor for the size of the interface that the file may give.
+const MIN_UI_SCALE: f32 = 0.5;
+/// The largest factor for the size of the interface that the file may give.
+const MAX_UI_SCALE: f32 = 4.0;
 
 pub fn plugin(app: &mut App) {
-    let is_due = resource_changed::<Settings>.or_eager(resource_changed::<Document>);
-    app.init_resource::<Settings>().add_systems(Last, keep.run_if(is_due));
+    let has_changed = resource_changed::<Settings>.or_eager(resource_changed::<Document>);
+    app.init_resource::<Settings>().add_systems(Last, update_and_save.run_if(has_changed));
 }
 
-fn keep(
+/// Puts the open file at the top of the recent files, and saves the settings if they have changed.
+fn update_and_save(
     mut settings: ResMut<Settings>,
     document: Res<Document>,
     mut notices: ResMut<Notices>,
-    mut saved: Local<Option<Settings>>,
+    mut last_saved: Local<Option<Settings>>,
 ) {
-    let saved = saved.get_or_insert_with(|| settings.clone());
-    // TOML cannot hold any other name.
+    let last_saved = last_saved.get_or_insert_with(|| settings.clone());
+    // A TOML file can hold only a path that is valid Unicode.
     if let Source::Disk(path) = &document.target
         && path.to_str().is_some()
         && settings.recent.first() != Some(path)
     {
-        settings.recent.retain(|old| old != path);
-        settings.recent.insert(0, path.clone());
-        settings.recent.truncate(MOST_RECENT);
+        settings.add_recent_file(path);
     }
-    if std::mem::replace(saved, settings.clone()) != *settings {
-        notices.unless_failed(Activity::KeepingSettings, Some(settings.save().map_err(Diagnostic::warning)));
+
+    if *last_saved != *settings {
+        *last_saved = settings.clone();
+        notices.set(Activity::KeepingSettings, settings.save().err().map(Diagnostic::warning));
     }
 }
 
+/// The contents of `settings.toml`. The names of the fields are its keys.
 #[derive(Resource, Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Settings {
     format: u32,
-    /// None follows the system.
+    /// If it is `None`, the system's language is used.
     pub language: Option<Language>,
+    /// The factor by which the interface is enlarged.
     pub ui_scale: f32,
-    /// Newest first.
+    /// The files that were opened last, newest first.
     pub recent: Vec<PathBuf>,
-    /// None where they are not to be saved, as over a file that could not be read.
+    /// Where to save the settings. It is `None` if they must not be saved, as when the file could not be read.
     #[serde(skip)]
     file: Option<Source>,
 }
@@ -57,34 +66,45 @@ impl Default for Settings {
 }
 
 impl Settings {
+    /// The values of `ui_scale` that the menu offers.
     pub const UI_SCALES: [f32; 6] = [0.8, 1.0, 1.25, 1.5, 1.75, 2.0];
 
-    pub fn read(source: Source) -> Result<Self> {
-        let mut settings = Self::default();
-        let text = source.read_text(limits::SCENE_FILE_BYTES);
-        if !text.as_ref().is_err_and(Diagnostic::is_missing_or_empty_file) {
-            let text = text?;
-            settings = toml_edit::de::from_str(&text).map_err(|error| {
-                let cause = msg!("toml-syntax", detail = crate::scene::typed::syntax_fault(error.message()));
-                Diagnostic::new(&source, cause).at(&text, error.span())
-            })?;
-            if settings.format > FORMAT {
-                return Err(Diagnostic::new(source, msg!("format-newer", version = settings.format)));
-            }
-            if !(0.5..=4.0).contains(&settings.ui_scale) {
-                let cause = msg!("out-of-range", value = settings.ui_scale, min = 0.5, max = 4);
-                return Err(Diagnostic::new(source, cause).for_key("ui_scale"));
-            }
+    /// Reads the settings. If the file is missing or empty, it returns the defaults, which will be saved there.
+    pub fn read(file: Source) -> Result<Self> {
+        let settings = match file.read_text(limits::SCENE_FILE_BYTES) {
+            Ok(text) => Self::parse(&text).map_err(|problem| problem.in_file(&file))?,
+            Err(problem) if problem.is_missing_or_empty_file() => Self::default(),
+            Err(problem) => return Err(problem),
+        };
+        Ok(Self { file: Some(file), ..settings })
+    }
+
+    fn parse(text: &str) -> Result<Self> {
+        let settings: Self = toml_edit::de::from_str(text).map_err(|error| {
+            let cause = msg!("toml-syntax", detail = crate::scene::typed::syntax_fault(error.message()));
+            Diagnostic::from(cause).at(text, error.span())
+        })?;
+        if settings.format > FORMAT {
+            return Err(msg!("format-newer", version = settings.format).into());
         }
-        Ok(Self { file: Some(source), ..settings })
+        if !(MIN_UI_SCALE..=MAX_UI_SCALE).contains(&settings.ui_scale) {
+            let cause = msg!("out-of-range", value = settings.ui_scale, min = MIN_UI_SCALE, max = MAX_UI_SCALE);
+            return Err(Diagnostic::from(cause).for_key("ui_scale"));
+        }
+        Ok(settings)
     }
 
     fn save(&self) -> Result<()> {
         let Some(file) = &self.file else { return Ok(()) };
         file.folder().make_folder();
-        file.write(
-            toml_edit::ser::to_string_pretty(self).map_err(|error| msg!("file-unwritable", detail = error))?.as_bytes(),
-        )
+        let text = toml_edit::ser::to_string_pretty(self).map_err(|error| msg!("file-unwritable", detail = error))?;
+        file.write(text.as_bytes())
+    }
+
+    fn add_recent_file(&mut self, path: &Path) {
+        self.recent.retain(|recent| recent != path);
+        self.recent.insert(0, path.to_owned());
+        self.recent.truncate(MAX_RECENT_FILES);
     }
 }
 
@@ -98,7 +118,8 @@ mod tests {
         let folder = Folder::new();
         let file = folder.write("settings.toml", include_str!("../../tests/released/2b4dfcb/settings.toml"));
         let settings = Settings::read(file.clone()).unwrap();
-        assert_eq!((settings.language, settings.ui_scale), (Some(Language::Chinese), 1.5));
+        assert_eq!(settings.language, Some(Language::Chinese));
+        assert_eq!(settings.ui_scale, 1.5);
         assert_eq!(settings.recent, [PathBuf::from("/课/a.toml")]);
         settings.save().unwrap();
         assert_eq!(Settings::read(file.clone()).unwrap(), settings);
@@ -107,9 +128,9 @@ mod tests {
     #[test]
     fn bad_settings_are_refused_with_their_cause() {
         let folder = Folder::new();
-        for (text, key) in
-            [("format = 2", "format-newer"), ("ui_scale = nan", "out-of-range"), ("language = 3", "toml-syntax")]
-        {
+        let cases =
+            [("format = 2", "format-newer"), ("ui_scale = nan", "out-of-range"), ("language = 3", "toml-syntax")];
+        for (text, key) in cases {
             assert_eq!(Settings::read(folder.write("settings.toml", text)).unwrap_err().cause.key, key);
         }
     }

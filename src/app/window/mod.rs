@@ -1,4 +1,4 @@
-//! The window, in which all of the application's plugins meet.
+//! Opens the window, and puts all of the application's plugins together in it.
 
 mod gpu;
 mod keyboard;
@@ -6,53 +6,88 @@ mod pacing;
 mod panels;
 
 use bevy::window::{WindowResizeConstraints, WindowResolution};
-use bevy::winit::{EventLoopProxyWrapper, WinitPlugin, WinitUserEvent};
+use bevy::winit::{DisplayHandleWrapper, EventLoopProxyWrapper, WinitPlugin, WinitUserEvent};
 
 use super::{document, engine, prelude::*, settings, ui, viewport};
 use crate::base::{CAPABILITIES, WAKE_WINDOW, catch_panic, machine};
 use crate::scene::LoadedScene;
 
-/// `finish` adds what is particular to the command line or the page. On a desktop it returns when the window has closed.
-pub fn open(opened: LoadedScene, target: Source, finish: impl FnOnce(&mut App)) -> Result<()> {
-    let window = Window {
+/// The smallest size to which the user can shrink the window, in logical pixels.
+const MIN_WINDOW_SIZE: Vec2 = Vec2::new(320.0, 240.0);
+
+/// Runs the application with a scene that has been loaded from `target`. On a desktop, it returns when the window has
+/// closed.
+///
+/// `customize` adds what only the command line or only the web page needs.
+pub fn open(loaded: LoadedScene, target: Source, customize: impl FnOnce(&mut App)) -> Result<()> {
+    let mut app = App::new();
+    start_engine(&mut app)?;
+    set_up_waking(&app);
+    app.add_plugins((engine::survive_gpu_errors, super::plugin, document::plugin, settings::plugin, viewport::plugin));
+    app.add_plugins((ui::plugin, gpu::plugin, panels::plugin, keyboard::plugin, pacing::plugin));
+
+    let world = app.world_mut();
+    document::install(&mut world.commands(), target, loaded);
+    world.flush();
+    load_settings_and_recovery(world);
+
+    customize(&mut app);
+    app.run();
+    Ok(())
+}
+
+/// Connects to the display and starts the GPU. Bevy panics where either is missing, so those panics become errors.
+fn start_engine(app: &mut App) -> Result<()> {
+    let connected = catch_panic(|| {
+        app.add_plugins((bevy::a11y::AccessibilityPlugin, WinitPlugin::default()));
+    });
+    connected.map_err(|_| msg!("no-display"))?;
+
+    let display = app.world().resource::<DisplayHandleWrapper>().0.clone();
+    let driver = machine::choose_driver(engine::settings(), Some(display))?;
+    let started = catch_panic(|| {
+        app.add_plugins((engine::Engine(Some(main_window()), driver), bevy::core_pipeline::CorePipelinePlugin));
+    });
+    started.map_err(|detail| msg!("gpu-not-started", detail = detail).into())
+}
+
+fn main_window() -> Window {
+    // On a web page, the page decides the size.
+    let min_size = if CAPABILITIES.owns_window { MIN_WINDOW_SIZE } else { Vec2::ONE };
+    Window {
         title: "Phong Lab".into(),
         name: Some("phong-lab".into()),
         visible: false,
         resolution: WindowResolution::new(ui::WINDOW_SIZE.x as u32, ui::WINDOW_SIZE.y as u32),
-        resize_constraints: if !CAPABILITIES.owns_window {
-            WindowResizeConstraints { min_width: 1.0, min_height: 1.0, ..default() }
-        } else {
-            WindowResizeConstraints { min_width: 320.0, min_height: 240.0, ..default() }
-        },
+        resize_constraints: WindowResizeConstraints { min_width: min_size.x, min_height: min_size.y, ..default() },
         canvas: Some("#lab".into()),
         fit_canvas_to_parent: true,
-        // The page holds back only the keys that are ours.
+        // The page's own script keeps our shortcuts from the browser, and leaves it all the other keys.
         prevent_default_event_handling: false,
         ..default()
-    };
-    let mut app = App::new();
-    catch_panic(|| _ = app.add_plugins((bevy::a11y::AccessibilityPlugin, WinitPlugin::default())))
-        .map_err(|_| msg!("no-display"))?;
-    let display = app.world().resource::<bevy::winit::DisplayHandleWrapper>().0.clone();
-    let driver = machine::choose_driver(engine::settings(), Some(display))?;
-    catch_panic(|| {
-        _ = app.add_plugins((engine::Engine(Some(window), driver), bevy::core_pipeline::CorePipelinePlugin))
-    })
-    .map_err(|detail| msg!("gpu-not-started", detail = detail))?;
+    }
+}
 
+/// Makes [`crate::base::wake`] send an event to the window's event loop.
+fn set_up_waking(app: &App) {
     let proxy = (**app.world().resource::<EventLoopProxyWrapper>()).clone();
-    _ = WAKE_WINDOW.set(Box::new(move || _ = proxy.send_event(WinitUserEvent::WakeUp)));
-    app.add_plugins((engine::survive_gpu_errors, super::plugin, document::plugin, settings::plugin, viewport::plugin));
-    app.add_plugins((ui::plugin, gpu::plugin, panels::plugin, keyboard::plugin, pacing::plugin));
-    let (world, folder) = (app.world_mut(), machine::configuration_folder());
-    document::install(&mut world.commands(), target, opened);
-    world.flush();
-    let stored =
-        folder.as_ref().map(|it| settings::Settings::read(it.join("settings.toml")).map_err(Diagnostic::warning));
-    let stored = world.resource_mut::<Notices>().unless_failed(Activity::KeepingSettings, stored);
-    world.insert_resource(stored.unwrap_or_default());
-    world.insert_resource(document::Recovery::new(folder.map(|folder| folder.join("recovery"))));
-    finish(&mut app);
-    app.run();
-    Ok(())
+    WAKE_WINDOW.get_or_init(|| {
+        Box::new(move || {
+            // This fails only if the event loop has ended.
+            let _ = proxy.send_event(WinitUserEvent::WakeUp);
+        })
+    });
+}
+
+/// Reads the settings, and looks for a recovery copy that an earlier window has left.
+fn load_settings_and_recovery(world: &mut World) {
+    let folder = machine::configuration_folder();
+
+    let settings_file = folder.as_ref().map(|folder| folder.join("settings.toml"));
+    let outcome = settings_file.map(|file| settings::Settings::read(file).map_err(Diagnostic::warning));
+    let settings = world.resource_mut::<Notices>().unless_failed(Activity::KeepingSettings, outcome);
+    world.insert_resource(settings.unwrap_or_default());
+
+    let recovery_folder = folder.map(|folder| folder.join("recovery"));
+    world.insert_resource(document::Recovery::new(recovery_folder));
 }
