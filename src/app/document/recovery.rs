@@ -36,7 +36,7 @@ pub struct AbandonedEdits {
 impl AbandonedEdits {
     /// Finds and locks the newest copy in `root` that no window has locked.
     fn newest_in(root: &Source) -> Option<Self> {
-        // In a browser files have no times. There the folders are named after their times, so they are in order already.
+        // In a browser files have no times, but the folders are named after theirs, and so are in order already.
         let mut folders = root.children();
         if CAPABILITIES.has_disk {
             folders.sort_by_cached_key(|folder| folder.join(SCENE_FILE).stamp());

@@ -55,7 +55,7 @@ impl Prober {
     }
 }
 
-/// The pixels among which the probe chooses. They are the viewport's, or those of the student's picture if there is one.
+/// The pixels among which the probe chooses. They are those of the student's picture, or else the viewport's.
 #[derive(Clone, Copy, PartialEq)]
 struct PixelGrid {
     /// The size of the whole picture.
