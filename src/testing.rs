@@ -16,7 +16,9 @@ use crate::app::{
 use crate::base::{Choice, Source};
 use crate::cli::offscreen::Offscreen;
 use crate::optics::{Projection, lighting::LightKind};
-use crate::scene::{AssetCache, LoadedScene, Object, ResolvedScene, Scene, ShapeKind, builtin, read::SceneFile};
+use crate::scene::{
+    AssetCache, LoadedScene, Object, ResolvedScene, Scene, ShapeKeys, ShapeKind, builtin, read::SceneFile,
+};
 
 #[path = "../tests/product/measure.rs"]
 pub mod measure;
@@ -182,8 +184,15 @@ pub fn any_scene() -> impl Strategy<Value = Scene> {
                 material: material.name.clone(),
                 ..Object::new(ShapeKind::ALL[shape])
             };
-            if matches!(object.shape, ShapeKind::Sphere | ShapeKind::Globe | ShapeKind::Torus) {
-                (object.form.slices, object.form.stacks) = (24, 12);
+            let divisions = match &mut object.shape_keys {
+                ShapeKeys::Sphere(sphere) => Some(&mut sphere.divisions),
+                ShapeKeys::Globe(globe) => Some(&mut globe.divisions),
+                ShapeKeys::Torus { divisions, .. } => Some(divisions),
+                _ => None,
+            };
+            if let Some(divisions) = divisions {
+                divisions.slices = 24;
+                divisions.stacks = 12;
             }
             scene.objects.push(object);
         }

@@ -81,7 +81,9 @@ impl SceneFile {
         let mut scene = stage.scene.clone();
         match (kind, scene.object_of(None)) {
             (FileKind::Model, Some(exhibit)) => {
-                scene.objects[exhibit].form.file = Some(file.clone());
+                if let super::ShapeKeys::Mesh(mesh) = &mut scene.objects[exhibit].shape_keys {
+                    mesh.file = Some(file.clone());
+                }
                 scene.objects[exhibit].name = file.file_name();
             }
             (FileKind::Shader, _) => scene.lighting.shader = Some(file.clone()),

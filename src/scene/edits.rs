@@ -2,7 +2,7 @@
 
 use bevy::math::Vec3;
 
-use super::{Id, Item, Light, Material, Object, Scene, Section, ShapeKind, Tag};
+use super::{Id, Item, Light, Material, MeshKeys, Object, Scene, Section, ShapeKeys, ShapeKind, Tag};
 use crate::base::{Choice, Source};
 use crate::optics::lighting::LightKind;
 
@@ -35,15 +35,18 @@ impl Scene {
         let stem =
             file.as_ref().and_then(|file| file.path().file_stem()).map(|stem| stem.to_string_lossy().into_owned());
         match shape {
-            ShapeKind::Lamp if self.lights.is_empty() => drop(self.add_light(LightKind::Point)),
-            ShapeKind::Lamp => object.form.light = self.lights.len() as u32 - 1,
-            ShapeKind::Mesh => (object.form.file, object.form.fit) = (file, 3.0),
+            ShapeKind::Lamp => {
+                if self.lights.is_empty() {
+                    self.add_light(LightKind::Point);
+                }
+                object.shape_keys = ShapeKeys::Lamp { light: self.lights.len() as u32 - 1, frame: true };
+            }
+            ShapeKind::Mesh => object.shape_keys = ShapeKeys::Mesh(MeshKeys { file, fit: 3.0, ..MeshKeys::default() }),
             _ => {
                 self.add_material(shape.name());
                 object.material = self.materials.last().map(|material| material.name.clone()).unwrap_or_default();
             }
         }
-        object.form.frame = shape == ShapeKind::Lamp;
         if shape != ShapeKind::Lamp {
             let (unit, right) = (self.unit(), self.camera.axes().x_axis);
             let places = [0.0, 1.0, -1.0, 2.0, -2.0].map(|step| self.camera.look_at + right * step * 3.5 * unit);
@@ -112,10 +115,14 @@ impl Scene {
         match self.find(id) {
             Some(Section::Light(index)) => {
                 self.lights.remove(index);
-                self.objects.retain(|object| object.shape != ShapeKind::Lamp || object.form.light != index as u32);
-                self.objects
-                    .iter_mut()
-                    .for_each(|object| object.form.light -= u32::from(object.form.light > index as u32));
+                self.objects.retain(|object| object.lamp_light() != Some(index));
+                for object in &mut self.objects {
+                    if let ShapeKeys::Lamp { light, .. } = &mut object.shape_keys
+                        && *light as usize > index
+                    {
+                        *light -= 1;
+                    }
+                }
             }
             Some(Section::Material(index)) => {
                 let material = self.materials.remove(index);
@@ -135,10 +142,15 @@ impl Scene {
     }
 
     fn redirect(&mut self, from: &str, to: &str) {
-        let references = self.objects.iter_mut().flat_map(|Object { material, form, .. }| {
-            [material, &mut form.axis_material].into_iter().chain(&mut form.vertex_materials)
-        });
-        references.filter(|name| *name == from).for_each(|name| to.clone_into(name));
+        for object in &mut self.objects {
+            let mut references = vec![&mut object.material];
+            match &mut object.shape_keys {
+                ShapeKeys::Globe(globe) => references.push(&mut globe.axis_material),
+                ShapeKeys::Triangles(triangles) => references.extend(&mut triangles.vertex_materials),
+                _ => {}
+            }
+            references.into_iter().filter(|name| *name == from).for_each(|name| to.clone_into(name));
+        }
     }
 
     /// The material that a selection stands for; with nothing selected, that of the steered object.
@@ -159,7 +171,7 @@ impl Scene {
         match selection.and_then(|id| self.find(id)) {
             Some(Section::Light(index)) => Some(index),
             Some(Section::Object(index)) if self.objects[index].shape == ShapeKind::Lamp => {
-                Some(self.objects[index].form.light as usize)
+                self.objects[index].lamp_light()
             }
             _ => (!self.lights.is_empty()).then_some(0),
         }

@@ -34,7 +34,7 @@ impl Link {
         each_file(&mut scene, |file| left_out.extend(is_private(file).then(|| file.file_name())));
         left_out.sort();
         left_out.dedup();
-        scene.objects.retain(|object| !object.form.file.as_ref().is_some_and(is_private));
+        scene.objects.retain(|object| !object.model().as_ref().is_some_and(is_private));
         for section in scene.sections() {
             for field in scene.table(section).fields() {
                 if let Slot::File(file, _) = field.slot {

@@ -12,6 +12,7 @@ pub mod lessons;
 pub mod link;
 pub mod merge;
 mod object;
+mod object_table;
 pub mod opengl;
 pub mod overrides;
 pub mod pack;
@@ -21,6 +22,7 @@ pub mod read;
 mod resolve;
 pub mod schema;
 mod section;
+mod shape_keys;
 pub mod sweep;
 mod tables;
 #[cfg(test)]
@@ -36,10 +38,11 @@ pub use crate::optics::mistakes::{Mistake, Mistakes};
 use bevy::math::{UVec2, Vec2, Vec3};
 pub use chart::Chart;
 pub use cpu_reasons::CpuReason;
-pub use object::{Object, ShapeKind, Up};
+pub use object::Object;
 pub use resolve::*;
 use schema::Table;
 pub use section::Section;
+pub use shape_keys::{CylinderKeys, MeshKeys, ShapeKeys, ShapeKind, SphereKeys, TriangleKeys, Up};
 
 use crate::base::{Language, Source, choices};
 use crate::optics::{Bounds, Camera, TracedMaterial, lighting, shadow_map::ShadowMaps};

@@ -1,41 +1,22 @@
-//! An object of a scene: its shape, materials and place.
+//! An object of a scene: its shape, its material and its transform.
 
 use bevy::math::{EulerRot, Mat4, Quat, Vec3};
 
-use super::{Caption, Tag};
+use super::{Caption, ShapeKeys, ShapeKind, Tag};
 use crate::base::{Source, choices};
-use crate::geometry::shapes::{Rows, Shape};
-use crate::geometry::solid::Mapping;
+use crate::geometry::shapes::Shape;
 use crate::optics::lighting::Shading;
 
-choices! {
-    pub enum ShapeKind {
-        Sphere = "sphere",
-        Quad = "quad",
-        Box = "box",
-        Cylinder = "cylinder",
-        Cone = "cone",
-        Torus = "torus",
-        Teapot = "teapot",
-        Globe = "globe",
-        Lamp = "lamp",
-        Mesh = "mesh",
-        Plane = "plane",
-        Triangles = "triangles",
-    }
-}
+/// A computed rotation is rounded to this many steps in a degree, so that it is short in the saved file.
+const ROTATION_STEPS_PER_DEGREE: f64 = 1e3;
 
 choices! {
-    /// The axis that is up in a model's file.
-    pub enum Up { Y = "y", Z = "z" }
-}
-
-choices! {
+    /// The value of an object's `shading` key.
     pub enum OwnShading { Scene = "scene", PerPixel = "per-pixel", Gouraud = "gouraud", Flat = "flat" }
 }
 
 impl OwnShading {
-    /// None leaves it to the scene.
+    /// The shading that the object asks for, or `None` if it follows the scene's.
     pub fn chosen(self) -> Option<Shading> {
         match self {
             Self::Scene => None,
@@ -46,74 +27,37 @@ impl OwnShading {
     }
 }
 
-/// The keys that depend on the shape. Each shape uses a few, and the rest stay at their defaults.
-#[derive(Clone, Debug, PartialEq)]
-pub struct ShapeKeys {
-    /// The shape that these values are for.
-    pub of: ShapeKind,
-    pub radius: f32,
-    pub tube_radius: f32,
-    pub height: f32,
-    pub slices: u32,
-    pub stacks: u32,
-    pub size: Vec3,
-    pub corners: [Vec3; 4],
-    pub axis_radius: f32,
-    pub axis_length: f32,
-    pub axis_material: String,
-    /// The light that a lamp hangs from.
-    pub light: u32,
-    /// Whether a lamp has a lining, ribs and a cord.
-    pub frame: bool,
-    pub file: Option<Source>,
-    /// Above 0, a model is centred and scaled to fill a sphere of this diameter.
-    pub fit: f32,
-    pub up: Up,
-    /// Whether the CPU draws the true shape, and not its facets.
-    pub exact: bool,
-    pub mapping: Mapping,
-    /// Whether a model's normals are interpolated.
-    pub smooth: bool,
-    pub normal: Vec3,
-    pub vertices: Rows,
-    pub normals: Rows,
-    /// Each row is three of the vertices, by number.
-    pub faces: Rows,
-    pub vertex_materials: Vec<String>,
-}
-
+/// One `[[object]]` of a scene file.
+///
+/// The transforms apply in this order: `matrix`, `scale`, the turn by `angle` about `axis`, `rotation`, `position`.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Object {
     pub tag: Tag,
     pub name: String,
     pub caption: Caption,
+    /// The value of the key `shape`. Whoever changes it must then call `Table::settle`, which resets `shape_keys`.
     pub shape: ShapeKind,
-    pub form: ShapeKeys,
-    /// Empty for a model's own, or the default.
+    /// The keys that depend on the shape.
+    pub shape_keys: ShapeKeys,
+    /// The name of a material. If it is empty, a model uses its own materials, and other shapes use the default one.
     pub material: String,
     pub shading: OwnShading,
     pub position: Vec3,
-    /// Degrees about the fixed x, then y, then z axes.
+    /// The angles in degrees about the fixed x, then y, then z axes.
     pub rotation: Vec3,
-    /// A further turn, which comes before `rotation`.
+    /// The axis of an extra turn.
     pub axis: Vec3,
+    /// The angle of the extra turn, in degrees.
     pub angle: f32,
     pub scale: Vec3,
-    /// Comes before all else.
     pub matrix: Mat4,
     pub visible: bool,
     pub casts_shadow: bool,
     pub receives_shadow: bool,
+    /// Whether the object turns about its own y axis as time passes.
     pub spins: bool,
-    /// Moved by the ten keys, and kept inside the bounds.
+    /// Whether the ten movement keys move the object. It is then kept inside the scene's bounds.
     pub steered: bool,
-}
-
-impl ShapeKind {
-    /// Whether a planar shadow can fall on it.
-    pub fn is_flat(self) -> bool {
-        matches!(self, Self::Quad | Self::Plane)
-    }
 }
 
 impl Default for Object {
@@ -123,68 +67,20 @@ impl Default for Object {
 }
 
 impl Object {
-    /// Whether rays meet the true surface of its shape, in place of a mesh.
-    pub fn is_exact(&self) -> bool {
-        self.form.exact
-    }
-
-    /// For a lamp, the index of the light that it hangs at.
-    pub fn lamp_light(&self) -> Option<usize> {
-        (self.shape == ShapeKind::Lamp).then_some(self.form.light as usize)
-    }
-
-    /// Whether its model is lit with the normals of its faces.
-    pub fn is_faceted(&self) -> bool {
-        !self.form.smooth
-    }
-
-    /// The names of the materials at its vertices. The list is empty if one material covers the whole object.
-    pub fn vertex_material_names(&self) -> &[String] {
-        &self.form.vertex_materials
-    }
-
+    /// An object of this shape, with every key at its default.
     pub fn new(shape: ShapeKind) -> Self {
-        let (slices, stacks) = match shape {
-            ShapeKind::Cylinder | ShapeKind::Cone => (50, 1),
-            ShapeKind::Torus => (64, 32),
-            _ => (100, 100),
-        };
-        let form = ShapeKeys {
-            of: shape,
-            radius: 1.0,
-            tube_radius: 0.4,
-            height: 2.0,
-            slices,
-            stacks,
-            size: Vec3::splat(2.0),
-            corners: [[-1.0, 0.0, 1.0], [1.0, 0.0, 1.0], [1.0, 0.0, -1.0], [-1.0, 0.0, -1.0]].map(Vec3::from),
-            axis_radius: 0.05,
-            axis_length: 1.0,
-            axis_material: String::new(),
-            light: 0,
-            frame: false,
-            file: None,
-            fit: 0.0,
-            up: Up::Y,
-            exact: false,
-            mapping: Mapping::Globe,
-            smooth: true,
-            normal: Vec3::Y,
-            vertices: if shape == ShapeKind::Triangles {
-                [Vec3::NEG_X, Vec3::X, Vec3::Y * 1.5].into()
-            } else {
-                Rows::default()
-            },
-            normals: Rows::default(),
-            faces: Rows::default(),
-            vertex_materials: Vec::new(),
-        };
+        Self::with_shape_keys(ShapeKeys::new(shape))
+    }
+
+    /// An object of the shape that these keys describe, with every other key at its default.
+    pub fn with_shape_keys(shape_keys: ShapeKeys) -> Self {
+        let shape = shape_keys.kind();
         Self {
             tag: Tag::default(),
             name: String::new(),
             caption: Caption::default(),
             shape,
-            form,
+            shape_keys,
             material: String::new(),
             shading: OwnShading::Scene,
             position: Vec3::ZERO,
@@ -201,59 +97,61 @@ impl Object {
         }
     }
 
-    fn turn(&self) -> Quat {
+    /// Whether rays meet the true surface of its shape, in place of a mesh.
+    pub fn is_exact(&self) -> bool {
+        self.shape_keys.is_exact()
+    }
+
+    /// For a lamp, the index of the light that it hangs from.
+    pub fn lamp_light(&self) -> Option<usize> {
+        let ShapeKeys::Lamp { light, .. } = self.shape_keys else { return None };
+        Some(light as usize)
+    }
+
+    /// Whether its model is lit with the normals of its faces.
+    pub fn is_faceted(&self) -> bool {
+        matches!(&self.shape_keys, ShapeKeys::Mesh(mesh) if !mesh.smooth)
+    }
+
+    /// The names of the materials at its vertices. The list is empty if one material covers the whole object.
+    pub fn vertex_material_names(&self) -> &[String] {
+        let ShapeKeys::Triangles(triangles) = &self.shape_keys else { return &[] };
+        &triangles.vertex_materials
+    }
+
+    /// The turn that `axis` and `angle` give.
+    fn extra_turn(&self) -> Quat {
         Quat::from_axis_angle(self.axis.normalize_or(Vec3::Y), self.angle.to_radians())
     }
 
+    /// The extra turn and `rotation` together.
     pub fn orientation(&self) -> Quat {
         let [x, y, z] = self.rotation.to_array().map(f32::to_radians);
-        Quat::from_euler(EulerRot::ZYX, z, y, x) * self.turn()
+        Quat::from_euler(EulerRot::ZYX, z, y, x) * self.extra_turn()
     }
 
+    /// Changes `rotation` so that the object has this orientation. The extra turn stays as it is.
     pub fn set_orientation(&mut self, orientation: Quat) {
-        let (z, y, x) = (orientation * self.turn().inverse()).as_dquat().normalize().to_euler(EulerRot::ZYX);
-        self.rotation = Vec3::from([x, y, z].map(|angle| ((angle.to_degrees() * 1e3).round() / 1e3) as f32));
+        let rounded_degrees = |radians: f64| {
+            ((radians.to_degrees() * ROTATION_STEPS_PER_DEGREE).round() / ROTATION_STEPS_PER_DEGREE) as f32
+        };
+        let rotation = orientation * self.extra_turn().inverse();
+        let (z, y, x) = rotation.as_dquat().normalize().to_euler(EulerRot::ZYX);
+        self.rotation = Vec3::new(rounded_degrees(x), rounded_degrees(y), rounded_degrees(z));
     }
 
-    /// What it counts for against the limit, leaving aside its model.
+    /// How many triangles count against the scene's limit. Those of a model are counted when it is loaded.
     pub fn triangle_count(&self) -> u64 {
-        if self.form.exact { 0 } else { self.shapes().iter().map(Shape::triangle_count).sum() }
+        if self.is_exact() { 0 } else { self.shapes().iter().map(Shape::triangle_count).sum() }
     }
 
     /// The generated meshes that it is made of.
     pub fn shapes(&self) -> Vec<Shape> {
-        let ShapeKeys { radius, tube_radius, height, slices, stacks, size, corners, axis_radius, axis_length, .. } =
-            self.form;
-        // An exact shape's mesh is only a draft.
-        let (slices, stacks) = if self.form.exact { (slices.min(32), stacks.min(16)) } else { (slices, stacks) };
-        let sphere = Shape::Sphere { radius, slices, stacks };
-        match self.shape {
-            ShapeKind::Sphere => vec![sphere],
-            ShapeKind::Quad => vec![Shape::Quad { corners }],
-            ShapeKind::Box => vec![Shape::Box { size }],
-            ShapeKind::Cylinder => vec![Shape::Frustum { radius, top_radius: radius, height, slices, stacks }],
-            ShapeKind::Cone => vec![Shape::Frustum { radius, top_radius: 0.0, height, slices, stacks }],
-            ShapeKind::Torus => vec![Shape::Torus { radius, tube_radius, slices, stacks }],
-            ShapeKind::Globe => vec![sphere, Shape::Axis { radius: axis_radius, start: radius, length: axis_length }],
-            ShapeKind::Lamp => {
-                let parts = [Shape::LampShade, Shape::Sphere { radius: 0.4, slices: 32, stacks: 16 }];
-                parts.into_iter().chain(self.form.frame.then_some(Shape::LampFrame)).collect()
-            }
-            ShapeKind::Teapot | ShapeKind::Mesh => Vec::new(),
-            ShapeKind::Plane => vec![Shape::Plane { normal: self.form.normal }],
-            ShapeKind::Triangles => {
-                let [vertices, normals, faces] =
-                    [&self.form.vertices, &self.form.normals, &self.form.faces].map(Rows::clone);
-                vec![Shape::Triangles { vertices, normals, colors: Rows::default(), faces }]
-            }
-        }
+        self.shape_keys.generated_meshes()
     }
 
     /// The model file that it shows.
     pub fn model(&self) -> Option<Source> {
-        match self.shape {
-            ShapeKind::Teapot => Some(Source::builtin("models/teapot.obj")),
-            _ => self.form.file.clone(),
-        }
+        self.shape_keys.model_keys()?.file
     }
 }

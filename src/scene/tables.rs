@@ -4,16 +4,12 @@
 use std::ops::RangeInclusive;
 
 use super::schema::{Field, FileKind, NumberRange, Slot, Table, field};
-use super::{Chart, Lesson, Light, Lighting, Material, Motion, Object, Render, Shadows, ShapeKind};
+use super::{Chart, Lesson, Light, Lighting, Material, Motion, Render, Shadows};
 use crate::base::limits;
 use crate::optics::{Camera, Clipping, Projection, TextureMode};
 
-fn real(value: &mut f32, allowed: RangeInclusive<f32>, usual: RangeInclusive<f32>) -> Slot<'_> {
+pub(super) fn real(value: &mut f32, allowed: RangeInclusive<f32>, usual: RangeInclusive<f32>) -> Slot<'_> {
     Slot::Real(value, NumberRange { allowed, usual })
-}
-
-fn length(value: &mut f32) -> Slot<'_> {
-    real(value, NumberRange::POSITIVE, 0.01..=10.0)
 }
 
 /// Implements [`Table`] for a type whose defaults are its `Default`.
@@ -187,82 +183,3 @@ table!(Material, |item| {
         field("lit", Slot::Flag(&mut item.lit), "GL_LIGHTING"),
     ]
 });
-
-impl Table for Object {
-    fn fields(&mut self) -> Vec<Field<'_>> {
-        use ShapeKind::{Box, Cone, Cylinder, Globe, Lamp, Mesh, Plane, Quad, Sphere, Torus, Triangles};
-        const ROUND: &[ShapeKind] = &[Sphere, Cylinder, Cone, Torus, Globe];
-        const MOST_CUTS: u32 = limits::TRIANGLES as u32;
-        let (shape, form) = (self.shape, &mut self.form);
-        let fewest_stacks = if matches!(shape, Cylinder | Cone) { 1 } else { 2 };
-        let faceted = !form.exact;
-        let by_shape: [(&[ShapeKind], Field); _] = [
-            (&[Sphere, Box, Cylinder, Cone], field("exact", Slot::Flag(&mut form.exact), "")),
-            (ROUND, field("radius", length(&mut form.radius), "gluSphere, gluCylinder")),
-            (&[Torus], field("tube_radius", length(&mut form.tube_radius), "glutSolidTorus")),
-            (&[Cylinder, Cone], field("height", length(&mut form.height), "gluCylinder")),
-            (
-                ROUND,
-                field("slices", Slot::Count(&mut form.slices, 3..=MOST_CUTS), "gluSphere, gluCylinder")
-                    .only_if(faceted),
-            ),
-            (
-                ROUND,
-                field("stacks", Slot::Count(&mut form.stacks, fewest_stacks..=MOST_CUTS), "gluSphere, gluCylinder")
-                    .only_if(faceted),
-            ),
-            (&[Box], field("size", Slot::Size(&mut form.size), "glutSolidCube")),
-            (&[Quad], field("corners", Slot::Corners(&mut form.corners), "GL_QUADS").required_if(true)),
-            (&[Globe], field("axis_radius", length(&mut form.axis_radius), "gluCylinder")),
-            (&[Globe], field("axis_length", length(&mut form.axis_length), "gluCylinder")),
-            (&[Globe], field("axis_material", Slot::MaterialName(&mut form.axis_material), "glMaterial")),
-            (&[Lamp], field("light", Slot::Count(&mut form.light, 0..=limits::LIGHTS as u32 - 1), "GL_LIGHTi")),
-            (&[Lamp], field("frame", Slot::Flag(&mut form.frame), "")),
-            (&[Mesh], field("file", Slot::File(&mut form.file, FileKind::Model), "").required_if(true)),
-            (&[Mesh], field("fit", real(&mut form.fit, NumberRange::NOT_NEGATIVE, 0.0..=20.0), "")),
-            (&[Mesh], field("up", Slot::Choice(&mut form.up), "glRotate")),
-            (&[Mesh], field("smooth", Slot::Flag(&mut form.smooth), "glNormal")),
-            (&[Sphere, Cylinder, Cone], field("mapping", Slot::Choice(&mut form.mapping), "glTexCoord")),
-            (&[Plane], field("normal", Slot::Vector(&mut form.normal, 0.01), "glNormal")),
-            (&[Triangles], field("vertices", Slot::Rows(&mut form.vertices), "glVertex").required_if(true)),
-            (&[Triangles], field("faces", Slot::Rows(&mut form.faces), "glDrawElements")),
-            (&[Triangles], field("normals", Slot::Rows(&mut form.normals), "glNormal")),
-            (&[Triangles], field("vertex_materials", Slot::MaterialNames(&mut form.vertex_materials), "glMaterial")),
-        ];
-        let mut fields = vec![
-            field("name", Slot::Line(&mut self.name), ""),
-            field("shape", Slot::Choice(&mut self.shape), "").required_if(true),
-            field("material", Slot::MaterialName(&mut self.material), "glMaterial").only_if(shape != Lamp),
-            field("position", Slot::Vector(&mut self.position, 0.05), "glTranslate"),
-            field("rotation", Slot::Vector(&mut self.rotation, 0.5), "glRotate"),
-            field("scale", Slot::Size(&mut self.scale), "glScale"),
-        ];
-        fields.extend(by_shape.into_iter().filter(|(shapes, _)| shapes.contains(&shape)).map(|(_, field)| field));
-        fields.extend([
-            field("axis", Slot::Vector(&mut self.axis, 0.01), "glRotate"),
-            field("angle", real(&mut self.angle, NumberRange::ANY, -180.0..=180.0), "glRotate"),
-            field("matrix", Slot::Matrix(&mut self.matrix), "glMultMatrix"),
-            field("shading", Slot::Choice(&mut self.shading), "glShadeModel"),
-            field("label", Slot::Line(&mut self.caption.text), ""),
-            field("label_zh", Slot::Line(&mut self.caption.chinese), ""),
-            field("visible", Slot::Flag(&mut self.visible), ""),
-            field("casts_shadow", Slot::Flag(&mut self.casts_shadow), ""),
-            field("receives_shadow", Slot::Flag(&mut self.receives_shadow), "").only_if(shape.is_flat()),
-            field("spins", Slot::Flag(&mut self.spins), ""),
-            field("steered", Slot::Flag(&mut self.steered), "").only_if(shape != Lamp),
-        ]);
-        fields
-    }
-
-    fn defaults(&self) -> Box<dyn Table> {
-        Box::new(Self::new(self.shape))
-    }
-
-    fn settle(&mut self) {
-        if self.form.of != self.shape {
-            let fresh = Self::new(self.shape);
-            (self.form, self.casts_shadow, self.receives_shadow) =
-                (fresh.form, fresh.casts_shadow, fresh.receives_shadow);
-        }
-    }
-}

@@ -36,9 +36,9 @@ fn the_room_has_the_exercises_numbers() {
     let light = scene.lights[0].optics;
     assert_eq!([light.position, light.ambient, light.diffuse], [Vec3::Y * 10.0, Vec3::ONE, Vec3::splat(2.0)]);
     assert_eq!(scene.lighting.model.ambient, Vec3::ONE);
-    let globe = &scene.objects[0].form;
+    let ShapeKeys::Globe(globe) = &scene.objects[0].shape_keys else { panic!("the first object is not a globe") };
     assert_eq!(
-        (globe.radius, globe.slices, globe.stacks, globe.axis_radius, globe.axis_length),
+        (globe.radius, globe.divisions.slices, globe.divisions.stacks, globe.axis_radius, globe.axis_length),
         (2.0, 100, 100, 0.05, 1.0)
     );
     assert_eq!(
@@ -125,10 +125,21 @@ fn set_reaches_items_by_name_and_number_and_checks_the_result() {
     assert_eq!(set("lighting.shading=flat").unwrap().lighting.model.shading, Shading::Flat);
     assert_eq!(set("material.红.diffuse=#0000ff").unwrap().materials[0].optics.diffuse, Vec3::Z);
     assert_eq!(set("light[0].position=[1,2,3]").unwrap().lights[0].optics.position, Vec3::new(1.0, 2.0, 3.0));
-    assert_eq!(set("object.球.radius=3").unwrap().objects[0].form.radius, 3.0);
+    let larger = ShapeKeys::Sphere(SphereKeys { radius: 3.0, ..SphereKeys::default() });
+    assert_eq!(set("object.球.radius=3").unwrap().objects[0].shape_keys, larger);
     assert_eq!(set("render.mistakes=gamma,no-ambient").unwrap().render.mistakes.len(), 2);
     assert_eq!(set("object.0.scale=0").unwrap_err().cause.key, "zero-scale");
     assert_eq!(set("light.1.diffuse=#fff").unwrap_err().cause.key, "set-no-such-item");
+}
+
+#[test]
+fn a_new_shape_starts_from_its_own_defaults_and_refuses_the_keys_of_other_shapes() {
+    let scene = parse("[[object]]\nshape = 'sphere'\nradius = 3\ncasts_shadow = false\nposition = [1, 2, 3]");
+    let set = |assignment: &str| scene.clone().overridden(&[assignment.to_owned()], &builtin::source("test"));
+    let cone = Object { position: Vec3::new(1.0, 2.0, 3.0), ..Object::new(ShapeKind::Cone) };
+    assert_eq!(set("object.0.shape=cone").unwrap().objects, [cone]);
+    assert_eq!(set("object.0.shape=sphere").unwrap(), scene);
+    assert_eq!(set("object.0.height=3").unwrap_err().cause.key, "unknown-key");
 }
 
 #[test]
@@ -158,7 +169,7 @@ fn references_follow_renames_and_deletions() {
     scene.add_object(ShapeKind::Lamp, None);
     scene.delete(scene.lights[0].id());
     scene.delete(scene.materials[0].id());
-    assert_eq!((&*scene.objects[0].material, scene.objects[1].form.light), ("", 0));
+    assert_eq!((&*scene.objects[0].material, scene.objects[1].lamp_light()), ("", Some(0)));
     assert!(scene.validate().is_ok());
 }
 

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use bevy::math::Vec3;
 
-use super::{Chart, Object, Scene, Section, ShapeKind, schema::nearest};
+use super::{Chart, Object, Scene, Section, ShapeKeys, TriangleKeys, schema::nearest};
 use crate::base::{Diagnostic, Message, limits, msg};
 use crate::optics::lighting::Light;
 use crate::optics::{Camera, Projection, shadow_map::needs_cube};
@@ -67,17 +67,19 @@ impl Scene {
         require(index < limits::OBJECTS, "shape", || msg!("too-many-objects", limit = limits::OBJECTS))?;
         *triangles += object.triangle_count();
         require(*triangles <= limits::TRIANGLES, "slices", || msg!("too-many-triangles", limit = limits::TRIANGLES))?;
-        let at_vertices = object.form.vertex_materials.iter().map(|name| ("vertex_materials", name));
-        for (key, name) in [("material", &object.material), ("axis_material", &object.form.axis_material)]
-            .into_iter()
-            .chain(at_vertices)
-        {
+        let mut references = vec![("material", &object.material)];
+        if let ShapeKeys::Globe(globe) = &object.shape_keys {
+            references.push(("axis_material", &globe.axis_material));
+        }
+        references.extend(object.vertex_material_names().iter().map(|name| ("vertex_materials", name)));
+        for (key, name) in references {
             require(name.is_empty() || materials.contains(name.as_str()), key, || {
                 msg!("unknown-material", name = name, nearest = nearest(name, self.materials.iter().map(|m| &*m.name)))
             })?;
         }
-        let has_light = object.shape != ShapeKind::Lamp || (object.form.light as usize) < self.lights.len();
-        require(has_light, "light", || msg!("lamp-without-light", index = object.form.light))?;
+        if let Some(light) = object.lamp_light() {
+            require(light < self.lights.len(), "light", || msg!("lamp-without-light", index = light))?;
+        }
         form(object)
     }
 
@@ -148,23 +150,36 @@ fn light(light: &Light, index: usize) -> Checked {
 }
 
 fn form(object: &Object) -> Checked {
-    let form = &object.form;
     require(object.scale.abs().min_element() >= 1.0 / limits::MAGNITUDE, "scale", || msg!("zero-scale"))?;
-    require(form.size.min_element() > 0.0, "size", || msg!("not-positive"))?;
-    for (key, direction) in [("axis", object.axis), ("normal", form.normal)] {
-        require(direction.try_normalize().is_some(), key, || msg!("zero-direction"))?;
+    if let ShapeKeys::Box { size, .. } = object.shape_keys {
+        require(size.min_element() > 0.0, "size", || msg!("not-positive"))?;
+    }
+    require(object.axis.try_normalize().is_some(), "axis", || msg!("zero-direction"))?;
+    if let ShapeKeys::Plane { normal } = object.shape_keys {
+        require(normal.try_normalize().is_some(), "normal", || msg!("zero-direction"))?;
     }
     require(object.matrix.row(3) == bevy::math::Vec4::W, "matrix", || msg!("matrix-not-affine"))?;
     require(object.matrix.as_dmat4().determinant() != 0.0, "matrix", || msg!("matrix-flattens"))?;
-    if object.shape == ShapeKind::Triangles {
-        triangles(object)?;
+    match &object.shape_keys {
+        ShapeKeys::Triangles(keys) => triangles(keys),
+        ShapeKeys::Quad { corners } => {
+            let [a, b, c, _] = corners.map(Vec3::as_dvec3);
+            require((b - a).cross(c - a).try_normalize().is_some(), "corners", || msg!("quad-without-area"))
+        }
+        ShapeKeys::Mesh(mesh) => require(mesh.file.is_some(), "file", || msg!("missing-key")),
+        ShapeKeys::Sphere(_)
+        | ShapeKeys::Box { .. }
+        | ShapeKeys::Cylinder(_)
+        | ShapeKeys::Cone(_)
+        | ShapeKeys::Torus { .. }
+        | ShapeKeys::Teapot
+        | ShapeKeys::Globe(_)
+        | ShapeKeys::Lamp { .. }
+        | ShapeKeys::Plane { .. } => Ok(()),
     }
-    let [a, b, c, _] = form.corners.map(Vec3::as_dvec3);
-    require((b - a).cross(c - a).try_normalize().is_some(), "corners", || msg!("quad-without-area"))?;
-    require(object.shape != ShapeKind::Mesh || form.file.is_some(), "file", || msg!("missing-key"))
 }
 
-fn triangles(Object { form, .. }: &Object) -> Checked {
+fn triangles(form: &TriangleKeys) -> Checked {
     let count = form.vertices.len();
     require(count >= 3 && (!form.faces.is_empty() || count.is_multiple_of(3)), "vertices", || {
         msg!("vertices-in-threes")

@@ -20,7 +20,7 @@ use crate::plugin::shader::{
     reads_time,
     sliders::{Slider, sliders_of},
 };
-use crate::scene::{self, Chart, Id, Item, Object, Scene, ShapeKind, View};
+use crate::scene::{self, Chart, Id, Item, Object, Scene, ShapeKeys, ShapeKind, View};
 
 /// How far below its light a lamp's bulb and the base of its shade are.
 const LAMP_DROP: f32 = 0.4;
@@ -276,27 +276,29 @@ impl Builder<'_> {
             fit: Affine3A::from_mat4(object.matrix),
             parts: self.generated_parts(object),
         };
-        if let Some(model) = object.model().and_then(|file| self.assets.model(&file)) {
+        if let Some(keys) = object.shape_keys.model_keys()
+            && let Some(model) = keys.file.as_ref().and_then(|file| self.assets.model(file))
+        {
             let named = self.materials.get(object.material.as_str());
-            let geometry = if object.form.smooth { Geometry::Curved } else { Geometry::Facets };
+            let geometry = if keys.smooth { Geometry::Curved } else { Geometry::Facets };
             let part = |(mesh, own): &(Arc<TriMesh>, _)| {
                 let faces = if mesh.sides == Sides::Front { Faces::Front } else { Faces::Both };
                 Part::new(mesh, named.unwrap_or(own).clone(), faces, geometry)
             };
             let parts = if self.is_linear { model.linear_parts() } else { &model.parts };
             body.parts = parts.iter().map(part).collect();
-            if object.form.up == scene::Up::Z {
+            if keys.up == scene::Up::Z {
                 body.fit *= Affine3A::from_mat3(bevy::math::Mat3::from_cols(Vec3::X, Vec3::NEG_Z, Vec3::Y));
             }
-            if object.form.fit > 0.0 && model.radius > 0.0 {
-                let scale = Affine3A::from_scale(Vec3::splat(object.form.fit / (2.0 * model.radius)));
+            if keys.fit > 0.0 && model.radius > 0.0 {
+                let scale = Affine3A::from_scale(Vec3::splat(keys.fit / (2.0 * model.radius)));
                 body.fit *= scale * Affine3A::from_translation(-model.bounds.center());
             } else {
                 body.fit *= Affine3A::from_translation(model.origin);
             }
         }
-        if object.shape == ShapeKind::Lamp {
-            body.position += self.scene.lights[object.form.light as usize].optics.position - Vec3::Y * LAMP_DROP;
+        if let Some(light) = object.lamp_light() {
+            body.position += self.scene.lights[light].optics.position - Vec3::Y * LAMP_DROP;
         } else if object.steered && !body.parts.is_empty() {
             let alike =
                 self.previous.and_then(|previous| previous.body(object.id())).filter(|old| old.has_form_of(&body));
@@ -313,32 +315,37 @@ impl Builder<'_> {
     /// A mesh with a material at each vertex holds their colours, so a new colour makes it a mesh that has not been
     /// built. Only the GPU's draft reads those colours, and the last mesh serves until then.
     fn mesh_in_old_colors(&self, object: &Object) -> Option<&Arc<TriMesh>> {
-        let previous = self.previous.filter(|_| !object.form.vertex_materials.is_empty())?;
-        let old = previous.scene.objects.iter().find(|old| old.id() == object.id() && old.form == object.form)?;
+        let previous = self.previous.filter(|_| !object.vertex_material_names().is_empty())?;
+        let old =
+            previous.scene.objects.iter().find(|old| old.id() == object.id() && old.shape_keys == object.shape_keys)?;
         Some(&previous.body(old.id())?.parts.first()?.mesh)
     }
 
     fn generated_parts(&self, object: &Object) -> Vec<Part> {
         let named = |name: &str| self.materials.get(name).cloned().unwrap_or_default();
-        let looks = match object.shape {
-            ShapeKind::Quad => vec![(named(&object.material), Faces::Front)],
-            ShapeKind::Plane | ShapeKind::Triangles => vec![(named(&object.material), Faces::Both)],
-            ShapeKind::Lamp => {
+        let looks = match &object.shape_keys {
+            ShapeKeys::Quad { .. } => vec![(named(&object.material), Faces::Front)],
+            ShapeKeys::Plane { .. } | ShapeKeys::Triangles(_) => vec![(named(&object.material), Faces::Both)],
+            ShapeKeys::Lamp { .. } => {
                 let painted = (TexturedMaterial::unlit(Vec3::ONE), Faces::Both);
                 vec![painted.clone(), (TexturedMaterial::unlit(BULB_COLOR), Faces::Closed), painted]
             }
-            _ => vec![(named(&object.material), Faces::Closed), (named(&object.form.axis_material), Faces::Closed)],
+            ShapeKeys::Globe(globe) => {
+                vec![(named(&object.material), Faces::Closed), (named(&globe.axis_material), Faces::Closed)]
+            }
+            _ => vec![(named(&object.material), Faces::Closed)],
         };
         let Scene { lighting, render, .. } = self.scene;
         // Other shading, and the wireframe, are about facets.
         let shading = object.shading.chosen().unwrap_or(lighting.model.shading);
         let is_exact = object.shape == ShapeKind::Plane
-            || (object.form.exact && shading == Shading::PerPixel && render.view != View::Wireframe);
+            || (object.is_exact() && shading == Shading::PerPixel && render.view != View::Wireframe);
         let part = |(shape, (mut material, faces)): (shapes::Shape, (TexturedMaterial, Faces))| {
             // The inside shows through holes.
             let faces = if faces == Faces::Closed && material.has_holes() { Faces::Both } else { faces };
-            material.image_from_uv *= Affine2::from_translation(Vec2::X * object.form.mapping.shift());
-            let exact = shape.solid().filter(|_| is_exact).map(|solid| Geometry::Exact(solid, object.form.mapping));
+            material.image_from_uv *= Affine2::from_translation(Vec2::X * object.shape_keys.mapping().shift());
+            let exact =
+                shape.solid().filter(|_| is_exact).map(|solid| Geometry::Exact(solid, object.shape_keys.mapping()));
             let mesh = self.assets.shape(&shape).or_else(|| self.mesh_in_old_colors(object))?;
             let mut part = Part::new(mesh, material, faces, exact.unwrap_or(Geometry::Curved));
             part.is_ball = faces == Faces::Closed && matches!(shape, shapes::Shape::Sphere { .. });

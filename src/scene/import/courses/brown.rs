@@ -4,12 +4,14 @@ use std::collections::HashMap;
 
 use bevy::math::{Mat4, UVec2, Vec2, Vec3, Vec4};
 
-use super::{Course, directional_light, exact, json::Node, material, point_light, rotation};
+use super::{Course, directional_light, faceted_model, json::Node, material, point_light, rotation};
 use crate::base::{Result, Source, limits, msg};
 use crate::geometry::solid::Mapping;
 use crate::optics::lighting::{LightKind, Specular};
 use crate::optics::{TextureFilter, TextureMode};
-use crate::scene::{Clamp, Material, Object, ShapeKind, import::companions::locate, schema::unknown_key};
+use crate::scene::{
+    Clamp, CylinderKeys, Material, Object, ShapeKeys, SphereKeys, import::companions::locate, schema::unknown_key,
+};
 
 /// As in the course's own reader, any other key is an error.
 fn only(node: Node, known: &'static str) -> Result<()> {
@@ -122,27 +124,21 @@ impl<'a> Reader<'a> {
         )?;
         let kind = node.need("type")?;
         let name = kind.choice(&["sphere", "cube", "cylinder", "cone", "mesh"])?;
-        let round = |shape: ShapeKind| {
-            let mut object = exact(shape, Vec3::ZERO, 0.5);
-            object.form.mapping = Mapping::Label;
-            object.form.height = if shape == ShapeKind::Sphere { object.form.height } else { 1.0 };
-            object
+        let mapping = Mapping::Label;
+        let cylinder = CylinderKeys { radius: 0.5, height: 1.0, exact: true, mapping, ..CylinderKeys::default() };
+        let sphere = SphereKeys { radius: 0.5, exact: true, mapping, ..SphereKeys::default() };
+        let object = match name {
+            "sphere" => Object::with_shape_keys(ShapeKeys::Sphere(sphere)),
+            "cylinder" => Object::with_shape_keys(ShapeKeys::Cylinder(cylinder)),
+            "cone" => Object::with_shape_keys(ShapeKeys::Cone(cylinder)),
+            "cube" => Object::with_shape_keys(ShapeKeys::Box { size: Vec3::ONE, exact: true }),
+            _ => {
+                let named = node.need("meshFile")?;
+                let (Ok(file) | Err(file)) = find(course, named.text()?);
+                course.expect_model(&file, named);
+                faceted_model(file)
+            }
         };
-        let mut object = match name {
-            "sphere" => round(ShapeKind::Sphere),
-            "cylinder" => round(ShapeKind::Cylinder),
-            "cone" => round(ShapeKind::Cone),
-            "cube" => exact(ShapeKind::Box, Vec3::ZERO, 0.5),
-            _ => Object::new(ShapeKind::Mesh),
-        };
-        if name == "cube" {
-            object.form.size = Vec3::ONE;
-        } else if name == "mesh" {
-            let named = node.need("meshFile")?;
-            let (Ok(file) | Err(file)) = find(course, named.text()?);
-            course.expect_model(&file, named);
-            (object.form.file, object.form.smooth) = (Some(file), false);
-        }
         let material = self.material(course, node)?;
         let material = course.add_material(&kind.span(), material);
         course.add_object(&kind.span(), format!("{group} {name}").trim(), object, matrix, material)

@@ -5,11 +5,11 @@ use std::ops::RangeInclusive;
 use bevy::math::{Mat4, Quat, Vec3};
 
 use super::words::{Words, lines};
-use super::{ByteRange, Course, exact, material, number, plane, point_light, triangles};
+use super::{ByteRange, Course, exact_sphere, material, number, plane, point_light, triangles};
 use crate::base::{Result, msg};
 use crate::geometry::solid::face_axes;
 use crate::optics::FovAxis;
-use crate::scene::{Object, Section, ShapeKind};
+use crate::scene::{CylinderKeys, Object, Section, ShapeKeys, TriangleKeys};
 
 /// `x,y,z`.
 fn vector(words: &mut Words) -> Result<Vec3> {
@@ -94,27 +94,31 @@ fn camera(course: &mut Course, span: &ByteRange, words: &mut Words) -> Result<()
 /// None for an element of an author's own.
 fn object(course: &mut Course, element: &str, words: &mut Words) -> Result<Option<Object>> {
     Ok(Some(match element {
-        "sp" => exact(ShapeKind::Sphere, vector(words)?, words.number()? / 2.0),
+        "sp" => exact_sphere(vector(words)?, words.number()? / 2.0),
         "pl" => plane(vector(words)?, direction(course, words)?),
-        "tr" => triangles(&[vector(words)?, vector(words)?, vector(words)?]),
+        "tr" => triangles(TriangleKeys::new(&[vector(words)?, vector(words)?, vector(words)?])),
         "cy" => {
             let (center, along) = (vector(words)?, direction(course, words)?);
-            let (mut object, (axis, angle)) = (
-                exact(ShapeKind::Cylinder, center, words.number()? / 2.0),
-                Quat::from_rotation_arc(Vec3::Y, along).to_axis_angle(),
-            );
-            (object.form.height, object.axis, object.angle) = (words.number()?, axis, angle.to_degrees());
-            object
+            let (axis, angle) = Quat::from_rotation_arc(Vec3::Y, along).to_axis_angle();
+            let keys = CylinderKeys {
+                radius: words.number()? / 2.0,
+                height: words.number()?,
+                exact: true,
+                ..CylinderKeys::default()
+            };
+            Object {
+                position: center,
+                axis,
+                angle: angle.to_degrees(),
+                ..Object::with_shape_keys(ShapeKeys::Cylinder(keys))
+            }
         }
         "sq" => {
             let (position, [right, up], half) =
                 (vector(words)?, face_axes(direction(course, words)?), words.number()? / 2.0);
-            let mut object = Object {
-                position,
-                ..triangles(&[-right - up, right - up, right + up, up - right].map(|it| it * half))
-            };
-            object.form.faces = [Vec3::new(0.0, 1.0, 2.0), Vec3::new(0.0, 2.0, 3.0)].into();
-            object
+            let mut keys = TriangleKeys::new(&[-right - up, right - up, right + up, up - right].map(|it| it * half));
+            keys.faces = [Vec3::new(0.0, 1.0, 2.0), Vec3::new(0.0, 2.0, 3.0)].into();
+            Object { position, ..triangles(keys) }
         }
         _ => return Ok(None),
     }))

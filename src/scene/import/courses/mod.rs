@@ -17,7 +17,9 @@ use bevy::math::{Mat3, Mat4, UVec2, Vec3};
 
 use crate::base::{Choice, Diagnostic, Message, Result, Source, limits, msg};
 use crate::optics::{Clipping, lighting};
-use crate::scene::{Clamp, Light, Material, Object, Rounding, Scene, Section, ShadowMode, ShapeKind};
+use crate::scene::{
+    Clamp, Light, Material, MeshKeys, Object, Rounding, Scene, Section, ShadowMode, ShapeKeys, SphereKeys, TriangleKeys,
+};
 
 type ByteRange = Range<usize>;
 
@@ -206,8 +208,12 @@ impl Course<'_> {
         if !linear.to_cols_array().iter().chain(object.position.as_ref()).all(|it| it.abs() <= limits::MAGNITUDE) {
             return Err(self.error(span, msg!("vertex-not-finite", limit = limits::MAGNITUDE)));
         }
-        let smallest =
-            object.form.radius.min(object.form.height).min(linear.as_dmat3().determinant().abs().cbrt() as f32);
+        let mean_scale = linear.as_dmat3().determinant().abs().cbrt() as f32;
+        let smallest = match &object.shape_keys {
+            ShapeKeys::Sphere(sphere) => sphere.radius.min(mean_scale),
+            ShapeKeys::Cylinder(keys) | ShapeKeys::Cone(keys) => keys.radius.min(keys.height).min(mean_scale),
+            _ => mean_scale,
+        };
         if smallest < 1.0 / limits::MAGNITUDE {
             self.warn(span, msg!("course-left-out", reason = msg!("course-no-size")));
             return Ok(());
@@ -246,7 +252,12 @@ impl Course<'_> {
     fn aim_at_middle(&mut self) {
         let camera = &mut self.scene.camera;
         let forward = camera.look_at - camera.position;
-        let middle = |object: &Object| object.position + object.form.vertices.first().copied().unwrap_or_default();
+        let middle = |object: &Object| match &object.shape_keys {
+            ShapeKeys::Triangles(triangles) => {
+                object.position + triangles.vertices.first().copied().unwrap_or_default()
+            }
+            _ => object.position,
+        };
         let depths = self
             .scene
             .objects
@@ -258,23 +269,21 @@ impl Course<'_> {
     }
 }
 
-fn exact(shape: ShapeKind, position: Vec3, radius: f32) -> Object {
-    let mut object = Object { position, ..Object::new(shape) };
-    object.form.exact = true;
-    object.form.radius = if shape == ShapeKind::Box { object.form.radius } else { radius };
-    object
+fn exact_sphere(position: Vec3, radius: f32) -> Object {
+    let keys = SphereKeys { radius, exact: true, ..SphereKeys::default() };
+    Object { position, ..Object::with_shape_keys(ShapeKeys::Sphere(keys)) }
 }
 
 fn plane(position: Vec3, normal: Vec3) -> Object {
-    let mut object = Object { position, ..Object::new(ShapeKind::Plane) };
-    object.form.normal = normal;
-    object
+    Object { position, ..Object::with_shape_keys(ShapeKeys::Plane { normal }) }
 }
 
-fn triangles(vertices: &[Vec3]) -> Object {
-    let mut object = Object::new(ShapeKind::Triangles);
-    object.form.vertices = vertices.into();
-    object
+fn triangles(keys: TriangleKeys) -> Object {
+    Object::with_shape_keys(ShapeKeys::Triangles(keys))
+}
+
+fn faceted_model(file: Source) -> Object {
+    Object::with_shape_keys(ShapeKeys::Mesh(MeshKeys { file: Some(file), smooth: false, ..MeshKeys::default() }))
 }
 
 fn material(ambient: Vec3, diffuse: Vec3, specular: Vec3, shininess: f32) -> Material {

@@ -4,10 +4,12 @@ use std::collections::HashMap;
 
 use bevy::math::{Mat4, UVec2, Vec3};
 
-use super::{Course, directional_light, exact, json::Node, material, plane, point_light, triangles};
+use super::{
+    Course, directional_light, exact_sphere, faceted_model, json::Node, material, plane, point_light, triangles,
+};
 use crate::base::{Result, msg};
 use crate::optics::Clipping;
-use crate::scene::{Object, ShapeKind, import::companions::locate, schema::nearest};
+use crate::scene::{Object, TriangleKeys, import::companions::locate, schema::nearest};
 
 fn ignore_others(course: &mut Course, node: Node, known: &'static str) -> Result<()> {
     node.others(known)?.for_each(|other| course.ignore(&other.span(), other.key));
@@ -95,21 +97,18 @@ fn camera(course: &mut Course, node: Node) -> Result<()> {
 fn object(course: &mut Course, node: Node, kind: &str) -> Result<Option<(Object, &'static str)>> {
     let vector = |key: &str| node.need(key)?.vector();
     Ok(Some(match kind {
-        "sphere" => {
-            (exact(ShapeKind::Sphere, vector("center")?, node.need("radius")?.number()?), "type material center radius")
-        }
+        "sphere" => (exact_sphere(vector("center")?, node.need("radius")?.number()?), "type material center radius"),
         "plane" => (plane(vector("point")?, vector("normal")?), "type material point normal"),
         "triangle" => {
             let corners: Vec<Vec3> =
                 node.need("corners")?.items()?.into_iter().map(Node::vector).collect::<Result<_>>()?;
-            (triangles(&corners), "type material corners")
+            (triangles(TriangleKeys::new(&corners)), "type material corners")
         }
         "soup" => {
-            let (named, mut object) = (node.need("stl")?, Object::new(ShapeKind::Mesh));
+            let named = node.need("stl")?;
             let file = locate(course.file, named.text()?.as_bytes());
             course.expect_model(&file, named);
-            (object.form.file, object.form.smooth) = (Some(file), false);
-            (object, "type material stl")
+            (faceted_model(file), "type material stl")
         }
         _ => return Ok(None),
     }))

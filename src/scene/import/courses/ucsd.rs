@@ -5,10 +5,10 @@ use std::collections::HashMap;
 use bevy::math::{Mat4, UVec2, Vec3};
 
 use super::words::{Words, lines};
-use super::{ByteRange, Course, directional_light, exact, material, point_light, rotation, triangles};
+use super::{ByteRange, Course, directional_light, exact_sphere, material, point_light, rotation, triangles};
 use crate::base::{Result, limits, msg};
 use crate::optics::lighting::Light;
-use crate::scene::{Material, ShapeKind};
+use crate::scene::{Material, TriangleKeys};
 
 /// Triangles in a row with one matrix and one material, which become one object.
 struct Run {
@@ -96,7 +96,7 @@ impl State {
             }
             "sphere" => {
                 self.end_run(course)?;
-                let object = exact(ShapeKind::Sphere, words.vector()?, words.number()?);
+                let object = exact_sphere(words.vector()?, words.number()?);
                 let material = course.add_material(self.material_span.as_ref().unwrap_or(span), self.material.clone());
                 course.add_object(span, command, object, self.matrix, material)?;
             }
@@ -146,10 +146,9 @@ impl State {
             course.warn(&span, msg!("course-left-out", reason = msg!("course-no-size")));
             return Ok(());
         }
-        let mut object = triangles(&used.iter().map(|vertex| vertex[0]).collect::<Vec<_>>());
-        (object.form.faces, object.form.normals) =
-            (faces, used.iter().filter(|_| has_normals).map(|vertex| vertex[1]).collect());
+        let mut keys = TriangleKeys::new(&used.iter().map(|vertex| vertex[0]).collect::<Vec<_>>());
+        (keys.faces, keys.normals) = (faces, used.iter().filter(|_| has_normals).map(|vertex| vertex[1]).collect());
         let material = course.add_material(self.material_span.as_ref().unwrap_or(&span), material);
-        course.add_object(&span, if has_normals { "trinormal" } else { "tri" }, object, matrix, material)
+        course.add_object(&span, if has_normals { "trinormal" } else { "tri" }, triangles(keys), matrix, material)
     }
 }

@@ -2,10 +2,10 @@
 
 use bevy::math::{Mat4, UVec2, Vec3};
 
-use super::{Course, exact, material, point_light, triangles, words::Words};
+use super::{Course, exact_sphere, material, point_light, triangles, words::Words};
 use crate::base::{Result, msg};
 use crate::optics::lighting::Specular;
-use crate::scene::{ShapeKind, schema::choose};
+use crate::scene::{TriangleKeys, schema::choose};
 
 fn field<'a, 'b>(words: &'b mut Words<'a>, label: &str) -> Result<&'b mut Words<'a>> {
     match words.word() {
@@ -40,11 +40,7 @@ pub fn read(course: &mut Course) -> Result<()> {
                 course.add_light(&span, None, field(&mut words, "col:")?.vector()?, light)?;
             }
             "sphere" => {
-                let object = exact(
-                    ShapeKind::Sphere,
-                    field(&mut words, "pos:")?.vector()?,
-                    field(&mut words, "rad:")?.number()?,
-                );
+                let object = exact_sphere(field(&mut words, "pos:")?.vector()?, field(&mut words, "rad:")?.number()?);
                 let material = surface(course, &mut words)?;
                 course.add_object(&span, item, object, Mat4::IDENTITY, material)?;
             }
@@ -55,12 +51,12 @@ pub fn read(course: &mut Course) -> Result<()> {
                     normals.push(field(&mut words, "nor:")?.vector()?);
                     materials.push(surface(course, &mut words)?);
                 }
-                let (mut object, first) = (triangles(&positions), materials[0].clone());
-                object.form.normals = normals.into();
+                let (mut keys, first) = (TriangleKeys::new(&positions), materials[0].clone());
+                keys.normals = normals.into();
                 if materials.iter().any(|material| *material != first) {
-                    object.form.vertex_materials = materials;
+                    keys.vertex_materials = materials;
                 }
-                course.add_object(&span, item, object, Mat4::IDENTITY, first)?;
+                course.add_object(&span, item, triangles(keys), Mat4::IDENTITY, first)?;
             }
         }
     }
