@@ -39,7 +39,7 @@ impl Media {
 
 /// What a ray brings with it to a surface.
 #[derive(Clone, Copy)]
-pub struct Path {
+pub struct PathState {
     pub bounces_left: u32,
     /// The most that the ray can count for in the pixel.
     pub weight: f32,
@@ -47,36 +47,36 @@ pub struct Path {
 }
 
 /// A ray that has yet to be cast from a stop.
-pub struct WaitingRay {
+pub struct PendingRay {
     from: usize,
     turn: BounceKind,
-    path: Path,
+    path: PathState,
 }
 
-impl Ord for WaitingRay {
+impl Ord for PendingRay {
     fn cmp(&self, other: &Self) -> Ordering {
         self.path.weight.total_cmp(&other.path.weight)
     }
 }
 
-impl PartialOrd for WaitingRay {
+impl PartialOrd for PendingRay {
     fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
         Some(self.cmp(other))
     }
 }
 
-impl PartialEq for WaitingRay {
+impl PartialEq for PendingRay {
     fn eq(&self, other: &Self) -> bool {
         self.cmp(other).is_eq()
     }
 }
 
-impl Eq for WaitingRay {}
+impl Eq for PendingRay {}
 
 impl Tracer<'_> {
     /// Adds all the stops that follow from one that the camera sees.
     pub(super) fn follow_bounces(&self, first: usize, hit_buffer: &mut HitBuffer) {
-        let path = Path { bounces_left: self.resolved.scene.render.bounces, weight: 1.0, media: Media::default() };
+        let path = PathState { bounces_left: self.resolved.scene.render.bounces, weight: 1.0, media: Media::default() };
         self.queue_rays(first, path, hit_buffer);
         let mut rays_cast = 0;
         while let Some(waiting) = hit_buffer.waiting.pop() {
@@ -87,10 +87,10 @@ impl Tracer<'_> {
                 return;
             }
             rays_cast += 1;
-            let next = self.cast(ray, 0.0..f32::MAX).map(|hit| {
+            let next = self.closest_hit(ray, 0.0..f32::MAX).map(|hit| {
                 let mut stop = PathVertex::new(hit, ray);
                 stop.is_exit = path.media.contains(hit.instance);
-                self.record(stop, hit_buffer)
+                self.add_vertex(stop, hit_buffer)
             });
             hit_buffer[waiting.from].onward[waiting.turn as usize] =
                 Some(Bounce { turn: waiting.turn, direction: ray.direction, stop: next });
@@ -100,32 +100,32 @@ impl Tracer<'_> {
         }
     }
 
-    fn queue_rays(&self, from: usize, path: Path, hit_buffer: &mut HitBuffer) {
-        for turn in [BounceKind::Mirrored, BounceKind::Refracted] {
-            let weight = path.weight * self.weight(&hit_buffer[from], turn).abs().max_element();
+    fn queue_rays(&self, from: usize, path: PathState, hit_buffer: &mut HitBuffer) {
+        for turn in [BounceKind::Reflected, BounceKind::Refracted] {
+            let weight = path.weight * self.bounce_weight(&hit_buffer[from], turn).abs().max_element();
             let is_followed = match turn {
-                BounceKind::Mirrored => self.rules.reflects,
+                BounceKind::Reflected => self.rules.reflects,
                 BounceKind::Refracted => self.rules.refracts,
             };
             if weight > FAINTEST && is_followed {
-                hit_buffer.waiting.push(WaitingRay { from, turn, path: Path { weight, ..path } });
+                hit_buffer.waiting.push(PendingRay { from, turn, path: PathState { weight, ..path } });
             }
         }
     }
 
     /// What a ray that leaves a stop counts for there.
-    pub(super) fn weight(&self, stop: &PathVertex, turn: BounceKind) -> Vec3 {
+    pub(super) fn bounce_weight(&self, stop: &PathVertex, turn: BounceKind) -> Vec3 {
         let traced = &self.instance(&stop.hit).part.material.traced;
         match (turn, stop.is_exit) {
-            (BounceKind::Mirrored, false) => traced.reflection,
+            (BounceKind::Reflected, false) => traced.reflection,
             (BounceKind::Refracted, false) => traced.transmission,
-            (BounceKind::Mirrored, true) => Vec3::ZERO,
+            (BounceKind::Reflected, true) => Vec3::ZERO,
             (BounceKind::Refracted, true) => Vec3::ONE,
         }
     }
 
     /// None if no bounce is left for it.
-    fn leaving_ray(&self, stop: &PathVertex, &WaitingRay { turn, path, .. }: &WaitingRay) -> Option<(Ray, Path)> {
+    fn leaving_ray(&self, stop: &PathVertex, &PendingRay { turn, path, .. }: &PendingRay) -> Option<(Ray, PathState)> {
         let hit = &stop.hit;
         let arriving = stop.ray.direction.normalize();
         let normal = self.bumped_normal(stop);
@@ -136,7 +136,7 @@ impl Tracer<'_> {
         let bent = Some(bent).filter(|bent| turn == BounceKind::Refracted && *bent != Vec3::ZERO);
         let goes_inside = enters == bent.is_some();
         let media = match turn {
-            BounceKind::Mirrored => path.media,
+            BounceKind::Reflected => path.media,
             BounceKind::Refracted if goes_inside => path.media.with(hit.instance),
             BounceKind::Refracted => path.media.without(hit.instance),
         };
@@ -144,6 +144,9 @@ impl Tracer<'_> {
         let is_way_out = stop.is_exit && !goes_inside;
         let bounces_left = path.bounces_left.checked_sub(u32::from(!is_way_out))?;
         let direction = bent.unwrap_or_else(|| arriving.reflect(normal)).try_normalize()?;
-        Some((Ray { origin: self.beside(hit, direction), direction }, Path { bounces_left, media, ..path }))
+        Some((
+            Ray { origin: self.offset_from_surface(hit, direction), direction },
+            PathState { bounces_left, media, ..path },
+        ))
     }
 }

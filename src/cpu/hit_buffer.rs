@@ -5,7 +5,7 @@ use std::ops::{Index, IndexMut, Range};
 
 use bevy::math::{Vec2, Vec3};
 
-use super::{Hit, Tracer, bounces::WaitingRay, effects};
+use super::{Hit, Tracer, bounces::PendingRay, effects};
 use crate::geometry::bvh::{CONTINUE, STOP};
 use crate::optics::lighting::{Shading, toward_light};
 use crate::optics::mistakes::{Darkens, ShadowRay};
@@ -39,7 +39,7 @@ pub struct PathVertex {
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum BounceKind {
-    Mirrored,
+    Reflected,
     Refracted,
 }
 
@@ -68,7 +68,7 @@ pub struct HitBuffer {
     stops: Vec<PathVertex>,
     shadows: Vec<Shadow>,
     /// Empty between one ray from the camera and the next. It is kept here to be used again.
-    pub(super) waiting: BinaryHeap<WaitingRay>,
+    pub(super) waiting: BinaryHeap<PendingRay>,
     /// It will be shaded once, so a shadow that could not show need not be looked for.
     skips_hidden_shadows: bool,
 }
@@ -82,8 +82,13 @@ impl HitBuffer {
         self.shadows.clear();
     }
 
-    pub fn stops_from(&self, stop: usize) -> usize {
-        1 + self[stop].onward.iter().flatten().filter_map(|onward| Some(self.stops_from(onward.stop?))).sum::<usize>()
+    pub fn vertex_count_from(&self, stop: usize) -> usize {
+        1 + self[stop]
+            .onward
+            .iter()
+            .flatten()
+            .filter_map(|onward| Some(self.vertex_count_from(onward.stop?)))
+            .sum::<usize>()
     }
 
     pub fn shadows(&self, stop: usize) -> &[Shadow] {
@@ -108,17 +113,17 @@ impl IndexMut<usize> for HitBuffer {
 impl Tracer<'_> {
     /// Returns the stop, or None for the background.
     pub(super) fn trace(&self, position: Vec2, hit_buffer: &mut HitBuffer) -> Option<usize> {
-        Some(self.stop_at(self.hit(position)?, position, hit_buffer))
+        Some(self.trace_from_hit(self.hit(position)?, position, hit_buffer))
     }
 
-    pub(super) fn stop_at(&self, hit: Hit, position: Vec2, hit_buffer: &mut HitBuffer) -> usize {
-        let first = self.record(PathVertex::first(hit, position, &self.lens), hit_buffer);
+    pub(super) fn trace_from_hit(&self, hit: Hit, position: Vec2, hit_buffer: &mut HitBuffer) -> usize {
+        let first = self.add_vertex(PathVertex::first(hit, position, &self.lens), hit_buffer);
         self.follow_bounces(first, hit_buffer);
         first
     }
 
     /// Adds a stop with its shadows, and returns its index.
-    pub(super) fn record(&self, mut stop: PathVertex, hit_buffer: &mut HitBuffer) -> usize {
+    pub(super) fn add_vertex(&self, mut stop: PathVertex, hit_buffer: &mut HitBuffer) -> usize {
         let (instance, first) = (self.instance(&stop.hit), hit_buffer.shadows.len());
         if instance.body.receives_shadow && !stop.is_exit {
             let is_matt =
@@ -129,7 +134,7 @@ impl Tracer<'_> {
                 && instance.part.material.normal_map.is_none()
                 && self.shading(&stop.hit) == Shading::PerPixel;
             let facing = (is_plain && (is_matt || !self.rules.model.backlit_highlights))
-                .then(|| self.facing(&stop, self.normal(&stop.hit)));
+                .then(|| self.on_lit_side(&stop, self.normal(&stop.hit)));
             for (slot, light) in self.aimed.iter().enumerate().filter(|(_, light)| light.casts_shadows) {
                 let l = toward_light(light, stop.hit.point);
                 if light.reaches(l) && facing.is_none_or(|normal| normal.dot(l) > 0.0) {
@@ -144,7 +149,7 @@ impl Tracer<'_> {
 
     /// Just off the surface, on the side that a ray leaves by.
     #[inline]
-    pub(super) fn beside(&self, hit: &Hit, leaving: Vec3) -> Vec3 {
+    pub(super) fn offset_from_surface(&self, hit: &Hit, leaving: Vec3) -> Vec3 {
         hit.point + hit.face * (4.0 * self.instance(hit).margin_at(hit.point)).copysign(hit.face.dot(leaving))
     }
 
@@ -168,20 +173,20 @@ impl Tracer<'_> {
             both_ways: false,
             meets_itself: false,
         };
-        effects!(self, ShadowRay, self.place(stop, Some(slot))).for_each(|change| change(&mut shadow));
+        effects!(self, ShadowRay, self.effect_site(stop, Some(slot))).for_each(|change| change(&mut shadow));
         if shadow.meets_itself {
             return found.push(Shadow { light: slot, caster: hit.instance, point, passed: 0.0 });
         }
         if self.resolved.scene.shadows.mode.uses_depth_maps() && !shadow.range.is_empty() {
-            let passed = self.read_map(hit, slot).map(|reading| reading.passed).filter(|passed| *passed < 1.0);
+            let passed = self.read_shadow_map(hit, slot).map(|reading| reading.passed).filter(|passed| *passed < 1.0);
             // Only the probe needs to know the caster, and finds it again.
             return found.extend(passed.map(|passed| Shadow { light: slot, caster: hit.instance, point, passed }));
         }
         let origin = match receiver.part.geometry {
             _ if shadow.range.is_empty() => return,
             _ if planar => point,
-            Geometry::Curved if !self.is_lit_from_behind(stop) => self.lifted(hit, shadow.direction),
-            _ => self.beside(hit, shadow.direction),
+            Geometry::Curved if !self.is_lit_from_behind(stop) => self.point_on_curved_surface(hit, shadow.direction),
+            _ => self.offset_from_surface(hit, shadow.direction),
         };
         let [lift, skipped] = self.shadow_bias;
         let origin = if lift > 0.0 && !planar { origin + self.true_normal(hit) * lift } else { origin };
@@ -198,9 +203,9 @@ impl Tracer<'_> {
             let ray = Ray { origin, direction: shadow.direction * sign };
             // Every exact shape is convex, so a ray that leaves one cannot meet it again.
             let spares_itself = planar || (receiver.solid().is_some() && hit.face.dot(ray.direction) > 0.0);
-            self.instances.walk(true, ray, shadow.range.end, |caster, _| {
+            self.instances.traverse(true, ray, shadow.range.end, |caster, _| {
                 if !(spares_itself && caster == hit.instance) {
-                    self.instances.all[caster].crossings(ray, shadow.range.clone(), |crossing| {
+                    self.instances.all[caster].intersect(ray, shadow.range.clone(), |crossing| {
                         let is_new = darkens == Darkens::PerFace || found[first..].iter().all(|it| it.caster != caster);
                         if is_new && !is_done(found) {
                             found.push(Shadow { light: slot, caster, point: ray.at(crossing.t), passed: 0.0 });
@@ -215,7 +220,7 @@ impl Tracer<'_> {
 
     /// The point, raised onto the curved surface that its triangle stands for (Hanika's method). From the flat
     /// triangle itself, a mesh would shadow itself in steps along the edge of its lit side.
-    fn lifted(&self, hit: &Hit, toward_light: Vec3) -> Vec3 {
+    fn point_on_curved_surface(&self, hit: &Hit, toward_light: Vec3) -> Vec3 {
         let instance = self.instance(hit);
         let rise = |corner: usize| {
             let normal = self.true_vertex_normal(hit, corner);

@@ -71,7 +71,7 @@ impl Tracer<'_> {
     pub fn levels(&self, hit_cache: &HitCache) -> Option<Vec<Vec3>> {
         let bias = if self.resolved.scene.render.rounding == super::Rounding::Down { 0.5 } else { 0.0 };
         let level = |hit_buffer: &HitBuffer, seen: Option<usize>| {
-            (self.color(hit_buffer, seen, None) * 255.0 - bias).max(Vec3::ZERO)
+            (self.framebuffer_color(hit_buffer, seen, None) * 255.0 - bias).max(Vec3::ZERO)
         };
         let levels = hit_cache
             .batches
@@ -83,7 +83,7 @@ impl Tracer<'_> {
     pub fn breakdowns(&self, hit_cache: &HitCache) -> Vec<PixelBreakdown> {
         let of = |hit_buffer: &HitBuffer, stop: usize| {
             let mut log = ShadingLog::default();
-            let own = self.own_color(hit_buffer, stop, Some(&mut log));
+            let own = self.local_color(hit_buffer, stop, Some(&mut log));
             let light = |slot: usize| {
                 let added = log.points.iter().map(|it| (it.terms[slot].diffuse + it.terms[slot].specular) * it.weight);
                 (added.sum(), hit_buffer.shadows(stop).iter().any(|shadow| shadow.light == slot))
@@ -93,8 +93,8 @@ impl Tracer<'_> {
                 body: self.resolved.bodies.element_offset(body),
                 is_textured: log.maps[0].is_some(),
                 highlight: log.highlight,
-                bounced: self.gathered(hit_buffer, Some(stop), None) - own,
-                vertex_count: hit_buffer.stops_from(stop),
+                bounced: self.path_color(hit_buffer, Some(stop), None) - own,
+                vertex_count: hit_buffer.vertex_count_from(stop),
                 lights: (0..self.lights.len()).map(light).collect(),
             }
         };

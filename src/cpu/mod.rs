@@ -57,7 +57,7 @@ pub struct Tracer<'a> {
     /// Those that are on, as the mistakes change them for the lighting equation and for shadow rays.
     lights: Vec<Light>,
     aimed: Vec<Light>,
-    maps: OnceLock<shadow_maps::Maps>,
+    maps: OnceLock<shadow_maps::ShadowMapCache>,
     /// Whether samples of one pixel may share its shading, as they do on the GPU.
     multisamples: bool,
 }
@@ -148,7 +148,7 @@ impl<'a> Tracer<'a> {
             .unzip();
     }
 
-    fn place(&self, stop: &PathVertex, light: Option<usize>) -> EffectSite {
+    fn effect_site(&self, stop: &PathVertex, light: Option<usize>) -> EffectSite {
         let light = light.map(|slot| self.resolved.lights[slot].1.kind);
         EffectSite { light, shape: self.instance(&stop.hit).body.shape, is_mirrored: stop.position.is_none() }
     }
@@ -161,7 +161,9 @@ impl<'a> Tracer<'a> {
     pub fn picture_unless(&self, cancelled: &AtomicBool) -> RgbImage {
         let mut picture = RgbImage::new(self.lens.size.x, self.lens.size.y);
         let rows = picture.par_chunks_mut(3 * self.lens.size.x as usize).enumerate();
-        rows.for_each_init(HitBuffer::for_one_use, |hit_buffer, (y, row)| self.fill_row(row, y, hit_buffer, cancelled));
+        rows.for_each_init(HitBuffer::for_one_use, |hit_buffer, (y, row)| {
+            self.render_row(row, y, hit_buffer, cancelled)
+        });
         picture
     }
 
@@ -173,21 +175,21 @@ impl<'a> Tracer<'a> {
         let (mut picture, mut hit_buffer) =
             (RgbImage::new(self.lens.size.x, self.lens.size.y), HitBuffer::for_one_use());
         for (y, row) in picture.chunks_mut(3 * self.lens.size.x as usize).enumerate() {
-            self.fill_row(row, y, &mut hit_buffer, cancelled);
+            self.render_row(row, y, &mut hit_buffer, cancelled);
             machine::give_way().await;
         }
         picture
     }
 
-    fn fill_row(&self, row: &mut [u8], y: usize, hit_buffer: &mut HitBuffer, cancelled: &AtomicBool) {
+    fn render_row(&self, row: &mut [u8], y: usize, hit_buffer: &mut HitBuffer, cancelled: &AtomicBool) {
         let pixels = row.as_chunks_mut().0.iter_mut().zip(0..).filter(|_| !cancelled.load(Ordering::Relaxed));
-        pixels.for_each(|(pixel, x)| *pixel = self.pixel_with(UVec2::new(x, y as u32), hit_buffer));
+        pixels.for_each(|(pixel, x)| *pixel = self.render_pixel(UVec2::new(x, y as u32), hit_buffer));
     }
 
     pub fn pixels(&self, pixels: &[UVec2]) -> Vec<[u8; 3]> {
         pixels
             .par_iter()
-            .map_init(HitBuffer::for_one_use, |hit_buffer, pixel| self.pixel_with(*pixel, hit_buffer))
+            .map_init(HitBuffer::for_one_use, |hit_buffer, pixel| self.render_pixel(*pixel, hit_buffer))
             .collect()
     }
 
@@ -196,7 +198,7 @@ impl<'a> Tracer<'a> {
         if self.rules.upside_down { position.with_y(2.0 * self.lens.center.y - position.y) } else { position }
     }
 
-    fn bytes(&self, color: Vec3) -> [u8; 3] {
+    fn rounded_bytes(&self, color: Vec3) -> [u8; 3] {
         match self.resolved.scene.render.rounding {
             Rounding::Nearest => to_bytes(color),
             // A level that is whole but for rounding stays that level.
@@ -204,32 +206,33 @@ impl<'a> Tracer<'a> {
         }
     }
 
-    fn pixel_with(&self, pixel: UVec2, hit_buffer: &mut HitBuffer) -> [u8; 3] {
+    fn render_pixel(&self, pixel: UVec2, hit_buffer: &mut HitBuffer) -> [u8; 3] {
         let center = self.upright(pixel.as_vec2() + 0.5);
         hit_buffer.clear();
         if !self.antialias {
             let seen = self.trace(center, hit_buffer);
-            return self.bytes(self.color(hit_buffer, seen, None));
+            return self.rounded_bytes(self.framebuffer_color(hit_buffer, seen, None));
         }
         // As in multisampling, a surface is lit once for the whole pixel, while edges and shadows are sampled.
         let (middle, mut shared) = (self.multisamples.then(|| self.hit(center)).flatten(), None);
         let samples = SAMPLES.map(|offset| {
             let seen = self.trace(center - 0.5 + offset, hit_buffer);
-            let Some((middle, stop)) =
-                middle.zip(seen).filter(|(middle, stop)| self.continues(middle, &hit_buffer[*stop].hit))
+            let Some((middle, stop)) = middle
+                .zip(seen)
+                .filter(|(middle, stop)| self.are_on_same_smooth_surface(middle, &hit_buffer[*stop].hit))
             else {
-                return self.color(hit_buffer, seen, None);
+                return self.framebuffer_color(hit_buffer, seen, None);
             };
             let lit = *shared.get_or_insert_with(|| match self.resolved.scene.shadows.mode {
                 // A map is asked once for the pixel too.
                 ShadowMode::Map => {
-                    let stop = self.stop_at(middle, center, hit_buffer);
-                    self.own_color(hit_buffer, stop, None)
+                    let stop = self.trace_from_hit(middle, center, hit_buffer);
+                    self.local_color(hit_buffer, stop, None)
                 }
                 _ => self.shade(&PathVertex::first(middle, center, &self.lens), &[], None),
             });
-            self.stored(self.darken(lit, hit_buffer.shadows(stop)))
+            self.to_framebuffer(self.blend_planar_shadows(lit, hit_buffer.shadows(stop)))
         });
-        self.bytes(samples.into_iter().sum::<Vec3>() / SAMPLES.len() as f32)
+        self.rounded_bytes(samples.into_iter().sum::<Vec3>() / SAMPLES.len() as f32)
     }
 }

@@ -144,8 +144,8 @@ pub struct SurfaceAnchor {
 impl Tracer<'_> {
     pub fn probe(&self, pixel: UVec2) -> Probe {
         let center = self.upright(pixel.as_vec2() + 0.5);
-        let mut probe = self.explain(self.hit(center), center);
-        let color = self.pixel_with(pixel, &mut HitBuffer::default());
+        let mut probe = self.probe_hit(self.hit(center), center);
+        let color = self.render_pixel(pixel, &mut HitBuffer::default());
         probe.on_edge = color != probe.color;
         Probe { pixel, color, ..probe }
     }
@@ -175,17 +175,17 @@ impl Tracer<'_> {
         if is_in_picture && self.hit(position).is_some_and(is_itself) {
             return Some(self.probe(pixel.as_uvec2()));
         }
-        Some(Probe { is_hidden: true, ..self.explain(Some(hit), position) })
+        Some(Probe { is_hidden: true, ..self.probe_hit(Some(hit), position) })
     }
 
-    fn explain(&self, hit: Option<Hit>, position: Vec2) -> Probe {
+    fn probe_hit(&self, hit: Option<Hit>, position: Vec2) -> Probe {
         let scene = &self.resolved.scene;
         let (mut log, mut hit_buffer) = (ShadingLog::default(), HitBuffer::default());
-        let seen = hit.map(|hit| self.stop_at(hit, position, &mut hit_buffer));
-        let gathered = self.gathered(&hit_buffer, seen, Some(&mut log));
+        let seen = hit.map(|hit| self.trace_from_hit(hit, position, &mut hit_buffer));
+        let gathered = self.path_color(&hit_buffer, seen, Some(&mut log));
         Probe {
             pixel: self.upright(position).as_uvec2(),
-            color: self.bytes(self.stored(gathered)),
+            color: self.rounded_bytes(self.to_framebuffer(gathered)),
             gathered,
             model: LightModel {
                 shading: hit.map_or(self.rules.model.shading, |hit| self.shading(&hit)),
@@ -198,29 +198,36 @@ impl Tracer<'_> {
             shadow_style: scene.shadows.clone(),
             on_edge: false,
             own_shader: scene.lighting.has_own_shader(),
-            surface: seen.map(|stop| self.describe(&hit_buffer, stop, log)),
+            surface: seen.map(|stop| self.probe_surface(&hit_buffer, stop, log)),
         }
     }
 
-    fn bounces(&self, hit_buffer: &HitBuffer, from: &PathVertex, depth: usize, weight: Vec3) -> Vec<ProbedBounce> {
+    fn probe_bounces(
+        &self,
+        hit_buffer: &HitBuffer,
+        from: &PathVertex,
+        depth: usize,
+        weight: Vec3,
+    ) -> Vec<ProbedBounce> {
         let mut bounces = Vec::new();
         for onward in from.onward.iter().flatten() {
-            let (weight, met) = (weight * self.weight(from, onward.turn), onward.stop.map(|stop| &hit_buffer[stop]));
+            let (weight, met) =
+                (weight * self.bounce_weight(from, onward.turn), onward.stop.map(|stop| &hit_buffer[stop]));
             bounces.push(ProbedBounce {
-                is_mirrored: onward.turn == BounceKind::Mirrored,
+                is_mirrored: onward.turn == BounceKind::Reflected,
                 depth,
                 from: from.hit.point,
                 direction: onward.direction,
                 met: met.map(|stop| (self.instance(&stop.hit).body.label.clone(), stop.hit.point)),
                 weight,
-                color: onward.stop.map_or(self.background(), |stop| self.own_color(hit_buffer, stop, None)),
+                color: onward.stop.map_or(self.background(), |stop| self.local_color(hit_buffer, stop, None)),
             });
-            bounces.extend(met.into_iter().flat_map(|stop| self.bounces(hit_buffer, stop, depth + 1, weight)));
+            bounces.extend(met.into_iter().flat_map(|stop| self.probe_bounces(hit_buffer, stop, depth + 1, weight)));
         }
         bounces
     }
 
-    fn describe(&self, hit_buffer: &HitBuffer, stop: usize, log: ShadingLog) -> ProbedSurface {
+    fn probe_surface(&self, hit_buffer: &HitBuffer, stop: usize, log: ShadingLog) -> ProbedSurface {
         let (hit, shadows) = (&hit_buffer[stop].hit, hit_buffer.shadows(stop));
         let instance = self.instance(hit);
         // Where one point was lit, the vectors are those that it was lit with.
@@ -231,7 +238,7 @@ impl Tracer<'_> {
         let v = self.toward_viewer(&hit_buffer[stop], position);
         let surface = Surface { position, normal: n, toward_viewer: v, material: Material::default() };
         let light = |(slot, (index, _)): (usize, &(usize, Light))| {
-            let l = toward_light(&self.lit(&hit_buffer[stop], slot, &surface, shadows).light, position);
+            let l = toward_light(&self.light_inputs(&hit_buffer[stop], slot, &surface, shadows).light, position);
             let name = self.resolved.scene.lights[*index].label(*index);
             ProbedLight { name, light: self.lights[slot], l, r: mirror_direction(n, l), h: halfway(l, v) }
         };
@@ -245,8 +252,11 @@ impl Tracer<'_> {
         };
         // A mistake may have left the map unasked.
         let counts = |it: &MapReading| it.passed == 1.0 || shadows.iter().any(|shadow| shadow.light == it.light);
-        let map_readings: Vec<MapReading> =
-            (0..self.aimed.len()).filter(is_asked).filter_map(|slot| self.read_map(hit, slot)).filter(counts).collect();
+        let map_readings: Vec<MapReading> = (0..self.aimed.len())
+            .filter(is_asked)
+            .filter_map(|slot| self.read_shadow_map(hit, slot))
+            .filter(counts)
+            .collect();
         let mapped: Vec<Shadow> = map_readings.iter().filter_map(|reading| self.mapped_caster(reading)).collect();
         let (planar, casters) = (mode.is_projected(), if mode.uses_depth_maps() { &mapped } else { shadows });
         let shadow = |(index, shadow): (usize, &Shadow)| {
@@ -256,7 +266,8 @@ impl Tracer<'_> {
                 light: shadow.light,
                 caster: self.instances.all[shadow.caster].body.label.clone(),
                 point: shadow.point,
-                planar: planar.then(|| (instance.plane, matrix, self.darken(log.color, &shadows[..=index]))),
+                planar: planar
+                    .then(|| (instance.plane, matrix, self.blend_planar_shadows(log.color, &shadows[..=index]))),
             }
         };
         ProbedSurface {
@@ -269,7 +280,7 @@ impl Tracer<'_> {
             lights: self.resolved.lights.iter().enumerate().map(light).collect(),
             shadows: casters.iter().enumerate().map(shadow).collect(),
             map_readings,
-            bounces: self.bounces(hit_buffer, &hit_buffer[stop], 1, Vec3::ONE),
+            bounces: self.probe_bounces(hit_buffer, &hit_buffer[stop], 1, Vec3::ONE),
             has_rays_left_out: hit_buffer[stop].has_rays_left_out,
             log,
         }

@@ -15,39 +15,45 @@ pub const WIREFRAME_GREY: f32 = 0.9;
 
 impl Tracer<'_> {
     /// What the framebuffer holds for a stop, or for the background.
-    pub(super) fn color(&self, hit_buffer: &HitBuffer, seen: Option<usize>, log: Option<&mut ShadingLog>) -> Vec3 {
-        self.stored(self.gathered(hit_buffer, seen, log))
+    pub(super) fn framebuffer_color(
+        &self,
+        hit_buffer: &HitBuffer,
+        seen: Option<usize>,
+        log: Option<&mut ShadingLog>,
+    ) -> Vec3 {
+        self.to_framebuffer(self.path_color(hit_buffer, seen, log))
     }
 
     /// A stop's own colour, and what it mirrors and lets through.
-    pub(super) fn gathered(&self, hit_buffer: &HitBuffer, seen: Option<usize>, log: Option<&mut ShadingLog>) -> Vec3 {
+    pub(super) fn path_color(&self, hit_buffer: &HitBuffer, seen: Option<usize>, log: Option<&mut ShadingLog>) -> Vec3 {
         let Some(stop) = seen else { return self.background() };
-        let own = self.own_color(hit_buffer, stop, log);
+        let own = self.local_color(hit_buffer, stop, log);
         hit_buffer[stop].onward.iter().flatten().fold(own, |sum, onward| {
-            let sum = sum + self.weight(&hit_buffer[stop], onward.turn) * self.gathered(hit_buffer, onward.stop, None);
+            let sum = sum
+                + self.bounce_weight(&hit_buffer[stop], onward.turn) * self.path_color(hit_buffer, onward.stop, None);
             if self.rules.clamps { saturate(sum) } else { sum }
         })
     }
 
-    pub(super) fn own_color(&self, hit_buffer: &HitBuffer, stop: usize, log: Option<&mut ShadingLog>) -> Vec3 {
+    pub(super) fn local_color(&self, hit_buffer: &HitBuffer, stop: usize, log: Option<&mut ShadingLog>) -> Vec3 {
         let shadows = hit_buffer.shadows(stop);
         if hit_buffer[stop].is_exit {
             Vec3::ZERO
         } else {
-            self.darken(self.shade(&hit_buffer[stop], shadows, log), shadows)
+            self.blend_planar_shadows(self.shade(&hit_buffer[stop], shadows, log), shadows)
         }
     }
 
-    fn as_light(&self, shown: Vec3) -> Vec3 {
+    fn decoded_if_linear(&self, shown: Vec3) -> Vec3 {
         if self.rules.model.linear { decoded(shown) } else { shown }
     }
 
     /// It looks the same with linear light.
     pub(super) fn background(&self) -> Vec3 {
-        self.as_light(self.resolved.scene.render.background)
+        self.decoded_if_linear(self.resolved.scene.render.background)
     }
 
-    pub(super) fn stored(&self, color: Vec3) -> Vec3 {
+    pub(super) fn to_framebuffer(&self, color: Vec3) -> Vec3 {
         let color = if self.rules.model.linear { encoded(color) } else { color };
         saturate(effects!(self, Framebuffer, EffectSite::default()).fold(color, |color, change| change(color)))
     }
@@ -60,7 +66,7 @@ impl Tracer<'_> {
     }
 
     /// A planar shadow blends the finished colour, where any other takes its light out of the sum.
-    pub(super) fn darken(&self, color: Vec3, shadows: &[Shadow]) -> Vec3 {
+    pub(super) fn blend_planar_shadows(&self, color: Vec3, shadows: &[Shadow]) -> Vec3 {
         let style = &self.resolved.scene.shadows;
         if shadows.is_empty() || !style.mode.is_projected() {
             return color;
@@ -71,7 +77,7 @@ impl Tracer<'_> {
     pub(super) fn shade(&self, stop: &PathVertex, shadows: &[Shadow], mut log: Option<&mut ShadingLog>) -> Vec3 {
         let (hit, material, maps) = (&stop.hit, &self.instance(&stop.hit).part.material, self.sample_maps(stop));
         let [mut texel, emission_texel] =
-            [maps[0], maps[2]].map(|texel| texel.map_or(Vec3::ONE, |it| self.as_light(it)));
+            [maps[0], maps[2]].map(|texel| texel.map_or(Vec3::ONE, |it| self.decoded_if_linear(it)));
         let (specular_texel, bump) = (maps[1].unwrap_or(Vec3::ONE), self.bump(stop, maps[3]));
         let bumped = bump.map(|bump| bump.normal());
         let mixed = material
@@ -100,7 +106,7 @@ impl Tracer<'_> {
         let color = match view {
             View::Normals => bumped.unwrap_or_else(|| self.normal(hit)) * 0.5 + 0.5,
             View::Wireframe => (color * WIREFRAME_DIMMING).lerp(Vec3::splat(WIREFRAME_GREY), edge_coverage),
-            _ => effects!(self, ColorFromNormal, self.place(stop, None))
+            _ => effects!(self, ColorFromNormal, self.effect_site(stop, None))
                 .next()
                 .map_or(color, |paint| paint(self.normal(hit))),
         };
@@ -129,7 +135,7 @@ impl Tracer<'_> {
             let position = if shading == Shading::PerPixel { hit.point } else { instance.point(hit.triangle, weights) };
             let mut material = self.material_at(hit, weights);
             material.diffuse = mixed.map_or(material.diffuse, |(texel, share)| material.diffuse.lerp(texel, share));
-            let (normal, toward_viewer) = (self.facing(stop, normal), self.toward_viewer(stop, position));
+            let (normal, toward_viewer) = (self.on_lit_side(stop, normal), self.toward_viewer(stop, position));
             let surface = Surface { position, normal, toward_viewer, material };
             let toward_camera = match stop.position {
                 Some(_) => toward_viewer,
@@ -141,7 +147,7 @@ impl Tracer<'_> {
                 light_count: self.lights.len(),
                 toward_camera,
             };
-            effects!(self, Point, self.place(stop, None)).for_each(|change| change(&mut point));
+            effects!(self, Point, self.effect_site(stop, None)).for_each(|change| change(&mut point));
             let mut record = log.as_deref_mut().map(|log| log.start_point(point.surface, share));
             let (mut primary, mut highlight) = self.sum_lights(stop, &point, shadows, record.as_deref_mut());
             // A mapped emission is added later, at the pixel.
@@ -158,7 +164,7 @@ impl Tracer<'_> {
         };
         match shading {
             Shading::PerPixel if let Some(normal) = bumped => light(hit.weights, normal, 1.0),
-            Shading::PerPixel if !self.rules.normalizes => light(hit.weights, self.blended_normal(hit), 1.0),
+            Shading::PerPixel if !self.rules.normalizes => light(hit.weights, self.interpolated_normal(hit), 1.0),
             Shading::PerPixel => light(hit.weights, self.normal(hit), 1.0),
             Shading::Flat => light(Vec3::splat(1.0 / 3.0), self.normal(hit), 1.0),
             Shading::Gouraud => (0..3)
@@ -184,9 +190,10 @@ impl Tracer<'_> {
             let mut terms = if self.effects.is_empty() {
                 light_terms(light, &point.surface, &self.rules.model)
             } else {
-                let lit = self.lit(stop, slot, &point.surface, shadows);
+                let lit = self.light_inputs(stop, slot, &point.surface, shadows);
                 let mut terms = light_terms(&lit.light, &lit.surface, &lit.model);
-                effects!(self, AfterLight, self.place(stop, Some(slot))).for_each(|change| change(&lit, &mut terms));
+                effects!(self, AfterLight, self.effect_site(stop, Some(slot)))
+                    .for_each(|change| change(&lit, &mut terms));
                 visibility = lit.visibility;
                 terms
             };
@@ -197,15 +204,21 @@ impl Tracer<'_> {
                 record.terms.push(terms);
             }
         }
-        effects!(self, Sum, self.place(stop, None)).for_each(|change| change(&mut sum));
+        effects!(self, Sum, self.effect_site(stop, None)).for_each(|change| change(&mut sum));
         (sum.terms.ambient + sum.terms.diffuse, sum.terms.specular)
     }
 
-    pub(super) fn lit(&self, stop: &PathVertex, slot: usize, surface: &Surface, shadows: &[Shadow]) -> LightInputs {
+    pub(super) fn light_inputs(
+        &self,
+        stop: &PathVertex,
+        slot: usize,
+        surface: &Surface,
+        shadows: &[Shadow],
+    ) -> LightInputs {
         let (light, visibility) = (self.lights[slot], Visibility::uniform(self.visibility(shadows, slot)));
         let mut lit =
             LightInputs { light, surface: *surface, model: self.rules.model, viewer: stop.ray.origin, visibility };
-        effects!(self, BeforeLight, self.place(stop, Some(slot))).for_each(|change| change(&mut lit));
+        effects!(self, BeforeLight, self.effect_site(stop, Some(slot))).for_each(|change| change(&mut lit));
         lit
     }
 }

@@ -14,7 +14,7 @@ pub const FACE_NAMES: [&str; 6] = ["+x", "-x", "+y", "-y", "+z", "-z"];
 /// Of the picture of a map.
 const SHOWN_SIDE: u32 = 128;
 
-pub struct Maps {
+pub struct ShadowMapCache {
     /// For each light that is on.
     frusta: Vec<Vec<Frustum>>,
     boxes: Vec<[Vec3; 8]>,
@@ -50,7 +50,7 @@ pub struct ShownMap {
 }
 
 impl Tracer<'_> {
-    fn maps(&self) -> &Maps {
+    fn maps(&self) -> &ShadowMapCache {
         self.maps.get_or_init(|| {
             let casters = self.instances.all.iter().filter(|it| it.body.casts_shadow && !it.part.is_endless());
             let boxes: Vec<[Vec3; 8]> = casters
@@ -59,7 +59,7 @@ impl Tracer<'_> {
                 })
                 .collect();
             let frusta = self.aimed.iter().map(|light| frusta(light, &boxes)).collect();
-            Maps { frusta, boxes, cache: (0..CACHED).map(|_| AtomicU64::new(0)).collect() }
+            ShadowMapCache { frusta, boxes, cache: (0..CACHED).map(|_| AtomicU64::new(0)).collect() }
         })
     }
 
@@ -67,8 +67,8 @@ impl Tracer<'_> {
     fn nearest_caster(&self, frustum: &Frustum, texel: UVec2) -> Option<(usize, f32)> {
         let ray = frustum.ray((texel.as_vec2() + 0.5) / self.resolved.scene.shadows.maps.resolution as f32);
         let mut nearest = None;
-        self.instances.walk(true, ray, f32::MAX, |caster, end| {
-            self.instances.all[caster].crossings(ray, frustum.near()..end, |it| nearest.insert((caster, it.t)).1)
+        self.instances.traverse(true, ray, f32::MAX, |caster, end| {
+            self.instances.all[caster].intersect(ray, frustum.near()..end, |it| nearest.insert((caster, it.t)).1)
         });
         nearest
     }
@@ -87,7 +87,7 @@ impl Tracer<'_> {
     }
 
     /// None outside the light's map.
-    pub(super) fn read_map(&self, hit: &Hit, light: usize) -> Option<MapReading> {
+    pub(super) fn read_shadow_map(&self, hit: &Hit, light: usize) -> Option<MapReading> {
         let frusta = &self.maps().frusta[light];
         let face = face_of(frusta, hit.point);
         let style = self.resolved.scene.shadows.maps;

@@ -40,7 +40,7 @@ impl Tracer<'_> {
         }
     }
 
-    pub(super) fn facing(&self, stop: &PathVertex, normal: Vec3) -> Vec3 {
+    pub(super) fn on_lit_side(&self, stop: &PathVertex, normal: Vec3) -> Vec3 {
         if self.is_lit_from_behind(stop) { -normal } else { normal }
     }
 
@@ -49,7 +49,7 @@ impl Tracer<'_> {
             && stop.hit.face.dot(stop.ray.direction) > 0.0
     }
 
-    fn in_world(&self, hit: &Hit, normal: Vec3) -> Vec3 {
+    fn normal_in_world(&self, hit: &Hit, normal: Vec3) -> Vec3 {
         let instance = self.instance(hit);
         let normal = NormalInputs {
             in_object_space: normal.into(),
@@ -72,9 +72,9 @@ impl Tracer<'_> {
         let own = if self.is_smooth(hit) {
             mesh.normals[mesh.indices[hit.triangle][corner] as usize]
         } else {
-            self.instance(hit).own_face_normal(hit.triangle, hit.weights)
+            self.instance(hit).local_face_normal(hit.triangle, hit.weights)
         };
-        self.in_world(hit, own)
+        self.normal_in_world(hit, own)
     }
 
     pub(super) fn true_vertex_normal(&self, hit: &Hit, corner: usize) -> Vec3 {
@@ -93,7 +93,7 @@ impl Tracer<'_> {
     }
 
     /// As interpolation leaves it.
-    pub(super) fn blended_normal(&self, hit: &Hit) -> Vec3 {
+    pub(super) fn interpolated_normal(&self, hit: &Hit) -> Vec3 {
         match self.is_smooth(hit) {
             true => (0..3).map(|corner| self.vertex_normal(hit, corner) * hit.weights[corner]).sum(),
             false => self.vertex_normal(hit, 0),
@@ -105,14 +105,14 @@ impl Tracer<'_> {
         if self.effects.is_empty() && !self.is_smooth(hit) {
             hit.face
         } else {
-            self.blended_normal(hit).normalize_or_zero()
+            self.interpolated_normal(hit).normalize_or_zero()
         }
     }
 
     /// How the hit's weights change over a pixel to the right and one down. In a mirror that is not known.
     fn weight_steps(&self, PathVertex { hit, position, .. }: &PathVertex) -> [Vec3; 2] {
         let (instance, Some(position)) = (self.instance(hit), position) else { return [Vec3::ZERO; 2] };
-        [Vec2::X, Vec2::Y].map(|step| instance.local(self.lens.ray(position + step))).map(|ray| {
+        [Vec2::X, Vec2::Y].map(|step| instance.ray_in_mesh_space(self.lens.ray(position + step))).map(|ray| {
             match instance.solid() {
                 None => ShearedRay::new(ray).weights(instance.part.mesh.corners(hit.triangle)) - hit.weights,
                 Some(solid) => {
@@ -135,12 +135,12 @@ impl Tracer<'_> {
                 [one * length, other * length]
             }
         };
-        let own = instance.own_uv(hit.triangle, hit.weights);
+        let own = instance.mesh_uv(hit.triangle, hit.weights);
         let steps = steps.map(|step| {
             (instance.point(hit.triangle, hit.weights + step) - hit.point, instance.uv_step(hit, own, step))
         });
         let mut bump = Bump::new(self.normal(hit), steps, texel, material.normal_strength)?;
-        effects!(self, NormalMap, self.place(stop, None)).for_each(|change| bump.local = change(bump.local));
+        effects!(self, NormalMap, self.effect_site(stop, None)).for_each(|change| bump.local = change(bump.local));
         Some(bump)
     }
 
@@ -156,8 +156,8 @@ impl Tracer<'_> {
         if maps.iter().all(Option::is_none) {
             return [None; 4];
         }
-        let own = instance.own_uv(hit.triangle, hit.weights);
-        let uv = effects!(self, Uv, self.place(stop, None))
+        let own = instance.mesh_uv(hit.triangle, hit.weights);
+        let uv = effects!(self, Uv, self.effect_site(stop, None))
             .try_fold(material.image_from_uv.transform_point2(own), |uv, change| change(uv));
         let Some(uv) = uv else { return [None; 4] };
         if material.traced.texture_filter == TextureFilter::Nearest {

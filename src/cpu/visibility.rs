@@ -5,7 +5,7 @@ use std::{ops::Range, sync::OnceLock};
 use bevy::math::{Affine3A, Mat3A, Vec2, Vec3, Vec4};
 
 use super::Tracer;
-use crate::geometry::bvh::{Bvh, CONTINUE, Crossing};
+use crate::geometry::bvh::{Bvh, CONTINUE, Intersection};
 use crate::geometry::solid::Solid;
 use crate::optics::shadow::{plane_in_world, rounding_margin};
 use crate::optics::{Bounds, Faces, Ray, lighting::Shading};
@@ -55,7 +55,7 @@ impl Instance<'_> {
     }
 
     #[inline]
-    pub fn local(&self, ray: Ray) -> Ray {
+    pub fn ray_in_mesh_space(&self, ray: Ray) -> Ray {
         let to_mesh = &self.mesh_from_world;
         Ray { origin: to_mesh.transform_point3(ray.origin), direction: to_mesh.transform_vector3(ray.direction) }
     }
@@ -80,15 +80,15 @@ impl Instance<'_> {
     }
 
     #[inline]
-    pub fn own_face_normal(&self, triangle: usize, weights: Vec3) -> Vec3 {
+    pub fn local_face_normal(&self, triangle: usize, weights: Vec3) -> Vec3 {
         self.solid().map_or_else(|| self.part.mesh.face_normal(triangle), |solid| solid.normal(triangle, weights))
     }
 
     pub fn uv(&self, triangle: usize, weights: Vec3) -> Vec2 {
-        self.part.material.image_from_uv.transform_point2(self.own_uv(triangle, weights))
+        self.part.material.image_from_uv.transform_point2(self.mesh_uv(triangle, weights))
     }
 
-    pub fn own_uv(&self, triangle: usize, weights: Vec3) -> Vec2 {
+    pub fn mesh_uv(&self, triangle: usize, weights: Vec3) -> Vec2 {
         match self.part.geometry {
             Geometry::Exact(solid, mapping) => solid.uv(triangle, weights, mapping),
             _ => self.interpolate(&self.part.mesh.uvs, triangle, weights),
@@ -97,25 +97,27 @@ impl Instance<'_> {
 
     /// How far a step in a hit's weights goes in the image, the short way round any seam. `own` is the hit's own uv.
     pub fn uv_step(&self, hit: &Hit, own: Vec2, step: Vec3) -> Vec2 {
-        let step = self.own_uv(hit.triangle, hit.weights + step) - own;
+        let step = self.mesh_uv(hit.triangle, hit.weights + step) - own;
         let has_seam = self.solid().is_some() && !self.part.is_endless();
         self.part.material.image_from_uv.transform_vector2(if has_seam { step - step.round() } else { step })
     }
 
     /// Its crossings within `range`, but for those through a texture's holes.
-    pub fn crossings(&self, ray: Ray, range: Range<f32>, mut visit: impl FnMut(Crossing) -> f32) -> f32 {
+    pub fn intersect(&self, ray: Ray, range: Range<f32>, mut visit: impl FnMut(Intersection) -> f32) -> f32 {
         let material = &self.part.material;
         let holes = material.texture.as_ref().filter(|_| material.has_holes());
-        let mut visit = |crossing: Crossing| {
+        let mut visit = |crossing: Intersection| {
             let alpha =
                 holes.map(|holes| holes.sample(self.uv(crossing.triangle, crossing.weights), [Vec2::ZERO; 2]).w);
             if alpha.is_some_and(|alpha| alpha < material.alpha_cutoff) { CONTINUE } else { visit(crossing) }
         };
-        let Some(solid) = self.solid() else { return self.part.mesh.crossings(self.local(ray), range, visit) };
-        let nearer = |end: f32, crossing: Crossing| {
+        let Some(solid) = self.solid() else {
+            return self.part.mesh.intersect(self.ray_in_mesh_space(ray), range, visit);
+        };
+        let nearer = |end: f32, crossing: Intersection| {
             if (range.start..end).contains(&crossing.t) { end.min(visit(crossing)) } else { end }
         };
-        solid.crossings(self.local(ray)).map_or(range.end, |ends| ends.into_iter().fold(range.end, nearer))
+        solid.intersect(self.ray_in_mesh_space(ray)).map_or(range.end, |ends| ends.into_iter().fold(range.end, nearer))
     }
 }
 
@@ -123,11 +125,11 @@ pub struct Instances<'a> {
     /// In drawing order.
     pub all: Vec<Instance<'a>>,
     /// Built by the first ray, since shading what has been seen before casts none.
-    seen: OnceLock<Tree>,
-    casters: OnceLock<Tree>,
+    seen: OnceLock<InstanceTree>,
+    casters: OnceLock<InstanceTree>,
 }
 
-struct Tree {
+struct InstanceTree {
     bvh: Bvh,
     bounded: Vec<usize>,
     endless: Vec<usize>,
@@ -172,22 +174,22 @@ impl<'a> Instances<'a> {
     #[inline]
     pub fn hit(&self, instance: usize, triangle: usize, weights: Vec3) -> Hit {
         let met = &self.all[instance];
-        let face = met.normal_from_mesh.mul_vec3a(met.own_face_normal(triangle, weights).into()).normalize_or_zero();
+        let face = met.normal_from_mesh.mul_vec3a(met.local_face_normal(triangle, weights).into()).normalize_or_zero();
         Hit { instance, triangle, weights, point: met.point(triangle, weights), face: face.into() }
     }
 
-    /// Visits the instances that a ray may meet, as [`Bvh::walk`] does.
+    /// Visits the instances that a ray may meet, as [`Bvh::traverse`] does.
     #[inline]
-    pub fn walk(&self, only_casters: bool, ray: Ray, mut end: f32, mut visit: impl FnMut(usize, f32) -> f32) {
+    pub fn traverse(&self, only_casters: bool, ray: Ray, mut end: f32, mut visit: impl FnMut(usize, f32) -> f32) {
         let tree = if only_casters { &self.casters } else { &self.seen }.get_or_init(|| {
             let wanted = (0..self.all.len()).filter(|&index| !only_casters || self.all[index].body.casts_shadow);
             let (endless, bounded): (_, Vec<usize>) = wanted.partition(|&index| self.all[index].part.is_endless());
-            Tree { bvh: Bvh::new(bounded.iter().map(|&index| self.all[index].bounds)), bounded, endless }
+            InstanceTree { bvh: Bvh::new(bounded.iter().map(|&index| self.all[index].bounds)), bounded, endless }
         });
         for &index in &tree.endless {
             end = end.min(visit(index, end));
         }
-        tree.bvh.walk(ray, end, |item, end| visit(tree.bounded[item], end));
+        tree.bvh.traverse(ray, end, |item, end| visit(tree.bounded[item], end));
     }
 }
 
@@ -219,22 +221,22 @@ impl<'a> Tracer<'a> {
         ray.origin = ray.at(behind);
         // A surface in which the camera lies is not in front of it.
         let nearest = rounding_margin(Vec4::ZERO, ray.origin).max(f32::MIN_POSITIVE);
-        self.cast(ray, (depths.start - behind).max(nearest)..depths.end - behind)
+        self.closest_hit(ray, (depths.start - behind).max(nearest)..depths.end - behind)
     }
 
-    pub(super) fn cast(&self, ray: Ray, range: Range<f32>) -> Option<Hit> {
+    pub(super) fn closest_hit(&self, ray: Ray, range: Range<f32>) -> Option<Hit> {
         /// Depths that differ by less than this share are a tie, which the earlier object wins, as under `GL_LESS`.
         const TIE: f32 = 1e-6;
         let depth_test = self.resolved.scene.render.depth_test;
-        let mut best: Option<(usize, Crossing)> = None;
-        self.instances.walk(false, ray, range.end, |index, end| {
+        let mut best: Option<(usize, Intersection)> = None;
+        self.instances.traverse(false, ray, range.end, |index, end| {
             let instance = &self.instances.all[index];
             if instance.is_edge_on_from(ray.origin) {
                 return end;
             }
             let faces = instance.part.faces;
             let front_only = faces == Faces::Front || (faces == Faces::Closed && !depth_test);
-            instance.crossings(ray, range.start..end, |crossing| {
+            instance.intersect(ray, range.start..end, |crossing| {
                 let wins = best.is_none_or(|(best_index, best)| {
                     let earlier = (index, crossing.triangle) < (best_index, best.triangle);
                     if depth_test { earlier || crossing.t < best.t * (1.0 - TIE) } else { !earlier }
@@ -246,11 +248,11 @@ impl<'a> Tracer<'a> {
                 if depth_test { crossing.t * (1.0 + TIE) } else { CONTINUE }
             })
         });
-        best.map(|(instance, Crossing { triangle, weights, .. })| self.instances.hit(instance, triangle, weights))
+        best.map(|(instance, Intersection { triangle, weights, .. })| self.instances.hit(instance, triangle, weights))
     }
 
     /// Whether two hits in one pixel lie on the same smooth stretch of a surface.
-    pub(super) fn continues(&self, one: &Hit, other: &Hit) -> bool {
+    pub(super) fn are_on_same_smooth_surface(&self, one: &Hit, other: &Hit) -> bool {
         let (scene, instance) = (&self.resolved.scene, self.instance(one));
         if one.instance != other.instance || instance.solid().is_some() {
             return false;

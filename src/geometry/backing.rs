@@ -6,7 +6,7 @@ use std::hash::BuildHasher;
 use bevy::math::Vec3;
 use bevy::platform::{collections::HashMap, hash::FixedHasher};
 
-use super::{Sides, Triangles, bits};
+use super::{Sides, Triangles, position_key};
 
 /// A bit for each of the six ways that a normal leans well toward.
 fn leanings(normal: Vec3) -> u8 {
@@ -20,7 +20,7 @@ pub fn backed(meshes: &[&Triangles]) -> Vec<Vec<bool>> {
     let normal = |[a, b, c]: [Vec3; 3]| (b - a).cross(c - a);
     // Most models have none, which a table of how the faces at each place lean shows quickly.
     let mut table = vec![0u8; 4 * meshes.iter().map(|mesh| mesh.positions.len()).sum::<usize>() + 1];
-    let slot = |point: &Vec3| (FixedHasher.hash_one(bits(*point)) % table.len() as u64) as u32;
+    let slot = |point: &Vec3| (FixedHasher.hash_one(position_key(*point)) % table.len() as u64) as u32;
     let slots: Vec<Vec<u32>> = meshes.iter().map(|mesh| mesh.positions.iter().map(slot).collect()).collect();
     let triangles = || meshes.iter().enumerate().flat_map(|(mesh, it)| (0..it.indices.len()).map(move |at| (mesh, at)));
     let slots_of = |(mesh, at): (usize, usize)| meshes[mesh].indices[at].map(|it| slots[mesh][it as usize] as usize);
@@ -33,7 +33,7 @@ pub fn backed(meshes: &[&Triangles]) -> Vec<Vec<bool>> {
     };
     let suspects: Vec<(usize, usize)> = triangles().zip(&leaning).filter(may_be).map(|(it, _)| it).collect();
 
-    let edges = |corners: [Vec3; 3]| [0, 1, 2].map(|from| [corners[from], corners[(from + 1) % 3]].map(bits));
+    let edges = |corners: [Vec3; 3]| [0, 1, 2].map(|from| [corners[from], corners[(from + 1) % 3]].map(position_key));
     // Two sheets that are doubled put two faces on an edge in each direction.
     let mut along: HashMap<[[u32; 3]; 2], [Vec3; 2]> = HashMap::default();
     for corners in suspects.iter().map(|&(mesh, at)| meshes[mesh].corners(at)) {

@@ -33,7 +33,7 @@ impl Bvh {
 
     /// Visits the items whose boxes the ray meets between 0 and `end`, nearer ones first. The visitor is told the
     /// current end, and answers with a nearer one, [`CONTINUE`] or [`STOP`]. Returns the last end.
-    pub fn walk(&self, ray: Ray, mut end: f32, mut visit: impl FnMut(usize, f32) -> f32) -> f32 {
+    pub fn traverse(&self, ray: Ray, mut end: f32, mut visit: impl FnMut(usize, f32) -> f32) -> f32 {
         let inverse = ray.direction.recip().clamp(Vec3::splat(-1e28), Vec3::splat(1e28));
         let (origin, direction) = (ray.origin.to_array().into(), ray.direction.to_array().into());
         let inv_direction = inverse.to_array().into();
@@ -49,7 +49,7 @@ impl Bvh {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Crossing {
+pub struct Intersection {
     pub triangle: usize,
     pub t: f32,
     /// Barycentric.
@@ -92,20 +92,20 @@ impl ShearedRay {
     }
 
     #[inline(always)]
-    fn cross(&self, triangle: usize, corners: [Vec3; 3]) -> Option<Crossing> {
+    fn cross(&self, triangle: usize, corners: [Vec3; 3]) -> Option<Intersection> {
         let (areas, depths) = self.areas(corners);
         let total = areas.element_sum();
         if total == 0.0 || (areas.cmplt(Vec3::ZERO).any() && areas.cmpgt(Vec3::ZERO).any()) {
             return None;
         }
         let weights = areas / total;
-        Some(Crossing { triangle, t: weights.dot(depths), weights, front: total > 0.0 })
+        Some(Intersection { triangle, t: weights.dot(depths), weights, front: total > 0.0 })
     }
 }
 
 impl TriMesh {
-    /// Visits the ray's crossings within `range`, as [`Bvh::walk`] does.
-    pub fn crossings(&self, ray: Ray, range: Range<f32>, mut visit: impl FnMut(Crossing) -> f32) -> f32 {
+    /// Visits the ray's crossings within `range`, as [`Bvh::traverse`] does.
+    pub fn intersect(&self, ray: Ray, range: Range<f32>, mut visit: impl FnMut(Intersection) -> f32) -> f32 {
         let sheared = ShearedRay::new(ray);
         let mut test = |triangle: usize, end: f32| match sheared.cross(triangle, self.corners(triangle)) {
             Some(crossing) if (range.start..end).contains(&crossing.t) => visit(crossing),
@@ -115,6 +115,6 @@ impl TriMesh {
         if self.indices.len() <= 2 {
             return (0..self.indices.len()).fold(range.end, |end, triangle| end.min(test(triangle, end)));
         }
-        self.bvh().walk(ray, range.end, test)
+        self.bvh().traverse(ray, range.end, test)
     }
 }

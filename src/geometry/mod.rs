@@ -14,7 +14,7 @@ use crate::base::{Result, limits, msg};
 use crate::optics::Bounds;
 
 /// A point as a key. Adding zero turns -0 into 0.
-fn bits(point: Vec3) -> [u32; 3] {
+fn position_key(point: Vec3) -> [u32; 3] {
     (point + 0.0).to_array().map(f32::to_bits)
 }
 

@@ -2,7 +2,7 @@
 
 use bevy::{math::Vec3, platform::collections::HashMap};
 
-use super::{Triangles, bits};
+use super::{Triangles, position_key};
 
 /// Faces that meet at more than this many degrees keep a sharp edge.
 const CREASE: f32 = 40.0;
@@ -85,7 +85,7 @@ fn generate(mesh: &Triangles) -> Triangles {
 fn corners_by_place(mesh: &Triangles) -> Vec<(u32, u32)> {
     let mut known: HashMap<[u32; 3], u32> = HashMap::default();
     let places: Vec<u32> = (mesh.positions.iter().zip(0..))
-        .map(|(position, index)| *known.entry(bits(*position)).or_insert(index))
+        .map(|(position, index)| *known.entry(position_key(*position)).or_insert(index))
         .collect();
     let mut corners: Vec<(u32, u32)> =
         mesh.indices.as_flattened().iter().map(|&index| places[index as usize]).zip(0..).collect();

@@ -4,7 +4,7 @@ use std::f32::consts::{PI, TAU};
 
 use bevy::math::{Vec2, Vec3, Vec3Swizzles};
 
-use super::bvh::Crossing;
+use super::bvh::Intersection;
 use crate::{base::choices, optics::Ray};
 
 choices! {
@@ -72,11 +72,12 @@ fn round_side(Ray { origin, direction }: Ray, middle_radius: f32, slope: f32) ->
 impl Solid {
     /// Where the ray enters and leaves. A crossing's `triangle` is its face, and its `weights` are its point.
     #[inline(always)]
-    pub fn crossings(&self, ray: Ray) -> Option<[Crossing; 2]> {
+    pub fn intersect(&self, ray: Ray) -> Option<[Intersection; 2]> {
         if let Self::Plane { normal } = *self {
             let t = -ray.origin.dot(normal) / ray.direction.dot(normal);
-            let crossing = Crossing { triangle: 0, t, weights: ray.at(t).reject_from_normalized(normal), front: true };
-            return Some([crossing, Crossing { t: f32::INFINITY, ..crossing }]);
+            let crossing =
+                Intersection { triangle: 0, t, weights: ray.at(t).reject_from_normalized(normal), front: true };
+            return Some([crossing, Intersection { t: f32::INFINITY, ..crossing }]);
         }
         // From the ray's nearest point to the centre, a distant camera costs no precision.
         let squared = ray.direction.length_squared();
@@ -95,7 +96,7 @@ impl Solid {
             }
             Self::Plane { .. } => return None,
         };
-        let crossing = |(t, triangle): End, front| Crossing { triangle, t: t + shift, weights: near.at(t), front };
+        let crossing = |(t, triangle): End, front| Intersection { triangle, t: t + shift, weights: near.at(t), front };
         (ends[0].0 <= ends[1].0).then(|| [crossing(ends[0], true), crossing(ends[1], false)])
     }
 
@@ -157,8 +158,8 @@ mod tests {
             let ball = Shape::Sphere { radius: 1.5, slices: 200, stacks: 100 };
             for shape in [ball, Shape::Box { size: Vec3::new(1.0, 2.0, 3.0) }, frustum(1.0), frustum(0.0)] {
                 let (solid, mesh, mut found) = (shape.solid().unwrap(), shape.build(), Vec::new());
-                mesh.crossings(ray, 0.0..9.0, |crossing| { found.push(crossing); CONTINUE });
-                for exact in solid.crossings(ray).unwrap() {
+                mesh.intersect(ray, 0.0..9.0, |crossing| { found.push(crossing); CONTINUE });
+                for exact in solid.intersect(ray).unwrap() {
                     let facet = found.iter().find(|it| it.front == exact.front).unwrap();
                     let corners = mesh.indices[facet.triangle].map(|it| mesh.uvs[it as usize]);
                     let uv: Vec2 = (0..3).map(|it| corners[it] * facet.weights[it]).sum();

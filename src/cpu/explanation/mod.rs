@@ -115,7 +115,7 @@ impl Probe {
     pub fn chapters(&self) -> Vec<Chapter> {
         let Some(surface) = &self.surface else { return Vec::new() };
         let chapter = |title: String, steps: Vec<Step>, minor: bool| Chapter { title, steps, minor };
-        let mut chapters = vec![chapter(surface.object.clone(), self.place(surface), false)];
+        let mut chapters = vec![chapter(surface.object.clone(), self.surface_steps(surface), false)];
         if self.view == View::Normals {
             chapters.push(chapter(self.view.label(), vec![topics::normals_view_step(&surface.log)], false));
             chapters.push(self.final_chapter());
@@ -185,7 +185,7 @@ impl Probe {
         Chapter { title: tr("probe-final"), steps: encoding.into_iter().chain([stored]).collect(), minor: false }
     }
 
-    fn place(&self, surface: &ProbedSurface) -> Vec<Step> {
+    fn surface_steps(&self, surface: &ProbedSurface) -> Vec<Step> {
         let mut steps = vec![vector(&tr("probe-point"), surface.point), vector("N", surface.n), vector("V", surface.v)];
         if surface.log.maps.iter().any(Option::is_some) {
             steps.push(fact("uv", tuple(surface.uv.as_ref())));
