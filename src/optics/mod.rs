@@ -3,7 +3,6 @@
 mod bounds;
 mod camera;
 pub mod lighting;
-pub mod microfacet;
 pub mod mistakes;
 pub mod normal_map;
 pub mod shadow;
@@ -16,6 +15,7 @@ mod textured;
 use bevy::{color::Srgba, math::Vec3};
 pub use bounds::*;
 pub use camera::*;
+pub use lighting::microfacet;
 #[cfg(feature = "app")]
 pub use {texture::Texture, textured::*};
 
