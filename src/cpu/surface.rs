@@ -5,7 +5,8 @@ use bevy::math::{Vec2, Vec3};
 use super::{EffectSite, Hit, Tracer, effects, hit_buffer::PathVertex};
 use crate::geometry::{Sides, bvh::ShearedRay};
 use crate::optics::lighting::{Material, Shading};
-use crate::optics::{TextureFilter, mistakes::NormalInputs, normal_map::Bump};
+use crate::optics::normal_map::{Bump, SurfaceStep};
+use crate::optics::{TextureFilter, mistakes::NormalInputs};
 use crate::scene::Geometry;
 
 impl Tracer<'_> {
@@ -136,8 +137,9 @@ impl Tracer<'_> {
             }
         };
         let own = instance.mesh_uv(hit.triangle, hit.weights);
-        let steps = steps.map(|step| {
-            (instance.point(hit.triangle, hit.weights + step) - hit.point, instance.uv_step(hit, own, step))
+        let steps = steps.map(|step| SurfaceStep {
+            position: instance.point(hit.triangle, hit.weights + step) - hit.point,
+            uv: instance.uv_step(hit, own, step),
         });
         let mut bump = Bump::new(self.normal(hit), steps, texel, material.normal_strength)?;
         effects!(self, NormalMap, self.effect_site(stop, None)).for_each(|change| bump.local = change(bump.local));
