@@ -100,10 +100,11 @@ impl Tracer<'_> {
             if !crosses_seams || place == place.clamp(Vec2::ZERO, Vec2::ONE) {
                 return self.stored_depth(light, face, lookup.texel(offset));
             }
-            let (other, place, scale) = across_seam(frusta, face, place);
-            scale * self.stored_depth(light, other, (place * side).as_uvec2().min(UVec2::splat(style.resolution - 1)))
+            let neighbor = across_seam(frusta, face, place);
+            let texel = (neighbor.uv * side).as_uvec2().min(UVec2::splat(style.resolution - 1));
+            neighbor.depth_scale * self.stored_depth(light, neighbor.face, texel)
         };
-        let (passed, stored) = (lookup.passed(self.aimed[light].size, stored), stored(Vec2::ZERO));
+        let (passed, stored) = (lookup.visibility(self.aimed[light].size, stored), stored(Vec2::ZERO));
         Some(MapReading { light, face: (frusta.len() > 1).then_some(face), lookup, stored, passed })
     }
 
@@ -113,7 +114,7 @@ impl Tracer<'_> {
         let frustum = &self.maps().frusta[light][reading.face.unwrap_or(0)];
         let (caster, depth) = self.nearest_caster(frustum, lookup.texel(Vec2::ZERO))?;
         let point = frustum.ray(lookup.place / self.resolved.scene.shadows.maps.resolution as f32).at(depth);
-        (depth < lookup.depth - lookup.bias).then_some(Shadow { light, caster, point, passed })
+        lookup.is_behind(depth).then_some(Shadow { light, caster, point, passed })
     }
 
     pub fn shown_maps(&self, light: usize) -> Vec<ShownMap> {
