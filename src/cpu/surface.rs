@@ -3,7 +3,7 @@
 use bevy::math::{Vec2, Vec3};
 
 use super::{EffectSite, Hit, Tracer, effects, hit_buffer::PathVertex};
-use crate::geometry::{Sides, bvh::ShearedRay};
+use crate::geometry::{Sides, intersection::ShearedRay};
 use crate::optics::lighting::{Material, Shading};
 use crate::optics::normal_map::{Bump, SurfaceStep};
 use crate::optics::{TextureFilter, mistakes::NormalInputs};

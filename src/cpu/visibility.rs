@@ -5,7 +5,8 @@ use std::{ops::Range, sync::OnceLock};
 use bevy::math::{Affine3A, Mat3A, Vec2, Vec3, Vec4};
 
 use super::Tracer;
-use crate::geometry::bvh::{Bvh, CONTINUE, Intersection};
+use crate::geometry::bvh::{Bvh, CONTINUE};
+use crate::geometry::intersection::Intersection;
 use crate::geometry::solid::Solid;
 use crate::optics::shadow::{plane_in_world, rounding_margin};
 use crate::optics::{Bounds, Faces, Ray, lighting::Shading};
@@ -241,7 +242,7 @@ impl<'a> Tracer<'a> {
                     let earlier = (index, crossing.triangle) < (best_index, best.triangle);
                     if depth_test { earlier || crossing.t < best.t * (1.0 - TIE) } else { !earlier }
                 });
-                if !wins || (front_only && !crossing.front) {
+                if !wins || (front_only && !crossing.is_front) {
                     return CONTINUE;
                 }
                 best = Some((index, crossing));

@@ -1,68 +1,130 @@
-//! Faces that lie back to back, as exporters write a surface with two sides. Each must show only its front, or the
-//! two fight over the pixels.
+//! Finds faces that lie back to back, which is how some exporters write a surface with two sides. Each of them must
+//! show only its front, or the two would z-fight.
 
 use std::hash::BuildHasher;
 
 use bevy::math::Vec3;
 use bevy::platform::{collections::HashMap, hash::FixedHasher};
 
-use super::{Sides, Triangles, position_key};
+use super::triangles::{PositionKey, Sides, Triangles, position_key};
 
-/// A bit for each of the six ways that a normal leans well toward.
-fn leanings(normal: Vec3) -> u8 {
-    let least = Vec3::splat(0.8 * normal.abs().max_element());
-    (normal.cmpgt(least).bitmask() | (-normal).cmpgt(least).bitmask() << 3) as u8
+/// Two faces are back to back if the cosine between their normals is below this, which is within 6° of opposite.
+const OPPOSITE_COSINE: f32 = -0.995;
+/// A normal leans toward an axis if its part along that axis is more than this share of its largest part.
+const LEANING_SHARE: f32 = 0.8;
+/// The size of the hash table of the quick test. With several buckets for each vertex, few positions share one.
+const BUCKETS_PER_VERTEX: usize = 4;
+
+/// One triangle among those of several meshes.
+#[derive(Clone, Copy)]
+struct TriangleId {
+    mesh: usize,
+    triangle: usize,
 }
 
-/// For each mesh, which of its triangles have another at their back. The two may cut a polygon differently, so they
-/// are known by an edge that they share.
-pub fn backed(meshes: &[&Triangles]) -> Vec<Vec<bool>> {
-    let normal = |[a, b, c]: [Vec3; 3]| (b - a).cross(c - a);
-    // Most models have none, which a table of how the faces at each place lean shows quickly.
-    let mut table = vec![0u8; 4 * meshes.iter().map(|mesh| mesh.positions.len()).sum::<usize>() + 1];
-    let slot = |point: &Vec3| (FixedHasher.hash_one(position_key(*point)) % table.len() as u64) as u32;
-    let slots: Vec<Vec<u32>> = meshes.iter().map(|mesh| mesh.positions.iter().map(slot).collect()).collect();
-    let triangles = || meshes.iter().enumerate().flat_map(|(mesh, it)| (0..it.indices.len()).map(move |at| (mesh, at)));
-    let slots_of = |(mesh, at): (usize, usize)| meshes[mesh].indices[at].map(|it| slots[mesh][it as usize] as usize);
-    let leaning: Vec<u8> = triangles().map(|(mesh, at)| leanings(normal(meshes[mesh].corners(at)))).collect();
-    triangles()
-        .zip(&leaning)
-        .for_each(|(it, leaning)| slots_of(it).into_iter().for_each(|slot| table[slot] |= leaning));
-    let may_be = |(it, leaning): &((usize, usize), &u8)| {
-        slots_of(*it).iter().all(|slot| table[*slot] & (*leaning << 3 | *leaning >> 3) != 0)
-    };
-    let suspects: Vec<(usize, usize)> = triangles().zip(&leaning).filter(may_be).map(|(it, _)| it).collect();
+/// An edge with a direction.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Edge {
+    from: PositionKey,
+    to: PositionKey,
+}
 
-    let edges = |corners: [Vec3; 3]| [0, 1, 2].map(|from| [corners[from], corners[(from + 1) % 3]].map(position_key));
-    // Two sheets that are doubled put two faces on an edge in each direction.
-    let mut along: HashMap<[[u32; 3]; 2], [Vec3; 2]> = HashMap::default();
-    for corners in suspects.iter().map(|&(mesh, at)| meshes[mesh].corners(at)) {
-        let normal = normal(corners).normalize_or_zero();
-        edges(corners).into_iter().for_each(|edge| along.entry(edge).or_insert([normal; 2])[1] = normal);
+/// For each mesh, says which of its triangles have another triangle at their back.
+///
+/// The two sides may cut a polygon into different triangles. So a pair is recognised by an edge that the two run along
+/// in opposite directions, and by their opposite normals.
+pub fn backed(meshes: &[&Triangles]) -> Vec<Vec<bool>> {
+    let candidates = candidates(meshes);
+
+    // Where two doubled sheets meet, two faces run along an edge in each direction. So two normals are kept for each
+    // edge: those of its first face and its last.
+    let mut normals_along: HashMap<Edge, [Vec3; 2]> = HashMap::default();
+    for &TriangleId { mesh, triangle } in &candidates {
+        let corners = meshes[mesh].corners(triangle);
+        let normal = area_normal(corners).normalize_or_zero();
+        for edge in edges(corners) {
+            let [_, last] = normals_along.entry(edge).or_insert([normal; 2]);
+            *last = normal;
+        }
     }
-    let mut backed: Vec<Vec<bool>> = meshes.iter().map(|mesh| vec![false; mesh.indices.len()]).collect();
-    for (mesh, at) in suspects {
-        let (corners, own) = (meshes[mesh].corners(at), normal(meshes[mesh].corners(at)).normalize_or_zero());
-        let others = edges(corners).into_iter().filter_map(|[from, to]| along.get(&[to, from]));
-        backed[mesh][at] = others.flatten().any(|other| other.dot(own) < -0.995);
+
+    let mut is_backed: Vec<Vec<bool>> = meshes.iter().map(|mesh| vec![false; mesh.indices.len()]).collect();
+    for TriangleId { mesh, triangle } in candidates {
+        let corners = meshes[mesh].corners(triangle);
+        let normal = area_normal(corners).normalize_or_zero();
+        let reversed_edges = edges(corners).map(|edge| Edge { from: edge.to, to: edge.from });
+        let mut neighbor_normals = reversed_edges.iter().filter_map(|edge| normals_along.get(edge)).flatten();
+        is_backed[mesh][triangle] = neighbor_normals.any(|neighbor| neighbor.dot(normal) < OPPOSITE_COSINE);
     }
-    backed
+    is_backed
+}
+
+/// The triangles that may be backed: at each of their corners, some face leans the opposite way.
+///
+/// Most models have no backed faces, and this test shows that quickly. It uses a hash table that ignores collisions,
+/// since those only add candidates.
+fn candidates(meshes: &[&Triangles]) -> Vec<TriangleId> {
+    let vertex_count: usize = meshes.iter().map(|mesh| mesh.positions.len()).sum();
+    let bucket_count = BUCKETS_PER_VERTEX * vertex_count + 1;
+    let bucket_of = |position: &Vec3| (FixedHasher.hash_one(position_key(*position)) % bucket_count as u64) as u32;
+    let buckets: Vec<Vec<u32>> = meshes.iter().map(|mesh| mesh.positions.iter().map(bucket_of).collect()).collect();
+    let corner_buckets = |TriangleId { mesh, triangle }| {
+        meshes[mesh].indices[triangle].map(|vertex| buckets[mesh][vertex as usize] as usize)
+    };
+
+    let mut triangle_leanings = Vec::new();
+    let mut bucket_leanings = vec![0u8; bucket_count];
+    for id in all_triangles(meshes) {
+        let leanings = leanings(area_normal(meshes[id.mesh].corners(id.triangle)));
+        triangle_leanings.push(leanings);
+        for bucket in corner_buckets(id) {
+            bucket_leanings[bucket] |= leanings;
+        }
+    }
+
+    let mut candidates = Vec::new();
+    for (id, leanings) in all_triangles(meshes).zip(triangle_leanings) {
+        let opposite_leanings = leanings << 3 | leanings >> 3;
+        if corner_buckets(id).iter().all(|&bucket| bucket_leanings[bucket] & opposite_leanings != 0) {
+            candidates.push(id);
+        }
+    }
+    candidates
+}
+
+fn all_triangles(meshes: &[&Triangles]) -> impl Iterator<Item = TriangleId> {
+    let triangles_of = |mesh: usize| (0..meshes[mesh].indices.len()).map(move |triangle| TriangleId { mesh, triangle });
+    (0..meshes.len()).flat_map(triangles_of)
+}
+
+/// A triangle's normal, with a length of twice its area.
+fn area_normal([a, b, c]: [Vec3; 3]) -> Vec3 {
+    (b - a).cross(c - a)
+}
+
+fn edges(corners: [Vec3; 3]) -> [Edge; 3] {
+    let [a, b, c] = corners.map(position_key);
+    [Edge { from: a, to: b }, Edge { from: b, to: c }, Edge { from: c, to: a }]
+}
+
+/// The directions that a normal leans toward, as bits. From the lowest, they stand for +x, +y, +z, −x, −y and −z.
+fn leanings(normal: Vec3) -> u8 {
+    let threshold = Vec3::splat(LEANING_SHARE * normal.abs().max_element());
+    let positive = normal.cmpgt(threshold).bitmask();
+    let negative = (-normal).cmpgt(threshold).bitmask();
+    (positive | negative << 3) as u8
 }
 
 impl Triangles {
-    /// Takes out the triangles that are backed, as a mesh that shows only its front.
-    pub fn take_backed(&mut self, backed: &[bool]) -> Option<Self> {
-        (self.sides != Sides::Front && backed.contains(&true)).then(|| {
-            let mut taken = Self { sides: Sides::Front, ..self.clone() };
-            taken.keep_triangles(backed.iter().copied());
-            self.keep_triangles(backed.iter().map(|backed| !backed));
-            taken
-        })
-    }
-
-    pub fn keep_triangles(&mut self, kept: impl Iterator<Item = bool> + Clone) {
-        let (mut for_indices, mut for_smoothing) = (kept.clone(), kept);
-        self.indices.retain(|_| for_indices.next() == Some(true));
-        self.smoothing.retain(|_| for_smoothing.next() == Some(true));
+    /// Takes out the triangles that are backed, as a mesh that shows only its front. Returns None if there are none, or
+    /// if this mesh already shows only its front.
+    pub fn take_backed(&mut self, is_backed: &[bool]) -> Option<Self> {
+        if self.sides == Sides::Front || !is_backed.contains(&true) {
+            return None;
+        }
+        let mut taken = Self { sides: Sides::Front, ..self.clone() };
+        taken.keep_triangles(is_backed.iter().copied());
+        self.keep_triangles(is_backed.iter().map(|is_backed| !is_backed));
+        Some(taken)
     }
 }

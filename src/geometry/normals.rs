@@ -1,29 +1,28 @@
-//! Normals for meshes that come without them: smooth over curves, sharp at creases.
+//! Generates normals for meshes that come without them: smooth over curves, and sharp at creases.
 
-use bevy::{math::Vec3, platform::collections::HashMap};
+use bevy::math::Vec3;
+use bevy::platform::collections::HashMap;
 
-use super::{Triangles, position_key};
+pub use super::triangles::Smoothing;
+use super::triangles::{PositionKey, Triangles, position_key};
 
 /// Faces that meet at more than this many degrees keep a sharp edge.
-const CREASE: f32 = 40.0;
-/// Bounds the work at a vertex that very many faces share.
-const MOST_NEIGHBOURS: usize = 32;
+const CREASE_DEGREES: f32 = 40.0;
+/// Even within a smoothing group, the cosine between two faces must be above this, which is about 135°. A face that
+/// lies at the back of another would cancel its normal.
+const LOWEST_COSINE_IN_GROUP: f32 = -0.7;
+/// The most faces or vertices that are looked at around one position. It bounds the work where very many faces meet.
+const MOST_NEIGHBORS: usize = 32;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub enum Smoothing {
-    #[default]
-    ByAngle,
-    Off,
-    /// Smooth with the others of this group, at any angle.
-    Group(u32),
-}
-
-/// Gives every vertex a unit normal, keeping the usable ones that it has.
+/// Gives every vertex a unit normal, and keeps the usable normals that the mesh has.
 pub fn complete(mut mesh: Triangles) -> Triangles {
-    mesh.normals.iter_mut().for_each(|normal| *normal = normal.normalize_or_zero());
+    for normal in &mut mesh.normals {
+        *normal = normal.normalize_or_zero();
+    }
     if mesh.normals.iter().all(|normal| *normal == Vec3::ZERO) {
         return generate(&mesh);
     }
+
     for triangle in 0..mesh.indices.len() {
         for index in mesh.indices[triangle] {
             if mesh.normals[index as usize] == Vec3::ZERO {
@@ -34,66 +33,153 @@ pub fn complete(mut mesh: Triangles) -> Triangles {
     mesh
 }
 
+/// A copy of the mesh with angle-weighted normals. A vertex is split where the faces around it need different normals.
 fn generate(mesh: &Triangles) -> Triangles {
-    let faces: Vec<Vec3> = (0..mesh.indices.len()).map(|triangle| mesh.face_normal(triangle)).collect();
-    let mut result = Triangles { indices: mesh.indices.clone(), sides: mesh.sides, ..Triangles::default() };
-    let smoothing = |triangle: usize| mesh.smoothing.get(triangle).copied().unwrap_or_default();
-    let smooth_above = CREASE.to_radians().cos();
-    let mut neighbours: Vec<(usize, f32)> = Vec::new();
-    let mut made: Vec<(usize, Vec3, u32)> = Vec::new();
-    for fan in corners_by_place(mesh).chunk_by(|a, b| a.0 == b.0) {
-        let corners = || fan.iter().map(|&(_, corner)| (corner as usize / 3, corner as usize % 3));
-        neighbours.clear();
-        neighbours.extend(
-            corners()
-                .step_by(fan.len().div_ceil(MOST_NEIGHBOURS))
-                .map(|(triangle, corner)| (triangle, angle_at(mesh.corners(triangle), corner))),
-        );
-        made.clear();
-        for (triangle, corner) in corners() {
-            let own = faces[triangle];
-            let least_cosine = match smoothing(triangle) {
-                Smoothing::ByAngle => smooth_above,
-                Smoothing::Off => f32::INFINITY,
-                // A face at its back would cancel it.
-                Smoothing::Group(_) => -0.7,
-            };
-            let is_alike =
-                |other: usize| smoothing(other) == smoothing(triangle) && faces[other].dot(own) > least_cosine;
-            let alike = neighbours.iter().filter(|(other, _)| is_alike(*other));
-            let normal = alike.map(|(other, angle)| faces[*other] * *angle).sum::<Vec3>().normalize_or(own);
-            let old = mesh.indices[triangle][corner] as usize;
-            let same = |other: usize| {
-                mesh.uvs.get(other) == mesh.uvs.get(old) && mesh.colors.get(other) == mesh.colors.get(old)
-            };
-            let known = made.iter().rev().take(MOST_NEIGHBOURS).find(|made| made.1 == normal && same(made.0));
-            result.indices[triangle][corner] = known.map(|made| made.2).unwrap_or_else(|| {
-                let new = result.positions.len() as u32;
-                made.push((old, normal, new));
-                result.positions.push(mesh.positions[old]);
-                result.normals.push(normal.normalize_or(Vec3::Y));
-                result.uvs.extend(mesh.uvs.get(old));
-                result.colors.extend(mesh.colors.get(old));
-                new
-            });
-        }
+    let mut generator = NormalGenerator {
+        mesh,
+        face_normals: (0..mesh.indices.len()).map(|triangle| mesh.face_normal(triangle)).collect(),
+        crease_cosine: CREASE_DEGREES.to_radians().cos(),
+        neighbors: Vec::new(),
+        new_vertices: Vec::new(),
+        result: Triangles { indices: mesh.indices.clone(), sides: mesh.sides, ..Triangles::default() },
+    };
+    for fan in corners_by_position(mesh).chunk_by(|left, right| left.position == right.position) {
+        generator.add_fan(fan);
     }
-    result
+    generator.result
 }
 
-/// Every corner as (place, 3 × triangle + corner), sorted. Vertices split for a seam share their place.
-fn corners_by_place(mesh: &Triangles) -> Vec<(u32, u32)> {
-    let mut known: HashMap<[u32; 3], u32> = HashMap::default();
-    let places: Vec<u32> = (mesh.positions.iter().zip(0..))
-        .map(|(position, index)| *known.entry(position_key(*position)).or_insert(index))
-        .collect();
-    let mut corners: Vec<(u32, u32)> =
-        mesh.indices.as_flattened().iter().map(|&index| places[index as usize]).zip(0..).collect();
+/// One corner of one triangle.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Corner {
+    /// The index of the first vertex that has the corner's position. Vertices that were split for a seam share it.
+    position: u32,
+    /// The corner's place in the flattened list of indices.
+    flat_index: u32,
+}
+
+impl Corner {
+    fn triangle(self) -> usize {
+        self.flat_index as usize / 3
+    }
+
+    /// Which of its triangle's corners this is: 0, 1 or 2.
+    fn number(self) -> usize {
+        self.flat_index as usize % 3
+    }
+}
+
+/// Every corner of the mesh, sorted so that those at one position are together.
+fn corners_by_position(mesh: &Triangles) -> Vec<Corner> {
+    let mut first_vertex_at: HashMap<PositionKey, u32> = HashMap::default();
+    let mut first_vertices = Vec::with_capacity(mesh.positions.len());
+    for (position, vertex) in mesh.positions.iter().zip(0..) {
+        first_vertices.push(*first_vertex_at.entry(position_key(*position)).or_insert(vertex));
+    }
+
+    let mut corners = Vec::with_capacity(3 * mesh.indices.len());
+    for (&vertex, flat_index) in mesh.indices.as_flattened().iter().zip(0..) {
+        corners.push(Corner { position: first_vertices[vertex as usize], flat_index });
+    }
     corners.sort_unstable();
     corners
 }
 
-/// Weighting by angle makes a normal independent of how the faces around it were cut into triangles.
+/// A triangle that touches the position that is being worked on.
+struct Neighbor {
+    triangle: usize,
+    /// The triangle's angle at that position, in radians.
+    angle: f32,
+}
+
+/// A vertex of the result, at the position that is being worked on.
+struct NewVertex {
+    /// Its index in the result.
+    index: u32,
+    /// The index of the vertex in the original mesh that it is a copy of.
+    original: usize,
+    normal: Vec3,
+}
+
+/// The state of [`generate`], which works through the mesh one position at a time.
+struct NormalGenerator<'a> {
+    mesh: &'a Triangles,
+    face_normals: Vec<Vec3>,
+    crease_cosine: f32,
+    /// This and `new_vertices` are refilled for each position. They are kept to reuse their memory.
+    neighbors: Vec<Neighbor>,
+    new_vertices: Vec<NewVertex>,
+    result: Triangles,
+}
+
+impl NormalGenerator<'_> {
+    /// Gives a vertex of the result to each corner of a fan, which is all the corners at one position.
+    fn add_fan(&mut self, fan: &[Corner]) {
+        self.neighbors.clear();
+        for corner in fan.iter().step_by(fan.len().div_ceil(MOST_NEIGHBORS)) {
+            let triangle = corner.triangle();
+            self.neighbors.push(Neighbor { triangle, angle: angle_at(self.mesh.corners(triangle), corner.number()) });
+        }
+
+        self.new_vertices.clear();
+        for corner in fan {
+            let original = self.mesh.indices[corner.triangle()][corner.number()] as usize;
+            let normal = self.smoothed_normal(corner.triangle());
+            let index = self.find_vertex(original, normal).unwrap_or_else(|| self.add_vertex(original, normal));
+            self.result.indices[corner.triangle()][corner.number()] = index;
+        }
+    }
+
+    fn smoothing(&self, triangle: usize) -> Smoothing {
+        self.mesh.smoothing.get(triangle).copied().unwrap_or_default()
+    }
+
+    /// The mean normal of the neighbours that a triangle is smoothed with. Weighting them by their angles makes the
+    /// result independent of how the faces were cut into triangles.
+    fn smoothed_normal(&self, triangle: usize) -> Vec3 {
+        let face_normal = self.face_normals[triangle];
+        let smoothing = self.smoothing(triangle);
+        let lowest_cosine = match smoothing {
+            Smoothing::ByAngle => self.crease_cosine,
+            Smoothing::Off => f32::INFINITY,
+            Smoothing::Group(_) => LOWEST_COSINE_IN_GROUP,
+        };
+
+        let mut sum = Vec3::ZERO;
+        for neighbor in &self.neighbors {
+            let neighbor_normal = self.face_normals[neighbor.triangle];
+            if self.smoothing(neighbor.triangle) == smoothing && neighbor_normal.dot(face_normal) > lowest_cosine {
+                sum += neighbor_normal * neighbor.angle;
+            }
+        }
+        sum.normalize_or(face_normal)
+    }
+
+    /// Looks for a recent vertex of this fan that has the normal, and the original vertex's uv and colour.
+    fn find_vertex(&self, original: usize, normal: Vec3) -> Option<u32> {
+        let Triangles { uvs, colors, .. } = self.mesh;
+        let is_same = |vertex: &&NewVertex| {
+            vertex.normal == normal
+                && uvs.get(vertex.original) == uvs.get(original)
+                && colors.get(vertex.original) == colors.get(original)
+        };
+        let mut recent = self.new_vertices.iter().rev().take(MOST_NEIGHBORS);
+        recent.find(is_same).map(|vertex| vertex.index)
+    }
+
+    /// Copies a vertex to the result with a normal, and returns its index there.
+    fn add_vertex(&mut self, original: usize, normal: Vec3) -> u32 {
+        let index = self.result.positions.len() as u32;
+        self.new_vertices.push(NewVertex { index, original, normal });
+        self.result.positions.push(self.mesh.positions[original]);
+        self.result.normals.push(normal.normalize_or(Vec3::Y));
+        self.result.uvs.extend(self.mesh.uvs.get(original));
+        self.result.colors.extend(self.mesh.colors.get(original));
+        index
+    }
+}
+
+/// A triangle's angle at one of its corners, in radians.
 fn angle_at(corners: [Vec3; 3], corner: usize) -> f32 {
     let edge = |step: usize| (corners[(corner + step) % 3] - corners[corner]).normalize_or_zero();
     edge(1).dot(edge(2)).clamp(-1.0, 1.0).acos()

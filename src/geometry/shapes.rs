@@ -105,7 +105,7 @@ impl Shape {
     pub fn solid(&self) -> Option<Solid> {
         Some(match *self {
             Self::Sphere { radius, .. } => Solid::Sphere { radius },
-            Self::Box { size } => Solid::Box { half: size / 2.0 },
+            Self::Box { size } => Solid::Box { half_size: size / 2.0 },
             Self::Frustum { radius, top_radius, height, .. } => {
                 Solid::Frustum { radius, top_radius, half_height: height / 2.0 }
             }
