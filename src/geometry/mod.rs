@@ -3,9 +3,11 @@
 pub mod backing;
 pub mod bvh;
 pub mod intersection;
+mod lamp;
 pub mod normals;
 pub mod shapes;
 pub mod solid;
+mod tessellation;
 mod tri_mesh;
 mod triangles;
 
