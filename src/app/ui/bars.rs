@@ -41,7 +41,7 @@ pub fn menus(world: &mut World, ui: &mut Ui) {
             ui.separator();
             scenes(world, ui, &builtin::TUTORIALS);
             ui.separator();
-            if widgets::explained(ui.button(tr("menu-course")), "menu-course").clicked() {
+            if widgets::with_help(ui.button(tr("menu-course")), "menu-course").clicked() {
                 world.write_message(Action::Choose(Purpose::LessonFolder));
             }
         });
@@ -64,7 +64,7 @@ pub fn menus(world: &mut World, ui: &mut Ui) {
 
 fn item(ui: &mut Ui, actions: &mut MessageWriter<Action>, key: &str, action: Action, enabled: bool) {
     let shortcut = action.shortcut().map(|shortcut| ui.ctx().format_shortcut(&shortcut)).unwrap_or_default();
-    if widgets::explained(ui.add_enabled(enabled, Button::new(tr(key)).shortcut_text(shortcut)), key).clicked() {
+    if widgets::with_help(ui.add_enabled(enabled, Button::new(tr(key)).shortcut_text(shortcut)), key).clicked() {
         actions.write(action);
     }
 }
@@ -86,7 +86,7 @@ fn own_lessons(
     mut actions: MessageWriter<Action>,
 ) {
     for (file, lesson) in &lesson_folder.own {
-        let title = Some(widgets::brief(lesson.part(|card| &card.title))).filter(|title| !title.is_empty());
+        let title = Some(widgets::shortened(lesson.part(|card| &card.title))).filter(|title| !title.is_empty());
         let current = document.source() == file;
         if ui.selectable_label(current, title.unwrap_or_else(|| file.file_name())).clicked() && !current {
             actions.write(Action::open(file.clone()));
@@ -230,7 +230,7 @@ pub fn status(
     mut notices: ResMut<Notices>,
 ) {
     ui.style_mut().override_text_style = Some(egui::TextStyle::Small);
-    widgets::from_right(ui, |ui| {
+    widgets::row_from_right(ui, |ui| {
         let pace =
             readout.frame_seconds.map_or_else(|| tr("status-idle"), |seconds| format!("{:.1} ms", seconds * 1e3));
         let triangles = msg!("status-triangles", count = active.triangle_count());
@@ -245,7 +245,7 @@ pub fn status(
             }
             let on_cpu = viewport.renderer_for(&active) == Renderer::Cpu;
             let text = match (&refusal.0, loading.time()) {
-                (Some(refusal), _) => RichText::new(widgets::brief(&refusal.headline())).color(theme::WARNING),
+                (Some(refusal), _) => RichText::new(widgets::shortened(&refusal.headline())).color(theme::WARNING),
                 (_, Some(time)) if time > NOTICEABLE => {
                     let share = f32::from(loading.percent().unwrap_or(0)) / 100.0;
                     ui.add(egui::ProgressBar::new(share).desired_width(90.0).desired_height(6.0).fill(theme::ACCENT));
@@ -255,7 +255,7 @@ pub fn status(
                     msg!("status-loading", seconds = time.as_secs()).to_string().into()
                 }
                 _ if let Some(message) = deletion.message(&scene) => {
-                    RichText::new(widgets::brief(&message.to_string())).color(theme::WARNING)
+                    RichText::new(widgets::shortened(&message.to_string())).color(theme::WARNING)
                 }
                 _ if exporting.is_busy() => tr("status-exporting").into(),
                 _ if let Some(file) = &exporting.done => {

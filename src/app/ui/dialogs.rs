@@ -214,7 +214,7 @@ pub fn show(
 /// A row of buttons at the right, with the one that closes the dialog first.
 fn buttons<T>(ui: &mut Ui, dismiss: &str, others: impl FnOnce(&mut Ui) -> Option<T>) -> Option<T> {
     ui.add_space(10.0);
-    widgets::from_right(ui, |ui| {
+    widgets::row_from_right(ui, |ui| {
         let answer = others(ui);
         if answer.is_some() | default_button(ui, Button::new(tr(dismiss))) {
             ui.close();
@@ -300,14 +300,14 @@ fn link(ui: &mut Ui, address: &str, left_out: &[String], is_copied: &mut bool) -
     ui.heading(tr("menu-share").trim_end_matches('…'));
     ui.label(msg!("share-text", count = address.len()).to_string());
     ui.add(
-        egui::Label::new(egui::RichText::new(widgets::brief(address)).monospace().weak())
+        egui::Label::new(egui::RichText::new(widgets::shortened(address)).monospace().weak())
             .truncate()
             .show_tooltip_when_elided(false),
     );
     if !left_out.is_empty() {
         ui.colored_label(
             theme::WARNING,
-            msg!("share-left-out", names = widgets::brief(&left_out.join(", "))).to_string(),
+            msg!("share-left-out", names = widgets::shortened(&left_out.join(", "))).to_string(),
         );
     }
     buttons(ui, "close", |ui| {

@@ -32,25 +32,25 @@ pub struct TableEditor<'w> {
     previews: ResMut<'w, file_field::Previews>,
 }
 
-pub fn all(ui: &mut Ui, form: &mut TableEditor, section: Section) {
-    some(ui, form, section, |_| true);
+pub fn all_keys(ui: &mut Ui, editor: &mut TableEditor, section: Section) {
+    some(ui, editor, section, |_| true);
 }
 
-pub fn only(ui: &mut Ui, form: &mut TableEditor, section: Section, keys: &[&str]) {
-    some(ui, form, section, |key| keys.contains(&key));
+pub fn only_keys(ui: &mut Ui, editor: &mut TableEditor, section: Section, keys: &[&str]) {
+    some(ui, editor, section, |key| keys.contains(&key));
 }
 
-pub fn all_but(ui: &mut Ui, form: &mut TableEditor, section: Section, keys: &[&str]) {
-    some(ui, form, section, |key| !keys.contains(&key));
+pub fn all_keys_except(ui: &mut Ui, editor: &mut TableEditor, section: Section, keys: &[&str]) {
+    some(ui, editor, section, |key| !keys.contains(&key));
 }
 
-fn some(ui: &mut Ui, form: &mut TableEditor, section: Section, wanted: impl Fn(&str) -> bool) {
-    let owner = form.scene.id_of(section);
-    let saved = &form.document.saved;
+fn some(ui: &mut Ui, editor: &mut TableEditor, section: Section, wanted: impl Fn(&str) -> bool) {
+    let owner = editor.scene.id_of(section);
+    let saved = &editor.document.saved;
     let saved =
         owner.map_or(Some(section), |id| saved.find(id)).map(|section| saved.values(section)).unwrap_or_default();
-    let materials: Vec<String> = form.scene.materials.iter().map(|material| material.name.clone()).collect();
-    let table = form.scene.table(section);
+    let materials: Vec<String> = editor.scene.materials.iter().map(|material| material.name.clone()).collect();
+    let table = editor.scene.table(section);
     let defaults = table.defaults().values();
     let value_in = |values: &[(&str, KeyValue)], key: &str| {
         values.iter().find(|(known, _)| *known == key).map(|(_, value)| value.clone())
@@ -58,7 +58,7 @@ fn some(ui: &mut Ui, form: &mut TableEditor, section: Section, wanted: impl Fn(&
 
     for mut field in table.fields().into_iter().filter(|field| field.applies && wanted(field.key)) {
         if let Slot::Named(values) = &mut field.slot {
-            form.active.sliders.iter().for_each(|slider| shader_slider(ui, slider, values));
+            editor.active.sliders.iter().for_each(|slider| shader_slider(ui, slider, values));
             continue;
         }
         let (key, before) = (field.key, field.slot.get());
@@ -71,8 +71,8 @@ fn some(ui: &mut Ui, form: &mut TableEditor, section: Section, wanted: impl Fn(&
                 Slot::MaterialName(name) => material_name(ui, name, &materials),
                 Slot::MaterialNames(names) => list(ui, names, |ui, name| material_name(ui, name, &materials)),
                 Slot::File(file, kind) => {
-                    let texture = file.as_ref().and_then(|file| form.assets.texture(file));
-                    let preview = texture.map(|texture| form.previews.of(ui.ctx(), texture));
+                    let texture = file.as_ref().and_then(|file| editor.assets.texture(file));
+                    let preview = texture.map(|texture| editor.previews.of(ui.ctx(), texture));
                     ask = file_field::show(ui, file, *kind, preview).then_some((key, *kind));
                 }
                 _ => control(ui, slot, label),
@@ -86,7 +86,7 @@ fn some(ui: &mut Ui, form: &mut TableEditor, section: Section, wanted: impl Fn(&
             _ = field.slot.set(&before, &Source::builtin(""));
             ask = Some(("file", FileKind::Model));
         }
-        form.actions.write_batch(ask.map(|(key, kind)| Action::Choose(Purpose::Key(owner, key, kind))));
+        editor.actions.write_batch(ask.map(|(key, kind)| Action::Choose(Purpose::Key(owner, key, kind))));
     }
     table.settle();
 }
@@ -95,7 +95,7 @@ fn shader_slider(ui: &mut Ui, slider: &sliders::Slider, values: &mut BTreeMap<St
     let before = values.get(&slider.name).copied().unwrap_or(slider.default);
     let (mut value, span) = (before, NumberRange { allowed: NumberRange::ANY, usual: slider.range.clone() });
     ui.push_id(&slider.name, |ui| {
-        labelled(ui, widgets::brief(&slider.name), |ui, label| real(ui, &mut value, &span, label.id))
+        labelled(ui, widgets::shortened(&slider.name), |ui, label| real(ui, &mut value, &span, label.id))
     });
     if value != before {
         values.insert(slider.name.clone(), value);
@@ -196,8 +196,10 @@ fn control(ui: &mut Ui, slot: &mut Slot, label: egui::Id) {
             list(ui, Arc::make_mut(rows), |ui, row| widgets::numbers(ui, row.as_mut(), NumberRange::ANY, 0.05, label))
         }
         Slot::Choice(choice) => widgets::choice(ui, *choice, ui.available_width()),
-        Slot::Line(text) => widgets::text(ui, text, |ui, text| _ = widgets::line(ui, text, None, label)),
-        Slot::Prose(text) => widgets::text(ui, text, |ui, text| {
+        Slot::Line(text) => {
+            widgets::edit_unless_long(ui, text, |ui, text| _ = widgets::text_line(ui, text, None, label))
+        }
+        Slot::Prose(text) => widgets::edit_unless_long(ui, text, |ui, text| {
             let edit = TextEdit::multiline(text).desired_rows(3).desired_width(f32::INFINITY);
             ui.vertical(|ui| ui.add(edit).labelled_by(label));
         }),
@@ -241,7 +243,7 @@ pub fn real(ui: &mut Ui, value: &mut f32, span: &NumberRange, label: egui::Id) {
 fn size(ui: &mut Ui, size: &mut Vec3, label: egui::Id) {
     let id = ui.id().with("apart");
     let mut apart = ui.data(|data| data.get_temp(id)).unwrap_or(false) || *size != Vec3::splat(size.x);
-    if widgets::explained(ui.add_sized([30.0, 22.0], egui::Button::new("xyz").small().selected(apart)), "size-apart")
+    if widgets::with_help(ui.add_sized([30.0, 22.0], egui::Button::new("xyz").small().selected(apart)), "size-apart")
         .clicked()
     {
         (apart, *size) = (!apart, Vec3::splat(size.x));
@@ -254,7 +256,7 @@ fn size(ui: &mut Ui, size: &mut Vec3, label: egui::Id) {
 }
 
 fn material_name(ui: &mut Ui, name: &mut String, materials: &[String]) {
-    let shown = |name: &str| if name.is_empty() { tr("material-own") } else { widgets::brief(name) };
+    let shown = |name: &str| if name.is_empty() { tr("material-own") } else { widgets::shortened(name) };
     ComboBox::from_id_salt("material").width(ui.available_width()).truncate().selected_text(shown(name)).show_ui(
         ui,
         |ui| {

@@ -57,7 +57,7 @@ pub fn show(
     active: Res<ActiveScene>,
 ) {
     let Some(kind) = editor.open else { return };
-    widgets::from_right(ui, |ui| {
+    widgets::row_from_right(ui, |ui| {
         let closes = ui.button(tr("close")).clicked();
         let labels = ["text-shader", "text-scene"].map(tr);
         let chosen = widgets::segments(ui, labels, Some(usize::from(kind == Text::Scene)), ui.available_width());
@@ -123,12 +123,12 @@ fn status(ui: &mut Ui, kind: Text, problem: Option<&Diagnostic>) -> Option<Reque
         widgets::note(ui, tr(if kind == Text::Scene { "text-scene-hint" } else { "text-shader-hint" }));
         return None;
     };
-    ui.add(Label::new(RichText::new(widgets::brief(&problem.headline())).color(theme::ERROR)).wrap());
-    problem.cause.help().into_iter().for_each(|help| widgets::note(ui, widgets::brief(&help)));
+    ui.add(Label::new(RichText::new(widgets::shortened(&problem.headline())).color(theme::ERROR)).wrap());
+    problem.cause.help().into_iter().for_each(|help| widgets::note(ui, widgets::shortened(&help)));
     let row = ui.horizontal(|ui| {
         let line = problem.place.as_ref().map(|place| place.line);
         let goes = line.is_some_and(|line| ui.button(msg!("text-go-to", line = line).to_string()).clicked());
-        let discards = widgets::explained(ui.button(tr("text-discard")), "text-discard").clicked();
+        let discards = widgets::with_help(ui.button(tr("text-discard")), "text-discard").clicked();
         goes.then_some(Request::GoToProblem).or(discards.then_some(Request::Discard))
     });
     row.inner

@@ -23,18 +23,18 @@ pub fn swatch(ui: &mut Ui, color: Vec3) {
 }
 
 /// The width of each of `count` controls that share the rest of a row.
-pub fn share(ui: &Ui, count: usize) -> f32 {
+pub fn equal_width(ui: &Ui, count: usize) -> f32 {
     ((ui.available_width() - ui.spacing().item_spacing.x * (count - 1) as f32) / count as f32).floor()
 }
 
 /// One row, filled from its right end.
-pub fn from_right<T>(ui: &mut Ui, contents: impl FnOnce(&mut Ui) -> T) -> T {
+pub fn row_from_right<T>(ui: &mut Ui, contents: impl FnOnce(&mut Ui) -> T) -> T {
     let size = vec2(ui.available_width(), ui.spacing().interact_size.y);
     ui.allocate_ui_with_layout(size, Layout::right_to_left(Align::Center), contents).inner
 }
 
 /// Gives a control its key's explanation as a tooltip.
-pub fn explained(response: Response, key: &str) -> Response {
+pub fn with_help(response: Response, key: &str) -> Response {
     match tr_help(key) {
         Some(help) => response.on_hover_text(help),
         None => response,
@@ -42,18 +42,18 @@ pub fn explained(response: Response, key: &str) -> Response {
 }
 
 /// Laying text out takes some 250 bytes a character, and a scene may hold a name of megabytes.
-pub fn brief(text: &str) -> String {
+pub fn shortened(text: &str) -> String {
     const MOST: usize = 600;
     text.char_indices().nth(MOST).map_or_else(|| text.to_owned(), |(end, _)| format!("{}…", &text[..end]))
 }
 
 /// Shows the start of a text that is too long to edit in a panel.
-pub fn text(ui: &mut Ui, text: &mut String, edit: impl FnOnce(&mut Ui, &mut String)) {
+pub fn edit_unless_long(ui: &mut Ui, text: &mut String, edit: impl FnOnce(&mut Ui, &mut String)) {
     const MOST_BYTES: usize = 50_000;
     if text.len() <= MOST_BYTES {
         edit(ui, text);
     } else {
-        ui.add(egui::Label::new(brief(text)).truncate().show_tooltip_when_elided(false))
+        ui.add(egui::Label::new(shortened(text)).truncate().show_tooltip_when_elided(false))
             .on_hover_text(tr("too-long-to-edit"));
     }
 }
@@ -113,7 +113,7 @@ impl<T: Clone + Send + Sync + 'static> Original<T> {
 }
 
 /// One line of text, which Esc puts back as it was. Returns whether it has changed.
-pub fn line(ui: &mut Ui, text: &mut String, id: Option<egui::Id>, label: egui::Id) -> bool {
+pub fn text_line(ui: &mut Ui, text: &mut String, id: Option<egui::Id>, label: egui::Id) -> bool {
     let original = Original::of_next_field(ui, text);
     let edit = egui::TextEdit::singleline(text).desired_width(f32::INFINITY);
     let field = ui.add(if let Some(id) = id { edit.id(id) } else { edit }).labelled_by(label);
@@ -171,7 +171,7 @@ fn field_for_number(
 }
 
 pub fn numbers(ui: &mut Ui, values: &mut [f32], range: RangeInclusive<f32>, step: f32, label: egui::Id) {
-    let width = share(ui, values.len());
+    let width = equal_width(ui, values.len());
     for value in values {
         number(ui, value, range.clone(), step, width).labelled_by(label);
     }

@@ -29,7 +29,7 @@ pub fn show(ui: &mut Ui, probe: &Probe) {
     let height = RADIUS + MARGIN + if below > 4.0 { RADIUS + MARGIN } else { 12.0 };
     let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), height), Sense::hover());
     response.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Image, true, tr("probe-side-view")));
-    widgets::explained(response, "probe-side-view");
+    widgets::with_help(response, "probe-side-view");
     let (painter, font) = (ui.painter_at(rect), FontId::proportional(12.0));
     let origin = rect.min + vec2(RADIUS + MARGIN, RADIUS + MARGIN);
     let color = |name: &str| vector_color(name).unwrap_or(Color32::WHITE);

@@ -9,28 +9,28 @@ use crate::app::ui::widgets;
 use crate::base::limits;
 use crate::scene::{Chart, Section, schema::NumberRange};
 
-pub fn show(ui: &mut Ui, form: &mut TableEditor, probe: Option<&crate::cpu::Probe>) {
-    let Some(chart) = &mut form.scene.chart else { return };
+pub fn show(ui: &mut Ui, editor: &mut TableEditor, probe: Option<&crate::cpu::Probe>) {
+    let Some(chart) = &mut editor.scene.chart else { return };
     rows(ui, chart);
     ui.separator();
     columns(ui, chart);
     let first = chart.material(0, 0);
 
     widgets::section(ui, "chart-light", true, |ui| {
-        intensity(ui, "chart-ambient-intensity", &mut form.scene.lighting.model.ambient);
-        if let Some(light) = form.scene.lights.first_mut().map(|light| &mut light.optics) {
+        intensity(ui, "chart-ambient-intensity", &mut editor.scene.lighting.model.ambient);
+        if let Some(light) = editor.scene.lights.first_mut().map(|light| &mut light.optics) {
             intensity(ui, "chart-diffuse-intensity", &mut light.diffuse);
             intensity(ui, "chart-specular-intensity", &mut light.specular);
             let key = if !light.kind.has_position() { "direction" } else { "position" };
-            fields::only(ui, form, Section::Light(0), &[key]);
+            fields::only_keys(ui, editor, Section::Light(0), &[key]);
         }
     });
     widgets::section(ui, "lighting-specular", false, |ui| {
-        fields::only(ui, form, Section::Lighting, &["shading", "specular"]);
+        fields::only_keys(ui, editor, Section::Lighting, &["shading", "specular"]);
         plot::show(
             ui,
             &probe.and_then(|probe| probe.material()).unwrap_or(first),
-            form.scene.lighting.model.specular,
+            editor.scene.lighting.model.specular,
             probe,
         );
     });
@@ -39,8 +39,8 @@ pub fn show(ui: &mut Ui, form: &mut TableEditor, probe: Option<&crate::cpu::Prob
 /// A table's title, with buttons that add and remove its last entry. Returns the new count.
 fn heading(ui: &mut Ui, keys: [&str; 3], count: usize) -> (bevy_egui::egui::Id, usize) {
     let row = ui.horizontal(|ui| {
-        let label = widgets::explained(ui.label(RichText::new(tr(keys[0])).strong()), keys[0]);
-        let [fewer, more] = widgets::from_right(ui, |ui| {
+        let label = widgets::with_help(ui.label(RichText::new(tr(keys[0])).strong()), keys[0]);
+        let [fewer, more] = widgets::row_from_right(ui, |ui| {
             [(count > 1, keys[2]), (count < limits::CHART_SIDE, keys[1])]
                 .map(|(enabled, key)| ui.add_enabled(enabled, Button::new(tr(key))).clicked())
         });
@@ -54,7 +54,7 @@ fn rows(ui: &mut Ui, chart: &mut Chart) {
     let (label, count) = heading(ui, ["chart-shininess", "chart-add-row", "chart-remove-row"], chart.shininess.len());
     let next = chart.shininess.last().map_or(1.0, |last| (last * 2.0).min(1e3));
     chart.shininess.resize(count, next);
-    let width = widgets::share(ui, ACROSS);
+    let width = widgets::equal_width(ui, ACROSS);
     for line in chart.shininess.chunks_mut(ACROSS) {
         ui.horizontal(|ui| {
             line.iter_mut()
@@ -75,9 +75,9 @@ fn columns(ui: &mut Ui, chart: &mut Chart) {
                 ui.allocate_ui([ui.available_width() - KS_WIDTH - 36.0, 22.0].into(), |ui| {
                     widgets::color(ui, diffuse, label)
                 });
-                widgets::from_right(ui, |ui| {
+                widgets::row_from_right(ui, |ui| {
                     widgets::number(ui, specular, NumberRange::NOT_NEGATIVE, 0.005, KS_WIDTH);
-                    widgets::explained(ui.weak("ks"), "chart-specular");
+                    widgets::with_help(ui.weak("ks"), "chart-specular");
                 });
             });
         });

@@ -26,7 +26,7 @@ pub fn show(InMut(ui): InMut<Ui>, mut sides: SplitSides, mut actions: MessageWri
     }
     let mistake = if let Comparison::Mistake(mistake) = current { Some(mistake) } else { None };
     actions.write_batch(mistake_option(ui, mistake).map(|mistake| Action::Compare(Comparison::Mistake(mistake))));
-    if widgets::explained(ui.radio(matches!(current, Comparison::File(_)), tr("comparison-file")), "comparison-file")
+    if widgets::with_help(ui.radio(matches!(current, Comparison::File(_)), tr("comparison-file")), "comparison-file")
         .clicked()
     {
         actions.write(Action::Choose(Purpose::StudentPicture));

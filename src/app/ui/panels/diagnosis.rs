@@ -22,7 +22,7 @@ pub fn show(
         Some(diagnosis) => {
             causes(ui, diagnosis, &mut textures);
             for finding in &diagnosis.findings {
-                ui.label(RichText::new(widgets::brief(&finding.sentence())).strong());
+                ui.label(RichText::new(widgets::shortened(&finding.sentence())).strong());
                 if ui.link(msg!("finding-pixel", x = finding.pixel.x, y = finding.pixel.y).to_string()).clicked() {
                     prober.click = Some((student_picture.place_of(finding.pixel.as_vec2() + 0.5), true));
                 }
@@ -39,9 +39,9 @@ pub fn show(
     let Some(picture) = student_picture.picture.clone() else { return };
     widgets::section(ui, "diagnosis-options", false, |ui| {
         let StudentPicture { options, part, .. } = &mut *student_picture;
-        widgets::explained(ui.checkbox(&mut options.free_camera, tr("diagnosis-free-camera")), "diagnosis-free-camera");
+        widgets::with_help(ui.checkbox(&mut options.free_camera, tr("diagnosis-free-camera")), "diagnosis-free-camera");
         ui.horizontal(|ui| {
-            let label = widgets::explained(ui.label(tr("diagnosis-tolerance")), "diagnosis-tolerance");
+            let label = widgets::with_help(ui.label(tr("diagnosis-tolerance")), "diagnosis-tolerance");
             let mut levels = options.tolerance.into();
             widgets::whole_number(ui, &mut levels, 0..=64, 0.1, 40.0).labelled_by(label.id);
             options.tolerance = levels as u8;
@@ -61,7 +61,7 @@ fn causes(ui: &mut Ui, diagnosis: &Diagnosis, textures: &mut PaneTextures) {
     ui.label(RichText::new(diagnosis.summary().to_string()).color(color));
     diagnosis.causes.iter().for_each(|one| cause(ui, one));
     if let Some(redrawing) = &diagnosis.redrawing {
-        let width = widgets::share(ui, 2);
+        let width = widgets::equal_width(ui, 2);
         let size = vec2(width, width * (redrawing.height() as f32 / redrawing.width() as f32).min(2.0));
         ui.horizontal_top(|ui| {
             for (pane, key) in [(Pane::Redrawing, "grade-redrawing"), (Pane::Compared, "grade-picture")] {
@@ -82,7 +82,7 @@ fn causes(ui: &mut Ui, diagnosis: &Diagnosis, textures: &mut PaneTextures) {
 
 fn cause(ui: &mut Ui, cause: &Cause) {
     ui.add_space(4.0);
-    ui.label(RichText::new(widgets::brief(&cause.title())).strong());
+    ui.label(RichText::new(widgets::shortened(&cause.title())).strong());
     ui.label(cause.advice());
 }
 

@@ -14,40 +14,42 @@ const TERMS: [&str; 6] = ["ambient", "diffuse", "specular", "emission", "shinine
 
 const TRACED: [&str; 3] = ["reflection", "transmission", "refractive_index"];
 
-pub fn show(InMut(ui): InMut<Ui>, mut form: TableEditor, mut selected: ResMut<Selection>, prober: Res<Prober>) {
-    let (form, selection, probe) = (&mut form, selected.0, prober.probe.as_ref());
-    if form.scene.lighting.has_own_shader() {
-        shader::show(ui, form);
+pub fn show(InMut(ui): InMut<Ui>, mut editor: TableEditor, mut selected: ResMut<Selection>, prober: Res<Prober>) {
+    let (editor, selection, probe) = (&mut editor, selected.0, prober.probe.as_ref());
+    if editor.scene.lighting.has_own_shader() {
+        shader::show(ui, editor);
         ui.separator();
     }
-    if form.scene.chart.is_some() && selection.is_none() {
-        return chart::show(ui, form, probe);
+    if editor.scene.chart.is_some() && selection.is_none() {
+        return chart::show(ui, editor, probe);
     }
-    let is_light = |id| matches!(form.scene.find(id), Some(Section::Light(_)));
+    let is_light = |id| matches!(editor.scene.find(id), Some(Section::Light(_)));
     let selection = selection.filter(|id| !is_light(*id));
-    let current = form.scene.material_of(selection);
-    chooser(ui, &form.scene.materials, current, &mut selected);
-    let object = form.scene.object_of(selection);
+    let current = editor.scene.material_of(selection);
+    chooser(ui, &editor.scene.materials, current, &mut selected);
+    let object = editor.scene.object_of(selection);
     // A model on show opens on this tab, and one that lies on its side should take one click.
-    if let Some(index) = object.filter(|index| form.scene.objects[*index].shape == ShapeKind::Mesh) {
-        fields::only(ui, form, Section::Object(index), &["up"]);
+    if let Some(index) = object.filter(|index| editor.scene.objects[*index].shape == ShapeKind::Mesh) {
+        fields::only_keys(ui, editor, Section::Object(index), &["up"]);
         ui.separator();
     }
-    let Some(index) = current else { return offer_material(ui, form, object) };
+    let Some(index) = current else { return offer_material(ui, editor, object) };
 
-    fields::only(ui, form, Section::Material(index), &[&TERMS[..4], &[width_key(&form.scene)]].concat());
-    let is_bumped = form.scene.materials[index].normal_map.is_some();
+    fields::only_keys(ui, editor, Section::Material(index), &[&TERMS[..4], &[width_key(&editor.scene)]].concat());
+    let is_bumped = editor.scene.materials[index].normal_map.is_some();
     widgets::section(ui, "section-maps", is_bumped, |ui| {
-        fields::all_but(ui, form, Section::Material(index), &[&TERMS[..], &TRACED].concat())
+        fields::all_keys_except(ui, editor, Section::Material(index), &[&TERMS[..], &TRACED].concat())
     });
-    widgets::section(ui, "section-mirror", false, |ui| fields::only(ui, form, Section::Material(index), &TRACED));
-    widgets::section(ui, "section-presets", false, |ui| presets(ui, &mut form.scene.materials[index].optics));
+    widgets::section(ui, "section-mirror", false, |ui| {
+        fields::only_keys(ui, editor, Section::Material(index), &TRACED)
+    });
+    widgets::section(ui, "section-presets", false, |ui| presets(ui, &mut editor.scene.materials[index].optics));
     widgets::section(ui, "section-highlight", true, |ui| {
-        fields::only(ui, form, Section::Lighting, &["shading", "specular"]);
-        if let Some(object) = object.filter(|it| form.scene.objects[*it].shading.chosen().is_some()) {
-            fields::only(ui, form, Section::Object(object), &["shading"]);
+        fields::only_keys(ui, editor, Section::Lighting, &["shading", "specular"]);
+        if let Some(object) = object.filter(|it| editor.scene.objects[*it].shading.chosen().is_some()) {
+            fields::only_keys(ui, editor, Section::Object(object), &["shading"]);
         }
-        plot::show(ui, &form.scene.materials[index].optics, form.scene.lighting.model.specular, probe);
+        plot::show(ui, &editor.scene.materials[index].optics, editor.scene.lighting.model.specular, probe);
     });
 }
 
@@ -58,12 +60,12 @@ pub fn width_key(scene: &Scene) -> &'static str {
 
 fn chooser(ui: &mut Ui, materials: &[crate::scene::Material], current: Option<usize>, selection: &mut Selection) {
     fields::labelled(ui, tr("material-editing"), |ui, _| {
-        let shown = widgets::brief(current.map_or("–", |index| &materials[index].name));
+        let shown = widgets::shortened(current.map_or("–", |index| &materials[index].name));
         ComboBox::from_id_salt("editing").width(ui.available_width()).truncate().selected_text(shown).show_ui(
             ui,
             |ui| {
                 for (index, material) in materials.iter().enumerate() {
-                    if ui.selectable_label(current == Some(index), widgets::brief(&material.name)).clicked() {
+                    if ui.selectable_label(current == Some(index), widgets::shortened(&material.name)).clicked() {
                         selection.0 = Some(material.id());
                     }
                 }
@@ -73,22 +75,22 @@ fn chooser(ui: &mut Ui, materials: &[crate::scene::Material], current: Option<us
     ui.separator();
 }
 
-fn offer_material(ui: &mut Ui, form: &mut TableEditor, object: Option<usize>) {
-    let Some(index) = object.filter(|index| form.scene.objects[*index].shape != ShapeKind::Lamp) else {
+fn offer_material(ui: &mut Ui, editor: &mut TableEditor, object: Option<usize>) {
+    let Some(index) = object.filter(|index| editor.scene.objects[*index].shape != ShapeKind::Lamp) else {
         return widgets::note(ui, tr("material-none"));
     };
     widgets::note(
         ui,
-        msg!("material-not-named", name = widgets::brief(&form.scene.objects[index].label())).to_string(),
+        msg!("material-not-named", name = widgets::shortened(&editor.scene.objects[index].label())).to_string(),
     );
     if ui.button(tr("material-give")).clicked() {
-        form.scene.give_material(index);
+        editor.scene.give_material(index);
     }
 }
 
 fn presets(ui: &mut Ui, material: &mut Material) {
     const COLUMNS: usize = 8;
-    let side = widgets::share(ui, COLUMNS);
+    let side = widgets::equal_width(ui, COLUMNS);
     for row in PRESETS.chunks(COLUMNS) {
         ui.horizontal(|ui| {
             for (name, preset) in row {

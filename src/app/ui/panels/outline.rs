@@ -13,15 +13,20 @@ use crate::scene::{Section, ShapeKind};
 const TRANSFORM: [&str; 3] = ["axis", "angle", "matrix"];
 const LIST_HEIGHT: f32 = 190.0;
 
-pub fn show(InMut(ui): InMut<Ui>, mut form: TableEditor, mut selection: ResMut<Selection>, mut state: ResMut<UiState>) {
-    let (form, selection) = (&mut form, &mut *selection);
+pub fn show(
+    InMut(ui): InMut<Ui>,
+    mut editor: TableEditor,
+    mut selection: ResMut<Selection>,
+    mut state: ResMut<UiState>,
+) {
+    let (editor, selection) = (&mut editor, &mut *selection);
     ui.horizontal(|ui| {
-        widgets::menu(ui, "add", |ui| new_items(ui, form, selection));
+        widgets::menu(ui, "add", |ui| new_items(ui, editor, selection));
         for (key, action) in
             [("menu-duplicate", Action::Edit(Edit::Duplicate)), ("menu-delete", Action::Edit(Edit::Delete))]
         {
             if ui.add_enabled(selection.0.is_some(), Button::new(tr(key))).clicked() {
-                form.actions.write(action);
+                editor.actions.write(action);
             }
         }
     });
@@ -29,36 +34,38 @@ pub fn show(InMut(ui): InMut<Ui>, mut form: TableEditor, mut selection: ResMut<S
         .fill(theme::BACKDROP)
         .corner_radius(4)
         .inner_margin(4)
-        .show(ui, |ui| list(ui, &mut form.scene, selection, &mut state.tab));
+        .show(ui, |ui| list(ui, &mut editor.scene, selection, &mut state.tab));
     ui.add_space(2.0);
-    match selection.0.and_then(|id| form.scene.find(id)) {
+    match selection.0.and_then(|id| editor.scene.find(id)) {
         Some(section) => {
             if let Section::Material(index) = section {
-                material_name(ui, form, index);
+                material_name(ui, editor, index);
             }
-            fields::all_but(ui, form, section, &TRANSFORM);
+            fields::all_keys_except(ui, editor, section, &TRANSFORM);
             if let Section::Object(_) = section {
-                widgets::section(ui, "section-transform", false, |ui| fields::only(ui, form, section, &TRANSFORM));
+                widgets::section(ui, "section-transform", false, |ui| {
+                    fields::only_keys(ui, editor, section, &TRANSFORM)
+                });
             }
         }
         None => widgets::note(ui, tr("outline-hint")),
     }
 }
 
-fn new_items(ui: &mut Ui, form: &mut TableEditor, selection: &mut Selection) {
+fn new_items(ui: &mut Ui, editor: &mut TableEditor, selection: &mut Selection) {
     for &shape in ShapeKind::ALL.iter().filter(|shape| **shape != ShapeKind::Mesh) {
         if ui.button(shape.label()).clicked() {
-            selection.0 = Some(form.scene.add_object(shape, None));
+            selection.0 = Some(editor.scene.add_object(shape, None));
         }
     }
     if ui.button(tr("add-model")).clicked() {
-        form.actions.write(Action::Choose(Purpose::NewModel));
+        editor.actions.write(Action::Choose(Purpose::NewModel));
     }
     ui.separator();
-    new_lights(ui, &mut form.scene, selection);
+    new_lights(ui, &mut editor.scene, selection);
     ui.separator();
     if ui.button(tr("tab-material")).clicked() {
-        selection.0 = Some(form.scene.add_material("material"));
+        selection.0 = Some(editor.scene.add_material("material"));
     }
 }
 
@@ -96,7 +103,7 @@ fn list(ui: &mut Ui, scene: &mut Scene, selection: &mut Selection, tab: &mut Tab
     }
     area.show_rows(ui, row_height, sections.len(), |ui, rows| {
         for section in &sections[rows] {
-            ui.push_id(section, |ui| widgets::from_right(ui, |ui| row(ui, scene, *section, selection, tab)));
+            ui.push_id(section, |ui| widgets::row_from_right(ui, |ui| row(ui, scene, *section, selection, tab)));
         }
     });
     ui.data_mut(|data| data.insert_temp(id, selection.0));
@@ -116,7 +123,7 @@ fn row(ui: &mut Ui, scene: &mut Scene, section: Section, selection: &mut Selecti
         Section::Material(index) => (scene.materials[index].name.clone(), tr("tab-material"), None),
         _ => (tr("scene-sphere-chart"), String::new(), None),
     };
-    let name = widgets::brief(&name);
+    let name = widgets::shortened(&name);
     let hidden = shown.as_ref().is_some_and(|shown| !**shown);
     match shown {
         Some(shown) => {
@@ -138,14 +145,14 @@ fn row(ui: &mut Ui, scene: &mut Scene, section: Section, selection: &mut Selecti
 }
 
 /// The text may be empty or taken while it is being typed, which a material's name may not.
-fn material_name(ui: &mut Ui, form: &mut TableEditor, index: usize) {
+fn material_name(ui: &mut Ui, editor: &mut TableEditor, index: usize) {
     fields::labelled(ui, tr("object-name"), |ui, label| {
-        let id = ui.id().with(form.scene.id_of(Section::Material(index)));
+        let id = ui.id().with(editor.scene.id_of(Section::Material(index)));
         let typed = ui.data(|data| data.get_temp(id)).filter(|_| ui.memory(|memory| memory.has_focus(id)));
-        let mut text: String = typed.unwrap_or_else(|| form.scene.materials[index].name.clone());
-        widgets::text(ui, &mut text, |ui, text| {
-            if widgets::line(ui, text, Some(id), label.id) {
-                form.scene.rename_material(index, text.trim());
+        let mut text: String = typed.unwrap_or_else(|| editor.scene.materials[index].name.clone());
+        widgets::edit_unless_long(ui, &mut text, |ui, text| {
+            if widgets::text_line(ui, text, Some(id), label.id) {
+                editor.scene.rename_material(index, text.trim());
             }
         });
         ui.data_mut(|data| data.insert_temp(id, text));

@@ -39,19 +39,20 @@ pub fn show(InMut(ui): InMut<Ui>, sides: SplitSides) {
 }
 
 /// They stay at the foot of the panel while the numbers scroll.
-pub fn sliders(InMut(ui): InMut<Ui>, mut form: TableEditor, prober: Res<Prober>) {
+pub fn sliders(InMut(ui): InMut<Ui>, mut editor: TableEditor, prober: Res<Prober>) {
     const LEAST_HEIGHT: f32 = 400.0;
     let Some(Origin::Object(id)) = prober.probe.as_ref().and_then(|probe| Some(probe.surface.as_ref()?.origin)) else {
         return;
     };
-    let Some(index) = form.scene.find(id).and_then(|_| form.scene.material_of(Some(id))) else { return };
-    let (name, is_open) = (widgets::brief(&form.scene.materials[index].name), ui.available_height() > LEAST_HEIGHT);
+    let Some(index) = editor.scene.find(id).and_then(|_| editor.scene.material_of(Some(id))) else { return };
+    let (name, is_open) =
+        (widgets::shortened(&editor.scene.materials[index].name), ui.available_height() > LEAST_HEIGHT);
     let frame = egui::Frame::new().inner_margin(egui::Margin { right: RIGHT_MARGIN, top: 3, bottom: 6, left: 0 });
     egui::Panel::bottom("probed material").resizable(false).frame(frame).show(ui, |ui| {
         let header = CollapsingHeader::new(RichText::new(msg!("probe-material", name = name).to_string()).strong());
         header.id_salt("sliders").default_open(is_open).show_unindented(ui, |ui| {
-            let keys = ["ambient", "diffuse", "specular", width_key(&form.scene)];
-            fields::only(ui, &mut form, Section::Material(index), &keys);
+            let keys = ["ambient", "diffuse", "specular", width_key(&editor.scene)];
+            fields::only_keys(ui, &mut editor, Section::Material(index), &keys);
         });
     });
 }
@@ -79,7 +80,7 @@ fn explanation(ui: &mut Ui, probe: &Probe) {
     angles::show(ui, probe);
     for (index, chapter) in probe.chapters().into_iter().enumerate() {
         ui.separator();
-        let header = CollapsingHeader::new(RichText::new(widgets::brief(&chapter.title)).strong())
+        let header = CollapsingHeader::new(RichText::new(widgets::shortened(&chapter.title)).strong())
             .id_salt((index, chapter.minor));
         header.default_open(!chapter.minor).show_unindented(ui, |ui| {
             ui.spacing_mut().interact_size.y = 17.0;
@@ -122,7 +123,7 @@ fn step(ui: &mut Ui, step: &Step) {
 fn text_line(ui: &mut Ui, text: RichText, swatch: Option<Vec3>) {
     ui.horizontal(|ui| {
         ui.add(Label::new(text).wrap());
-        swatch.into_iter().for_each(|color| widgets::from_right(ui, |ui| widgets::swatch(ui, color)));
+        swatch.into_iter().for_each(|color| widgets::row_from_right(ui, |ui| widgets::swatch(ui, color)));
     });
 }
 

@@ -9,8 +9,8 @@ use crate::scene::Section;
 
 const EXAMPLES: [&str; 2] = ["toon", "gooch"];
 
-pub fn show(ui: &mut Ui, form: &mut TableEditor) {
-    let lighting = &mut form.scene.lighting;
+pub fn show(ui: &mut Ui, editor: &mut TableEditor) {
+    let lighting = &mut editor.scene.lighting;
     let files = EXAMPLES.map(|name| Source::builtin(&format!("shaders/{name}.wgsl")));
     let current = files.iter().position(|file| lighting.shader.as_ref() == Some(file));
     fields::labelled(ui, tr("shader-examples"), |ui, _| {
@@ -22,17 +22,17 @@ pub fn show(ui: &mut Ui, form: &mut TableEditor) {
             lighting.sliders.clear();
         }
     });
-    if form.scene.lighting.shader_text.is_empty() {
-        fields::only(ui, form, Section::Lighting, &["shader"]);
+    if editor.scene.lighting.shader_text.is_empty() {
+        fields::only_keys(ui, editor, Section::Lighting, &["shader"]);
     } else {
         fields::labelled(ui, tr("lighting-shader"), |ui, _| {
             if ui.add_sized([ui.available_width() - 24.0, 22.0], Button::new(tr("shader-held")).truncate()).clicked() {
-                form.actions.write(Action::EditText(Text::Shader));
+                editor.actions.write(Action::EditText(Text::Shader));
             }
             if widgets::icon(ui, "×", "remove").clicked() {
-                form.scene.lighting.shader_text.clear();
+                editor.scene.lighting.shader_text.clear();
             }
         });
     }
-    fields::only(ui, form, Section::Lighting, &["sliders"]);
+    fields::only_keys(ui, editor, Section::Lighting, &["sliders"]);
 }

@@ -85,7 +85,7 @@ fn recovery(InMut(ui): InMut<Ui>, mut recovery: ResMut<Recovery>, mut actions: M
         ui.label(RichText::new(tr("recovery-title")).strong());
         ui.label(msg!("recovery-text", name = name).to_string());
         ui.add_space(4.0);
-        widgets::from_right(ui, |ui| {
+        widgets::row_from_right(ui, |ui| {
             // The card takes no focus, since the scene can be played behind it.
             let is_entered = ui.memory(|memory| memory.focused().is_none() && memory.top_modal_layer().is_none())
                 && ui.input(|input| input.key_pressed(egui::Key::Enter));
@@ -118,7 +118,7 @@ fn lesson(
 
     card(ui, "lesson", Align2::LEFT_BOTTOM, |ui, room| {
         ui.set_width((room.width() - 22.0).clamp(0.0, if state.is_folded { 300.0 } else { 900.0 }));
-        widgets::from_right(ui, |ui| {
+        widgets::row_from_right(ui, |ui| {
             let (symbol, key) = if state.is_folded { ("+", "show") } else { ("−", "hide") };
             state.is_folded ^= widgets::icon(ui, symbol, key).clicked();
             for (file, key) in [(next, "lesson-next"), (previous, "lesson-previous")] {
@@ -126,7 +126,7 @@ fn lesson(
                     .write_batch(file.filter(|_| !state.is_folded && ui.button(tr(key)).clicked()).map(Action::open));
             }
             ui.with_layout(egui::Layout::left_to_right(egui::Align::Center), |ui| {
-                ui.add(Label::new(RichText::new(widgets::brief(title)).heading().strong()).truncate())
+                ui.add(Label::new(RichText::new(widgets::shortened(title)).heading().strong()).truncate())
             });
         });
         if !state.is_folded {
@@ -172,9 +172,9 @@ fn problems(ui: &mut Ui, notices: &mut Notices, lasting: &[Diagnostic], room: Re
 fn problem(ui: &mut Ui, problem: &Diagnostic) {
     ui.spacing_mut().item_spacing.y = 2.0;
     let color = if problem.severity == Severity::Error { theme::ERROR } else { theme::WARNING };
-    ui.add(Label::new(RichText::new(widgets::brief(&problem.headline())).color(color)).selectable(true));
+    ui.add(Label::new(RichText::new(widgets::shortened(&problem.headline())).color(color)).selectable(true));
     if let Some(location) = problem.location() {
-        ui.add(Label::new(RichText::new(widgets::brief(&location)).small().weak()).selectable(true));
+        ui.add(Label::new(RichText::new(widgets::shortened(&location)).small().weak()).selectable(true));
     }
     if let Some(place) = &problem.place {
         ui.add(
@@ -182,6 +182,6 @@ fn problem(ui: &mut Ui, problem: &Diagnostic) {
                 .truncate(),
         );
     }
-    problem.cause.help().map(|help| ui.label(widgets::brief(&help)));
+    problem.cause.help().map(|help| ui.label(widgets::shortened(&help)));
     ui.add_space(6.0);
 }

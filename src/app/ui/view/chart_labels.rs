@@ -35,7 +35,7 @@ pub fn draw(overlay: &Overlay, scene: &Scene, heading: f32, shows_difference: bo
     // Letters keep their size against the spheres, within what can be read.
     let size = (chart.spacing() / overlay.length_at(Vec3::ZERO, 1.0) * 0.1).min(24.0).round();
     let write = |point: Vec3, anchor: Align2, text: String| {
-        if let Some(at) = overlay.place(point).filter(|_| size >= 6.0) {
+        if let Some(at) = overlay.project(point).filter(|_| size >= 6.0) {
             painter.text(at, anchor, text, FontId::proportional(size), color);
         }
     };

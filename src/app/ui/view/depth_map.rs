@@ -72,7 +72,7 @@ fn frustum(overlay: &Overlay, frustum: &Frustum) {
         (0..4).flat_map(|it| [(near[it], far[it]), (near[it], near[(it + 1) % 4]), (far[it], far[(it + 1) % 4])]);
     for (from, to) in edges.filter(|(from, to)| from != to) {
         // In pieces, since a part of it may be behind the camera.
-        let points = (0..=PIECES).filter_map(|piece| overlay.place(from.lerp(to, piece as f32 / PIECES as f32)));
+        let points = (0..=PIECES).filter_map(|piece| overlay.project(from.lerp(to, piece as f32 / PIECES as f32)));
         overlay.painter.add(egui::Shape::line(points.collect(), Stroke::new(1.0, theme::ACCENT)));
     }
 }

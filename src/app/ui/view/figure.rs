@@ -72,7 +72,7 @@ impl Figure {
                 labels::draw(overlay, &self.resolved);
             }
             let surface = self.probe.as_ref().and_then(|probe| probe.surface.as_ref());
-            if let Some(at) = surface.and_then(|surface| overlay.place(surface.point)) {
+            if let Some(at) = surface.and_then(|surface| overlay.project(surface.point)) {
                 vectors::draw(overlay, at, surface);
             }
             if !self.caption.is_empty() {

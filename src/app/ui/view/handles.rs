@@ -38,7 +38,7 @@ fn object(ui: &Ui, scene: &mut Scene, resolved: &ResolvedScene, overlay: &Overla
     let object = &mut scene.objects[index];
     let Some(body) = resolved.body(object.id()) else { return };
     let middle = body.world_from_mesh(0.0).transform_point3(body.bounds().center());
-    let Some(at) = overlay.place(middle) else { return };
+    let Some(at) = overlay.project(middle) else { return };
     let id = ui.id().with(object.id());
     let along_axes = arms(ui, overlay, id, middle, at);
     let grip = grip(ui, id, at);
@@ -74,13 +74,13 @@ pub fn marker(light: &Light, camera: &Camera) -> Vec3 {
 fn light(ui: &Ui, scene: &mut Scene, selection: &mut Selection, overlay: &Overlay, index: usize) {
     let selected = selection.0 == Some(scene.lights[index].id());
     let (camera, item) = (scene.camera, &mut scene.lights[index]);
-    let (id, name) = (item.id(), widgets::brief(&item.label(index)));
+    let (id, name) = (item.id(), widgets::shortened(&item.label(index)));
     let light = &mut item.optics;
     let point = marker(light, &camera);
-    let Some(true_place) = overlay.place(point) else { return };
+    let Some(true_place) = overlay.project(point) else { return };
     // One that is out of sight waits at the edge, where it can still be taken hold of.
     let at = overlay.rect.shrink(12.0_f32.min(overlay.rect.size().min_elem() / 2.0)).clamp(true_place);
-    let aim = overlay.place(point + light.direction.normalize_or_zero() * overlay.length_at(point, 46.0));
+    let aim = overlay.project(point + light.direction.normalize_or_zero() * overlay.length_at(point, 46.0));
     if let Some(tip) = aim.filter(|_| light.kind.has_direction()) {
         overlay.arrow(at, at + (tip - true_place), theme::ACCENT);
     }
@@ -145,7 +145,7 @@ fn across_view(overlay: &Overlay, grip: &Response, point: Vec3) -> Vec3 {
 fn arms(ui: &Ui, overlay: &Overlay, id: egui::Id, point: Vec3, at: Pos2) -> Vec3 {
     let length = overlay.length_at(point, ARM);
     let arm = |axis: usize| {
-        let seen = overlay.place(point + Vec3::AXES[axis] * length)? - overlay.place(point)?;
+        let seen = overlay.project(point + Vec3::AXES[axis] * length)? - overlay.project(point)?;
         // An axis that points at the viewer is drawn slanting, as on a blackboard.
         let slant = vec2(-0.5, 0.5) * ARM * Vec3::AXES[axis].dot(overlay.lens.axes.z_axis).signum();
         let seen = if seen.length() < ARM / 2.5 { slant } else { seen };

@@ -28,7 +28,7 @@ pub fn draw(overlay: &Overlay, resolved: &ResolvedScene) {
     for (point, is_light, caption) in
         objects.chain(lights.map(|it| (marker(&it.optics, &scene.camera), true, &it.caption)))
     {
-        if let Some(at) = overlay.place(point) {
+        if let Some(at) = overlay.project(point) {
             if is_light {
                 overlay.painter.circle_filled(at, 3.5, Color32::WHITE);
             }

@@ -20,7 +20,7 @@ impl Overlay {
         self.lens.size.y as f32 / self.rect.height()
     }
 
-    pub fn place(&self, point: Vec3) -> Option<Pos2> {
+    pub fn project(&self, point: Vec3) -> Option<Pos2> {
         let at = self.lens.project(point)? / self.density();
         let y = if self.upside_down { self.rect.bottom() - at.y } else { self.rect.top() + at.y };
         (at.abs().max_element() < 1e5).then_some(Pos2::new(self.rect.left() + at.x, y))
@@ -36,7 +36,7 @@ impl Overlay {
     }
 
     pub fn tag(&self, at: Pos2, anchor: Align2, text: String, color: Color32) {
-        let galley = self.painter.layout_no_wrap(widgets::brief(&text), FontId::proportional(13.0), color);
+        let galley = self.painter.layout_no_wrap(widgets::shortened(&text), FontId::proportional(13.0), color);
         let rect = anchor.anchor_size(at, galley.size() + egui::vec2(10.0, 2.0));
         let inward =
             (self.rect.min - rect.min).max(egui::Vec2::ZERO) + (self.rect.max - rect.max).min(egui::Vec2::ZERO);

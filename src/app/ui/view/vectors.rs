@@ -30,7 +30,7 @@ pub fn vector_color(name: &str) -> Option<Color32> {
 pub fn show(_: InMut<Ui>, overlay: Res<Overlay>, prober: Res<Prober>, state: Res<UiState>) {
     if let Some(probe) = &prober.probe {
         let at = match probe.surface.as_ref().filter(|_| probe.is_hidden) {
-            Some(surface) => overlay.place(surface.point),
+            Some(surface) => overlay.project(surface.point),
             None => Some(overlay.rect.lerp_inside(prober.place.to_array())),
         };
         let Some(at) = at else { return };
@@ -63,7 +63,7 @@ fn arrows(surface: &ProbedSurface, at: Pos2, overlay: &Overlay) {
     let vectors = lights.chain(others.into_iter().map(|(name, vector)| (name, String::new(), vector)));
     let mut tips: Vec<(Pos2, String, Color32)> = vectors
         .filter_map(|(name, number, vector)| {
-            Some((overlay.place(surface.point + vector * length)?, format!("{name}{number}"), vector_color(name)?))
+            Some((overlay.project(surface.point + vector * length)?, format!("{name}{number}"), vector_color(name)?))
         })
         .collect();
     tips.sort_by(|one, other| other.0.distance(at).total_cmp(&one.0.distance(at)));
@@ -87,10 +87,10 @@ fn arrows(surface: &ProbedSurface, at: Pos2, overlay: &Overlay) {
 
 fn shadow_rays(surface: &ProbedSurface, at: Pos2, overlay: &Overlay) {
     for shadow in &surface.shadows {
-        let Some(blocked) = overlay.place(shadow.point) else { continue };
+        let Some(blocked) = overlay.project(shadow.point) else { continue };
         let light = &surface.lights[shadow.light];
         let beyond = shadow.point + light.l * overlay.length_at(shadow.point, 2.0 * LENGTH);
-        let source = overlay.place(if !light.light.kind.has_position() { beyond } else { light.light.position });
+        let source = overlay.project(if !light.light.kind.has_position() { beyond } else { light.light.position });
         overlay.painter.extend(Shape::dashed_line(&[at, blocked], Stroke::new(1.5, Color32::WHITE), 5.0, 4.0));
         source.map(|source| overlay.painter.line_segment([blocked, source], Stroke::new(1.5, theme::ACCENT)));
         overlay.painter.circle(blocked, 3.5, theme::ERROR, Stroke::new(1.0, Color32::BLACK));
@@ -109,8 +109,8 @@ fn bounces(surface: &ProbedSurface, overlay: &Overlay) {
         let beyond = bounce.from + bounce.direction * overlay.length_at(bounce.from, 1.5 * LENGTH).abs();
         let end = bounce.met.as_ref().map_or(beyond, |(_, point)| *point);
         // An end that is behind the camera has no place, so the leg is cut short.
-        let seen_end = (0..12).find_map(|halved| overlay.place(bounce.from.lerp(end, 0.5f32.powi(halved))));
-        let Some((from, to)) = overlay.place(bounce.from).zip(seen_end) else { continue };
+        let seen_end = (0..12).find_map(|halved| overlay.project(bounce.from.lerp(end, 0.5f32.powi(halved))));
+        let Some((from, to)) = overlay.project(bounce.from).zip(seen_end) else { continue };
         let color =
             if bounce.is_mirrored { Color32::from_rgb(110, 230, 235) } else { Color32::from_rgb(255, 245, 170) };
         overlay.arrow(from, to, color);
