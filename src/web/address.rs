@@ -61,7 +61,7 @@ fn arrive(
     }
     if let Some([x, y, shape]) = address.link.probe {
         prober.shared = Some(SharedProbe { place: Vec2::new(x, y), shape });
-        commands.write_message(Action::Show(Tab::Probe));
+        commands.write_message(Action::ShowTab(Tab::Probe));
     }
 }
 
@@ -77,7 +77,7 @@ fn share(
         // A probe means one moment.
         link.paused = (spin.paused || link.probe.is_some()).then_some([spin.degrees, spin.seconds]);
         if let Some(fragment) = notices.unless_failed(Activity::Sharing, Some(link.fragment())) {
-            commands.write_message(Action::Tell(page::link(&fragment), left_out));
+            commands.write_message(Action::ShowLink(page::link(&fragment), left_out));
         }
     }
 }

@@ -52,7 +52,8 @@ fn take_arrivals(mut drops: ResMut<Drops>, mut actions: MessageWriter<Action>) {
                 if let [picture] = &files[..]
                     && FileKind::of(picture) == FileKind::Image =>
             {
-                actions.write_batch([Action::Show(Tab::Compare), Action::Compare(Comparison::File(picture.clone()))]);
+                actions
+                    .write_batch([Action::ShowTab(Tab::Compare), Action::Compare(Comparison::File(picture.clone()))]);
             }
             Arrival::Dropped(files) | Arrival::Pasted(files) => drops.add(files),
         }

@@ -11,8 +11,8 @@ use crate::scene::{Id, Section, schema::FileKind};
 #[derive(Message, Clone, Debug, PartialEq)]
 pub enum Action {
     /// Asks for a file, and then uses it.
-    Choose(Purpose),
-    Use(Purpose, Source),
+    ChooseFile(Purpose),
+    UseFile(Purpose, Source),
     Open(Open),
     /// Takes up the edits that an earlier window left.
     Restore,
@@ -22,20 +22,20 @@ pub enum Action {
     Quit,
     /// An action that loses work, with no question about that.
     Confirmed(Box<Self>),
-    Export,
+    ShowOpenGlCode,
     /// Asks for a figure's size.
-    Figure,
-    Help(Topic),
+    AskFigureSize,
+    ShowHelp(Topic),
     EditText(Text),
     /// Asks the browser's own plugin for a link.
     Share,
     /// Shows that link, and the files that it leaves out.
     #[cfg_attr(not(has_web_page), expect(dead_code))]
-    Tell(String, Vec<String>),
-    Show(Tab),
+    ShowLink(String, Vec<String>),
+    ShowTab(Tab),
     Edit(Edit),
     Deselect,
-    Pause,
+    TogglePause,
     Step,
     Reset,
     ToggleHelp,
@@ -68,10 +68,10 @@ const COMMAND_SHIFT: Modifiers = Modifiers::COMMAND.plus(Modifiers::SHIFT);
 /// Where two share a key, the one with more modifiers comes first.
 static SHORTCUTS: [(Modifiers, Key, Action); 18] = [
     (Modifiers::COMMAND, Key::N, Action::New),
-    (Modifiers::COMMAND, Key::O, Action::Choose(Purpose::Open)),
-    (COMMAND_SHIFT, Key::S, Action::Choose(Purpose::SaveAs(None))),
+    (Modifiers::COMMAND, Key::O, Action::ChooseFile(Purpose::Open)),
+    (COMMAND_SHIFT, Key::S, Action::ChooseFile(Purpose::SaveAs(None))),
     (Modifiers::COMMAND, Key::S, Action::Save(None)),
-    (Modifiers::NONE, Key::F12, Action::Choose(Purpose::Screenshot)),
+    (Modifiers::NONE, Key::F12, Action::ChooseFile(Purpose::Screenshot)),
     (Modifiers::COMMAND, Key::Q, Action::Quit),
     (COMMAND_SHIFT, Key::Z, Action::Edit(Edit::Redo)),
     (Modifiers::COMMAND, Key::Y, Action::Edit(Edit::Redo)),
@@ -81,7 +81,7 @@ static SHORTCUTS: [(Modifiers, Key, Action); 18] = [
     // A Mac's key of that name.
     (Modifiers::NONE, Key::Backspace, Action::Edit(Edit::Delete)),
     (Modifiers::NONE, Key::Escape, Action::Deselect),
-    (Modifiers::NONE, Key::Space, Action::Pause),
+    (Modifiers::NONE, Key::Space, Action::TogglePause),
     (Modifiers::NONE, Key::N, Action::Step),
     (Modifiers::NONE, Key::R, Action::Reset),
     (Modifiers::NONE, Key::H, Action::ToggleHelp),
@@ -118,7 +118,7 @@ impl Action {
 
     /// Whether it may be asked for while a text field has the keyboard.
     fn works_while_typing(&self) -> bool {
-        matches!(self, Self::New | Self::Choose(_) | Self::Save(_) | Self::Quit)
+        matches!(self, Self::New | Self::ChooseFile(_) | Self::Save(_) | Self::Quit)
     }
 }
 

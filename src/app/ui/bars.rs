@@ -42,7 +42,7 @@ pub fn menus(world: &mut World, ui: &mut Ui) {
             scenes(world, ui, &builtin::TUTORIALS);
             ui.separator();
             if widgets::with_help(ui.button(tr("menu-course")), "menu-course").clicked() {
-                world.write_message(Action::Choose(Purpose::LessonFolder));
+                world.write_message(Action::ChooseFile(Purpose::LessonFolder));
             }
         });
         widgets::menu(ui, "menu-help", |ui| run(world, ui, help_menu));
@@ -100,7 +100,7 @@ fn own_lessons(
 fn help_menu(InMut(ui): InMut<Ui>, mut actions: MessageWriter<Action>) {
     item(ui, &mut actions, "menu-keys", Action::ToggleHelp, true);
     for topic in Topic::ALL {
-        item(ui, &mut actions, topic.key(), Action::Help(topic), true);
+        item(ui, &mut actions, topic.key(), Action::ShowHelp(topic), true);
     }
 }
 
@@ -112,7 +112,7 @@ fn file_menu(
     scene: Res<CurrentScene>,
 ) {
     item(ui, &mut actions, "menu-new", Action::New, true);
-    item(ui, &mut actions, "menu-open", Action::Choose(Purpose::Open), true);
+    item(ui, &mut actions, "menu-open", Action::ChooseFile(Purpose::Open), true);
     ui.add_enabled_ui(!settings.recent.is_empty(), |ui| {
         widgets::menu(ui, "menu-recent", |ui| {
             for file in settings.recent.clone().into_iter().map(Source::Disk) {
@@ -127,7 +127,7 @@ fn file_menu(
     if CAPABILITIES.shares_links {
         item(ui, &mut actions, "menu-share", Action::Share, true);
     } else {
-        item(ui, &mut actions, "menu-save-as", Action::Choose(Purpose::SaveAs(None)), true);
+        item(ui, &mut actions, "menu-save-as", Action::ChooseFile(Purpose::SaveAs(None)), true);
     }
     item(
         ui,
@@ -137,10 +137,10 @@ fn file_menu(
         **scene != document.saved || document.is_dirty(&scene),
     );
     ui.separator();
-    item(ui, &mut actions, "menu-screenshot", Action::Choose(Purpose::Screenshot), true);
-    item(ui, &mut actions, "menu-figure", Action::Figure, true);
-    item(ui, &mut actions, "menu-pack", Action::Choose(Purpose::Pack), true);
-    item(ui, &mut actions, "menu-export", Action::Export, true);
+    item(ui, &mut actions, "menu-screenshot", Action::ChooseFile(Purpose::Screenshot), true);
+    item(ui, &mut actions, "menu-figure", Action::AskFigureSize, true);
+    item(ui, &mut actions, "menu-pack", Action::ChooseFile(Purpose::Pack), true);
+    item(ui, &mut actions, "menu-export", Action::ShowOpenGlCode, true);
     if CAPABILITIES.owns_window {
         ui.separator();
         item(ui, &mut actions, "menu-quit", Action::Quit, true);
@@ -170,7 +170,7 @@ fn view_menu(
     mut actions: MessageWriter<Action>,
     (mut settings, mut viewport, spin): (ResMut<Settings>, ResMut<Viewport>, Res<Spin>),
 ) {
-    item(ui, &mut actions, if spin.paused { "play" } else { "pause" }, Action::Pause, true);
+    item(ui, &mut actions, if spin.paused { "play" } else { "pause" }, Action::TogglePause, true);
     item(ui, &mut actions, "menu-step", Action::Step, true);
     item(ui, &mut actions, "menu-reset", Action::Reset, true);
     ui.separator();
@@ -216,7 +216,7 @@ fn playback(
     widgets::choice(ui, &mut draft.render.view, 140.0);
     let spins = active.reads_time || active.bodies.iter().any(|body| body.spins);
     if spins && ui.add_sized([72.0, 22.0], Button::new(tr(if spin.paused { "play" } else { "pause" }))).clicked() {
-        actions.write(Action::Pause);
+        actions.write(Action::TogglePause);
     }
 }
 

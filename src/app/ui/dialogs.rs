@@ -144,7 +144,7 @@ pub fn show(
                     retype(purpose.completed(&file))
                 }
                 (_, Some(file)) => {
-                    actions.write(Action::Use(purpose.clone(), purpose.completed(&file)));
+                    actions.write(Action::UseFile(purpose.clone(), purpose.completed(&file)));
                     None
                 }
             };
@@ -178,8 +178,13 @@ pub fn show(
             Dialog::Overwrite(file, next) => {
                 ui.heading(msg!("overwrite-title", name = name_of(target)).to_string());
                 let purpose = Purpose::SaveAs(next.clone());
-                let replace = Action::Use(purpose.clone(), file.clone());
-                either(ui, tr("overwrite-text"), ("menu-save-as", Action::Choose(purpose)), ("dialog-replace", replace))
+                let replace = Action::UseFile(purpose.clone(), file.clone());
+                either(
+                    ui,
+                    tr("overwrite-text"),
+                    ("menu-save-as", Action::ChooseFile(purpose)),
+                    ("dialog-replace", replace),
+                )
             }
             Dialog::System(purpose, _) if !CAPABILITIES.has_disk && !purpose.writes().is_empty() => {
                 ui.label(tr("status-exporting"));
@@ -277,7 +282,7 @@ fn typed(ui: &mut Ui, purpose: &Purpose, text: &mut String) -> Option<Action> {
     buttons(ui, "cancel", |ui| {
         let button: Button = theme::primary(tr(if replaces { "dialog-replace" } else { "ok" }));
         let accepted = ui.add_enabled(named, button).clicked() || (entered && named && !replaces);
-        accepted.then(|| Action::Use(purpose.clone(), file))
+        accepted.then(|| Action::UseFile(purpose.clone(), file))
     })
 }
 
@@ -292,7 +297,7 @@ fn figure(ui: &mut Ui, size: &mut UVec2, most: u32) -> Option<Action> {
         }
     });
     buttons(ui, "cancel", |ui| {
-        default_button(ui, theme::primary(tr("figure-export"))).then_some(Action::Choose(Purpose::Figure(*size)))
+        default_button(ui, theme::primary(tr("figure-export"))).then_some(Action::ChooseFile(Purpose::Figure(*size)))
     })
 }
 

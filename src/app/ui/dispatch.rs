@@ -60,7 +60,7 @@ fn leave_scene(
                 found.into_iter().for_each(|work| commands.trigger(Restore(work.into())));
             }
             Action::Edit(Edit::Revert) => commands.trigger(Edit::Revert),
-            Action::Choose(purpose) if purpose.writes().is_empty() => notices.set(Activity::Opening, None),
+            Action::ChooseFile(purpose) if purpose.writes().is_empty() => notices.set(Activity::Opening, None),
             Action::New => {
                 commands.trigger(Open::file(builtin::source(builtin::BLANK)));
                 state.tab = Tab::Outline;
@@ -71,7 +71,7 @@ fn leave_scene(
                 Some(file) => save(&mut commands, file, next),
                 None => dialog.0 = Some(Dialog::System(Purpose::SaveAs(next), None)),
             },
-            Action::Use(Purpose::SaveAs(next), file) => save(&mut commands, file, next),
+            Action::UseFile(Purpose::SaveAs(next), file) => save(&mut commands, file, next),
             _ => {}
         }
     }
@@ -107,26 +107,26 @@ fn use_files(
         state.tab == Tab::Compare || document.is_homework() || matches!(*comparison, Comparison::File(_));
     for action in actions.read().cloned() {
         let (purpose, file) = match action {
-            Action::Use(purpose, file) => (purpose, file),
-            Action::Choose(purpose) => return dialog.0 = Some(Dialog::System(purpose, None)),
-            Action::Tell(link, left_out) => return dialog.0 = Some(Dialog::Link(link, left_out, false)),
-            Action::Help(topic) => return dialog.0 = Some(Dialog::Help(topic)),
-            Action::Figure => {
+            Action::UseFile(purpose, file) => (purpose, file),
+            Action::ChooseFile(purpose) => return dialog.0 = Some(Dialog::System(purpose, None)),
+            Action::ShowLink(link, left_out) => return dialog.0 = Some(Dialog::Link(link, left_out, false)),
+            Action::ShowHelp(topic) => return dialog.0 = Some(Dialog::Help(topic)),
+            Action::AskFigureSize => {
                 return dialog.0 =
                     Some(Dialog::Figure(UVec2::new(1920, 1920 * viewport.size.y / viewport.size.x.max(1))));
             }
-            Action::Export => {
+            Action::ShowOpenGlCode => {
                 let material = scene.material_of(selection).map(|index| &scene.materials[index]);
                 return dialog.0 = Some(Dialog::Code(opengl_calls(&scene, material.map(|it| (&*it.name, it.optics)))));
             }
             _ => continue,
         };
         let paintable = scene.material_of(selection).or(scene.object_of(selection)).is_some();
-        let compare = [Action::Show(Tab::Compare), Action::Compare(Comparison::File(file.clone()))];
+        let compare = [Action::ShowTab(Tab::Compare), Action::Compare(Comparison::File(file.clone()))];
         match (purpose, FileKind::of(&file)) {
             (Purpose::StudentPicture, _) => commands.queue(|world: &mut World| _ = world.write_message_batch(compare)),
             (Purpose::Open, FileKind::Image) if checks_pictures => {
-                commands.write_message(Action::Use(Purpose::StudentPicture, file));
+                commands.write_message(Action::UseFile(Purpose::StudentPicture, file));
             }
             (Purpose::Supply(missing), _) => attach(&mut commands, file, move |scene, file| {
                 scene.replace_file(&missing, &file);
@@ -170,14 +170,14 @@ fn play(
             Action::Edit(Edit::Revert) => {}
             Action::Edit(edit) => commands.trigger(edit),
             Action::Deselect => (*selection, *prober) = default(),
-            Action::Pause => spin.paused ^= true,
+            Action::TogglePause => spin.paused ^= true,
             Action::Step => spin.step(),
             Action::Reset => {
                 commands.trigger(Edit::ResetPlaces);
                 *spin = Spin { paused: spin.paused, ..default() };
             }
             Action::TogglePanels => state.hides_panels ^= !state.is_embedded,
-            Action::Show(tab) => state.tab = tab,
+            Action::ShowTab(tab) => state.tab = tab,
             Action::Compare(comparison) => {
                 match comparison {
                     // Someone else's picture is judged from the scene's own camera, and finds its own spin.

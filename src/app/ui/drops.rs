@@ -121,7 +121,7 @@ fn take_spare_files(drops: &mut Drops, destination: &Destination, notices: &mut 
     let mut pictures = drops.take_if(is_spare);
     pictures.retain(|file| FileKind::Image.extensions().contains(&&*file.extension()));
     if let ([only], Some(purpose)) = (&pictures[..], destination.purpose_of_spare_picture()) {
-        return Some(Action::Use(purpose, only.clone()));
+        return Some(Action::UseFile(purpose, only.clone()));
     }
     if !pictures.is_empty() {
         let names = pictures.iter().map(Source::file_name).collect::<Vec<_>>().join(", ");
@@ -164,7 +164,7 @@ fn take_next(
     let Some(file) = drops.waiting.pop_front() else { return drops.leader = None };
     if let Some(missing) = destination.missing_namesake(&file) {
         if destination.names(missing) {
-            actions.write(Action::Use(Purpose::Supply(missing.clone()), file));
+            actions.write(Action::UseFile(Purpose::Supply(missing.clone()), file));
         } else {
             notices.post(Activity::Opening, Diagnostic::new(&file, msg!("drop-elsewhere", file = missing)).warning());
         }
@@ -174,5 +174,5 @@ fn take_next(
     if leads(&file) && !is_added {
         drops.leader = Some(file.clone());
     }
-    actions.write(Action::Use(if is_added { Purpose::NewModel } else { Purpose::Open }, file));
+    actions.write(Action::UseFile(if is_added { Purpose::NewModel } else { Purpose::Open }, file));
 }

@@ -42,7 +42,7 @@ fn start(
     mut notices: ResMut<Notices>,
 ) {
     for action in actions.read().cloned() {
-        if let Action::Use(Purpose::Pack | Purpose::Screenshot | Purpose::Figure(_), file) = &action {
+        if let Action::UseFile(Purpose::Pack | Purpose::Screenshot | Purpose::Figure(_), file) = &action {
             exporting.forget_last(&mut notices);
             let compared = if let Comparison::File(picture) = &*comparison { Some(picture) } else { None };
             let inputs = assets.stamps().map(|(input, _)| input).chain(compared).chain([document.source()]);
@@ -53,16 +53,16 @@ fn start(
             }
         }
         match action {
-            Action::Use(Purpose::Pack, file) => {
+            Action::UseFile(Purpose::Pack, file) => {
                 exporting.writing = Some(document.pack(Arc::clone(&scene), AssetCache::clone(&assets), file));
             }
-            Action::Use(Purpose::Screenshot, file) => {
+            Action::UseFile(Purpose::Screenshot, file) => {
                 spin.paused |= panes.is_refining();
                 (exporting.wanted, viewport.capture) = (Some((file, false)), Some(viewport.size));
             }
             // The figure is of this moment, and not of the one at which a file has been chosen.
-            Action::Figure => spin.paused = true,
-            Action::Use(Purpose::Figure(size), file) => {
+            Action::AskFigureSize => spin.paused = true,
+            Action::UseFile(Purpose::Figure(size), file) => {
                 (exporting.wanted, viewport.capture, spin.paused) = (Some((file, true)), Some(size), true);
             }
             _ => {}

@@ -86,7 +86,7 @@ fn some(ui: &mut Ui, editor: &mut TableEditor, section: Section, wanted: impl Fn
             _ = field.slot.set(&before, &Source::builtin(""));
             ask = Some(("file", FileKind::Model));
         }
-        editor.actions.write_batch(ask.map(|(key, kind)| Action::Choose(Purpose::Key(owner, key, kind))));
+        editor.actions.write_batch(ask.map(|(key, kind)| Action::ChooseFile(Purpose::Key(owner, key, kind))));
     }
     table.settle();
 }

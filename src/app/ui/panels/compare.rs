@@ -29,7 +29,7 @@ pub fn show(InMut(ui): InMut<Ui>, mut sides: SplitSides, mut actions: MessageWri
     if widgets::with_help(ui.radio(matches!(current, Comparison::File(_)), tr("comparison-file")), "comparison-file")
         .clicked()
     {
-        actions.write(Action::Choose(Purpose::StudentPicture));
+        actions.write(Action::ChooseFile(Purpose::StudentPicture));
     }
     ui.spacing_mut().item_spacing.y = 5.0;
     ui.separator();

@@ -59,7 +59,7 @@ fn new_items(ui: &mut Ui, editor: &mut TableEditor, selection: &mut Selection) {
         }
     }
     if ui.button(tr("add-model")).clicked() {
-        editor.actions.write(Action::Choose(Purpose::NewModel));
+        editor.actions.write(Action::ChooseFile(Purpose::NewModel));
     }
     ui.separator();
     new_lights(ui, &mut editor.scene, selection);

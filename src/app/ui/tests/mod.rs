@@ -281,8 +281,9 @@ fn the_probe_explains_a_click_and_follows_edits() {
 #[test]
 fn a_dropped_file_goes_where_its_kind_belongs() {
     let (mut window, folder) = (Window::room(), Folder::new());
-    let drop =
-        |window: &mut Window, file: &Source| _ = window.world().write_message(Action::Use(Purpose::Open, file.clone()));
+    let drop = |window: &mut Window, file: &Source| {
+        _ = window.world().write_message(Action::UseFile(Purpose::Open, file.clone()))
+    };
     drop(&mut window, &folder.write("broken.png", "no picture"));
     window.until(|window| window.shows("Problems (1)") && window.shows("broken.png"));
     drop(&mut window, &folder.write("a.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3"));

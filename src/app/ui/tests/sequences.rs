@@ -213,7 +213,8 @@ fn no_sequence_of_steps_loses_text_that_was_typed_or_is_on_disk() {
         user.fix_typos();
         // Save may ask first, if the file has changed while typed text overruled an edit.
         assert!(
-            user.act(Action::Save(None)) || user.act(Action::Use(Purpose::SaveAs(None), user.folder.file("a.toml")))
+            user.act(Action::Save(None))
+                || user.act(Action::UseFile(Purpose::SaveAs(None), user.folder.file("a.toml")))
         );
         assert!(!user.get::<Document>().is_dirty(user.get()));
         user.check();

@@ -16,7 +16,7 @@ fn looking_around_does_not_change_what_a_picture_is_judged_against() {
     let camera = window.scene().camera;
     window.drag(pos2(100.0, 300.0), Vec2::new(200.0, 0.0));
     assert!(window.scene().camera != camera);
-    window.act(Action::Use(Purpose::StudentPicture, picture));
+    window.act(Action::UseFile(Purpose::StudentPicture, picture));
     window.drag(window.middle() - Vec2::X * 200.0, Vec2::new(100.0, 0.0));
     window.until(|window| window.shows("The picture matches the scene."));
     assert!(window.scene().camera == camera);

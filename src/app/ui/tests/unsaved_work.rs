@@ -86,7 +86,7 @@ fn restore_brings_back_comments_and_broken_text_and_keeps_what_the_file_has_gain
 fn leaving_waits_for_an_export() {
     let mut window = Window::room();
     // With no GPU here, the screenshot never comes.
-    window.act(Action::Use(Purpose::Screenshot, Folder::new().file("a.png")));
+    window.act(Action::UseFile(Purpose::Screenshot, Folder::new().file("a.png")));
     window.act(Action::New);
     assert!(window.shows("An export is still being written") && window.scene().objects.len() > 1);
     window.click(&["Cancel the export"]);
@@ -98,6 +98,6 @@ fn an_export_does_not_overwrite_a_texture() {
     let folder = Folder::new();
     let texture = folder.write("t.png", plain_png(2, [9; 3]));
     let mut window = Window::open(&folder.write("a.toml", "material.a.texture = 't.png'"));
-    window.act(Action::Use(Purpose::Screenshot, texture));
+    window.act(Action::UseFile(Purpose::Screenshot, texture));
     assert!(window.shows("this file is one of the inputs"));
 }
