@@ -1,10 +1,11 @@
-//! Fonts, colours and spacing.
+//! The look of the interface: its fonts, colours and spacing.
 
 use std::sync::Arc;
 
+use bevy_egui::egui::style::{Spacing, WidgetVisuals};
 use bevy_egui::egui::{
     self, Button, Color32, CornerRadius, FontData, FontDefinitions, FontFamily, FontId, Frame, Margin, RichText,
-    Stroke, TextStyle, Theme, vec2,
+    Stroke, TextStyle, Theme, Visuals, vec2,
 };
 
 use crate::base::machine;
@@ -13,83 +14,125 @@ pub const ACCENT: Color32 = Color32::from_rgb(255, 196, 84);
 pub const WARNING: Color32 = Color32::from_rgb(255, 190, 90);
 pub const ERROR: Color32 = Color32::from_rgb(255, 125, 115);
 pub const GOOD: Color32 = Color32::from_rgb(125, 220, 140);
-/// For x, y and z.
-pub const AXES: [Color32; 3] =
-    [Color32::from_rgb(255, 105, 100), Color32::from_rgb(120, 225, 110), Color32::from_rgb(110, 165, 255)];
+pub const RED: Color32 = Color32::from_rgb(255, 105, 100);
+pub const GREEN: Color32 = Color32::from_rgb(120, 225, 110);
+pub const BLUE: Color32 = Color32::from_rgb(110, 165, 255);
+/// The colours of the x, y and z axes.
+pub const AXES: [Color32; 3] = [RED, GREEN, BLUE];
+/// The darkest background, which lies behind the picture, lists and labels.
 pub const BACKDROP: Color32 = Color32::from_rgb(18, 19, 22);
+/// The dark rim that makes a line over the picture visible against any colour.
+pub const LINE_RIM: Color32 = Color32::from_black_alpha(150);
+/// The same kind of rim around a round marker.
+pub const MARKER_RIM: Color32 = Color32::from_black_alpha(170);
 const PANEL: Color32 = Color32::from_rgb(31, 33, 38);
 const BAR: Color32 = Color32::from_rgb(25, 26, 30);
 const SELECTED: Color32 = Color32::from_rgb(48, 98, 168);
 
+/// The height of a button, a field, or a row of them.
+pub const ROW_HEIGHT: f32 = 22.0;
+/// The vertical gap between two rows.
+pub const ROW_GAP: f32 = 5.0;
+pub const CORNER_RADIUS: u8 = 4;
+pub const CARD_SIDE_MARGIN: i8 = 11;
+pub const FONT_SIZE: f32 = 13.0;
+const SMALL_FONT_SIZE: f32 = 11.5;
+const HEADING_FONT_SIZE: f32 = 16.0;
+
 pub fn install(context: &egui::Context) {
-    let mut fonts = FontDefinitions::default();
-    let bytes = machine::embedded(machine::FONT.as_ref()).expect("the font is embedded");
-    fonts.font_data.insert("sans".into(), Arc::new(FontData::from_static(bytes)));
-    fonts.families.entry(FontFamily::Proportional).or_default().insert(0, "sans".into());
-    fonts.families.entry(FontFamily::Monospace).or_default().insert(1, "sans".into());
-    context.set_fonts(fonts);
+    context.set_fonts(fonts());
     context.set_theme(Theme::Dark);
     context.options_mut(|options| options.zoom_with_keyboard = false);
-    context.all_styles_mut(style);
+    context.all_styles_mut(set_style);
 }
 
-fn style(style: &mut egui::Style) {
+/// egui's fonts and ours. Ours comes first for ordinary text, and second for monospace text.
+fn fonts() -> FontDefinitions {
+    const NAME: &str = "sans";
+    let bytes = machine::embedded(machine::FONT.as_ref()).expect("the font is embedded");
+    let mut fonts = FontDefinitions::default();
+    fonts.font_data.insert(NAME.into(), Arc::new(FontData::from_static(bytes)));
+    fonts.families.entry(FontFamily::Proportional).or_default().insert(0, NAME.into());
+    fonts.families.entry(FontFamily::Monospace).or_default().insert(1, NAME.into());
+    fonts
+}
+
+fn set_style(style: &mut egui::Style) {
     style.text_styles.extend([
-        (TextStyle::Heading, FontId::proportional(16.0)),
-        (TextStyle::Body, FontId::proportional(13.0)),
-        (TextStyle::Button, FontId::proportional(13.0)),
-        (TextStyle::Small, FontId::proportional(11.5)),
-        (TextStyle::Monospace, FontId::monospace(11.5)),
+        (TextStyle::Heading, FontId::proportional(HEADING_FONT_SIZE)),
+        (TextStyle::Body, FontId::proportional(FONT_SIZE)),
+        (TextStyle::Button, FontId::proportional(FONT_SIZE)),
+        (TextStyle::Small, FontId::proportional(SMALL_FONT_SIZE)),
+        (TextStyle::Monospace, FontId::monospace(SMALL_FONT_SIZE)),
     ]);
     style.interaction.selectable_labels = false;
-    // Any animation keeps the window drawing.
+    // Any animation would keep the window drawing.
     style.animation_time = 0.0;
-    let spacing = &mut style.spacing;
-    (spacing.item_spacing, spacing.button_padding, spacing.interact_size) =
-        (vec2(6.0, 5.0), vec2(7.0, 0.5), vec2(40.0, 22.0));
-    (spacing.indent, spacing.tooltip_width, spacing.combo_height) = (16.0, 320.0, 420.0);
-    // Of the colour picker.
-    spacing.slider_width = 160.0;
+    set_spacing(&mut style.spacing);
+    set_visuals(&mut style.visuals);
+}
 
-    let visuals = &mut style.visuals;
-    (visuals.panel_fill, visuals.window_fill, visuals.extreme_bg_color) = (PANEL, PANEL, BACKDROP);
+fn set_spacing(spacing: &mut Spacing) {
+    spacing.item_spacing = vec2(6.0, ROW_GAP);
+    spacing.button_padding = vec2(7.0, 0.5);
+    spacing.interact_size = vec2(40.0, ROW_HEIGHT);
+    spacing.indent = 16.0;
+    spacing.tooltip_width = 320.0;
+    spacing.combo_height = 420.0;
+    // This is for the sliders of the colour picker.
+    spacing.slider_width = 160.0;
+}
+
+fn set_visuals(visuals: &mut Visuals) {
+    visuals.panel_fill = PANEL;
+    visuals.window_fill = PANEL;
+    visuals.extreme_bg_color = BACKDROP;
     visuals.weak_text_color = Some(Color32::from_gray(155));
-    (visuals.selection.bg_fill, visuals.selection.stroke.color) = (SELECTED, Color32::WHITE);
-    (visuals.slider_trailing_fill, visuals.indent_has_left_vline, visuals.text_cursor.blink) = (true, false, false);
+    visuals.selection.bg_fill = SELECTED;
+    visuals.selection.stroke.color = Color32::WHITE;
+    visuals.slider_trailing_fill = true;
+    visuals.indent_has_left_vline = false;
+    visuals.text_cursor.blink = false;
+
     let widgets = &mut visuals.widgets;
     widgets.noninteractive.fg_stroke.color = Color32::from_gray(212);
     widgets.noninteractive.bg_stroke.color = Color32::from_gray(54);
     widgets.inactive.fg_stroke.color = Color32::from_gray(224);
-    for (state, fill) in [
-        (&mut widgets.inactive, [52, 55, 63]),
-        (&mut widgets.hovered, [70, 74, 85]),
-        (&mut widgets.active, [84, 89, 102]),
-    ] {
-        state.bg_fill = Color32::from_rgb(fill[0], fill[1], fill[2]);
-        (state.weak_bg_fill, state.corner_radius, state.expansion) = (state.bg_fill, CornerRadius::same(4), 0.0);
-    }
+    set_widget_fill(&mut widgets.inactive, Color32::from_rgb(52, 55, 63));
+    set_widget_fill(&mut widgets.hovered, Color32::from_rgb(70, 74, 85));
+    set_widget_fill(&mut widgets.active, Color32::from_rgb(84, 89, 102));
 }
 
+fn set_widget_fill(widget: &mut WidgetVisuals, fill: Color32) {
+    widget.bg_fill = fill;
+    widget.weak_bg_fill = fill;
+    widget.corner_radius = CornerRadius::same(CORNER_RADIUS);
+    widget.expansion = 0.0;
+}
+
+/// The frame of the menu bar and of the status line.
 pub fn bar() -> Frame {
     Frame::new().fill(BAR).inner_margin(Margin::symmetric(8, 0))
 }
 
+/// The frame of the side panel.
 pub fn side() -> Frame {
     Frame::new().fill(PANEL).inner_margin(Margin { left: 12, right: 0, top: 8, bottom: 0 })
 }
 
-/// Over the picture.
+/// The frame of a card that lies over the picture.
 pub fn card() -> Frame {
     Frame::new()
         .fill(Color32::from_rgba_unmultiplied(16, 17, 20, 205))
         .corner_radius(6)
-        .inner_margin(Margin::symmetric(11, 8))
+        .inner_margin(Margin::symmetric(CARD_SIDE_MARGIN, 8))
 }
 
 pub fn dialog() -> Frame {
     Frame::new().fill(PANEL).stroke(Stroke::new(1.0, Color32::from_gray(70))).corner_radius(8).inner_margin(18)
 }
 
+/// The highlighted button that gives the usual answer to a question.
 pub fn primary(text: String) -> Button<'static> {
     Button::new(RichText::new(text).color(Color32::WHITE)).fill(SELECTED).min_size(vec2(64.0, 0.0))
 }

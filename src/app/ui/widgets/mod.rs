@@ -1,0 +1,125 @@
+//! Small controls that several panels share. They know nothing of scenes.
+//!
+//! A parameter called `key` is a key of the locale files. One called `label` is the id of the label that names the
+//! control for screen readers and tests.
+
+mod choices;
+mod entry;
+
+use bevy::math::Vec3;
+use bevy_egui::egui::style::ScrollStyle;
+use bevy_egui::egui::{
+    Align, Button, CollapsingHeader, Color32, Label, Layout, Response, RichText, ScrollArea, Sense, Stroke, StrokeKind,
+    TextStyle, Ui, WidgetInfo, WidgetType, vec2,
+};
+pub use choices::{choice, segments};
+pub use entry::{color, edit_unless_long, number, numbers, text_line, whole_number};
+
+use super::theme;
+use crate::base::{tr, tr_help};
+use crate::optics::lighting::saturate;
+use crate::optics::to_bytes;
+
+pub const ICON_WIDTH: f32 = 18.0;
+/// The room that an icon takes in a row, with the gap beside it.
+pub const ICON_ROOM: f32 = 24.0;
+const ICON_HEIGHT: f32 = 20.0;
+/// The font size of the cross on a button that removes something.
+const CROSS_FONT_SIZE: f32 = 20.0;
+const SWATCH_SIDE: f32 = 16.0;
+/// Longer texts are cut. Laying text out takes some 250 bytes a character, and a scene may hold a name of megabytes.
+const MAX_SHOWN_CHARS: usize = 600;
+const MENU_ITEM_HEIGHT: f32 = 26.0;
+const MIN_MENU_WIDTH: f32 = 150.0;
+/// A menu leaves this much of the window's height free, and scrolls if it is longer.
+const HEIGHT_AROUND_MENU: f32 = 52.0;
+
+/// Converts a colour to egui's type, clamping each channel to the range from 0 to 1.
+pub fn color32(color: Vec3) -> Color32 {
+    let [red, green, blue] = to_bytes(saturate(color));
+    Color32::from_rgb(red, green, blue)
+}
+
+/// Shows a small square of a colour.
+pub fn swatch(ui: &mut Ui, color: Vec3) {
+    let (rect, _) = ui.allocate_exact_size(vec2(SWATCH_SIDE, SWATCH_SIDE), Sense::hover());
+    ui.painter().rect(rect, 3, color32(color), Stroke::new(1.0, Color32::from_gray(95)), StrokeKind::Inside);
+}
+
+/// The width of each of `count` controls that share the rest of a row.
+pub fn equal_width(ui: &Ui, count: usize) -> f32 {
+    let gaps = ui.spacing().item_spacing.x * (count - 1) as f32;
+    ((ui.available_width() - gaps) / count as f32).floor()
+}
+
+/// The width of a text on a button, without any padding.
+pub fn button_text_width(ui: &Ui, text: String) -> f32 {
+    let font = TextStyle::Button.resolve(ui.style());
+    ui.painter().layout_no_wrap(text, font, Color32::WHITE).size().x
+}
+
+/// Adds one row, which `contents` fills from its right end.
+pub fn row_from_right<T>(ui: &mut Ui, contents: impl FnOnce(&mut Ui) -> T) -> T {
+    let size = vec2(ui.available_width(), ui.spacing().interact_size.y);
+    ui.allocate_ui_with_layout(size, Layout::right_to_left(Align::Center), contents).inner
+}
+
+/// Gives a control its key's help text as a tooltip, if the key has one.
+pub fn with_help(response: Response, key: &str) -> Response {
+    match tr_help(key) {
+        Some(help) => response.on_hover_text(help),
+        None => response,
+    }
+}
+
+/// Cuts a text down to [`MAX_SHOWN_CHARS`]. Any text that comes from a file goes through this before it is shown.
+pub fn shortened(text: &str) -> String {
+    match text.char_indices().nth(MAX_SHOWN_CHARS) {
+        Some((end, _)) => format!("{}…", &text[..end]),
+        None => text.to_owned(),
+    }
+}
+
+/// Shows a hint in dim text.
+pub fn note(ui: &mut Ui, text: impl Into<String>) {
+    ui.add(Label::new(RichText::new(text).weak()).wrap());
+}
+
+/// Adds a button that opens a menu.
+pub fn menu(ui: &mut Ui, key: &str, contents: impl FnOnce(&mut Ui)) {
+    ui.menu_button(tr(key), |ui| {
+        let spacing = ui.spacing_mut();
+        // The items touch, so that no click falls between two of them.
+        spacing.item_spacing = vec2(6.0, 0.0);
+        spacing.interact_size.y = MENU_ITEM_HEIGHT;
+        spacing.button_padding.x = 8.0;
+        spacing.scroll = ScrollStyle::solid();
+        ui.set_min_width(MIN_MENU_WIDTH);
+
+        let height = ui.ctx().content_rect().height() - HEIGHT_AROUND_MENU;
+        ScrollArea::vertical().max_height(height).min_scrolled_height(height).show(ui, contents);
+    });
+}
+
+/// Adds a part of a panel that folds away.
+pub fn section(ui: &mut Ui, key: &str, starts_open: bool, contents: impl FnOnce(&mut Ui)) {
+    ui.separator();
+    let header = CollapsingHeader::new(RichText::new(tr(key)).strong()).id_salt(key).default_open(starts_open);
+    header.show_unindented(ui, contents);
+}
+
+/// Adds a small button without a frame. Screen readers and tests know it by `key`'s text.
+pub fn icon(ui: &mut Ui, symbol: &str, key: &str) -> Response {
+    sized_icon(ui, RichText::new(symbol).size(theme::FONT_SIZE), key)
+}
+
+/// Adds the [`icon`] that removes something.
+pub fn remove_icon(ui: &mut Ui) -> Response {
+    sized_icon(ui, RichText::new("×").size(CROSS_FONT_SIZE), "remove")
+}
+
+fn sized_icon(ui: &mut Ui, symbol: RichText, key: &str) -> Response {
+    let response = ui.add_sized([ICON_WIDTH, ICON_HEIGHT], Button::new(symbol).frame(false)).on_hover_text(tr(key));
+    response.widget_info(|| WidgetInfo::labeled(WidgetType::Button, ui.is_enabled(), tr(key)));
+    response
+}
