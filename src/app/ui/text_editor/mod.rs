@@ -1,0 +1,200 @@
+//! The editor for the scene's text and the shader's text.
+//!
+//! The text is applied as it is typed. Text that does not parse changes nothing.
+
+mod code_field;
+
+use bevy_egui::egui::{Frame, Label, Panel, RichText, Ui};
+use code_field::CodeField;
+
+use super::{Action, UiState, theme, widgets};
+use crate::app::document::{CurrentScene, Document, Text, apply_text};
+use crate::app::prelude::*;
+
+/// A longer text would make each key press slow.
+const MAX_TEXT_BYTES: usize = 300_000;
+/// Text is applied after this many seconds without a key press, since a shader takes longer to compile than a key
+/// takes to press.
+const TYPING_PAUSE: f64 = 0.25;
+
+pub(super) fn plugin(app: &mut App) {
+    app.init_resource::<TextEditor>();
+    app.add_observer(open);
+
+    // An action does not wait for the pause. It may save or leave the scene, and must then know whether the text works.
+    let is_due = has_new_text.and_eager(has_typing_paused.or_eager(on_message::<Action>));
+    let systems = (apply_text, show_unapplied).chain().run_if(is_due);
+    app.add_systems(Update, systems.after(AppSystems::Play).before(AppSystems::Act));
+}
+
+/// A request to open the editor on one of the texts.
+#[derive(Event)]
+pub struct OpenTextEditor(pub Text);
+
+#[derive(Resource, Default)]
+pub struct TextEditor {
+    /// The text that is being edited. While there is one, the editor takes the side panel's place.
+    pub open: Option<Text>,
+    /// A cache of the scene's text, which is slow to write out. It is `None` once it is out of date.
+    scene_text: Option<String>,
+    /// The shader as it was before the text that is not yet applied was typed.
+    shader_before_typing: String,
+    /// The time of the last key press, in egui's seconds. It is `None` once the pause after it is over.
+    last_key_time: Option<f64>,
+}
+
+impl TextEditor {
+    fn forget_outdated_text(&mut self, has_document_changed: bool, has_scene_changed: bool) {
+        // A text that is too long is not written out again at each change, only to be refused again.
+        let is_too_long = self.scene_text.as_ref().is_some_and(|text| text.len() > MAX_TEXT_BYTES);
+        if has_document_changed || (has_scene_changed && !is_too_long) {
+            self.scene_text = None;
+        }
+    }
+
+    /// The text that stands for the scene or its shader as they are, leaving aside any typing that is not applied.
+    fn applied_text(&mut self, kind: Text, document: &Document, scene: &Scene, active: &ActiveScene) -> String {
+        match kind {
+            Text::Scene => self.scene_text.get_or_insert_with(|| document.editable_text(scene).text.clone()).clone(),
+            Text::Shader if scene.lighting.shader_text.is_empty() => {
+                active.shader.as_deref().unwrap_or_default().into()
+            }
+            Text::Shader => scene.lighting.shader_text.clone(),
+        }
+    }
+
+    /// Keeps frames coming until the pause after the last key is over. Leaving the text ends the pause at once.
+    fn wait_for_pause(&mut self, ui: &Ui, shown_kind: Text) {
+        let Some(last_key_time) = self.last_key_time else { return };
+        let now = ui.input(|input| input.time);
+        if now - last_key_time >= TYPING_PAUSE || self.open != Some(shown_kind) {
+            self.last_key_time = None;
+        }
+        ui.ctx().request_repaint();
+    }
+}
+
+fn has_new_text(document: Res<Document>) -> bool {
+    document.has_new_text()
+}
+
+fn has_typing_paused(editor: Res<TextEditor>) -> bool {
+    editor.last_key_time.is_none()
+}
+
+/// Opens the editor on any text that has an error. Such text can come from a recovery copy, and must not stay hidden.
+fn show_unapplied(mut editor: ResMut<TextEditor>, document: Res<Document>) {
+    editor.last_key_time = None;
+    if editor.open.is_none() {
+        editor.open = document.first_unapplied();
+    }
+}
+
+fn open(request: On<OpenTextEditor>, mut editor: ResMut<TextEditor>, mut state: ResMut<UiState>) {
+    editor.open = Some(request.0);
+    state.hides_panels = false;
+}
+
+/// Shows the editor, and hands whatever is typed to the document.
+pub fn show(
+    InMut(ui): InMut<Ui>,
+    mut editor: ResMut<TextEditor>,
+    mut document: ResMut<Document>,
+    scene: Res<CurrentScene>,
+    active: Res<ActiveScene>,
+) {
+    let Some(kind) = editor.open else { return };
+    editor.open = widgets::row_from_right(ui, |ui| header(ui, kind));
+    editor.forget_outdated_text(document.is_changed(), scene.is_changed());
+
+    let mut text;
+    let mut problem = None;
+    if let Some(unapplied) = document.unapplied(kind) {
+        text = unapplied.text.clone();
+        problem = unapplied.problem.clone();
+    } else {
+        text = editor.applied_text(kind, &document, &scene, &active);
+        if text.len() > MAX_TEXT_BYTES {
+            widgets::note(ui, tr("too-long-to-edit"));
+            return;
+        }
+        if kind == Text::Shader {
+            editor.shader_before_typing.clone_from(&text);
+        }
+    }
+
+    let footer_panel = Panel::bottom("text status").resizable(false).frame(Frame::new().inner_margin(6));
+    let clicked = footer_panel.show(ui, |ui| footer(ui, kind, problem.as_ref())).inner;
+    let field = CodeField {
+        kind,
+        error_line: problem.as_ref().and_then(line_of),
+        scrolls_to_error: clicked == Some(ProblemButton::GoToLine),
+    };
+    if field.show(ui, &mut text) {
+        // Typing that is taken back must not move the shader from its file into the scene.
+        if kind == Text::Shader && text == editor.shader_before_typing {
+            document.discard_text(kind);
+        } else {
+            document.type_text(kind, text, &scene);
+        }
+        editor.last_key_time = Some(ui.input(|input| input.time));
+    }
+    if clicked == Some(ProblemButton::Discard) {
+        document.discard_text(kind);
+        editor.scene_text = None;
+    }
+    editor.wait_for_pause(ui, kind);
+}
+
+/// Shows Close and the switch between the two texts, from right to left. Returns the text to edit from now on.
+fn header(ui: &mut Ui, current: Text) -> Option<Text> {
+    const FROM_RIGHT: [Text; 2] = [Text::Shader, Text::Scene];
+    let closes = ui.button(tr("close")).clicked();
+    let labels = [tr("text-shader"), tr("text-scene")];
+    let current_index = FROM_RIGHT.iter().position(|kind| *kind == current);
+    let clicked = widgets::segments(ui, labels, current_index, ui.available_width());
+    if closes {
+        return None;
+    }
+    Some(clicked.map_or(current, |index| FROM_RIGHT[index]))
+}
+
+/// The buttons under a text that has an error.
+#[derive(Clone, Copy, PartialEq)]
+enum ProblemButton {
+    GoToLine,
+    Discard,
+}
+
+/// Shows the text's problem, or a hint if it has none. Returns the button that was clicked.
+fn footer(ui: &mut Ui, kind: Text, problem: Option<&Diagnostic>) -> Option<ProblemButton> {
+    let Some(problem) = problem else {
+        let hint = match kind {
+            Text::Scene => tr("text-scene-hint"),
+            Text::Shader => tr("text-shader-hint"),
+        };
+        widgets::note(ui, hint);
+        return None;
+    };
+    ui.add(Label::new(RichText::new(widgets::shortened(&problem.headline())).color(theme::ERROR)).wrap());
+    if let Some(help) = problem.cause.help() {
+        widgets::note(ui, widgets::shortened(&help));
+    }
+
+    let mut clicked = None;
+    ui.horizontal(|ui| {
+        if let Some(line) = line_of(problem)
+            && ui.button(msg!("text-go-to", line = line).to_string()).clicked()
+        {
+            clicked = Some(ProblemButton::GoToLine);
+        }
+        if widgets::with_help(ui.button(tr("text-discard")), "text-discard").clicked() {
+            clicked = Some(ProblemButton::Discard);
+        }
+    });
+    clicked
+}
+
+fn line_of(problem: &Diagnostic) -> Option<usize> {
+    Some(problem.place.as_ref()?.line)
+}
