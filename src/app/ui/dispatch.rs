@@ -1,196 +1,192 @@
-//! Carries out the actions, or hands them to the plugins that they concern.
+//! The one reader of [`Action`]s. It does the small things itself, and hands the rest on as typed requests, which are
+//! served in the same frame.
+//!
+//! Its match is exhaustive, so a new action does not compile until it is handled here. Other systems only ask whether
+//! any action is waiting.
 
-use super::actions::{Action, Purpose};
-use super::dialogs::{ActiveDialog, Dialog};
-use super::{Tab, UiState, export::Exporting};
-use crate::app::document::*;
-use crate::app::viewport::{Comparison, Prober, Viewport};
-use crate::app::{prelude::*, world::Spin};
-use crate::scene::schema::{FileKind, KeyValue};
-use crate::scene::{Id, Section, ShapeKind, builtin, opengl::opengl_calls};
+use super::actions::{Action, Purpose, ShareLink};
+use super::dialogs::{ActiveDialog, OpenDialog};
+use super::export::{ExportFile, ExportKind};
+use super::file_use::{FileRole, UseFile};
+use super::text_editor::OpenTextEditor;
+use super::unsaved_work::{RestoreEdits, SaveScene, SaveSceneAs, UnsavedWork};
+use super::view::{ResetHelpCard, ToggleHelpCard};
+use super::{Tab, UiState};
+use crate::app::document::{CurrentScene, Edit, Interrupted, Open, Selection};
+use crate::app::prelude::*;
+use crate::app::viewport::{Comparison, Prober};
+use crate::app::world::Spin;
+use crate::scene::builtin;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_message::<Action>().add_systems(Update, (leave_scene, use_files, play).chain().in_set(AppSystems::Act));
-    app.add_observer(|interrupted: On<Interrupted>, mut actions: MessageWriter<Action>| {
-        actions.write(interrupted.0.clone().map_or(Action::Restore, Action::Open));
-    });
+    use ActionSystems::*;
+    app.configure_sets(Update, (Dispatch, Serve, EditScene).chain().in_set(AppSystems::Act));
+
+    app.add_message::<Action>();
+    app.add_message::<ApplyEdit>();
+    app.add_message::<StartComparison>();
+    app.add_systems(Update, dispatch.in_set(Dispatch));
+    app.add_systems(Update, (start_comparisons, apply_edits).chain().in_set(EditScene));
+    app.add_observer(ask_again);
 }
 
-/// What an action might lose.
-#[derive(SystemParam)]
-struct Work<'w> {
-    document: Res<'w, Document>,
-    scene: Res<'w, CurrentScene>,
-    exporting: Res<'w, Exporting>,
+/// The order in which the actions of one frame take effect.
+#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum ActionSystems {
+    /// The actions are read. The requests that are events, such as opening and saving, are served at its end.
+    Dispatch,
+    /// The messages that ask for a dialog, an export or the use of a file are served.
+    Serve,
+    /// The scene is changed last, so that everything above sees the scene that the user saw.
+    EditScene,
 }
 
-impl Work<'_> {
-    /// The question to ask first, if an action would lose work.
-    fn question_before(&self, action: &Action) -> Option<Dialog> {
-        match action {
-            _ if action.leaves_scene() && self.exporting.is_busy() => Some(Dialog::Exporting(action.clone())),
-            _ if action.leaves_scene() && self.document.is_dirty(&self.scene) => Some(Dialog::Unsaved(action.clone())),
-            Action::Edit(Edit::Revert) if self.document.has_typed_text() => Some(Dialog::Revert),
-            _ => None,
-        }
-    }
-}
+/// A request for an edit, which waits for [`ActionSystems::EditScene`].
+#[derive(Message)]
+struct ApplyEdit(Edit);
 
-/// All that would drop unsaved work, and the saving that it offers first.
-fn leave_scene(
+/// A request to set something beside the scene. It may move the camera, so it waits for [`ActionSystems::EditScene`].
+#[derive(Message)]
+struct StartComparison(Comparison);
+
+/// Carries out each action, or opens a dialog first if the action would lose work.
+fn dispatch(
     mut actions: MessageReader<Action>,
-    mut commands: Commands,
-    work: Work,
-    recovery: Res<Recovery>,
+    work: UnsavedWork,
     mut dialog: ResMut<ActiveDialog>,
-    mut state: ResMut<UiState>,
-    mut notices: ResMut<Notices>,
+    mut dispatcher: Dispatcher,
 ) {
-    let document = &work.document;
     for action in actions.read() {
-        if let Some(question) = work.question_before(action) {
-            dialog.0 = Some(question);
-            continue;
+        if matches!(action, Action::Open(_) | Action::New) {
+            dispatcher.commands.trigger(ResetHelpCard);
         }
-        let action = if let Action::Confirmed(inner) = action { &**inner } else { action };
-        match action.clone() {
-            Action::Open(request) => commands.trigger(request),
-            Action::Restore => {
-                let found = notices.unless_failed(Activity::Opening, recovery.offer.as_ref().map(AbandonedEdits::work));
-                found.into_iter().for_each(|work| commands.trigger(Restore(work.into())));
-            }
-            Action::Edit(Edit::Revert) => commands.trigger(Edit::Revert),
-            Action::ChooseFile(purpose) if purpose.writes().is_empty() => notices.set(Activity::Opening, None),
-            Action::New => {
-                commands.trigger(Open::file(builtin::source(builtin::BLANK)));
-                state.tab = Tab::Outline;
-            }
-            Action::Quit => _ = commands.write_message(AppExit::Success),
-            Action::Save(next) => match document.own_file().cloned() {
-                Some(file) if document.save_would_overwrite() => dialog.0 = Some(Dialog::Overwrite(file, next)),
-                Some(file) => save(&mut commands, file, next),
-                None => dialog.0 = Some(Dialog::System(Purpose::SaveAs(next), None)),
-            },
-            Action::UseFile(Purpose::SaveAs(next), file) => save(&mut commands, file, next),
-            _ => {}
+        match work.question_before(action) {
+            Some(question) => dialog.0 = Some(question),
+            None => dispatcher.carry_out(action.clone()),
         }
     }
 }
 
-/// Goes on to `next` only if that worked.
-fn save(commands: &mut Commands, file: Source, next: Option<Box<Action>>) {
-    commands.trigger(Save(file));
-    commands.queue(|world: &mut World| {
-        let next = next.filter(|_| *world.resource::<SaveStatus>() == SaveStatus::Done);
-        world.write_message_batch(next.map(|next| *next));
-    });
+/// What the small actions change, and the commands through which the others are handed on.
+#[derive(SystemParam)]
+struct Dispatcher<'w, 's> {
+    commands: Commands<'w, 's>,
+    state: ResMut<'w, UiState>,
+    spin: ResMut<'w, Spin>,
+    selection: ResMut<'w, Selection>,
+    prober: ResMut<'w, Prober>,
 }
 
-fn attach(
-    commands: &mut Commands,
-    file: Source,
-    edit: impl Fn(&mut Scene, Source) -> Option<Id> + Send + Sync + 'static,
-) {
-    commands.trigger(Attach(file.clone(), Arc::new(move |scene| edit(scene, file.clone()))));
-}
-
-fn use_files(
-    mut actions: MessageReader<Action>,
-    mut commands: Commands,
-    (scene, selection, state, viewport): (Res<CurrentScene>, Res<Selection>, Res<UiState>, Res<Viewport>),
-    document: Res<Document>,
-    comparison: Res<Comparison>,
-    mut dialog: ResMut<ActiveDialog>,
-) {
-    let selection = selection.0;
-    let checks_pictures =
-        state.tab == Tab::Compare || document.is_homework() || matches!(*comparison, Comparison::File(_));
-    for action in actions.read().cloned() {
-        let (purpose, file) = match action {
-            Action::UseFile(purpose, file) => (purpose, file),
-            Action::ChooseFile(purpose) => return dialog.0 = Some(Dialog::System(purpose, None)),
-            Action::ShowLink(link, left_out) => return dialog.0 = Some(Dialog::Link(link, left_out, false)),
-            Action::ShowHelp(topic) => return dialog.0 = Some(Dialog::Help(topic)),
-            Action::AskFigureSize => {
-                return dialog.0 =
-                    Some(Dialog::Figure(UVec2::new(1920, 1920 * viewport.size.y / viewport.size.x.max(1))));
-            }
-            Action::ShowOpenGlCode => {
-                let material = scene.material_of(selection).map(|index| &scene.materials[index]);
-                return dialog.0 = Some(Dialog::Code(opengl_calls(&scene, material.map(|it| (&*it.name, it.optics)))));
-            }
-            _ => continue,
-        };
-        let paintable = scene.material_of(selection).or(scene.object_of(selection)).is_some();
-        let compare = [Action::ShowTab(Tab::Compare), Action::Compare(Comparison::File(file.clone()))];
-        match (purpose, FileKind::of(&file)) {
-            (Purpose::StudentPicture, _) => commands.queue(|world: &mut World| _ = world.write_message_batch(compare)),
-            (Purpose::Open, FileKind::Image) if checks_pictures => {
-                commands.write_message(Action::UseFile(Purpose::StudentPicture, file));
-            }
-            (Purpose::Supply(missing), _) => attach(&mut commands, file, move |scene, file| {
-                scene.replace_file(&missing, &file);
-                None
-            }),
-            (Purpose::Open, FileKind::Image) if paintable => {
-                attach(&mut commands, file, move |scene, file| scene.paint(selection, file).then_some(selection?));
-            }
-            (Purpose::Open, FileKind::Shader) | (Purpose::Key(.., FileKind::Shader), _) => {
-                attach(&mut commands, file, |scene, file| {
-                    scene.lighting.use_shader(file);
-                    None
-                })
-            }
-            (Purpose::Open | Purpose::LessonFolder, _) => _ = commands.write_message(Action::open(file)),
-            (Purpose::NewModel, _) => {
-                attach(&mut commands, file, |scene, file| Some(scene.add_object(ShapeKind::Mesh, Some(file))))
-            }
-            (Purpose::Key(owner, key, kind), _) => attach(&mut commands, file, move |scene, file| {
-                let table = scene.table(owner.map_or(Some(Section::Lighting), |id| scene.find(id))?);
-                if kind == FileKind::Model {
-                    table.set("shape", &KeyValue::Text("mesh".into()), &file).ok()?;
-                }
-                table.set(key, &KeyValue::File(Some(file.clone())), &file).ok().and(None)
-            }),
-            (Purpose::SaveAs(_) | Purpose::Screenshot | Purpose::Figure(_) | Purpose::Pack, _) => {}
-        }
-    }
-}
-
-fn play(
-    mut actions: MessageReader<Action>,
-    mut commands: Commands,
-    mut spin: ResMut<Spin>,
-    mut scene: ResMut<CurrentScene>,
-    (mut selection, mut prober, mut state): (ResMut<Selection>, ResMut<Prober>, ResMut<UiState>),
-) {
-    for action in actions.read().cloned() {
+impl Dispatcher<'_, '_> {
+    /// Carries out an action, without asking whether it loses work.
+    fn carry_out(&mut self, action: Action) {
         match action {
-            // It may need a question first, so `leave_scene` has it.
-            Action::Edit(Edit::Revert) => {}
-            Action::Edit(edit) => commands.trigger(edit),
-            Action::Deselect => (*selection, *prober) = default(),
-            Action::TogglePause => spin.paused ^= true,
-            Action::Step => spin.step(),
+            Action::Confirmed(action) => self.carry_out(*action),
+
+            Action::Open(request) => self.commands.trigger(request),
+            Action::New => {
+                self.commands.trigger(Open::file(builtin::source(builtin::BLANK)));
+                self.state.tab = Tab::Outline;
+            }
+            Action::Restore => self.commands.trigger(RestoreEdits),
+            Action::Save(next) => self.commands.trigger(SaveScene { next }),
+            Action::Quit => self.send(AppExit::Success),
+
+            Action::ChooseFile(purpose) => self.send(OpenDialog::ChooseFile(purpose)),
+            Action::UseFile(purpose, file) => self.use_file(purpose, file),
+            Action::ShowOpenGlCode => self.send(OpenDialog::OpenGlCode),
+            Action::AskFigureSize => {
+                // The figure shows this moment, and not the later one at which a file has been chosen.
+                self.spin.paused = true;
+                self.send(OpenDialog::FigureSize);
+            }
+            Action::ShowHelp(topic) => self.send(OpenDialog::Help(topic)),
+            Action::Share => self.commands.trigger(ShareLink),
+
+            Action::EditText(kind) => self.commands.trigger(OpenTextEditor(kind)),
+            Action::ShowTab(tab) => self.state.tab = tab,
+            Action::ToggleHelp => self.commands.trigger(ToggleHelpCard),
+            Action::TogglePanels => self.toggle_panels(),
+
+            // Reverting can drop work, so it takes its turn with opening and saving.
+            Action::Edit(Edit::Revert) => self.commands.trigger(Edit::Revert),
+            Action::Edit(edit) => self.send(ApplyEdit(edit)),
+            Action::Deselect => {
+                *self.selection = default();
+                *self.prober = default();
+            }
+            Action::TogglePause => self.spin.paused = !self.spin.paused,
+            Action::Step => self.spin.step(),
             Action::Reset => {
-                commands.trigger(Edit::ResetPlaces);
-                *spin = Spin { paused: spin.paused, ..default() };
+                self.send(ApplyEdit(Edit::ResetPlaces));
+                *self.spin = Spin { paused: self.spin.paused, ..default() };
             }
-            Action::TogglePanels => state.hides_panels ^= !state.is_embedded,
-            Action::ShowTab(tab) => state.tab = tab,
-            Action::Compare(comparison) => {
-                match comparison {
-                    // Someone else's picture is judged from the scene's own camera, and finds its own spin.
-                    Comparison::File(_) => {
-                        scene.return_home();
-                        *spin = Spin { paused: true, ..default() };
-                    }
-                    Comparison::None => {}
-                    _ => spin.paused = true,
-                }
-                commands.insert_resource(comparison);
-            }
-            _ => {}
+            Action::Compare(comparison) => self.send(StartComparison(comparison)),
         }
     }
+
+    /// Hands a file to the system that serves its purpose.
+    fn use_file(&mut self, purpose: Purpose, file: Source) {
+        match purpose {
+            Purpose::SaveAs(next) => self.commands.trigger(SaveSceneAs { file, next }),
+            Purpose::Screenshot => self.send(ExportFile { file, kind: ExportKind::Screenshot }),
+            Purpose::Figure(size) => self.send(ExportFile { file, kind: ExportKind::Figure(size) }),
+            Purpose::Pack => self.send(ExportFile { file, kind: ExportKind::HandOut }),
+
+            Purpose::Open => self.send(UseFile { file, role: FileRole::ByKind }),
+            Purpose::NewModel => self.send(UseFile { file, role: FileRole::NewModel }),
+            Purpose::Supply(missing) => self.send(UseFile { file, role: FileRole::InPlaceOf(missing) }),
+            Purpose::Key(key) => self.send(UseFile { file, role: FileRole::ValueOf(key) }),
+            // This is sent as a new action, so that it passes the check for unsaved work.
+            Purpose::LessonFolder => self.send(Action::open(file)),
+            Purpose::StudentPicture => {
+                self.carry_out(Action::ShowTab(Tab::Compare));
+                self.carry_out(Action::Compare(Comparison::File(file)));
+            }
+        }
+    }
+
+    fn toggle_panels(&mut self) {
+        if !self.state.is_embedded {
+            self.state.hides_panels = !self.state.hides_panels;
+        }
+    }
+
+    fn send(&mut self, message: impl Message) {
+        self.commands.write_message(message);
+    }
+}
+
+/// Starts each comparison, and pauses the spin for it.
+fn start_comparisons(
+    mut requests: MessageReader<StartComparison>,
+    mut commands: Commands,
+    mut scene: ResMut<CurrentScene>,
+    mut spin: ResMut<Spin>,
+) {
+    for StartComparison(comparison) in requests.read() {
+        if matches!(comparison, Comparison::File(_)) {
+            // A student's picture is judged from the scene's own camera, and the diagnosis finds its spin.
+            scene.return_home();
+            *spin = Spin { paused: true, ..default() };
+        } else if *comparison != Comparison::None {
+            spin.paused = true;
+        }
+        commands.insert_resource(comparison.clone());
+    }
+}
+
+fn apply_edits(mut requests: MessageReader<ApplyEdit>, mut commands: Commands) {
+    for ApplyEdit(edit) in requests.read() {
+        commands.trigger(*edit);
+    }
+}
+
+/// The scene was edited while another was loading. Sending the action again makes it ask about those edits.
+fn ask_again(interrupted: On<Interrupted>, mut actions: MessageWriter<Action>) {
+    let action = match &interrupted.0 {
+        Some(request) => Action::Open(request.clone()),
+        None => Action::Restore,
+    };
+    actions.write(action);
 }

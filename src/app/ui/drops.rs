@@ -1,69 +1,107 @@
-//! Files that are dropped together are taken one by one, each when the last has loaded.
+//! Decides what each dropped file is for.
+//!
+//! Files that are dropped together are taken one by one, each after the one before it has loaded.
 
 use std::collections::VecDeque;
 
-use super::ActiveDialog;
 use super::actions::{Action, Purpose};
-use super::{Tab, UiState};
+use super::{ActiveDialog, Tab, UiState};
 use crate::app::document::{CurrentScene, Document, Loading, Open, SceneAssets};
 use crate::app::prelude::*;
-use crate::scene::{lessons::lessons_in, pack::each_file, schema::FileKind};
+use crate::scene::lessons::lessons_in;
+use crate::scene::pack::each_file;
+use crate::scene::schema::FileKind;
 
 pub(super) fn plugin(app: &mut App) {
-    let is_free = |dialog: Res<ActiveDialog>, loading: Loading| dialog.is_none() && loading.time().is_none();
     app.init_resource::<Drops>();
-    app.add_systems(Update, take_next.run_if(is_free.and_eager(not(on_message::<Action>))).in_set(AppSystems::Play));
+    let is_ready = is_idle.and_eager(not(on_message::<Action>));
+    app.add_systems(Update, take_next.run_if(is_ready).in_set(AppSystems::Play));
 }
 
+fn is_idle(dialog: Res<ActiveDialog>, loading: Loading) -> bool {
+    dialog.is_none() && loading.time().is_none()
+}
+
+/// The queue of dropped files.
 #[derive(Resource, Default)]
 pub struct Drops {
     waiting: VecDeque<Source>,
     /// The scene or model that the waiting files came with.
-    leader: Option<Source>,
+    main_file: Option<Source>,
     /// Whether none of the waiting files has been taken yet.
     is_new: bool,
 }
 
-fn leads(file: &Source) -> bool {
-    matches!(FileKind::of(file), FileKind::Scene | FileKind::Model)
-}
-
-/// A folder that is no course stands for the scene or model in it.
-fn unfolded(file: Source) -> Source {
-    let is_plain = file.stamp().is_folder && lessons_in(&file).next().is_none();
-    let inside = is_plain.then(|| {
-        file.children()
-            .into_iter()
-            .filter(|it| leads(it) && !it.stamp().is_folder)
-            .min_by_key(|it| FileKind::of(it) != FileKind::Scene)
-    });
-    inside.flatten().unwrap_or(file)
-}
-
 impl Drops {
-    /// Scenes go first and models next, since they may use the files that follow.
+    /// Queues files. Scenes go first and models next, since they may use the files that follow.
     pub fn add(&mut self, files: impl IntoIterator<Item = Source>) {
-        self.waiting.extend(files.into_iter().map(unfolded));
-        self.waiting.make_contiguous().sort_by_key(|file| (!leads(file), FileKind::of(file) != FileKind::Scene));
+        self.waiting.extend(files.into_iter().map(look_into_folder));
+        self.waiting.make_contiguous().sort_by_key(rank);
         self.is_new |= !self.waiting.is_empty();
     }
 
+    /// Removes the wanted files from the queue, and returns them.
     fn take_if(&mut self, is_wanted: impl Fn(&Source) -> bool) -> Vec<Source> {
-        let (taken, left): (Vec<Source>, Vec<Source>) = self.waiting.drain(..).partition(is_wanted);
-        self.waiting = left.into();
+        let (taken, remaining): (Vec<Source>, Vec<Source>) = self.waiting.drain(..).partition(is_wanted);
+        self.waiting = remaining.into();
         taken
     }
 
-    /// If files have come that a scene lacked when it failed to open, it is opened again with them.
+    /// If a scene failed to open because files were missing, and some of those are waiting, this returns a request to
+    /// open it again with them.
     fn complete_scene(&mut self, loading: &Loading) -> Option<Open> {
         let incomplete = loading.incomplete_scene()?;
         let supplied = self.take_if(|file| incomplete.missing.iter().any(|missing| missing.is_namesake_of(file)));
         if supplied.is_empty() {
             return None;
         }
-        self.leader = Some(incomplete.request.target.clone());
-        Some(Open { supplied: [&incomplete.request.supplied[..], &supplied].concat(), ..incomplete.request.clone() })
+        self.main_file = Some(incomplete.request.target.clone());
+        let mut request = incomplete.request.clone();
+        request.supplied.extend(supplied);
+        Some(request)
     }
+
+    /// Whether the waiting files came with the scene or model that is open.
+    fn came_with_scene(&self, destination: &Destination) -> bool {
+        self.main_file.as_ref() == Some(&destination.document.target)
+    }
+
+    /// Removes the files for which nothing needs to be done.
+    fn discard_unneeded(&mut self, destination: &Destination) {
+        let came_with_scene = self.came_with_scene(destination);
+        if self.main_file.is_some() && !came_with_scene {
+            // The main file did not open, so the files that came with it have nowhere to go.
+            self.waiting.retain(is_scene_or_model);
+        }
+        // A scene that is next in the queue may want the same files as the open one.
+        let is_scene_next = self.waiting.front().is_some_and(|next| FileKind::of(next) == FileKind::Scene);
+        if !is_scene_next {
+            self.waiting.retain(|file| !destination.already_uses(file, came_with_scene));
+        }
+    }
+}
+
+/// Files of a lower rank are taken first.
+fn rank(file: &Source) -> u8 {
+    match FileKind::of(file) {
+        FileKind::Scene => 0,
+        FileKind::Model => 1,
+        FileKind::Image | FileKind::Shader => 2,
+    }
+}
+
+fn is_scene_or_model(file: &Source) -> bool {
+    matches!(FileKind::of(file), FileKind::Scene | FileKind::Model)
+}
+
+/// A folder that holds no lessons stands for the scene or model in it. Anything else is returned as it is.
+fn look_into_folder(dropped: Source) -> Source {
+    let is_plain_folder = dropped.stamp().is_folder && lessons_in(&dropped).next().is_none();
+    if !is_plain_folder {
+        return dropped;
+    }
+    let candidates = dropped.children().into_iter().filter(|file| is_scene_or_model(file) && !file.stamp().is_folder);
+    candidates.min_by_key(rank).unwrap_or(dropped)
 }
 
 /// The open scene, as far as it decides what a dropped file is for.
@@ -79,26 +117,27 @@ struct Destination<'w> {
 impl Destination<'_> {
     /// Whether the scene has the file already. In a browser a file is found by its name alone, and dropping it again
     /// is how it is reloaded.
-    fn has(&self, file: &Source, came_with_scene: bool) -> bool {
-        let wanted = || self.loading.wanted_files().iter().filter(|wanted| **wanted != self.document.target);
+    fn already_uses(&self, file: &Source, came_with_scene: bool) -> bool {
+        let mut used_files = self.loading.wanted_files().iter().filter(|used| **used != self.document.target);
         let is_for_checking = self.state.tab == Tab::Compare && FileKind::of(file) == FileKind::Image;
-        match file {
-            Source::Memory(_) if came_with_scene || !is_for_checking => {
-                wanted().any(|wanted| matches!(wanted, Source::Memory(_)) && wanted.file_name() == file.file_name())
-            }
-            _ => came_with_scene && wanted().any(|wanted| wanted == file),
+        let is_found_by_name = matches!(file, Source::Memory(_)) && (came_with_scene || !is_for_checking);
+        if is_found_by_name {
+            used_files.any(|used| matches!(used, Source::Memory(_)) && used.file_name() == file.file_name())
+        } else {
+            came_with_scene && used_files.any(|used| used == file)
         }
     }
 
-    /// The missing file that this one would be, if it lay in the right folder.
-    fn missing_namesake(&self, file: &Source) -> Option<&Source> {
-        let wanted = self.loading.wanted_files().iter().filter(|wanted| !matches!(wanted, Source::Builtin(_)));
-        wanted
-            .filter(|wanted| *wanted != self.document.source())
+    /// The missing file that this one would be, if it were in the right folder.
+    fn missing_file_like(&self, file: &Source) -> Option<&Source> {
+        let wanted_files = self.loading.wanted_files().iter();
+        wanted_files
+            .filter(|wanted| !matches!(wanted, Source::Builtin(_)) && *wanted != self.document.source())
             .find(|wanted| wanted.is_namesake_of(file) && !wanted.exists())
     }
 
-    fn names(&self, file: &Source) -> bool {
+    /// Whether one of the scene's own keys names the file. A file that only a model names does not count.
+    fn has_key_naming(&self, file: &Source) -> bool {
         let mut is_named = false;
         each_file(&mut Scene::clone(&self.scene), |named| is_named |= named == file);
         is_named
@@ -107,30 +146,13 @@ impl Destination<'_> {
     /// Chooses a use for an extra picture that was dropped with a scene or a model. With a scene, it is taken for the
     /// student's own picture. With a model that has no texture, it becomes the texture.
     fn purpose_of_spare_picture(&self) -> Option<Purpose> {
-        match self.assets.model(&self.document.target) {
-            Some(model) => model.parts.iter().all(|(_, material)| material.texture.is_none()).then_some(Purpose::Open),
-            None => Some(Purpose::StudentPicture),
-        }
+        let Some(model) = self.assets.model(&self.document.target) else { return Some(Purpose::StudentPicture) };
+        let has_texture = model.parts.iter().any(|(_, material)| material.texture.is_some());
+        if has_texture { None } else { Some(Purpose::Open) }
     }
 }
 
-/// Deals with the images and other files that came with a scene or a model, and are no part of it.
-fn take_spare_files(drops: &mut Drops, destination: &Destination, notices: &mut Notices) -> Option<Action> {
-    let is_spare =
-        |file: &Source| FileKind::of(file) == FileKind::Image && destination.missing_namesake(file).is_none();
-    let mut pictures = drops.take_if(is_spare);
-    pictures.retain(|file| FileKind::Image.extensions().contains(&&*file.extension()));
-    if let ([only], Some(purpose)) = (&pictures[..], destination.purpose_of_spare_picture()) {
-        return Some(Action::UseFile(purpose, only.clone()));
-    }
-    if !pictures.is_empty() {
-        let names = pictures.iter().map(Source::file_name).collect::<Vec<_>>().join(", ");
-        let cause = msg!("drop-unused", name = destination.document.target.file_name(), names = names);
-        notices.post(Activity::Opening, Diagnostic::from(cause).warning());
-    }
-    None
-}
-
+/// Sends the action for the next dropped file. Files that complete a scene which failed to open go first.
 fn take_next(
     mut drops: ResMut<Drops>,
     destination: Destination,
@@ -138,41 +160,67 @@ fn take_next(
     mut actions: MessageWriter<Action>,
 ) {
     let completed = drops.complete_scene(&destination.loading);
-    if std::mem::take(&mut drops.is_new) || completed.is_some() {
+    if drops.is_new || completed.is_some() {
         notices.set(Activity::Opening, None);
     }
+    drops.is_new = false;
+
     if let Some(request) = completed {
         actions.write(Action::Open(request));
-        return;
-    }
-    let joins = drops.leader.as_ref() == Some(&destination.document.target);
-    if drops.leader.is_some() && !joins {
-        // What came with a file that did not open has nowhere to go.
-        drops.waiting.retain(leads);
-    }
-    // A scene that is next in line may want the same files.
-    if drops.waiting.front().is_none_or(|next| FileKind::of(next) != FileKind::Scene) {
-        drops.waiting.retain(|file| !destination.has(file, joins));
-    }
-    if joins
-        && !drops.waiting.iter().any(leads)
-        && let Some(action) = take_spare_files(&mut drops, &destination, &mut notices)
-    {
+    } else if let Some(action) = next_action(&mut drops, &destination, &mut notices) {
         actions.write(action);
-        return;
     }
-    let Some(file) = drops.waiting.pop_front() else { return drops.leader = None };
-    if let Some(missing) = destination.missing_namesake(&file) {
-        if destination.names(missing) {
-            actions.write(Action::UseFile(Purpose::Supply(missing.clone()), file));
-        } else {
-            notices.post(Activity::Opening, Diagnostic::new(&file, msg!("drop-elsewhere", file = missing)).warning());
+}
+
+/// Takes the next file from the queue, and returns what to do with it.
+fn next_action(drops: &mut Drops, destination: &Destination, notices: &mut Notices) -> Option<Action> {
+    drops.discard_unneeded(destination);
+
+    let came_with_scene = drops.came_with_scene(destination);
+    if came_with_scene
+        && !drops.waiting.iter().any(is_scene_or_model)
+        && let Some(action) = take_spare_files(drops, destination, notices)
+    {
+        return Some(action);
+    }
+
+    let Some(file) = drops.waiting.pop_front() else {
+        drops.main_file = None;
+        return None;
+    };
+    if let Some(missing) = destination.missing_file_like(&file) {
+        if destination.has_key_naming(missing) {
+            return Some(Action::UseFile(Purpose::Supply(missing.clone()), file));
         }
-        return;
+        notices.post(Activity::Opening, Diagnostic::new(&file, msg!("drop-elsewhere", file = missing)).warning());
+        return None;
     }
-    let is_added = joins && FileKind::of(&file) == FileKind::Model;
-    if leads(&file) && !is_added {
-        drops.leader = Some(file.clone());
+    if came_with_scene && FileKind::of(&file) == FileKind::Model {
+        return Some(Action::UseFile(Purpose::NewModel, file));
     }
-    actions.write(Action::UseFile(if is_added { Purpose::NewModel } else { Purpose::Open }, file));
+    if is_scene_or_model(&file) {
+        drops.main_file = Some(file.clone());
+    }
+    Some(Action::UseFile(Purpose::Open, file))
+}
+
+/// Takes the images and other files that came with a scene or a model, but are no part of it. A single picture may
+/// get a use. Otherwise a notice lists the pictures that were left alone.
+fn take_spare_files(drops: &mut Drops, destination: &Destination, notices: &mut Notices) -> Option<Action> {
+    let mut pictures =
+        drops.take_if(|file| FileKind::of(file) == FileKind::Image && destination.missing_file_like(file).is_none());
+    // A file of no known kind counts as an image too, so the extension is checked.
+    pictures.retain(|file| FileKind::Image.extensions().contains(&&*file.extension()));
+
+    if let [picture] = &pictures[..]
+        && let Some(purpose) = destination.purpose_of_spare_picture()
+    {
+        return Some(Action::UseFile(purpose, picture.clone()));
+    }
+    if !pictures.is_empty() {
+        let names = pictures.iter().map(Source::file_name).collect::<Vec<_>>().join(", ");
+        let cause = msg!("drop-unused", name = destination.document.target.file_name(), names = names);
+        notices.post(Activity::Opening, Diagnostic::from(cause).warning());
+    }
+    None
 }

@@ -1,112 +1,179 @@
-//! Taking things away: a screenshot, a figure and a hand-out.
+//! Writes a screenshot, a figure or a hand-out in the background.
 
-use super::actions::{Action, Purpose};
+use super::dispatch::ActionSystems;
 use super::view::{Dividers, Figure, SplitSides};
 use super::{Tab, UiState};
 use crate::app::document::{CurrentScene, Document, SceneAssets};
+use crate::app::prelude::*;
 use crate::app::viewport::{Comparison, DepthView, Pane, Panes, Viewport, ViewportSystems};
-use crate::app::{prelude::*, world::Spin};
+use crate::app::world::Spin;
 use crate::base::Language;
-use crate::scene::{AssetCache, picture_file::write_picture};
+use crate::scene::AssetCache;
+use crate::scene::picture_file::write_picture;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_plugins(per_scene::<Exporting>).add_systems(Update, (start, finish).in_set(AppSystems::Act));
-    app.add_systems(Update, compose.after(ViewportSystems::Read).before(ViewportSystems::Draw));
+    app.add_plugins(per_scene::<Exporting>);
+    app.add_message::<ExportFile>();
+    app.add_systems(Update, start_exports.in_set(ActionSystems::Serve));
+    app.add_systems(Update, compose_picture.after(ViewportSystems::Read).before(ViewportSystems::Draw));
+    app.add_systems(Update, finish_export.in_set(AppSystems::Act));
 }
 
+/// A request to write a file for use outside the lab.
+#[derive(Message)]
+pub struct ExportFile {
+    pub file: Source,
+    pub kind: ExportKind,
+}
+
+pub enum ExportKind {
+    /// The scene's picture alone, at the size of the view.
+    Screenshot,
+    /// The picture with the comparison, the labels and the probe, at this size in pixels.
+    Figure(UVec2),
+    /// A zip file of the scene and all the files that it uses.
+    HandOut,
+}
+
+/// The progress of the latest export.
 #[derive(Resource, Default)]
 pub struct Exporting {
-    /// Waits for the panes' pictures: the file, and whether it is a figure.
-    wanted: Option<(Source, bool)>,
+    pending: Option<PendingPicture>,
     writing: Option<Job<Source>>,
-    /// What has been written, until the scene next changes.
+    /// The file that has been written. It is forgotten when the scene next changes.
     pub done: Option<Source>,
+}
+
+/// A screenshot or figure that waits for the panes to be drawn at its size.
+#[derive(Clone)]
+struct PendingPicture {
+    file: Source,
+    is_figure: bool,
 }
 
 impl Exporting {
     pub fn is_busy(&self) -> bool {
-        self.wanted.is_some() || self.writing.is_some()
-    }
-
-    fn forget_last(&mut self, notices: &mut Notices) {
-        self.done = None;
-        notices.set(Activity::Exporting, None);
+        self.pending.is_some() || self.writing.is_some()
     }
 }
 
-fn start(
-    mut actions: MessageReader<Action>,
-    (mut exporting, mut viewport, mut spin): (ResMut<Exporting>, ResMut<Viewport>, ResMut<Spin>),
-    (document, scene, assets, panes): (Res<Document>, Res<CurrentScene>, Res<SceneAssets>, Panes),
-    comparison: Res<Comparison>,
+/// The open scene and the files that it is made from.
+#[derive(SystemParam)]
+struct ExportInputs<'w> {
+    document: Res<'w, Document>,
+    scene: Res<'w, CurrentScene>,
+    assets: Res<'w, SceneAssets>,
+    comparison: Res<'w, Comparison>,
+}
+
+impl ExportInputs<'_> {
+    /// Fails if writing `output` would overwrite the scene, one of its files or the student's picture.
+    fn check_not_overwritten(&self, output: &Source) -> Result<()> {
+        let assets = self.assets.stamps().map(|(file, _)| file);
+        let student_picture = if let Comparison::File(picture) = &*self.comparison { Some(picture) } else { None };
+        output.check_not_among(assets.chain(student_picture).chain([self.document.source()]))
+    }
+
+    fn pack(&self, output: Source) -> Job<Source> {
+        self.document.pack(Arc::clone(&self.scene), AssetCache::clone(&self.assets), output)
+    }
+}
+
+/// Starts each export, unless another is running or it would overwrite one of its own inputs.
+fn start_exports(
+    mut requests: MessageReader<ExportFile>,
+    mut exporting: ResMut<Exporting>,
+    inputs: ExportInputs,
+    mut viewport: ResMut<Viewport>,
+    mut spin: ResMut<Spin>,
+    panes: Panes,
     mut notices: ResMut<Notices>,
 ) {
-    for action in actions.read().cloned() {
-        if let Action::UseFile(Purpose::Pack | Purpose::Screenshot | Purpose::Figure(_), file) = &action {
-            exporting.forget_last(&mut notices);
-            let compared = if let Comparison::File(picture) = &*comparison { Some(picture) } else { None };
-            let inputs = assets.stamps().map(|(input, _)| input).chain(compared).chain([document.source()]);
-            let refusal = if exporting.is_busy() { Err(Diagnostic::new(file, msg!("export-busy"))) } else { Ok(()) };
-            if let Err(problem) = refusal.and_then(|()| file.check_not_among(inputs)) {
-                notices.post(Activity::Exporting, problem);
-                continue;
-            }
+    for request in requests.read() {
+        exporting.done = None;
+        notices.set(Activity::Exporting, None);
+
+        let file = request.file.clone();
+        if exporting.is_busy() {
+            notices.post(Activity::Exporting, Diagnostic::new(&file, msg!("export-busy")));
+            continue;
         }
-        match action {
-            Action::UseFile(Purpose::Pack, file) => {
-                exporting.writing = Some(document.pack(Arc::clone(&scene), AssetCache::clone(&assets), file));
-            }
-            Action::UseFile(Purpose::Screenshot, file) => {
+        if let Err(problem) = inputs.check_not_overwritten(&file) {
+            notices.post(Activity::Exporting, problem);
+            continue;
+        }
+
+        match request.kind {
+            ExportKind::HandOut => exporting.writing = Some(inputs.pack(file)),
+            ExportKind::Screenshot => {
+                // The CPU draws its full picture only while the spin is paused.
                 spin.paused |= panes.is_refining();
-                (exporting.wanted, viewport.capture) = (Some((file, false)), Some(viewport.size));
+                viewport.capture = Some(viewport.size);
+                exporting.pending = Some(PendingPicture { file, is_figure: false });
             }
-            // The figure is of this moment, and not of the one at which a file has been chosen.
-            Action::AskFigureSize => spin.paused = true,
-            Action::UseFile(Purpose::Figure(size), file) => {
-                (exporting.wanted, viewport.capture, spin.paused) = (Some((file, true)), Some(size), true);
+            ExportKind::Figure(size) => {
+                spin.paused = true;
+                viewport.capture = Some(size);
+                exporting.pending = Some(PendingPicture { file, is_figure: true });
             }
-            _ => {}
         }
     }
 }
 
-fn compose(
+/// Starts to write the pending picture, as soon as all of its panes have been captured.
+fn compose_picture(
     mut exporting: ResMut<Exporting>,
-    (mut sides, panes, dividers): (SplitSides, Panes, Res<Dividers>),
+    mut sides: SplitSides,
+    panes: Panes,
+    dividers: Res<Dividers>,
     depths: Res<DepthView>,
     state: Res<UiState>,
 ) {
-    let (Some((file, is_figure)), Some(size)) = (exporting.wanted.clone(), sides.viewport.capture) else {
-        return (exporting.wanted, sides.viewport.capture) = (None, None);
-    };
-    // This system may run on any thread.
-    state.language.set_current();
-    let strips = if is_figure { sides.strips() } else { vec![(Pane::Scene, String::new())] };
-    let strips = strips.into_iter().map(|(pane, caption)| Some((panes.captured(pane, size)?, caption)));
-    let Some(strips) = strips.collect::<Option<Vec<_>>>() else { return };
-    let figure = Figure {
-        strips,
-        dividers: dividers.0.clone(),
-        has_labels: is_figure,
-        depths: depths.maps.clone().filter(|_| is_figure),
-        probe: sides.prober.probe.clone().filter(|probe| !probe.is_hidden && is_figure && state.tab != Tab::Compare),
-        ..Figure::new(sides.own_side().clone(), size)
-    };
-    let language = Language::current();
-    exporting.writing = Some(Job::start(move |_| {
-        let before = Language::current();
-        language.set_current();
-        let picture = figure.picture();
-        before.set_current();
-        write_picture(&file, &picture).map(|()| file)
-    }));
-    (exporting.wanted, sides.viewport.capture) = (None, None);
+    if let Some(PendingPicture { file, is_figure }) = exporting.pending.clone()
+        && let Some(size) = sides.viewport.capture
+    {
+        // Each thread has its own current language, and this system may run on any thread.
+        state.language.set_current();
+
+        let mut figure = Figure::new(sides.own_side().clone(), size);
+        let strips = if is_figure { sides.strips() } else { vec![(Pane::Scene, String::new())] };
+        for (pane, caption) in strips {
+            // If a pane is not ready, the next frame tries again.
+            let Some(picture) = panes.captured(pane, size) else { return };
+            figure.strips.push((picture, caption));
+        }
+        figure.dividers = dividers.0.clone();
+        if is_figure {
+            figure.has_labels = true;
+            figure.depths = depths.maps.clone();
+            figure.probe = sides.prober.probe.clone().filter(|probe| !probe.is_hidden && state.tab != Tab::Compare);
+        }
+        exporting.writing = Some(start_writing(figure, file, state.language));
+    }
+    exporting.pending = None;
+    sides.viewport.capture = None;
 }
 
-fn finish(mut exporting: ResMut<Exporting>, mut notices: ResMut<Notices>, scene: Res<CurrentScene>) {
-    let outcome = Job::finished(&mut exporting.writing);
-    let done = outcome.and_then(|outcome| outcome.map_err(|problem| notices.post(Activity::Exporting, problem)).ok());
-    if done.is_some() || scene.is_changed() {
-        exporting.done = done;
+fn start_writing(figure: Figure, file: Source, language: Language) -> Job<Source> {
+    Job::start(move |_| {
+        let previous_language = Language::current();
+        language.set_current();
+        let picture = figure.picture();
+        previous_language.set_current();
+
+        write_picture(&file, &picture)?;
+        Ok(file)
+    })
+}
+
+/// Reports how the export went, once it has ended.
+fn finish_export(mut exporting: ResMut<Exporting>, mut notices: ResMut<Notices>, scene: Res<CurrentScene>) {
+    if scene.is_changed() {
+        exporting.done = None;
+    }
+    match Job::finished(&mut exporting.writing) {
+        Some(Ok(file)) => exporting.done = Some(file),
+        Some(Err(problem)) => notices.post(Activity::Exporting, problem),
+        None => {}
     }
 }
