@@ -1,57 +1,80 @@
-//! What the page's address asks for, and the making of a link to share.
+//! Opens what the page's address asks for, and makes the link that shares a scene.
 
 use bevy::prelude::*;
+use bevy::window::RequestRedraw;
 
-use crate::app::ui::{Action, Tab};
+use crate::app::document::Document;
+use crate::app::ui::{Action, OpenDialog, ShareLink, Tab};
 use crate::app::viewport::{Prober, SharedProbe, Viewport};
 use crate::app::world::{ActiveScene, Spin};
-use crate::app::{Activity, AppSystems, Notices, document::Document};
-use crate::base::{Diagnostic, Result, Source, hold, machine::page, msg};
-use crate::scene::{builtin, link::Link};
+use crate::app::{Activity, AppSystems, Notices};
+use crate::base::machine::page;
+use crate::base::{Diagnostic, Result, Source, hold, msg};
+use crate::scene::builtin;
+use crate::scene::link::Link;
+
+/// The name of the file in memory that holds the scene of a shared link.
+const SHARED_FILE: &str = "shared.toml";
 
 pub fn plugin(app: &mut App) {
-    app.add_systems(Update, (share, arrive.run_if(resource_exists::<Address>)).in_set(AppSystems::Play));
+    app.add_systems(Update, apply_address.run_if(resource_exists::<Address>).in_set(AppSystems::Play));
+    app.add_observer(share_link);
 }
 
-/// It is a resource until the view is as it asks.
+/// What the page's address asks for. The resource is removed once the view has been set up to match.
 #[derive(Resource)]
 pub struct Address {
+    /// The file to open.
     pub target: Source,
     link: Link,
 }
 
 impl Address {
-    /// `path` is empty where `written` leads to another site.
+    /// Reads an address. `written` is the text of `?scene=`, and `path` is the path on the site that it leads to, which
+    /// is empty if it leads to another site. `fragment` is the text after `#`. If there is one, it holds the scene.
     pub fn new(written: &str, path: &str, fragment: &str) -> Result<Self> {
-        let link = if fragment.is_empty() { Link::default() } else { Link::read(fragment)? };
-        let target = match written {
-            _ if !fragment.is_empty() => {
-                hold("shared.toml".into(), link.scene.clone().into_bytes());
-                Source::Memory("shared.toml".into())
-            }
-            "" => builtin::source(builtin::DEFAULT),
-            name if !name.contains(['.', '/']) => builtin::named(name)?,
-            _ if path.is_empty() => return Err(Diagnostic::new(written, msg!("other-site"))),
-            _ => Source::Disk(path.into()),
-        };
-        Ok(Self { target, link })
+        if fragment.is_empty() {
+            return Ok(Self { target: named_scene(written, path)?, link: Link::default() });
+        }
+        let link = Link::read(fragment)?;
+        hold(SHARED_FILE.into(), link.scene.clone().into_bytes());
+        Ok(Self { target: Source::Memory(SHARED_FILE.into()), link })
     }
 }
 
-fn arrive(
+/// The scene that `?scene=` names: a built-in one, or a file on the page's own site.
+fn named_scene(written: &str, path: &str) -> Result<Source> {
+    if written.is_empty() {
+        return Ok(builtin::source(builtin::DEFAULT));
+    }
+    let is_plain_name = !written.contains(['.', '/']);
+    if is_plain_name {
+        return builtin::named(written);
+    }
+    if path.is_empty() {
+        return Err(Diagnostic::new(written, msg!("other-site")));
+    }
+    Ok(Source::Disk(path.into()))
+}
+
+/// Sets the spin and the probe that a shared link asks for, as soon as the view has its final size.
+fn apply_address(
     mut commands: Commands,
-    (address, document, viewport): (Res<Address>, Res<Document>, Res<Viewport>),
-    (mut spin, mut prober): (ResMut<Spin>, ResMut<Prober>),
-    mut settled: Local<UVec2>,
+    address: Res<Address>,
+    document: Res<Document>,
+    viewport: Res<Viewport>,
+    mut spin: ResMut<Spin>,
+    mut prober: ResMut<Prober>,
+    mut last_size: Local<UVec2>,
 ) {
     // The canvas takes a frame or two to reach its size.
-    if std::mem::replace(&mut *settled, viewport.size) != viewport.size
-        || viewport.size.min_element() == 0
-        || viewport.hidden
-    {
-        commands.write_message(bevy::window::RequestRedraw);
+    let was_resized = *last_size != viewport.size;
+    *last_size = viewport.size;
+    if was_resized || viewport.size.min_element() == 0 || viewport.hidden {
+        commands.write_message(RequestRedraw);
         return;
     }
+
     commands.remove_resource::<Address>();
     if document.target != address.target {
         return;
@@ -59,25 +82,34 @@ fn arrive(
     if let Some([degrees, seconds]) = address.link.paused {
         *spin = Spin { degrees, seconds, paused: true };
     }
-    if let Some([x, y, shape]) = address.link.probe {
-        prober.shared = Some(SharedProbe { place: Vec2::new(x, y), shape });
+    if let Some([x, y, aspect_ratio]) = address.link.probe {
+        prober.shared = Some(SharedProbe { place: Vec2::new(x, y), shape: aspect_ratio });
         commands.write_message(Action::ShowTab(Tab::Probe));
     }
 }
 
-fn share(
-    (mut commands, mut actions, mut notices): (Commands, MessageReader<Action>, ResMut<Notices>),
-    (active, spin, prober, viewport): (Res<ActiveScene>, Res<Spin>, Res<Prober>, Res<Viewport>),
+/// Makes a link to the scene, with its probe and its spin, and opens the dialog that shows the link.
+fn share_link(
+    _: On<ShareLink>,
+    active: Res<ActiveScene>,
+    spin: Res<Spin>,
+    prober: Res<Prober>,
+    viewport: Res<Viewport>,
+    mut notices: ResMut<Notices>,
+    mut dialogs: MessageWriter<OpenDialog>,
 ) {
-    if actions.read().filter(|action| **action == Action::Share).count() > 0 {
-        let (mut link, left_out) = Link::to_scene(&active);
-        let (place, shape) =
-            (prober.place.clamp(Vec2::ZERO, Vec2::ONE), viewport.size.x as f32 / viewport.size.y.max(1) as f32);
-        link.probe = prober.probe.as_ref().filter(|probe| !probe.is_hidden).map(|_| [place.x, place.y, shape]);
-        // A probe means one moment.
-        link.paused = (spin.paused || link.probe.is_some()).then_some([spin.degrees, spin.seconds]);
-        if let Some(fragment) = notices.unless_failed(Activity::Sharing, Some(link.fragment())) {
-            commands.write_message(Action::ShowLink(page::link(&fragment), left_out));
-        }
+    let (mut link, left_out) = Link::to_scene(&active);
+    if prober.probe.as_ref().is_some_and(|probe| !probe.is_hidden) {
+        let place = prober.place.clamp(Vec2::ZERO, Vec2::ONE);
+        let aspect_ratio = viewport.size.x as f32 / viewport.size.y.max(1) as f32;
+        link.probe = Some([place.x, place.y, aspect_ratio]);
+    }
+    // A probe's numbers belong to one moment, so a link with a probe opens paused.
+    if spin.paused || link.probe.is_some() {
+        link.paused = Some([spin.degrees, spin.seconds]);
+    }
+
+    if let Some(fragment) = notices.unless_failed(Activity::Sharing, Some(link.fragment())) {
+        dialogs.write(OpenDialog::Link { address: page::link(&fragment), left_out });
     }
 }

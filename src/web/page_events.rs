@@ -1,8 +1,9 @@
-//! What the page tells the app, and what the app tells the page.
+//! Passes events between the page and the app: files from the page, and the state of the window to the page.
 
 use std::sync::Mutex;
 
-use bevy::{diagnostic::FrameCount, prelude::*};
+use bevy::diagnostic::FrameCount;
+use bevy::prelude::*;
 use bevy_egui::EguiContext;
 use wasm_bindgen::prelude::*;
 
@@ -14,86 +15,124 @@ use crate::base::machine::{self, page};
 use crate::base::{Diagnostic, Source, locked, wake};
 use crate::scene::schema::FileKind;
 
-enum Arrival {
-    Dropped(Vec<Source>),
-    Pasted(Vec<Source>),
+/// The loading screen stays for this many frames. By then the scene's meshes have reached the GPU.
+const FRAMES_BEFORE_PICTURE: u32 = 5;
+/// A screen reader is told of at most this many problems.
+const MAX_ANNOUNCED_PROBLEMS: usize = 8;
+
+/// Files that the user has dropped on the page or pasted into it, all at one time.
+struct IncomingFiles {
+    files: Vec<Source>,
+    were_pasted: bool,
 }
 
-static ARRIVALS: Mutex<Vec<Arrival>> = Mutex::new(Vec::new());
+/// The page calls us between frames, so its files wait here for the next one.
+static INCOMING: Mutex<Vec<IncomingFiles>> = Mutex::new(Vec::new());
 
 pub fn plugin(app: &mut App) {
-    app.add_systems(PreUpdate, take_arrivals);
-    app.add_systems(Last, (describe_window, tell_of_dialog, document::problems.pipe(announce)));
+    app.add_systems(PreUpdate, use_incoming_files);
+    app.add_systems(Last, (report_window, report_dialog, document::problems.pipe(announce)));
 }
 
+/// Lets the page ask for a frame.
 #[wasm_bindgen(js_name = wake)]
 pub fn wake_from_page() {
     wake();
 }
 
-fn tell_of_dialog(dialog: Res<ActiveDialog>, mut was_open: Local<bool>) {
-    if dialog.is_some() != *was_open {
-        *was_open = dialog.is_some();
-        page::set_asking(dialog.is_some());
-    }
-}
-
+/// Lets the page hand over files, as an array of `[name, bytes]` pairs.
 #[wasm_bindgen(js_name = takeFiles)]
-pub fn take_files(parcel: JsValue, were_pasted: bool) {
-    let files = machine::take_in(parcel.into());
-    locked(&ARRIVALS).push(if were_pasted { Arrival::Pasted(files) } else { Arrival::Dropped(files) });
+pub fn take_files(named_files: JsValue, were_pasted: bool) {
+    let files = machine::take_in(named_files.into());
+    locked(&INCOMING).push(IncomingFiles { files, were_pasted });
     wake();
 }
 
-fn take_arrivals(mut drops: ResMut<Drops>, mut actions: MessageWriter<Action>) {
-    for arrival in std::mem::take(&mut *locked(&ARRIVALS)) {
-        match arrival {
-            Arrival::Pasted(ref files)
-                if let [picture] = &files[..]
-                    && FileKind::of(picture) == FileKind::Image =>
-            {
-                actions
-                    .write_batch([Action::ShowTab(Tab::Compare), Action::Compare(Comparison::File(picture.clone()))]);
-            }
-            Arrival::Dropped(files) | Arrival::Pasted(files) => drops.add(files),
+/// A single pasted picture is compared with the scene. All other files are treated as dropped.
+fn use_incoming_files(mut drops: ResMut<Drops>, mut actions: MessageWriter<Action>) {
+    let incoming = std::mem::take(&mut *locked(&INCOMING));
+    for IncomingFiles { files, were_pasted } in incoming {
+        if were_pasted && files.len() == 1 && FileKind::of(&files[0]) == FileKind::Image {
+            actions.write(Action::ShowTab(Tab::Compare));
+            actions.write(Action::Compare(Comparison::File(files[0].clone())));
+        } else {
+            drops.add(files);
         }
     }
 }
 
-fn describe_window(
-    (window, mut context): (Single<&Window>, Single<&mut EguiContext>),
-    (frames, address): (Res<FrameCount>, Option<Res<Address>>),
-    mut told: Local<(String, bool, bool)>,
-) {
-    /// By then the scene's meshes have reached the GPU.
-    const FIRST_PICTURE: u32 = 5;
-    let now =
-        (window.title.clone(), context.get_mut().text_edit_focused(), frames.0 >= FIRST_PICTURE && address.is_none());
-    let (title, is_typing, is_shown) = std::mem::replace(&mut *told, now.clone());
-    (title != now.0).then(|| page::set_title(&now.0));
-    (is_typing != now.1).then(|| page::set_typing(now.1));
-    (is_shown != now.2).then(page::shown);
-    (!now.2).then(wake);
+/// What the page was last told about the window.
+#[derive(Default)]
+struct ReportedWindow {
+    title: String,
+    is_typing: bool,
+    is_picture_ready: bool,
 }
 
+/// Tells the page when the title changes, when a text field takes or leaves the keyboard, and when the first picture is
+/// ready.
+fn report_window(
+    window: Single<&Window>,
+    mut context: Single<&mut EguiContext>,
+    frames: Res<FrameCount>,
+    address: Option<Res<Address>>,
+    mut reported: Local<ReportedWindow>,
+) {
+    if window.title != reported.title {
+        reported.title.clone_from(&window.title);
+        page::set_title(&window.title);
+    }
+
+    let is_typing = context.get_mut().text_edit_focused();
+    if is_typing != reported.is_typing {
+        reported.is_typing = is_typing;
+        page::set_typing(is_typing);
+    }
+
+    let is_picture_ready = frames.0 >= FRAMES_BEFORE_PICTURE && address.is_none();
+    if is_picture_ready != reported.is_picture_ready {
+        reported.is_picture_ready = is_picture_ready;
+        page::shown();
+    }
+    if !is_picture_ready {
+        wake();
+    }
+}
+
+/// Tells the page when a dialog opens or closes.
+fn report_dialog(dialog: Res<ActiveDialog>, mut was_open: Local<bool>) {
+    let is_open = dialog.is_some();
+    if is_open != *was_open {
+        *was_open = is_open;
+        page::set_asking(is_open);
+    }
+}
+
+/// Gives screen readers the problems, the diagnosis and the probe's headline, whenever that text changes.
 fn announce(
-    In(problems): In<Vec<Diagnostic>>,
-    (notices, student_picture, prober): (Res<Notices>, Option<Res<StudentPicture>>, Res<Prober>),
-    mut told: Local<String>,
+    In(scene_problems): In<Vec<Diagnostic>>,
+    notices: Res<Notices>,
+    student_picture: Option<Res<StudentPicture>>,
+    prober: Res<Prober>,
+    mut last_text: Local<String>,
 ) {
     let student_picture = student_picture.as_deref();
-    let problems = notices.iter().chain(&problems).chain(student_picture.and_then(|it| it.problem.as_ref())).take(8);
-    let mut lines: Vec<String> = problems.map(Diagnostic::headline).collect();
-    if let Some(diagnosis) = student_picture.and_then(|it| it.diagnosis.as_ref()) {
+    let picture_problem = student_picture.and_then(|picture| picture.problem.as_ref());
+    let problems = notices.iter().chain(&scene_problems).chain(picture_problem);
+    let mut lines: Vec<String> = problems.take(MAX_ANNOUNCED_PROBLEMS).map(Diagnostic::headline).collect();
+
+    if let Some(diagnosis) = student_picture.and_then(|picture| picture.diagnosis.as_ref()) {
         lines.push(diagnosis.summary().to_string());
-        lines.extend(
-            diagnosis.causes.iter().map(|cause| cause.title()).chain(diagnosis.findings.iter().map(|it| it.sentence())),
-        );
+        lines.extend(diagnosis.causes.iter().map(|cause| cause.title()));
+        lines.extend(diagnosis.findings.iter().map(|finding| finding.sentence()));
     }
-    lines.extend(prober.probe.as_ref().map(|probe| probe.headline().to_string()));
+    if let Some(probe) = &prober.probe {
+        lines.push(probe.headline().to_string());
+    }
+
     let text = lines.join("\n");
-    if *told != text {
+    if text != *last_text {
         page::announce(&text);
-        *told = text;
+        *last_text = text;
     }
 }
