@@ -1,76 +1,118 @@
-//! Runs the panels in bevy_egui's pass, and joins them to the window.
+//! Connects the user interface to the window: it runs the panels in bevy_egui's pass, and passes the window's events
+//! to them.
 
 use bevy::core_pipeline::tonemapping::{DebandDither, Tonemapping};
+use bevy::ecs::system::NonSendMarker;
+use bevy::render::renderer::RenderAdapterInfo;
 use bevy::window::{PrimaryWindow, WindowCloseRequested};
-use bevy::{ecs::system::NonSendMarker, render::renderer::RenderAdapterInfo, winit::WINIT_WINDOWS};
+use bevy::winit::WINIT_WINDOWS;
 use bevy_egui::{EguiContext, EguiPlugin, EguiPrimaryContextPass, egui};
+use winit::window::Icon;
 
 use crate::app::document::{CurrentScene, Document};
+use crate::app::prelude::*;
 use crate::app::ui::{self, Action, Drops, Readout, SystemDialog};
 use crate::app::world::{Spin, Steering};
-use crate::{
-    app::prelude::*,
-    base::{FileDialog, Instant, machine},
-};
+use crate::base::{FileDialog, Instant, machine};
+use crate::scene::import::image::decode;
+
+/// The weight of the newest frame in the exponential moving average of the frame time.
+const NEWEST_FRAME_WEIGHT: f32 = 0.1;
 
 pub fn plugin(app: &mut App) {
-    app.add_plugins(EguiPlugin { bindless_mode_array_size: None }).add_systems(EguiPrimaryContextPass, show);
-    app.add_systems(Startup, set_up).add_systems(PreUpdate, (take_requests, time_frames));
+    app.add_plugins(EguiPlugin { bindless_mode_array_size: None });
+    app.add_systems(Startup, set_up);
+    app.add_systems(PreUpdate, (forward_window_events, measure_frame_time));
+    app.add_systems(EguiPrimaryContextPass, show_interface);
 }
 
+/// Gives the window its icon, its file dialog, its background colour and the camera that egui draws with.
 fn set_up(
+    _main_thread: NonSendMarker,
     mut commands: Commands,
     adapter: Res<RenderAdapterInfo>,
     window: Single<Entity, With<PrimaryWindow>>,
-    _: NonSendMarker,
 ) {
-    let dialog = WINIT_WINDOWS.with_borrow(|all| {
-        let window = all.get_window(*window)?;
+    let dialog = WINIT_WINDOWS.with_borrow(|windows| {
+        let window = windows.get_window(*window)?;
         window.set_window_icon(icon());
         Some(FileDialog::over(window))
     });
-    let [red, green, blue, _] = ui::BACKDROP.to_array();
     commands.insert_resource(SystemDialog(dialog));
     commands.insert_resource(Readout { adapter: adapter.name.clone(), frame_seconds: None });
+
+    let [red, green, blue, _] = ui::BACKDROP.to_array();
     commands.insert_resource(ClearColor(Color::srgb_u8(red, green, blue)));
     commands.spawn((Camera2d, Msaa::Off, Tonemapping::None, DebandDither::Disabled));
 }
 
-/// For Windows and X11. macOS takes the bundle's, and a page has its own.
-fn icon() -> Option<winit::window::Icon> {
-    let pixels = crate::scene::import::image::decode(machine::embedded("icon/icon.png".as_ref())?).ok()?;
-    winit::window::Icon::from_rgba(pixels.to_vec(), pixels.width(), pixels.height()).ok()
+/// The window's icon on Windows and X11. macOS takes the bundle's icon, and a web page has its own.
+fn icon() -> Option<Icon> {
+    let bytes = machine::embedded("icon/icon.png".as_ref())?;
+    let pixels = decode(bytes).ok()?;
+    Icon::from_rgba(pixels.to_vec(), pixels.width(), pixels.height()).ok()
 }
 
-fn take_requests(
-    (mut closes, mut dropped): (MessageReader<WindowCloseRequested>, MessageReader<FileDragAndDrop>),
-    (mut actions, mut drops): (MessageWriter<Action>, ResMut<Drops>),
+/// Turns the close button into [`Action::Quit`], and queues the files that are dropped on the window.
+fn forward_window_events(
+    mut close_requests: MessageReader<WindowCloseRequested>,
+    mut drag_events: MessageReader<FileDragAndDrop>,
+    mut actions: MessageWriter<Action>,
+    mut drops: ResMut<Drops>,
 ) {
-    actions.write_batch(closes.read().map(|_| Action::Quit));
-    drops.add(dropped.read().filter_map(|drop| match drop {
-        FileDragAndDrop::DroppedFile { path_buf, .. } => Some(Source::disk(path_buf)),
-        _ => None,
-    }));
+    for _ in close_requests.read() {
+        actions.write(Action::Quit);
+    }
+
+    let mut files = Vec::new();
+    for event in drag_events.read() {
+        if let FileDragAndDrop::DroppedFile { path_buf, .. } = event {
+            files.push(Source::disk(path_buf));
+        }
+    }
+    drops.add(files);
 }
 
-/// Only frames in a row count: the time after any other is mostly sleep.
-fn time_frames(
+/// Measures the time between frames while something moves. At other times, that time is mostly sleep.
+fn measure_frame_time(
     mut readout: ResMut<Readout>,
-    (spin, steering, active): (Res<Spin>, Res<Steering>, Res<ActiveScene>),
-    mut last: Local<Option<Instant>>,
+    spin: Res<Spin>,
+    steering: Res<Steering>,
+    active: Res<ActiveScene>,
+    mut last_frame: Local<Option<Instant>>,
 ) {
-    let now = (spin.is_turning(&active) || steering.is_active()).then(Instant::now);
-    let seconds = std::mem::replace(&mut *last, now).zip(now).map(|(last, now)| (now - last).as_secs_f32());
-    readout.frame_seconds = seconds.map(|new| readout.frame_seconds.map_or(new, |old| old.lerp(new, 0.1)));
+    let is_moving = spin.is_turning(&active) || steering.is_active();
+    let this_frame = is_moving.then(Instant::now);
+    if let Some(start) = *last_frame
+        && let Some(end) = this_frame
+    {
+        let seconds = (end - start).as_secs_f32();
+        readout.frame_seconds = match readout.frame_seconds {
+            Some(average) => Some(average.lerp(seconds, NEWEST_FRAME_WEIGHT)),
+            None => Some(seconds),
+        };
+    } else {
+        readout.frame_seconds = None;
+    }
+    *last_frame = this_frame;
 }
 
-fn show(world: &mut World) -> Result<(), BevyError> {
-    let context = world.run_system_cached(|mut context: Single<&mut EguiContext>| context.get_mut().clone())?;
+fn show_interface(world: &mut World) -> Result<(), BevyError> {
+    let context = world.run_system_cached(egui_context)?;
     let root = egui::UiBuilder::new().layer_id(egui::LayerId::background()).max_rect(context.viewport_rect());
     ui::show(world, &mut egui::Ui::new(context, "root".into(), root));
-    Ok(world.run_system_cached(show_title)?)
+    world.run_system_cached(update_title)?;
+    Ok(())
 }
 
-fn show_title(document: Res<Document>, scene: Res<CurrentScene>, window: Single<&mut Window>) {
-    window.into_inner().map_unchanged(|window| &mut window.title).set_if_neq(ui::title(document, scene));
+fn egui_context(mut context: Single<&mut EguiContext>) -> egui::Context {
+    context.get_mut().clone()
+}
+
+fn update_title(document: Res<Document>, scene: Res<CurrentScene>, mut window: Single<&mut Window>) {
+    let title = ui::title(document, scene);
+    // Writing the same title would mark the window as changed in every frame.
+    if window.title != title {
+        window.title = title;
+    }
 }
