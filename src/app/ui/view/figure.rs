@@ -1,96 +1,177 @@
-//! A picture with what the view draws over it, at any size and with no window.
+//! Makes a figure: a picture with what the view draws over it, at any size and without a window.
 
-use bevy_egui::egui::{self, Align2, Color32, Rect, pos2, vec2};
+use bevy_egui::egui::{self, Align2, Color32, Pos2, RawInput, Rect, vec2};
 use image::{GenericImageView, RgbImage, imageops};
 
-use super::{chart_labels, depth_map, labels, overlay::Overlay, raster, split, vectors};
+use super::depth_map::{self, UploadedMaps};
+use super::overlay::Overlay;
+use super::{chart_labels, labels, raster, split, vectors};
+use crate::app::prelude::*;
 use crate::app::ui::{fonts, theme};
-use crate::app::{prelude::*, viewport::DepthMaps};
-use crate::optics::{Lens, lighting::saturate, to_bytes};
-use crate::{cpu::Probe, diagnose::resized};
+use crate::app::viewport::DepthMaps;
+use crate::cpu::Probe;
+use crate::diagnose::resized;
+use crate::optics::lighting::saturate;
+use crate::optics::{Lens, to_bytes};
 
-/// Lines and letters are as large against a bigger figure as they are against a view of this size.
+/// In a figure that is larger than this many pixels, lines and letters are enlarged with it.
 const USUAL_SIZE: Vec2 = Vec2::new(800.0, 600.0);
+/// The gap between the caption and the figure's lower edge.
+const CAPTION_GAP: f32 = 8.0;
+/// The largest side, in texels, that egui may give its font texture.
+const MAX_TEXTURE_SIDE: usize = 8192;
 
+/// All that goes into a figure.
 pub struct Figure {
     pub resolved: Arc<ResolvedScene>,
-
+    /// The size in pixels.
     pub size: UVec2,
-    /// From left to right, each with its caption.
+    /// The pictures from left to right, each with its caption. Each is whole, and only a strip of it shows.
     pub strips: Vec<(Arc<RgbImage>, String)>,
+    /// Where one strip ends and the next begins, as in [`split::Dividers`].
     pub dividers: Vec<f32>,
+    /// Whether the labels of objects, lights and a chart are drawn.
     pub has_labels: bool,
     pub depths: Option<Arc<DepthMaps>>,
     pub probe: Option<Probe>,
-    /// At its foot.
+    /// The text at the figure's foot.
     pub caption: String,
 }
 
-impl Figure {
-    pub fn new(resolved: Arc<ResolvedScene>, size: UVec2) -> Self {
-        let (strips, dividers, caption) = default();
-        Self { resolved, size, strips, dividers, has_labels: false, depths: None, probe: None, caption }
+/// Where the scene's picture lies in the figure. It fills the figure, unless a chart needs a band for its labels.
+struct FigureLayout {
+    pixels_per_point: f32,
+    /// The whole figure, in points.
+    whole: Rect,
+    /// The height of the band above the picture, in points.
+    heading_height: f32,
+    /// The picture's top left corner, in pixels.
+    picture_corner: UVec2,
+    /// The picture's size, in pixels.
+    picture_size: UVec2,
+}
+
+impl FigureLayout {
+    fn new(size: UVec2, has_heading: bool) -> Self {
+        let pixels_per_point = (size.as_vec2() / USUAL_SIZE).min_element().max(1.0);
+        let whole = Rect::from_min_size(Pos2::ZERO, vec2(size.x as f32, size.y as f32) / pixels_per_point);
+        let heading_height = if has_heading { chart_labels::heading_height(whole) } else { 0.0 };
+
+        // The picture shrinks on both axes, so that it keeps its shape.
+        let picture_share = 1.0 - heading_height / whole.height();
+        let picture_size = (size.as_vec2() * picture_share).round().as_uvec2().max(UVec2::ONE);
+        let picture_corner = UVec2::new((size.x - picture_size.x) / 2, size.y - picture_size.y);
+        Self { pixels_per_point, whole, heading_height, picture_corner, picture_size }
     }
 
-    pub fn picture(mut self) -> RgbImage {
-        let is_bare = !self.has_labels && self.probe.is_none() && self.caption.is_empty();
-        if is_bare && matches!(&self.strips[..], [(_, caption)] if caption.is_empty()) {
-            return Arc::unwrap_or_clone(self.strips.remove(0).0);
-        }
-        let scale = (self.size.as_vec2() / USUAL_SIZE).min_element().max(1.0);
-        let whole = Rect::from_min_size(pos2(0.0, 0.0), vec2(self.size.x as f32, self.size.y as f32) / scale);
-        let has_headings = self.has_labels && self.resolved.scene.chart.is_some();
-        let heading = if has_headings { chart_labels::heading_height(whole) } else { 0.0 };
-        let size = (self.size.as_vec2() * (1.0 - heading / whole.height())).round().as_uvec2().max(UVec2::ONE);
-        let corner = UVec2::new((self.size.x - size.x) / 2, self.size.y - size.y);
-        let dividers = split::spaced(&self.dividers, self.strips.len());
+    /// The picture's rectangle, in points.
+    fn picture_rect(&self) -> Rect {
+        let to_points = |pixels: UVec2| vec2(pixels.x as f32, pixels.y as f32) / self.pixels_per_point;
+        Rect::from_min_size(to_points(self.picture_corner).to_pos2(), to_points(self.picture_size))
+    }
 
+    /// The input that makes egui treat the figure as its screen.
+    fn egui_input(&self) -> RawInput {
+        let mut input =
+            RawInput { screen_rect: Some(self.whole), max_texture_side: Some(MAX_TEXTURE_SIDE), ..default() };
+        input.viewports.entry(input.viewport_id).or_default().native_pixels_per_point = Some(self.pixels_per_point);
+        input
+    }
+}
+
+impl Figure {
+    /// A figure with nothing in it yet. It needs at least one strip.
+    pub fn new(resolved: Arc<ResolvedScene>, size: UVec2) -> Self {
+        Self {
+            resolved,
+            size,
+            strips: Vec::new(),
+            dividers: Vec::new(),
+            has_labels: false,
+            depths: None,
+            probe: None,
+            caption: String::new(),
+        }
+    }
+
+    /// Draws the figure.
+    pub fn picture(mut self) -> RgbImage {
+        if self.is_one_bare_picture() {
+            let (picture, _) = self.strips.remove(0);
+            return Arc::unwrap_or_clone(picture);
+        }
+        self.dividers = split::dividers_for(&self.dividers, self.strips.len());
+        let layout = FigureLayout::new(self.size, self.has_labels && self.resolved.scene.chart.is_some());
+
+        let mut picture = self.joined_strips(&layout);
+        self.paint_overlays(&mut picture, &layout);
+        picture
+    }
+
+    /// Whether there is only one strip, with nothing to draw over it.
+    fn is_one_bare_picture(&self) -> bool {
+        let [(_, strip_caption)] = &self.strips[..] else { return false };
+        strip_caption.is_empty() && self.caption.is_empty() && !self.has_labels && self.probe.is_none()
+    }
+
+    /// Lays the strips over the background. Each covers those before it, from its divider to the right edge.
+    fn joined_strips(&self, layout: &FigureLayout) -> RgbImage {
+        let size = layout.picture_size;
+        let corner = layout.picture_corner;
         let background = to_bytes(saturate(self.resolved.scene.render.background));
         let mut picture = RgbImage::from_pixel(self.size.x, self.size.y, background.into());
-        for ((strip, _), from) in self.strips.iter().zip([0.0].iter().chain(&dividers)) {
-            let (strip, left) = (resized(strip, size), (from * size.x as f32) as u32);
-            let part = strip.view(left, 0, size.x - left, size.y);
-            imageops::replace(&mut picture, &*part, (corner.x + left).into(), corner.y.into());
-        }
-        let captions: Vec<String> = self.strips.iter().map(|(_, caption)| caption.clone()).collect();
 
-        let [corner, extent] = [corner, size].map(|it| egui::Vec2::from((it.as_vec2() / scale).to_array()));
-        let (rect, context) = (Rect::from_min_size(corner.to_pos2(), extent), egui::Context::default());
-        theme::install(&context);
-        let scene = &self.resolved.scene;
-        let (lens, upside_down) =
-            (Lens::new(scene.camera, size), self.resolved.rules(&scene.render.mistakes).upside_down);
-        let textures = self.depths.as_ref().map(|maps| depth_map::textures(&context, maps)).unwrap_or_default();
-        let draw = |ui: &mut egui::Ui| {
-            let overlay = &Overlay { painter: ui.painter_at(rect), rect, lens, upside_down };
-            split::draw(overlay, &captions, &dividers);
-            if let Some(maps) = &self.depths {
-                depth_map::draw(overlay, &self.resolved, maps, &textures, self.probe.as_ref());
-            }
-            if self.has_labels {
-                chart_labels::draw(overlay, scene, heading, false);
-                labels::draw(overlay, &self.resolved);
-            }
-            let surface = self.probe.as_ref().and_then(|probe| probe.surface.as_ref());
-            if let Some(at) = surface.and_then(|surface| overlay.project(surface.point)) {
-                vectors::draw(overlay, at, surface);
-            }
-            if !self.caption.is_empty() {
-                overlay.tag(
-                    rect.center_bottom() - vec2(0.0, 8.0),
-                    Align2::CENTER_BOTTOM,
-                    self.caption.clone(),
-                    Color32::WHITE,
-                );
-            }
-        };
-        let mut input = egui::RawInput { screen_rect: Some(whole), max_texture_side: Some(8192), ..default() };
-        input.viewports.entry(input.viewport_id).or_default().native_pixels_per_point = Some(scale);
-        // The first pass only finds which letters are needed.
-        let mut output = context.run_ui(input.clone(), draw);
-        fonts::add_lacking(&context, &output);
-        output.append(context.run_ui(input, draw));
-        raster::paint(&mut picture, &context, output);
+        for ((strip, _), start) in self.strips.iter().zip(split::strip_starts(&self.dividers)) {
+            let strip = resized(strip, size);
+            let left = (start * size.x as f32) as u32;
+            let visible_part = strip.view(left, 0, size.x - left, size.y);
+            imageops::replace(&mut picture, &*visible_part, (corner.x + left).into(), corner.y.into());
+        }
         picture
+    }
+
+    /// Runs the view's drawing code in an egui context of its own, and paints the result into the picture.
+    fn paint_overlays(&self, picture: &mut RgbImage, layout: &FigureLayout) {
+        let context = egui::Context::default();
+        theme::install(&context);
+        let depth_maps = self.depths.clone().map(|maps| UploadedMaps::new(&context, maps));
+        let draw = |ui: &mut egui::Ui| self.draw_overlays(ui, layout, depth_maps.as_ref());
+
+        // The first pass only finds which letters are needed.
+        let mut output = context.run_ui(layout.egui_input(), draw);
+        fonts::add_missing(&context, &output);
+        output.append(context.run_ui(layout.egui_input(), draw));
+        raster::paint(picture, &context, output);
+    }
+
+    fn draw_overlays(&self, ui: &egui::Ui, layout: &FigureLayout, depth_maps: Option<&UploadedMaps>) {
+        let scene = &self.resolved.scene;
+        let rect = layout.picture_rect();
+        let overlay = Overlay {
+            painter: ui.painter_at(rect),
+            rect,
+            lens: Lens::new(scene.camera, layout.picture_size),
+            upside_down: self.resolved.rules(&scene.render.mistakes).upside_down,
+        };
+
+        let captions: Vec<String> = self.strips.iter().map(|(_, caption)| caption.clone()).collect();
+        split::draw_dividers_and_captions(&overlay, &self.dividers, &captions);
+        if let Some(depth_maps) = depth_maps {
+            depth_map::draw(&overlay, &self.resolved, depth_maps, self.probe.as_ref());
+        }
+        if self.has_labels {
+            chart_labels::draw(&overlay, scene, layout.heading_height, scene.render.background);
+            labels::draw(&overlay, &self.resolved);
+        }
+        if let Some(probe) = &self.probe
+            && let Some(surface) = &probe.surface
+            && let Some(position) = overlay.project(surface.point)
+        {
+            vectors::draw(&overlay, position, Some(surface));
+        }
+        if !self.caption.is_empty() {
+            let position = rect.center_bottom() - vec2(0.0, CAPTION_GAP);
+            overlay.tag(position, Align2::CENTER_BOTTOM, self.caption.clone(), Color32::WHITE);
+        }
     }
 }

@@ -1,65 +1,103 @@
-//! Paints egui's triangles into a picture in main memory, as a GPU would.
+//! A small software rasteriser, which paints egui's triangles into a picture as a GPU would.
 
 use std::collections::HashMap;
 
 use bevy::math::{Vec2, Vec3, Vec4};
 use bevy_egui::egui::epaint::{ImageData, Primitive, Vertex};
-use bevy_egui::egui::{ColorImage, Context, FullOutput, Rect, TextureId};
+use bevy_egui::egui::{Color32, ColorImage, Context, FullOutput, Rect, TextureId, TexturesDelta};
 use image::RgbImage;
 
+/// Where a pixel is sampled. It is a little off the centre, so that no sample lies on an edge that two triangles share.
+const SAMPLE_OFFSET: Vec2 = Vec2::new(0.503, 0.507);
+
+/// Paints all that egui has drawn. `output` must hold every change to the textures since the context was made.
 pub fn paint(picture: &mut RgbImage, context: &Context, mut output: FullOutput) {
-    let mut textures: HashMap<TextureId, ColorImage> = HashMap::new();
-    for (id, deltas) in &output.textures_delta.set {
+    let textures = build_textures(&output.textures_delta);
+    // egui demands that the changes be marked as handled.
+    output.textures_delta.clear();
+
+    let pixels_per_point = output.pixels_per_point;
+    for clipped in context.tessellate(output.shapes, pixels_per_point) {
+        let Primitive::Mesh(mesh) = &clipped.primitive else { continue };
+        let Some(texture) = textures.get(&mesh.texture_id) else { continue };
+        let clip_rect = clipped.clip_rect * pixels_per_point;
+        let vertex_in_pixels = |index: u32| {
+            let vertex = mesh.vertices[index as usize];
+            Vertex { pos: vertex.pos * pixels_per_point, ..vertex }
+        };
+
+        let (triangles, _) = mesh.indices.as_chunks::<3>();
+        for indices in triangles {
+            paint_triangle(picture, clip_rect, indices.map(vertex_in_pixels), texture);
+        }
+    }
+}
+
+/// Applies egui's changes in order. Each change is a whole texture, or a patch for one.
+fn build_textures(changes: &TexturesDelta) -> HashMap<TextureId, ColorImage> {
+    let mut textures = HashMap::new();
+    for (id, deltas) in &changes.set {
         for delta in deltas {
             let ImageData::Color(image) = &delta.image;
-            match (delta.pos, textures.get_mut(id)) {
-                (Some([left, top]), Some(whole)) => {
-                    for (row, y) in image.pixels.chunks(image.width()).zip(top..) {
-                        whole.pixels[y * whole.size[0] + left..][..row.len()].copy_from_slice(row);
-                    }
-                }
-                _ => _ = textures.insert(*id, ColorImage::clone(image)),
+            if let Some(top_left) = delta.pos
+                && let Some(texture) = textures.get_mut(id)
+            {
+                copy_patch(texture, image, top_left);
+            } else {
+                textures.insert(*id, ColorImage::clone(image));
             }
         }
     }
-    output.textures_delta.clear();
-    let scale = output.pixels_per_point;
-    for clipped in context.tessellate(output.shapes, scale) {
-        if let Primitive::Mesh(mesh) = &clipped.primitive
-            && let Some(texture) = textures.get(&mesh.texture_id)
-        {
-            for corners in mesh.indices.as_chunks::<3>().0 {
-                let corners = corners.map(|index| mesh.vertices[index as usize]);
-                triangle(
-                    picture,
-                    clipped.clip_rect * scale,
-                    corners.map(|it| Vertex { pos: it.pos * scale, ..it }),
-                    texture,
-                );
+    textures
+}
+
+fn copy_patch(texture: &mut ColorImage, patch: &ColorImage, [left, top]: [usize; 2]) {
+    for (row, y) in patch.pixels.chunks(patch.width()).zip(top..) {
+        let start = y * texture.width() + left;
+        texture.pixels[start..start + row.len()].copy_from_slice(row);
+    }
+}
+
+/// Tests each pixel of the triangle's bounding box by its barycentric coordinates, and paints those that are inside.
+fn paint_triangle(picture: &mut RgbImage, clip_rect: Rect, vertices: [Vertex; 3], texture: &ColorImage) {
+    let [a, b, c] = vertices.map(|vertex| Vec2::new(vertex.pos.x, vertex.pos.y));
+    let double_area = (b - a).perp_dot(c - a);
+    let bounds = Rect::from_points(&vertices.map(|vertex| vertex.pos)).intersect(clip_rect);
+    let rows = bounds.min.y as u32..(bounds.max.y.ceil() as u32).min(picture.height());
+    let columns = bounds.min.x as u32..(bounds.max.x.ceil() as u32).min(picture.width());
+
+    for y in rows {
+        for x in columns.clone() {
+            let sample = Vec2::new(x as f32, y as f32) + SAMPLE_OFFSET;
+            let [to_a, to_b, to_c] = [a - sample, b - sample, c - sample];
+            let weights = Vec3::new(to_b.perp_dot(to_c), to_c.perp_dot(to_a), to_a.perp_dot(to_b)) / double_area;
+            if weights.cmpge(Vec3::ZERO).all() && weights.is_finite() {
+                blend(&mut picture[(x, y)].0, fragment_color(&vertices, weights, texture));
             }
         }
     }
 }
 
-fn triangle(picture: &mut RgbImage, clip: Rect, corners: [Vertex; 3], texture: &ColorImage) {
-    let [a, b, c] = corners.map(|corner| Vec2::new(corner.pos.x, corner.pos.y));
-    let bounds = Rect::from_points(&corners.map(|corner| corner.pos)).intersect(clip);
-    let (area, channels) = ((b - a).perp_dot(c - a), |color: [u8; 4]| Vec4::from(color.map(f32::from)) / 255.0);
-    for y in bounds.min.y as u32..(bounds.max.y.ceil() as u32).min(picture.height()) {
-        for x in bounds.min.x as u32..(bounds.max.x.ceil() as u32).min(picture.width()) {
-            // A little off the centre, so that no pixel lies on an edge that two triangles share.
-            let at = Vec2::new(x as f32 + 0.503, y as f32 + 0.507);
-            let weights =
-                Vec3::new((b - at).perp_dot(c - at), (c - at).perp_dot(a - at), (a - at).perp_dot(b - at)) / area;
-            if weights.cmpge(Vec3::ZERO).all() && weights.is_finite() {
-                let uv: Vec2 = (0..3).map(|it| Vec2::new(corners[it].uv.x, corners[it].uv.y) * weights[it]).sum();
-                let tint: Vec4 = (0..3).map(|it| channels(corners[it].color.to_array()) * weights[it]).sum();
-                let [u, v] =
-                    [0, 1].map(|axis| ((uv[axis] * texture.size[axis] as f32) as usize).min(texture.size[axis] - 1));
-                // Premultiplied, and blended in display values.
-                let (over, under) = (tint * channels(texture[(u, v)].to_array()), &mut picture[(x, y)].0);
-                *under = [0, 1, 2].map(|it| (255.0 * over[it] + (1.0 - over.w) * f32::from(under[it]) + 0.5) as u8);
-            }
-        }
+/// Interpolates the vertices' colours, and multiplies by the nearest texel. The result has premultiplied alpha.
+fn fragment_color(vertices: &[Vertex; 3], weights: Vec3, texture: &ColorImage) -> Vec4 {
+    let mut uv = Vec2::ZERO;
+    let mut tint = Vec4::ZERO;
+    for (vertex, weight) in vertices.iter().zip(weights.to_array()) {
+        uv += Vec2::new(vertex.uv.x, vertex.uv.y) * weight;
+        tint += to_unit_range(vertex.color) * weight;
+    }
+    let texel_x = ((uv.x * texture.width() as f32) as usize).min(texture.width() - 1);
+    let texel_y = ((uv.y * texture.height() as f32) as usize).min(texture.height() - 1);
+    tint * to_unit_range(texture[(texel_x, texel_y)])
+}
+
+fn to_unit_range(color: Color32) -> Vec4 {
+    Vec4::from(color.to_array().map(f32::from)) / 255.0
+}
+
+/// Lays a colour with premultiplied alpha over a pixel. Like egui on a GPU, it blends display values.
+fn blend(pixel: &mut [u8; 3], color: Vec4) {
+    for (channel, level) in pixel.iter_mut().enumerate() {
+        *level = (255.0 * color[channel] + (1.0 - color.w) * f32::from(*level) + 0.5) as u8;
     }
 }

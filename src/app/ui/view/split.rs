@@ -1,101 +1,31 @@
-//! The picture itself: alone, split against the compared scenes', or their difference.
+//! Shows the picture itself. In a comparison it is split into vertical strips, with dividers that can be dragged.
 
 use bevy_egui::egui::{Align2, Color32, CursorIcon, Rect, Sense, Stroke, TextureId, Ui, pos2};
 use bevy_egui::{EguiTextureHandle, EguiUserTextures};
 
-use super::overlay::Overlay;
-use crate::app::viewport::{
-    ComparedScene, Comparison, Pane, Panes, Prober, Renderer, SplitNote, StudentPicture, Viewport,
-};
-use crate::app::{prelude::*, ui::theme};
+use super::overlay::{Overlay, WHOLE_TEXTURE};
+use super::sides::SplitSides;
+use crate::app::prelude::*;
+use crate::app::ui::theme;
+use crate::app::viewport::{Pane, Panes, StudentPicture};
 
-/// The two sides of a comparison.
-#[derive(SystemParam)]
-pub struct SplitSides<'w, 's> {
-    pub comparison: Res<'w, Comparison>,
-    pub student_picture: Option<ResMut<'w, StudentPicture>>,
-    pub prober: ResMut<'w, Prober>,
-    pub viewport: ResMut<'w, Viewport>,
-    active: Res<'w, ActiveScene>,
-    compared: Res<'w, ComparedScene>,
-    sameness: Res<'w, SplitNote>,
-    panes: Panes<'w, 's>,
-}
+/// The distance at which dividers start from each other, as a share of the picture's width.
+const DEFAULT_DIVIDER_SPACING: f32 = 0.14;
+/// No strip can be made narrower than this share of the picture's width.
+const MIN_STRIP_WIDTH: f32 = 0.01;
+/// A divider can be taken hold of within this distance.
+const GRIP_REACH: f32 = 7.0;
+/// The dividers' arrows are this share of the picture's height from its top, or lower if the captions need the room.
+const ARROWS_DEPTH: f32 = 0.14;
+/// The warning that the sides are the same is this far below the dividers' arrows.
+const WARNING_OFFSET: f32 = 26.0;
+/// The gap between the picture's top and the captions.
+const CAPTION_TOP: f32 = 10.0;
+/// The gap between a divider and a caption beside it.
+const CAPTION_GAP: f32 = 8.0;
+const CAPTION_ROW_HEIGHT: f32 = 24.0;
 
-impl SplitSides<'_, '_> {
-    pub fn own_side(&self) -> &Arc<ResolvedScene> {
-        self.compared.own_side(&self.active)
-    }
-
-    fn own_renderer(&self) -> Renderer {
-        self.comparison.own_renderer(self.viewport.renderer, self.own_side())
-    }
-
-    fn compared_caption(&self, compared_scene: &ResolvedScene) -> String {
-        self.comparison
-            .caption(&compared_scene.scene, self.comparison.compared_renderer(self.own_renderer(), compared_scene))
-    }
-
-    /// What they are called, while there are two.
-    pub fn captions(&self) -> Option<[String; 2]> {
-        let compared_scene = match &*self.comparison {
-            Comparison::File(file) => file.file_name(),
-            _ => self.compared_caption(self.compared.first()?),
-        };
-        Some([self.comparison.caption(&self.own_side().scene, self.own_renderer()), compared_scene])
-    }
-
-    /// What the split does not show, though one would expect it to.
-    pub fn warnings(&self) -> Vec<String> {
-        let own = self.own_renderer();
-        let compared_scenes =
-            self.compared.iter().map(|compared_scene| self.comparison.compared_renderer(own, compared_scene));
-        let skips_shader =
-            self.active.scene.lighting.has_own_shader() && compared_scenes.chain([own]).any(|it| it == Renderer::Cpu);
-        let sameness = self.sameness.0.as_ref().map(ToString::to_string);
-        sameness.into_iter().chain(skips_shader.then(|| tr("compare-shader-unused"))).collect()
-    }
-
-    pub fn has_proof(&self) -> bool {
-        self.student_picture.as_ref().is_some_and(|it| it.diagnosis.as_ref().is_some_and(|it| it.redrawing.is_some()))
-    }
-
-    pub fn shows_proof(&self) -> bool {
-        self.has_proof() && self.student_picture.as_ref().is_some_and(|it| it.shows_proof)
-    }
-
-    /// What shows from left to right, each with its caption if it needs one.
-    pub fn strips(&self) -> Vec<(Pane, String)> {
-        let Some([own, compared_scene]) = self.captions() else { return vec![(Pane::Scene, String::new())] };
-        let first = if self.shows_proof() { (Pane::Redrawing, tr("grade-redrawing")) } else { (Pane::Scene, own) };
-        if self.viewport.shows_difference {
-            return vec![(Pane::Difference, format!("{}: {} / {compared_scene}", tr("compare-difference"), first.1))];
-        }
-        let further = self.compared.iter().enumerate().skip(1).rev();
-        let further = further.map(|(index, it)| (Pane::Further(index), self.compared_caption(it)));
-        [first].into_iter().chain(further).chain([(Pane::Compared, compared_scene)]).collect()
-    }
-
-    /// The probed pixel in each, from the renderer that draws that side. The GPU's is None until it has been read back.
-    pub fn colors(&self) -> Option<[Option<[u8; 3]>; 2]> {
-        let probe = self.prober.probe.as_ref().filter(|probe| !probe.is_hidden)?;
-        if let Some(student_picture) = &self.student_picture {
-            let theirs = student_picture.picture.as_ref()?.pixels.get_pixel_checked(probe.pixel.x, probe.pixel.y)?;
-            return Some([Some(probe.color), Some(theirs.0)]);
-        }
-        let color = |pane: Pane, renderer: Renderer, on_cpu: [u8; 3]| match renderer {
-            Renderer::Gpu => self.panes.color(pane, self.viewport.size, probe.pixel),
-            Renderer::Cpu => Some(on_cpu),
-        };
-        let own = self.own_renderer();
-        let compared_scene = self.comparison.compared_renderer(own, self.compared.first()?);
-        Some([
-            color(Pane::Scene, own, probe.color),
-            color(Pane::Compared, compared_scene, self.prober.compared.as_ref()?.color),
-        ])
-    }
-}
-
+/// The system parameter that makes the panes' pictures available to egui.
 #[derive(SystemParam)]
 pub struct PaneTextures<'w, 's> {
     panes: Panes<'w, 's>,
@@ -103,32 +33,35 @@ pub struct PaneTextures<'w, 's> {
 }
 
 impl PaneTextures<'_, '_> {
+    /// Returns `None` if the pane has no picture yet.
     pub fn of(&mut self, pane: Pane) -> Option<TextureId> {
-        Some(self.textures.add_image(EguiTextureHandle::Weak(self.panes.image(pane)?)))
+        let image = self.panes.image(pane)?;
+        Some(self.textures.add_image(EguiTextureHandle::Weak(image)))
     }
 }
 
-fn outline_findings(overlay: &Overlay, student_picture: &StudentPicture) {
-    let place = |position: Vec2| overlay.rect.lerp_inside(student_picture.place_of(position).to_array());
-    let findings = || student_picture.diagnosis.iter().flat_map(|diagnosis| &diagnosis.findings);
-    for stroke in [Stroke::new(3.0, Color32::from_black_alpha(150)), Stroke::new(1.5, theme::WARNING)] {
-        for ends in findings().flat_map(|finding| &finding.outline) {
-            overlay.painter.line_segment(ends.map(place), stroke);
-        }
-    }
-}
-
-/// Where one strip ends and the next starts, in widths of the picture.
+/// Where the user has put the dividers, from left to right. Each goes from 0 to 1 across the picture.
 #[derive(Resource, Default)]
 pub struct Dividers(pub Vec<f32>);
 
-/// The dividers as given if they suit this many strips, and else near the middle, where the subject is.
-pub fn spaced(dividers: &[f32], strips: usize) -> Vec<f32> {
-    if dividers.len() + 1 == strips {
-        dividers.into()
-    } else {
-        (1..strips).map(|it| 0.5 + 0.14 * (it as f32 - strips as f32 / 2.0)).collect()
+/// Returns the `chosen` dividers if they suit this many strips. Otherwise it puts the dividers near the middle, where
+/// the subject of the picture is.
+pub fn dividers_for(chosen: &[f32], strip_count: usize) -> Vec<f32> {
+    if chosen.len() + 1 == strip_count {
+        return chosen.to_vec();
     }
+    let middle_index = strip_count as f32 / 2.0;
+    (1..strip_count).map(|index| 0.5 + DEFAULT_DIVIDER_SPACING * (index as f32 - middle_index)).collect()
+}
+
+/// The left edge of each strip, from 0 to 1 across the picture.
+pub fn strip_starts(dividers: &[f32]) -> impl Iterator<Item = f32> {
+    std::iter::once(0.0).chain(dividers.iter().copied())
+}
+
+/// The x coordinate on the screen of a divider.
+fn divider_x(overlay: &Overlay, divider: f32) -> f32 {
+    (overlay.rect.left() + divider * overlay.rect.width()).round()
 }
 
 pub fn show(
@@ -136,57 +69,98 @@ pub fn show(
     overlay: Res<Overlay>,
     sides: SplitSides,
     mut textures: PaneTextures,
-    mut dividers: ResMut<Dividers>,
+    mut chosen_dividers: ResMut<Dividers>,
 ) {
-    let (rect, (panes, captions)): (Rect, (Vec<Pane>, Vec<String>)) =
-        (overlay.rect, sides.strips().into_iter().unzip());
-    let mut places = spaced(&dividers.0, panes.len());
-    let x_of = |place: f32| (rect.left() + place * rect.width()).round();
-    let grip_height = rect.top() + (rect.height() * 0.14).max(24.0 * panes.len() as f32);
-    // The scene stands in for any picture that is not ready.
-    let layers = [(Pane::Scene, 0.0)].into_iter().filter(|_| panes[0] != Pane::Scene);
-    for (pane, from) in layers.chain(panes.iter().copied().zip([0.0].into_iter().chain(places.clone()))) {
-        let painter = overlay.painter.with_clip_rect(rect.with_min_x(x_of(from)));
-        let whole = Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0));
-        textures.of(pane).map(|picture| painter.image(picture, rect, whole, Color32::WHITE));
+    let (panes, captions): (Vec<Pane>, Vec<String>) = sides.strips().into_iter().unzip();
+    let mut dividers = dividers_for(&chosen_dividers.0, panes.len());
+
+    // The scene lies under the strips, and stands in for any picture that is not ready.
+    if panes[0] != Pane::Scene {
+        draw_strip(&overlay, textures.of(Pane::Scene), 0.0);
     }
-    sides.student_picture.as_deref().inspect(|student_picture| outline_findings(&overlay, student_picture));
-    draw(&overlay, &captions, &places);
-    if sides.sameness.0.is_some() && panes.len() > 1 {
-        let below_grips = pos2(rect.center().x, grip_height + 26.0);
-        overlay.tag(below_grips, Align2::CENTER_CENTER, tr("same-tag"), theme::WARNING);
+    for (pane, start) in panes.iter().zip(strip_starts(&dividers)) {
+        draw_strip(&overlay, textures.of(*pane), start);
     }
-    for index in 0..places.len() {
-        let x = x_of(places[index]);
-        overlay.tag(pos2(x, grip_height), Align2::CENTER_CENTER, "◀ ▶".into(), Color32::WHITE);
-        let grip = Rect::from_x_y_ranges(x - 7.0..=x + 7.0, rect.y_range());
-        let grip = ui.interact(grip, ui.id().with(("divider", index)), Sense::DRAG);
-        if let Some(at) = grip.on_hover_and_drag_cursor(CursorIcon::ResizeHorizontal).interact_pointer_pos() {
-            let (before, after) =
-                (index.checked_sub(1).map_or(0.0, |it| places[it]), *places.get(index + 1).unwrap_or(&1.0));
-            places[index] = ((at.x - rect.left()) / rect.width()).max(before + 0.01).min(after - 0.01);
-            dividers.0.clone_from(&places);
+    if let Some(student_picture) = &sides.student_picture {
+        outline_findings(&overlay, student_picture);
+    }
+    draw_dividers_and_captions(&overlay, &dividers, &captions);
+
+    let captions_height = CAPTION_ROW_HEIGHT * panes.len() as f32;
+    let arrows_y = overlay.rect.top() + (overlay.rect.height() * ARROWS_DEPTH).max(captions_height);
+    if sides.look_the_same() && panes.len() > 1 {
+        let position = pos2(overlay.rect.center().x, arrows_y + WARNING_OFFSET);
+        overlay.tag(position, Align2::CENTER_CENTER, tr("same-tag"), theme::WARNING);
+    }
+    for index in 0..dividers.len() {
+        if drag_divider(ui, &overlay, &mut dividers, index, arrows_y) {
+            chosen_dividers.0.clone_from(&dividers);
         }
     }
 }
 
-/// The dividers, and the captions beside them.
-pub fn draw(overlay: &Overlay, captions: &[String], dividers: &[f32]) {
-    let (rect, top) = (overlay.rect, overlay.rect.top() + 10.0);
-    let xs: Vec<f32> = dividers.iter().map(|place| (rect.left() + place * rect.width()).round()).collect();
-    for x in &xs {
-        overlay.painter.vline(*x, rect.y_range(), Stroke::new(3.0, Color32::from_black_alpha(110)));
-        overlay.painter.vline(*x, rect.y_range(), Stroke::new(1.0, Color32::WHITE));
+/// Draws the part of a picture from `start` to the right edge. The next strip covers what is not wanted of it.
+fn draw_strip(overlay: &Overlay, texture: Option<TextureId>, start: f32) {
+    let Some(texture) = texture else { return };
+    let painter = overlay.painter.with_clip_rect(overlay.rect.with_min_x(divider_x(overlay, start)));
+    painter.image(texture, overlay.rect, WHOLE_TEXTURE, Color32::WHITE);
+}
+
+/// Outlines the regions of the student's picture in which the diagnosis has found something.
+fn outline_findings(overlay: &Overlay, student_picture: &StudentPicture) {
+    let Some(diagnosis) = &student_picture.diagnosis else { return };
+    let on_screen = |in_picture: Vec2| overlay.rect.lerp_inside(student_picture.place_of(in_picture).to_array());
+
+    // All the rims are drawn first, so that none of them covers a line.
+    for stroke in [Stroke::new(3.0, theme::LINE_RIM), Stroke::new(1.5, theme::WARNING)] {
+        for segment in diagnosis.findings.iter().flat_map(|finding| &finding.outline) {
+            overlay.painter.line_segment(segment.map(on_screen), stroke);
+        }
     }
-    for (index, caption) in captions.iter().enumerate().filter(|(_, caption)| !caption.is_empty()) {
-        let (x, anchor) = match (index.checked_sub(1).map(|it| xs[it]), xs.get(index)) {
+}
+
+/// Shows a divider's arrows, and lets the user drag it between its neighbours. Returns whether it is being held.
+fn drag_divider(ui: &Ui, overlay: &Overlay, dividers: &mut [f32], index: usize, arrows_y: f32) -> bool {
+    let x = divider_x(overlay, dividers[index]);
+    overlay.tag(pos2(x, arrows_y), Align2::CENTER_CENTER, "◀ ▶".into(), Color32::WHITE);
+
+    let grip_rect = Rect::from_x_y_ranges(x - GRIP_REACH..=x + GRIP_REACH, overlay.rect.y_range());
+    let grip = ui.interact(grip_rect, ui.id().with(("divider", index)), Sense::DRAG);
+    let grip = grip.on_hover_and_drag_cursor(CursorIcon::ResizeHorizontal);
+    let Some(pointer) = grip.interact_pointer_pos() else { return false };
+
+    let left_neighbour = if index == 0 { 0.0 } else { dividers[index - 1] };
+    let right_neighbour = dividers.get(index + 1).copied().unwrap_or(1.0);
+    let wanted = (pointer.x - overlay.rect.left()) / overlay.rect.width();
+    dividers[index] = wanted.max(left_neighbour + MIN_STRIP_WIDTH).min(right_neighbour - MIN_STRIP_WIDTH);
+    true
+}
+
+/// Draws the dividers' lines, and each strip's caption beside them.
+pub fn draw_dividers_and_captions(overlay: &Overlay, dividers: &[f32], captions: &[String]) {
+    let rect = overlay.rect;
+    let lines: Vec<f32> = dividers.iter().map(|divider| divider_x(overlay, *divider)).collect();
+    for &x in &lines {
+        overlay.painter.vline(x, rect.y_range(), Stroke::new(3.0, Color32::from_black_alpha(110)));
+        overlay.painter.vline(x, rect.y_range(), Stroke::new(1.0, Color32::WHITE));
+    }
+
+    for (index, caption) in captions.iter().enumerate() {
+        if caption.is_empty() {
+            continue;
+        }
+        let left_line = if index == 0 { None } else { Some(lines[index - 1]) };
+        let right_line = lines.get(index).copied();
+        let (x, anchor) = match (left_line, right_line) {
             (None, None) => (rect.center().x, Align2::CENTER_TOP),
-            (None, Some(right)) => (right - 8.0, Align2::RIGHT_TOP),
-            (Some(left), None) => (left + 8.0, Align2::LEFT_TOP),
-            (Some(left), Some(right)) => (left.midpoint(*right), Align2::CENTER_TOP),
+            (None, Some(right)) => (right - CAPTION_GAP, Align2::RIGHT_TOP),
+            (Some(left), None) => (left + CAPTION_GAP, Align2::LEFT_TOP),
+            (Some(left), Some(right)) => (left.midpoint(right), Align2::CENTER_TOP),
         };
-        // A narrow strip has no room for its caption between the others.
-        let row = if index + 1 < captions.len() { index } else { 0 };
-        overlay.tag(pos2(x, top + 24.0 * row as f32), anchor, caption.clone(), Color32::WHITE);
+        // An inner strip may be too narrow for its caption, so that caption gets a row of its own.
+        let is_last = index + 1 == captions.len();
+        let row = if is_last { 0 } else { index };
+        let y = rect.top() + CAPTION_TOP + CAPTION_ROW_HEIGHT * row as f32;
+        overlay.tag(pos2(x, y), anchor, caption.clone(), Color32::WHITE);
     }
 }

@@ -1,0 +1,78 @@
+//! The mouse in the picture: a drag or the wheel moves the camera, and a click selects or probes.
+
+use bevy_egui::egui::{CursorIcon, PointerButton, Response, Sense, Ui, WidgetInfo, WidgetType};
+
+use super::overlay::Overlay;
+use crate::app::document::{CurrentScene, Viewpoint};
+use crate::app::prelude::*;
+use crate::app::ui::{Draft, UiState};
+use crate::app::viewport::{Prober, StudentPicture};
+use crate::base::limits;
+use crate::optics::Camera;
+
+/// The angle, in radians, by which a drag across the picture's height orbits the camera.
+const ORBIT_SPEED: f32 = 2.6;
+/// The natural logarithm of the zoom factor for each point that the wheel scrolls.
+const ZOOM_SPEED: f32 = 0.002;
+
+pub fn handle(
+    InMut(ui): InMut<Ui>,
+    overlay: Res<Overlay>,
+    state: Res<UiState>,
+    mut draft: ResMut<Draft>,
+    mut scene: ResMut<CurrentScene>,
+    mut prober: ResMut<Prober>,
+    student_picture: Option<Res<StudentPicture>>,
+) {
+    let response = ui.interact(overlay.rect, ui.id().with("picture"), Sense::CLICK | Sense::DRAG);
+    response.widget_info(|| WidgetInfo::labeled(WidgetType::Image, true, tr("picture")));
+
+    // Beside a student's picture, the scene must stay as that picture should be. And if a panel has changed the camera
+    // in this frame, that change wins.
+    if student_picture.is_none() && draft.camera == scene.camera {
+        let moved = moved_camera(ui, &response, scene.camera);
+        if moved != scene.camera {
+            // This goes past the draft, because looking around is not an edit.
+            scene.look_from(Viewpoint::of(&moved));
+            draft.camera = scene.camera;
+        }
+    }
+
+    if response.clicked()
+        && let Some(pointer) = response.interact_pointer_pos()
+    {
+        let relative_position = (pointer - overlay.rect.min) / overlay.rect.size();
+        prober.click = Some((Vec2::new(relative_position.x, relative_position.y), state.tab.probes()));
+    }
+    if state.tab.probes() {
+        response.on_hover_cursor(CursorIcon::Crosshair);
+    }
+}
+
+/// The camera after this frame's input. The left button orbits it, the other buttons pan it, and the wheel zooms it.
+fn moved_camera(ui: &Ui, picture: &Response, camera: Camera) -> Camera {
+    let mut moved = camera;
+
+    let drag = picture.drag_delta() / picture.rect.height();
+    let drag = Vec2::new(if camera.left_handed { drag.x } else { -drag.x }, drag.y);
+    if drag != Vec2::ZERO {
+        if picture.dragged_by(PointerButton::Primary) {
+            moved.orbit(drag * ORBIT_SPEED);
+        } else {
+            moved.pan(drag);
+        }
+    }
+
+    let zoom = ui.input(|input| (-input.smooth_scroll_delta.y * ZOOM_SPEED).exp() / input.zoom_delta());
+    if picture.hovered() && zoom != 1.0 {
+        moved.zoom(zoom);
+    }
+
+    if is_beyond_limits(&moved) { camera } else { moved }
+}
+
+/// Whether the camera has a number that is too large or too small for a scene file.
+fn is_beyond_limits(camera: &Camera) -> bool {
+    let largest_coordinate = camera.position.abs().max(camera.look_at.abs()).max_element();
+    largest_coordinate.max(camera.height).max(camera.height.recip()) > limits::MAGNITUDE
+}
