@@ -1,4 +1,4 @@
-//! n beside each row of the sphere chart, and kd and ks above each column.
+//! Labels a sphere chart: n beside each row, and kd and ks above each column.
 
 use bevy_egui::egui::{Align2, Color32, FontId, Rect, Ui};
 
@@ -8,9 +8,30 @@ use crate::app::ui::widgets;
 use crate::app::viewport::{Comparison, Viewport};
 use crate::cpu::explanation::number;
 
-/// The spheres reach the top of the picture, so the headings need a band above it.
+/// A chart's height over its width.
+const CHART_TALLNESS: f32 = 0.75;
+/// The band for the columns' labels takes this share of the chart's height, up to [`MAX_HEADING_HEIGHT`].
+const HEADING_SHARE: f32 = 0.055;
+const MAX_HEADING_HEIGHT: f32 = 64.0;
+/// The font size is this share of the distance between two spheres, up to [`MAX_FONT_SIZE`].
+const FONT_SHARE: f32 = 0.1;
+const MAX_FONT_SIZE: f32 = 24.0;
+/// Smaller labels could not be read, and are left out.
+const MIN_FONT_SIZE: f32 = 6.0;
+/// The distance between two lines of text, in font sizes.
+const LINE_SPACING: f32 = 1.3;
+/// The distance from a sphere's centre to the label of its row, in radii.
+const ROW_LABEL_DISTANCE: f32 = 1.08;
+/// The same for the label of its column.
+const COLUMN_LABEL_DISTANCE: f32 = 1.06;
+/// A background whose channels add up to less than this, which is the sum for mid-grey, gets light text.
+const DARK_BELOW: f32 = 1.5;
+
+/// The height of the band above the picture that holds the columns' labels. The spheres reach the top of the picture
+/// itself.
 pub fn heading_height(room: Rect) -> f32 {
-    (room.height().min(room.width() * 0.75) * 0.055).min(64.0).round()
+    let chart_height = room.height().min(room.width() * CHART_TALLNESS);
+    (chart_height * HEADING_SHARE).min(MAX_HEADING_HEIGHT).round()
 }
 
 pub fn show(
@@ -21,35 +42,40 @@ pub fn show(
     comparison: Res<Comparison>,
 ) {
     let shows_difference = viewport.shows_difference && *comparison != Comparison::None;
-    draw(&overlay, &active.scene, heading_height(ui.max_rect()), shows_difference);
+    let background = if shows_difference { Vec3::ZERO } else { active.scene.render.background };
+    draw(&overlay, &active.scene, heading_height(ui.max_rect()), background);
 }
 
-pub fn draw(overlay: &Overlay, scene: &Scene, heading: f32, shows_difference: bool) {
+/// Draws the band above the picture and all the labels, if the scene has a chart. `background` is the colour behind
+/// the spheres.
+pub fn draw(overlay: &Overlay, scene: &Scene, heading_height: f32, background: Vec3) {
     let Some(chart) = &scene.chart else { return };
-    let background = if shows_difference { Vec3::ZERO } else { scene.render.background };
     let mut painter = overlay.painter.clone();
-    painter.set_clip_rect(overlay.rect.with_min_y(overlay.rect.top() - heading));
-    painter.rect_filled(painter.clip_rect().with_max_y(overlay.rect.top()), 0, widgets::color32(background));
-    let is_dark = background.element_sum() < 1.5;
-    let color = if is_dark { Color32::from_gray(230) } else { Color32::from_gray(35) };
-    // Letters keep their size against the spheres, within what can be read.
-    let size = (chart.spacing() / overlay.length_at(Vec3::ZERO, 1.0) * 0.1).min(24.0).round();
+    painter.set_clip_rect(overlay.rect.with_min_y(overlay.rect.top() - heading_height));
+    let band = painter.clip_rect().with_max_y(overlay.rect.top());
+    painter.rect_filled(band, 0, widgets::color32(background));
+
+    let color = if background.element_sum() < DARK_BELOW { Color32::from_gray(230) } else { Color32::from_gray(35) };
+    let spacing_on_screen = chart.spacing() / overlay.scene_length(Vec3::ZERO, 1.0);
+    let font_size = (spacing_on_screen * FONT_SHARE).min(MAX_FONT_SIZE).round();
     let write = |point: Vec3, anchor: Align2, text: String| {
-        if let Some(at) = overlay.project(point).filter(|_| size >= 6.0) {
-            painter.text(at, anchor, text, FontId::proportional(size), color);
+        if font_size >= MIN_FONT_SIZE
+            && let Some(position) = overlay.project(point)
+        {
+            painter.text(position, anchor, text, FontId::proportional(font_size), color);
         }
     };
+
     for (row, shininess) in chart.shininess.iter().enumerate() {
-        write(
-            chart.center(row, 0) - Vec3::X * chart.radius() * 1.08,
-            Align2::RIGHT_CENTER,
-            format!("n = {}", number(*shininess)),
-        );
+        let left_of_row = chart.center(row, 0) - Vec3::X * chart.radius() * ROW_LABEL_DISTANCE;
+        write(left_of_row, Align2::RIGHT_CENTER, format!("n = {}", number(*shininess)));
     }
-    let line = Vec3::Y * overlay.length_at(Vec3::ZERO, size * 1.3);
+
+    let one_line_up = Vec3::Y * overlay.scene_length(Vec3::ZERO, font_size * LINE_SPACING);
     for (column, (diffuse, specular)) in chart.diffuse.iter().zip(&chart.specular).enumerate() {
-        let top = chart.center(0, column) + Vec3::Y * chart.radius() * 1.06;
-        write(top + line, Align2::CENTER_BOTTOM, format!("kd = {}", diffuse.to_array().map(number).join(", ")));
-        write(top, Align2::CENTER_BOTTOM, format!("ks = {}", number(*specular)));
+        let above_column = chart.center(0, column) + Vec3::Y * chart.radius() * COLUMN_LABEL_DISTANCE;
+        let channels = diffuse.to_array().map(number).join(", ");
+        write(above_column + one_line_up, Align2::CENTER_BOTTOM, format!("kd = {channels}"));
+        write(above_column, Align2::CENTER_BOTTOM, format!("ks = {}", number(*specular)));
     }
 }

@@ -1,78 +1,124 @@
-//! A light's frustum in the scene, and its depth map in a corner of the picture.
+//! Shows a light's shadow map in a corner of the picture, and the map's frustum in the scene.
 
-use bevy_egui::egui::{self, Align2, Color32, ColorImage, Rect, Stroke, TextureHandle, TextureOptions, Ui, pos2, vec2};
+use bevy_egui::egui::{
+    self, Align2, Color32, ColorImage, Rect, Shape, Stroke, StrokeKind, TextureHandle, TextureOptions, Ui, vec2,
+};
 
-use super::overlay::Overlay;
+use super::overlay::{Overlay, WHOLE_TEXTURE};
+use crate::app::prelude::*;
+use crate::app::ui::theme;
 use crate::app::viewport::{DepthMaps, DepthView, Prober};
-use crate::app::{prelude::*, ui::theme};
-use crate::cpu::{FACE_NAMES, Probe};
+use crate::cpu::{FACE_NAMES, MapReading, Probe};
 use crate::optics::shadow_map::{Frustum, needs_cube};
 
-const GAP: f32 = 10.0;
-/// Leaves room for a comparison's captions.
-const TOP: f32 = 62.0;
+/// Where the maps start, from the picture's top left corner. It leaves room above for a comparison's captions.
+const OFFSET: egui::Vec2 = vec2(10.0, 62.0);
+/// The gap between two faces, and between the title and the faces.
+const GAP: f32 = 3.0;
+/// The side of a single map, as a share of the picture's shorter side.
+const SINGLE_MAP_SHARE: f32 = 0.26;
+/// The same for each of several faces of a cube map.
+const CUBE_FACE_SHARE: f32 = 0.16;
+/// The faces of a cube map are laid out in this many columns.
+const CUBE_COLUMNS: usize = 2;
+/// An edge of a frustum is drawn in this many pieces, since a part of it may be behind the camera.
+const EDGE_PIECES: usize = 24;
+
+/// The maps that egui has textures for.
+pub struct UploadedMaps {
+    maps: Arc<DepthMaps>,
+    /// There is one for each face.
+    textures: Vec<TextureHandle>,
+}
+
+impl UploadedMaps {
+    pub fn new(context: &egui::Context, maps: Arc<DepthMaps>) -> Self {
+        let mut textures = Vec::new();
+        for face in &maps.faces {
+            let side = face.picture.width() as usize;
+            let image = ColorImage::from_gray([side, side], &face.picture);
+            textures.push(context.load_texture("depths", image, TextureOptions::NEAREST));
+        }
+        Self { maps, textures }
+    }
+}
 
 pub fn show(
     _: InMut<Ui>,
-    (overlay, active, view, prober): (Res<Overlay>, Res<ActiveScene>, Res<DepthView>, Res<Prober>),
-    mut loaded: Local<Option<(Arc<DepthMaps>, Vec<TextureHandle>)>>,
+    overlay: Res<Overlay>,
+    active: Res<ActiveScene>,
+    view: Res<DepthView>,
+    prober: Res<Prober>,
+    mut cache: Local<Option<UploadedMaps>>,
 ) {
-    loaded.take_if(|(old, _)| view.maps.as_ref().is_none_or(|new| !Arc::ptr_eq(old, new)));
-    if let Some(maps) = &view.maps {
-        let (_, textures) = loaded.get_or_insert_with(|| (maps.clone(), textures(overlay.painter.ctx(), maps)));
-        draw(&overlay, &active, maps, textures, prober.probe.as_ref());
+    let Some(maps) = &view.maps else {
+        *cache = None;
+        return;
+    };
+    if cache.as_ref().is_some_and(|uploaded| !Arc::ptr_eq(&uploaded.maps, maps)) {
+        *cache = None;
     }
+    let uploaded = cache.get_or_insert_with(|| UploadedMaps::new(overlay.painter.ctx(), maps.clone()));
+    draw(&overlay, &active, uploaded, prober.probe.as_ref());
 }
 
-pub fn textures(context: &egui::Context, maps: &DepthMaps) -> Vec<TextureHandle> {
-    let images = maps.faces.iter().map(|it| ColorImage::from_gray([it.picture.width() as usize; 2], &it.picture));
-    images.map(|image| context.load_texture("depths", image, TextureOptions::NEAREST)).collect()
-}
+/// Draws the frustums and the maps. A dot marks the place in a map at which the probed point is looked up.
+pub fn draw(overlay: &Overlay, resolved: &ResolvedScene, uploaded: &UploadedMaps, probe: Option<&Probe>) {
+    let maps = &uploaded.maps;
+    let Some((light_index, light)) = resolved.lights.get(maps.light) else { return };
+    for face in &maps.faces {
+        draw_frustum(overlay, &face.frustum);
+    }
 
-pub fn draw(
-    overlay: &Overlay,
-    resolved: &ResolvedScene,
-    maps: &DepthMaps,
-    textures: &[TextureHandle],
-    probe: Option<&Probe>,
-) {
-    let Some((index, light)) = resolved.lights.get(maps.light) else { return };
-    maps.faces.iter().for_each(|face| frustum(overlay, &face.frustum));
-    let across = if maps.faces.len() > 1 { 2 } else { 1 };
-    let side = (overlay.rect.size().min_elem() * if across > 1 { 0.16 } else { 0.26 }).round();
-    let corner = overlay.rect.min + vec2(GAP, TOP);
-    let title = msg!("depth-map-of", light = resolved.scene.lights[*index].label(*index));
-    overlay.tag(corner - vec2(0.0, 3.0), Align2::LEFT_BOTTOM, title.to_string(), Color32::WHITE);
-    let reading = probe.and_then(|it| it.surface.as_ref()?.map_readings.iter().find(|it| it.light == maps.light));
-    for (place, (face, texture)) in maps.faces.iter().zip(textures).enumerate() {
-        let cell = vec2((place % across) as f32, (place / across) as f32) * (side + 3.0);
-        let rect = Rect::from_min_size(corner + cell, vec2(side, side));
-        overlay.painter.image(texture.id(), rect, Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0)), Color32::WHITE);
-        overlay.painter.rect_stroke(rect, 0, Stroke::new(1.0, theme::ACCENT), egui::StrokeKind::Outside);
+    let top_left = overlay.rect.min + OFFSET;
+    let title = msg!("depth-map-of", light = resolved.scene.lights[*light_index].label(*light_index));
+    overlay.tag(top_left - vec2(0.0, GAP), Align2::LEFT_BOTTOM, title.to_string(), Color32::WHITE);
+
+    let has_several_faces = maps.faces.len() > 1;
+    let columns = if has_several_faces { CUBE_COLUMNS } else { 1 };
+    let share = if has_several_faces { CUBE_FACE_SHARE } else { SINGLE_MAP_SHARE };
+    let side = (overlay.rect.size().min_elem() * share).round();
+    let reading = probe.and_then(|probe| map_reading(probe, maps.light));
+
+    for (index, (face, texture)) in maps.faces.iter().zip(&uploaded.textures).enumerate() {
+        let cell = vec2((index % columns) as f32, (index / columns) as f32);
+        let rect = Rect::from_min_size(top_left + cell * (side + GAP), vec2(side, side));
+        overlay.painter.image(texture.id(), rect, WHOLE_TEXTURE, Color32::WHITE);
+        overlay.painter.rect_stroke(rect, 0, Stroke::new(1.0, theme::ACCENT), StrokeKind::Outside);
         if needs_cube(light) {
             overlay.tag(rect.min + vec2(2.0, 2.0), Align2::LEFT_TOP, FACE_NAMES[face.face].into(), Color32::WHITE);
         }
-        if let Some(reading) = reading.filter(|it| it.face.unwrap_or(0) == face.face) {
-            let place = reading.lookup.place / resolved.scene.shadows.maps.resolution as f32;
-            overlay.painter.circle(
-                rect.lerp_inside(place.to_array()),
-                3.5,
-                theme::ERROR,
-                Stroke::new(1.0, Color32::BLACK),
-            );
+        if let Some(reading) = reading
+            && reading.face.unwrap_or(0) == face.face
+        {
+            let uv = reading.lookup.place / resolved.scene.shadows.maps.resolution as f32;
+            overlay.red_dot(rect.lerp_inside(uv.to_array()));
         }
     }
 }
 
-fn frustum(overlay: &Overlay, frustum: &Frustum) {
-    const PIECES: usize = 24;
+/// How the probed point was looked up in the map of one of the lights that are on.
+fn map_reading(probe: &Probe, light: usize) -> Option<&MapReading> {
+    probe.surface.as_ref()?.map_readings.iter().find(|reading| reading.light == light)
+}
+
+fn draw_frustum(overlay: &Overlay, frustum: &Frustum) {
     let rays = [Vec2::ZERO, Vec2::X, Vec2::ONE, Vec2::Y].map(|corner| frustum.ray(corner));
-    let (near, far) = (rays.map(|ray| ray.origin), rays.map(|ray| ray.at(frustum.far)));
-    let edges =
-        (0..4).flat_map(|it| [(near[it], far[it]), (near[it], near[(it + 1) % 4]), (far[it], far[(it + 1) % 4])]);
-    for (from, to) in edges.filter(|(from, to)| from != to) {
-        // In pieces, since a part of it may be behind the camera.
-        let points = (0..=PIECES).filter_map(|piece| overlay.project(from.lerp(to, piece as f32 / PIECES as f32)));
-        overlay.painter.add(egui::Shape::line(points.collect(), Stroke::new(1.0, theme::ACCENT)));
+    let near = rays.map(|ray| ray.origin);
+    let far = rays.map(|ray| ray.at(frustum.far));
+    for corner in 0..rays.len() {
+        let next = (corner + 1) % rays.len();
+        draw_edge(overlay, near[corner], far[corner]);
+        draw_edge(overlay, near[corner], near[next]);
+        draw_edge(overlay, far[corner], far[next]);
     }
+}
+
+fn draw_edge(overlay: &Overlay, from: Vec3, to: Vec3) {
+    if from == to {
+        return;
+    }
+    let points = (0..=EDGE_PIECES).map(|piece| from.lerp(to, piece as f32 / EDGE_PIECES as f32));
+    let positions = points.filter_map(|point| overlay.project(point)).collect();
+    overlay.painter.add(Shape::line(positions, Stroke::new(1.0, theme::ACCENT)));
 }

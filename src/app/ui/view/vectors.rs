@@ -1,127 +1,146 @@
-//! The probe in the scene: its point, its vectors, and the ray to a light that is hidden.
+//! Draws the probe in the picture: a ring at its point, and an arrow for each of its vectors.
 
 use std::f32::consts::FRAC_PI_4;
 
-use bevy_egui::egui::{Align2, Color32, Pos2, Shape, Stroke, Ui, Vec2, vec2};
+use bevy_egui::egui::{self, Align2, Color32, Pos2, Stroke, Ui, vec2};
 
 use super::overlay::Overlay;
+use super::{LightingVector, rays};
+use crate::app::prelude::*;
 use crate::app::ui::{Tab, UiState, theme};
-use crate::app::{prelude::*, viewport::Prober};
+use crate::app::viewport::Prober;
 use crate::cpu::ProbedSurface;
 
-/// In points, for one that is not foreshortened.
-const LENGTH: f32 = 110.0;
+/// The length on the screen of a unit vector that is not foreshortened.
+pub const UNIT_LENGTH: f32 = 110.0;
+/// An arrow that looks no longer than this points at the viewer, as V does. It gets only its label.
+const MAX_HEAD_ON_LENGTH: f32 = 8.0;
+/// An arrow starts this far from the probed position, outside the ring.
+const ARROW_START: f32 = 6.0;
+/// Labels keep away from this many positions along each arrow.
+const SAMPLES_PER_ARROW: u32 = 12;
+/// They also keep away from the corners of a square around each earlier label, which has this half side.
+const LABEL_HALF_SIDE: f32 = 7.0;
 
-pub fn vector_color(name: &str) -> Option<Color32> {
-    let pink = Color32::from_rgb(240, 140, 235);
-    let colors = [
-        ("N", theme::AXES[1]),
-        ("L", theme::ACCENT),
-        ("V", theme::AXES[2]),
-        ("R", theme::AXES[0]),
-        ("H", pink),
-        ("N0", Color32::from_gray(215)),
-        ("T", Color32::from_rgb(255, 160, 110)),
-        ("B", Color32::from_rgb(110, 230, 235)),
-    ];
-    colors.into_iter().find(|(known, _)| *known == name).map(|(_, color)| color)
+/// The directions in which a label is tried, in eighths of a turn from its arrow's own direction.
+const LABEL_TURNS: [f32; 8] = [0.0, 1.0, -1.0, 2.0, -2.0, 3.0, -3.0, 4.0];
+/// A label is tried on this many circles around its arrow's tip.
+const LABEL_CIRCLES: u32 = 6;
+/// Each of those circles is this much larger than the one before it.
+const LABEL_CIRCLE_GAP: f32 = 7.0;
+const USUAL_LABEL: LabelSpacing = LabelSpacing { first_radius: 15.0, clearance: 14.0 };
+/// The label of an arrow that points at the viewer is wider, since it has a symbol that says so.
+const HEAD_ON_LABEL: LabelSpacing = LabelSpacing { first_radius: 25.0, clearance: 23.0 };
+
+struct LabelSpacing {
+    /// The least distance from the arrow's tip to the label's centre.
+    first_radius: f32,
+    /// The least distance from the label's centre to anything that is drawn already.
+    clearance: f32,
 }
 
 pub fn show(_: InMut<Ui>, overlay: Res<Overlay>, prober: Res<Prober>, state: Res<UiState>) {
-    if let Some(probe) = &prober.probe {
-        let at = match probe.surface.as_ref().filter(|_| probe.is_hidden) {
-            Some(surface) => overlay.project(surface.point),
-            None => Some(overlay.rect.lerp_inside(prober.place.to_array())),
-        };
-        let Some(at) = at else { return };
-        draw(&overlay, at, probe.surface.as_ref().filter(|_| state.tab != Tab::Compare));
-    }
+    let Some(probe) = &prober.probe else { return };
+    let position = match &probe.surface {
+        Some(surface) if probe.is_hidden => overlay.project(surface.point),
+        _ => Some(overlay.rect.lerp_inside(prober.place.to_array())),
+    };
+    let Some(position) = position else { return };
+
+    // The Compare tab is about the pixel's colours, so it shows only the ring.
+    let surface = if state.tab == Tab::Compare { None } else { probe.surface.as_ref() };
+    draw(&overlay, position, surface);
 }
 
-pub fn draw(overlay: &Overlay, at: Pos2, surface: Option<&ProbedSurface>) {
+/// Draws a ring at the probed position, and the rays and vectors of the surface if there is one.
+pub fn draw(overlay: &Overlay, position: Pos2, surface: Option<&ProbedSurface>) {
     if let Some(surface) = surface {
-        bounces(surface, overlay);
-        shadow_rays(surface, at, overlay);
-        arrows(surface, at, overlay);
+        rays::draw_bounces(overlay, surface);
+        rays::draw_shadow_rays(overlay, surface, position);
+        draw_arrows(overlay, position, arrows_of(overlay, surface));
     }
-    overlay.painter.circle_stroke(at, 5.0, Stroke::new(3.5, Color32::from_black_alpha(170)));
-    overlay.painter.circle_stroke(at, 5.5, Stroke::new(1.5, Color32::WHITE));
+    overlay.painter.circle_stroke(position, 5.0, Stroke::new(3.5, theme::MARKER_RIM));
+    overlay.painter.circle_stroke(position, 5.5, Stroke::new(1.5, Color32::WHITE));
 }
 
-/// Each has a length of its own, and the shorter lie on top, so none hides another that points the same way. R and H
-/// are drawn for the first light only, or several lights would make a thicket.
-fn arrows(surface: &ProbedSurface, at: Pos2, overlay: &Overlay) {
-    let numbered = |number: usize| if surface.lights.len() > 1 { number.to_string() } else { String::new() };
-    let lights = surface.lights.iter().zip(1..).map(|(light, number)| ("L", numbered(number), 1.25 * light.l));
-    let mut others = vec![("N", surface.n), ("V", 0.9 * surface.v)];
-    others.extend(surface.lights.first().into_iter().flat_map(|light| [("R", 0.8 * light.r), ("H", 0.6 * light.h)]));
-    let frame =
-        surface.log.bump.map(|it| [("T", 0.5 * it.tangent), ("B", 0.5 * it.bitangent), ("N0", 0.45 * it.plain)]);
-    others.extend(frame.into_iter().flatten());
+/// One vector, as it shows on the screen.
+struct Arrow {
+    tip: Pos2,
+    label: String,
+    color: Color32,
+}
 
-    let length = overlay.length_at(surface.point, LENGTH);
-    let vectors = lights.chain(others.into_iter().map(|(name, vector)| (name, String::new(), vector)));
-    let mut tips: Vec<(Pos2, String, Color32)> = vectors
-        .filter_map(|(name, number, vector)| {
-            Some((overlay.project(surface.point + vector * length)?, format!("{name}{number}"), vector_color(name)?))
-        })
-        .collect();
-    tips.sort_by(|one, other| other.0.distance(at).total_cmp(&one.0.distance(at)));
-    // V points at the eye, and so has no length in the picture.
-    let is_seen = |tip: Pos2| tip.distance(at) > 8.0;
-    let mut taken = vec![at];
-    for (tip, _, color) in tips.iter().filter(|(tip, ..)| is_seen(*tip)) {
-        overlay.arrow(at + (*tip - at).normalized() * 6.0, *tip, *color);
-        taken.extend((1..=12).map(|step| at.lerp(*tip, step as f32 / 12.0)));
-    }
-    for (tip, name, color) in tips {
-        let outward = if is_seen(tip) { (tip - at).angle() } else { FRAC_PI_4 };
-        let turns = [0.0, 1.0, -1.0, 2.0, -2.0, 3.0, -3.0, 4.0].map(|turn| Vec2::angled(outward + turn * FRAC_PI_4));
-        let (room, nearest) = if is_seen(tip) { (14.0, 15.0) } else { (23.0, 25.0) };
-        let mut spots = (0..6).flat_map(|step| turns.map(|way| tip + way * (nearest + 7.0 * step as f32)));
-        let spot = spots.find(|spot| taken.iter().all(|other| other.distance(*spot) > room)).unwrap_or(tip);
-        taken.extend([[-7.0, -7.0], [7.0, -7.0], [-7.0, 7.0], [7.0, 7.0]].map(|corner| spot + corner.into()));
-        overlay.tag(spot, Align2::CENTER_CENTER, if is_seen(tip) { name } else { name + " ⊙" }, color);
+impl Arrow {
+    fn is_head_on(&self, origin: Pos2) -> bool {
+        self.tip.distance(origin) <= MAX_HEAD_ON_LENGTH
     }
 }
 
-fn shadow_rays(surface: &ProbedSurface, at: Pos2, overlay: &Overlay) {
-    for shadow in &surface.shadows {
-        let Some(blocked) = overlay.project(shadow.point) else { continue };
-        let light = &surface.lights[shadow.light];
-        let beyond = shadow.point + light.l * overlay.length_at(shadow.point, 2.0 * LENGTH);
-        let source = overlay.project(if !light.light.kind.has_position() { beyond } else { light.light.position });
-        overlay.painter.extend(Shape::dashed_line(&[at, blocked], Stroke::new(1.5, Color32::WHITE), 5.0, 4.0));
-        source.map(|source| overlay.painter.line_segment([blocked, source], Stroke::new(1.5, theme::ACCENT)));
-        overlay.painter.circle(blocked, 3.5, theme::ERROR, Stroke::new(1.0, Color32::BLACK));
-        // On the side away from the vectors, which lean from L toward R.
-        let (away, anchor) =
-            if blocked.x <= at.x { (-24.0, Align2::RIGHT_CENTER) } else { (24.0, Align2::LEFT_CENTER) };
-        overlay.tag(blocked + vec2(away, 0.0), anchor, shadow.caster.clone(), Color32::WHITE);
+/// Projects the surface's vectors. Each kind has its own length, so that none hides another that points the same way.
+fn arrows_of(overlay: &Overlay, surface: &ProbedSurface) -> Vec<Arrow> {
+    let unit_length = overlay.scene_length(surface.point, UNIT_LENGTH);
+    let mut arrows = Vec::new();
+    let mut add = |kind: LightingVector, suffix: &str, vector: Vec3| {
+        if let Some(tip) = overlay.project(surface.point + vector * unit_length) {
+            arrows.push(Arrow { tip, label: format!("{}{suffix}", kind.symbol()), color: kind.color() });
+        }
+    };
+
+    for (index, light) in surface.lights.iter().enumerate() {
+        let number = if surface.lights.len() > 1 { (index + 1).to_string() } else { String::new() };
+        add(LightingVector::ToLight, &number, 1.25 * light.l);
     }
+    add(LightingVector::Normal, "", surface.n);
+    add(LightingVector::ToViewer, "", 0.9 * surface.v);
+    // R and H are drawn only for the first light, or there would be too many arrows to read.
+    if let Some(light) = surface.lights.first() {
+        add(LightingVector::Reflection, "", 0.8 * light.r);
+        add(LightingVector::Halfway, "", 0.6 * light.h);
+    }
+    if let Some(bump) = &surface.log.bump {
+        add(LightingVector::Tangent, "", 0.5 * bump.tangent);
+        add(LightingVector::Bitangent, "", 0.5 * bump.bitangent);
+        add(LightingVector::UnmappedNormal, "", 0.45 * bump.plain);
+    }
+    arrows
 }
 
-/// Each leg, with its number and weight where it ends.
-fn bounces(surface: &ProbedSurface, overlay: &Overlay) {
-    const MOST_TAGGED: usize = 6;
-    let mut tags = Vec::new();
-    for bounce in &surface.bounces {
-        let beyond = bounce.from + bounce.direction * overlay.length_at(bounce.from, 1.5 * LENGTH).abs();
-        let end = bounce.met.as_ref().map_or(beyond, |(_, point)| *point);
-        // An end that is behind the camera has no place, so the leg is cut short.
-        let seen_end = (0..12).find_map(|halved| overlay.project(bounce.from.lerp(end, 0.5f32.powi(halved))));
-        let Some((from, to)) = overlay.project(bounce.from).zip(seen_end) else { continue };
-        let color =
-            if bounce.is_mirrored { Color32::from_rgb(110, 230, 235) } else { Color32::from_rgb(255, 245, 170) };
-        overlay.arrow(from, to, color);
-        let at = to + (to - from).normalized() * 30.0;
-        if tags.len() < MOST_TAGGED && tags.iter().all(|(other, ..): &(Pos2, _, _)| other.distance(at) > 40.0) {
-            tags.push((
-                at,
-                format!("{}: ×{}", bounce.depth, crate::cpu::explanation::number(bounce.weight.max_element())),
-                color,
-            ));
+/// Draws the arrows with the shorter ones on top, and then puts each label where nothing else is.
+fn draw_arrows(overlay: &Overlay, origin: Pos2, mut arrows: Vec<Arrow>) {
+    arrows.sort_by(|first, second| second.tip.distance(origin).total_cmp(&first.tip.distance(origin)));
+
+    let mut occupied = vec![origin];
+    for arrow in arrows.iter().filter(|arrow| !arrow.is_head_on(origin)) {
+        overlay.arrow(origin + (arrow.tip - origin).normalized() * ARROW_START, arrow.tip, arrow.color);
+        for sample in 1..=SAMPLES_PER_ARROW {
+            occupied.push(origin.lerp(arrow.tip, sample as f32 / SAMPLES_PER_ARROW as f32));
         }
     }
-    tags.into_iter().for_each(|(at, text, color)| overlay.tag(at, Align2::CENTER_CENTER, text, color));
+
+    for arrow in arrows {
+        let position = label_position(&arrow, origin, &occupied);
+        for corner in [vec2(-1.0, -1.0), vec2(1.0, -1.0), vec2(-1.0, 1.0), vec2(1.0, 1.0)] {
+            occupied.push(position + corner * LABEL_HALF_SIDE);
+        }
+        let text = if arrow.is_head_on(origin) { arrow.label + " ⊙" } else { arrow.label };
+        overlay.tag(position, Align2::CENTER_CENTER, text, arrow.color);
+    }
+}
+
+/// Searches outward from an arrow's tip for a free position. If there is none, the label lies on the tip.
+fn label_position(arrow: &Arrow, origin: Pos2, occupied: &[Pos2]) -> Pos2 {
+    let is_head_on = arrow.is_head_on(origin);
+    let spacing = if is_head_on { HEAD_ON_LABEL } else { USUAL_LABEL };
+    let outward_angle = if is_head_on { FRAC_PI_4 } else { (arrow.tip - origin).angle() };
+
+    for circle in 0..LABEL_CIRCLES {
+        let radius = spacing.first_radius + LABEL_CIRCLE_GAP * circle as f32;
+        for turn in LABEL_TURNS {
+            let candidate = arrow.tip + egui::Vec2::angled(outward_angle + turn * FRAC_PI_4) * radius;
+            if occupied.iter().all(|other| other.distance(candidate) > spacing.clearance) {
+                return candidate;
+            }
+        }
+    }
+    arrow.tip
 }
