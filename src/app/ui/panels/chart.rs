@@ -1,97 +1,136 @@
-//! The sphere chart's two tables, and the light that falls on it.
+//! The Material tab for a sphere chart: the values of its rows and columns, and the light that falls on it.
 
-use bevy_egui::egui::{Button, RichText, Ui};
+use bevy_egui::egui::{self, Button, RichText, Ui, vec2};
 
 use super::plot;
 use crate::app::prelude::*;
-use crate::app::ui::fields::{self, TableEditor};
-use crate::app::ui::widgets;
+use crate::app::ui::fields::{self, NUMBER_WIDTH, TableEditor};
+use crate::app::ui::{theme, widgets};
 use crate::base::limits;
-use crate::scene::{Chart, Section, schema::NumberRange};
+use crate::cpu::Probe;
+use crate::scene::schema::NumberRange;
+use crate::scene::{Chart, Section};
 
-pub fn show(ui: &mut Ui, editor: &mut TableEditor, probe: Option<&crate::cpu::Probe>) {
+/// The number of shininess fields on one line of the panel.
+const FIELDS_PER_LINE: usize = 5;
+/// A new row has twice the shininess of the last one, but no more than this.
+const MAX_NEW_SHININESS: f32 = 1000.0;
+/// A new column has this value for ks, and for each channel of kd.
+const NEW_COLUMN_VALUE: f32 = 0.5;
+/// How much a shininess changes for each point that it is dragged.
+const SHININESS_STEP: f32 = 0.2;
+/// The same for ks.
+const SPECULAR_STEP: f32 = 0.005;
+/// The room for the label "ks", with the gaps beside it.
+const SPECULAR_LABEL_ROOM: f32 = 36.0;
+/// The level that stands for an intensity of 1.
+const FULL_LEVEL: f32 = 255.0;
+/// The largest level that can be typed, which is an intensity of 10.
+const MAX_LEVEL: f32 = 2550.0;
+
+pub fn show(ui: &mut Ui, editor: &mut TableEditor, probe: Option<&Probe>) {
     let Some(chart) = &mut editor.scene.chart else { return };
-    rows(ui, chart);
+    row_values(ui, chart);
     ui.separator();
-    columns(ui, chart);
-    let first = chart.material(0, 0);
+    column_values(ui, chart);
+    let first_material = chart.material(0, 0);
 
-    widgets::section(ui, "chart-light", true, |ui| {
-        intensity(ui, "chart-ambient-intensity", &mut editor.scene.lighting.model.ambient);
-        if let Some(light) = editor.scene.lights.first_mut().map(|light| &mut light.optics) {
-            intensity(ui, "chart-diffuse-intensity", &mut light.diffuse);
-            intensity(ui, "chart-specular-intensity", &mut light.specular);
-            let key = if !light.kind.has_position() { "direction" } else { "position" };
-            fields::only_keys(ui, editor, Section::Light(0), &[key]);
-        }
-    });
+    widgets::section(ui, "chart-light", true, |ui| light_controls(ui, editor));
     widgets::section(ui, "lighting-specular", false, |ui| {
         fields::only_keys(ui, editor, Section::Lighting, &["shading", "specular"]);
-        plot::show(
-            ui,
-            &probe.and_then(|probe| probe.material()).unwrap_or(first),
-            editor.scene.lighting.model.specular,
-            probe,
-        );
+        let material = probe.and_then(Probe::material).unwrap_or(first_material);
+        plot::show(ui, &material, editor.scene.lighting.model.specular, probe);
     });
 }
 
-/// A table's title, with buttons that add and remove its last entry. Returns the new count.
-fn heading(ui: &mut Ui, keys: [&str; 3], count: usize) -> (bevy_egui::egui::Id, usize) {
-    let row = ui.horizontal(|ui| {
-        let label = widgets::with_help(ui.label(RichText::new(tr(keys[0])).strong()), keys[0]);
-        let [fewer, more] = widgets::row_from_right(ui, |ui| {
-            [(count > 1, keys[2]), (count < limits::CHART_SIDE, keys[1])]
-                .map(|(enabled, key)| ui.add_enabled(enabled, Button::new(tr(key))).clicked())
-        });
-        (label.id, count + usize::from(more) - usize::from(fewer))
-    });
-    row.inner
+/// The locale keys of the heading of a list: its title, and the buttons that add and remove its last entry.
+struct ListHeading {
+    title: &'static str,
+    add: &'static str,
+    remove: &'static str,
 }
 
-fn rows(ui: &mut Ui, chart: &mut Chart) {
-    const ACROSS: usize = 5;
-    let (label, count) = heading(ui, ["chart-shininess", "chart-add-row", "chart-remove-row"], chart.shininess.len());
-    let next = chart.shininess.last().map_or(1.0, |last| (last * 2.0).min(1e3));
-    chart.shininess.resize(count, next);
-    let width = widgets::equal_width(ui, ACROSS);
-    for line in chart.shininess.chunks_mut(ACROSS) {
-        ui.horizontal(|ui| {
-            line.iter_mut()
-                .for_each(|n| _ = widgets::number(ui, n, NumberRange::NOT_NEGATIVE, 0.2, width).labelled_by(label))
-        });
-    }
-}
-
-fn columns(ui: &mut Ui, chart: &mut Chart) {
-    const KS_WIDTH: f32 = 58.0;
-    let (label, count) = heading(ui, ["chart-diffuse", "chart-add-column", "chart-remove-column"], chart.diffuse.len());
-    chart.diffuse.resize(count, Vec3::splat(0.5));
-    chart.specular.resize(count, 0.5);
-    for (index, (diffuse, specular)) in chart.diffuse.iter_mut().zip(&mut chart.specular).enumerate() {
-        ui.push_id(index, |ui| {
-            ui.horizontal(|ui| {
-                ui.weak("kd");
-                ui.allocate_ui([ui.available_width() - KS_WIDTH - 36.0, 22.0].into(), |ui| {
-                    widgets::color(ui, diffuse, label)
-                });
-                widgets::row_from_right(ui, |ui| {
-                    widgets::number(ui, specular, NumberRange::NOT_NEGATIVE, 0.005, KS_WIDTH);
-                    widgets::with_help(ui.weak("ks"), "chart-specular");
-                });
+impl ListHeading {
+    /// Shows the heading, and changes `count` when a button is clicked. Returns the id of the title.
+    fn show(&self, ui: &mut Ui, count: &mut usize) -> egui::Id {
+        let can_remove = *count > 1;
+        let can_add = *count < limits::CHART_SIDE;
+        let row = ui.horizontal(|ui| {
+            let title = widgets::with_help(ui.label(RichText::new(tr(self.title)).strong()), self.title);
+            widgets::row_from_right(ui, |ui| {
+                if ui.add_enabled(can_remove, Button::new(tr(self.remove))).clicked() {
+                    *count -= 1;
+                }
+                if ui.add_enabled(can_add, Button::new(tr(self.add))).clicked() {
+                    *count += 1;
+                }
             });
+            title.id
+        });
+        row.inner
+    }
+}
+
+/// Edits the shininess of each row of spheres.
+fn row_values(ui: &mut Ui, chart: &mut Chart) {
+    let heading = ListHeading { title: "chart-shininess", add: "chart-add-row", remove: "chart-remove-row" };
+    let mut count = chart.shininess.len();
+    let label = heading.show(ui, &mut count);
+    let new_shininess = chart.shininess.last().map_or(1.0, |last| (last * 2.0).min(MAX_NEW_SHININESS));
+    chart.shininess.resize(count, new_shininess);
+
+    let width = widgets::equal_width(ui, FIELDS_PER_LINE);
+    for line in chart.shininess.chunks_mut(FIELDS_PER_LINE) {
+        ui.horizontal(|ui| {
+            for shininess in line {
+                widgets::number(ui, shininess, NumberRange::NOT_NEGATIVE, SHININESS_STEP, width).labelled_by(label);
+            }
         });
     }
 }
 
-/// A grey light in levels of 255, as the exercise states them.
-fn intensity(ui: &mut Ui, key: &str, color: &mut Vec3) {
-    let before = (color.max_element() * 255.0 * 1e2).round() / 1e2;
-    let mut level = before;
-    fields::labelled(ui, tr(key), |ui, label| {
-        fields::real(ui, &mut level, &NumberRange { allowed: 0.0..=2550.0, usual: 0.0..=255.0 }, label.id)
+/// Edits kd and ks of each column of spheres.
+fn column_values(ui: &mut Ui, chart: &mut Chart) {
+    let heading = ListHeading { title: "chart-diffuse", add: "chart-add-column", remove: "chart-remove-column" };
+    let mut count = chart.diffuse.len();
+    let label = heading.show(ui, &mut count);
+    chart.diffuse.resize(count, Vec3::splat(NEW_COLUMN_VALUE));
+    chart.specular.resize(count, NEW_COLUMN_VALUE);
+
+    for (index, (diffuse, specular)) in chart.diffuse.iter_mut().zip(&mut chart.specular).enumerate() {
+        ui.push_id(index, |ui| ui.horizontal(|ui| one_column(ui, diffuse, specular, label)));
+    }
+}
+
+fn one_column(ui: &mut Ui, diffuse: &mut Vec3, specular: &mut f32, label: egui::Id) {
+    ui.weak("kd");
+    let color_width = ui.available_width() - NUMBER_WIDTH - SPECULAR_LABEL_ROOM;
+    ui.allocate_ui(vec2(color_width, theme::ROW_HEIGHT), |ui| widgets::color(ui, diffuse, label));
+    widgets::row_from_right(ui, |ui| {
+        widgets::number(ui, specular, NumberRange::NOT_NEGATIVE, SPECULAR_STEP, NUMBER_WIDTH);
+        widgets::with_help(ui.weak("ks"), "chart-specular");
     });
+}
+
+/// Edits the ambient light and the scene's first light.
+fn light_controls(ui: &mut Ui, editor: &mut TableEditor) {
+    intensity(ui, tr("chart-ambient-intensity"), &mut editor.scene.lighting.model.ambient);
+    let Some(light) = editor.scene.lights.first_mut() else { return };
+    intensity(ui, tr("chart-diffuse-intensity"), &mut light.optics.diffuse);
+    intensity(ui, tr("chart-specular-intensity"), &mut light.optics.specular);
+
+    let key = if light.optics.kind.has_position() { "position" } else { "direction" };
+    fields::only_keys(ui, editor, Section::Light(0), &[key]);
+}
+
+/// Edits a light as one level from 0 to 255, as the exercise states it. A change makes the light grey.
+fn intensity(ui: &mut Ui, name: String, color: &mut Vec3) {
+    // The level is shown to two decimals.
+    let before = (color.max_element() * FULL_LEVEL * 100.0).round() / 100.0;
+    let range = NumberRange { allowed: 0.0..=MAX_LEVEL, usual: 0.0..=FULL_LEVEL };
+    let mut level = before;
+    fields::labelled(ui, name, |ui, label| fields::slider_and_number(ui, &mut level, &range, label.id));
     if level != before {
-        *color = Vec3::splat(level / 255.0);
+        *color = Vec3::splat(level / FULL_LEVEL);
     }
 }

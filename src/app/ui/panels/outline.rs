@@ -1,17 +1,23 @@
-//! Everything in the scene, and all the keys of what is selected.
+//! The Outline tab: a list of everything in the scene, and all the keys of the selected item.
 
-use bevy_egui::egui::{self, Button, RichText, ScrollArea, Ui};
+use bevy_egui::egui::style::ScrollStyle;
+use bevy_egui::egui::{Button, Frame, RichText, ScrollArea, Ui};
 
 use crate::app::document::{Edit, Selection};
 use crate::app::prelude::*;
+use crate::app::ui::actions::{Action, Purpose};
 use crate::app::ui::fields::{self, TableEditor};
-use crate::app::ui::{Action, Tab, UiState, actions::Purpose, theme, widgets};
+use crate::app::ui::{Tab, UiState, theme, widgets};
 use crate::base::{Choice, limits};
 use crate::optics::lighting::LightKind;
 use crate::scene::{Section, ShapeKind};
 
-const TRANSFORM: [&str; 3] = ["axis", "angle", "matrix"];
+/// These keys of an object are in a section that starts folded.
+const TRANSFORM_KEYS: [&str; 3] = ["axis", "angle", "matrix"];
 const LIST_HEIGHT: f32 = 190.0;
+/// When the list scrolls to a row, this many rows' height shows from that row's top down. Half of the next row shows
+/// that the list goes on.
+const ROWS_REVEALED: f32 = 1.5;
 
 pub fn show(
     InMut(ui): InMut<Ui>,
@@ -19,40 +25,31 @@ pub fn show(
     mut selection: ResMut<Selection>,
     mut state: ResMut<UiState>,
 ) {
-    let (editor, selection) = (&mut editor, &mut *selection);
-    ui.horizontal(|ui| {
-        widgets::menu(ui, "add", |ui| new_items(ui, editor, selection));
-        for (key, action) in
-            [("menu-duplicate", Action::Edit(Edit::Duplicate)), ("menu-delete", Action::Edit(Edit::Delete))]
-        {
-            if ui.add_enabled(selection.0.is_some(), Button::new(tr(key))).clicked() {
-                editor.actions.write(action);
-            }
-        }
-    });
-    egui::Frame::new()
-        .fill(theme::BACKDROP)
-        .corner_radius(4)
-        .inner_margin(4)
-        .show(ui, |ui| list(ui, &mut editor.scene, selection, &mut state.tab));
+    let editor = &mut editor;
+    let selection = &mut *selection;
+    ui.horizontal(|ui| toolbar(ui, editor, selection));
+
+    let frame = Frame::new().fill(theme::BACKDROP).corner_radius(theme::CORNER_RADIUS).inner_margin(4);
+    frame.show(ui, |ui| item_list(ui, &mut editor.scene, selection, &mut state.tab));
     ui.add_space(2.0);
+
     match selection.0.and_then(|id| editor.scene.find(id)) {
-        Some(section) => {
-            if let Section::Material(index) = section {
-                material_name(ui, editor, index);
-            }
-            fields::all_keys_except(ui, editor, section, &TRANSFORM);
-            if let Section::Object(_) = section {
-                widgets::section(ui, "section-transform", false, |ui| {
-                    fields::only_keys(ui, editor, section, &TRANSFORM)
-                });
-            }
-        }
+        Some(section) => item_keys(ui, editor, section),
         None => widgets::note(ui, tr("outline-hint")),
     }
 }
 
-fn new_items(ui: &mut Ui, editor: &mut TableEditor, selection: &mut Selection) {
+/// Shows Add, Duplicate and Delete.
+fn toolbar(ui: &mut Ui, editor: &mut TableEditor, selection: &mut Selection) {
+    widgets::menu(ui, "add", |ui| add_menu(ui, editor, selection));
+    for (text, edit) in [(tr("menu-duplicate"), Edit::Duplicate), (tr("menu-delete"), Edit::Delete)] {
+        if ui.add_enabled(selection.0.is_some(), Button::new(text)).clicked() {
+            editor.actions.write(Action::Edit(edit));
+        }
+    }
+}
+
+fn add_menu(ui: &mut Ui, editor: &mut TableEditor, selection: &mut Selection) {
     for &shape in ShapeKind::ALL.iter().filter(|shape| **shape != ShapeKind::Mesh) {
         if ui.button(shape.label()).clicked() {
             selection.0 = Some(editor.scene.add_object(shape, None));
@@ -62,14 +59,15 @@ fn new_items(ui: &mut Ui, editor: &mut TableEditor, selection: &mut Selection) {
         editor.actions.write(Action::ChooseFile(Purpose::NewModel));
     }
     ui.separator();
-    new_lights(ui, &mut editor.scene, selection);
+    add_light_buttons(ui, &mut editor.scene, selection);
     ui.separator();
     if ui.button(tr("tab-material")).clicked() {
         selection.0 = Some(editor.scene.add_material("material"));
     }
 }
 
-pub fn new_lights(ui: &mut Ui, scene: &mut Scene, selection: &mut Selection) {
+/// Shows a button for each kind of light, which adds such a light and selects it.
+pub fn add_light_buttons(ui: &mut Ui, scene: &mut Scene, selection: &mut Selection) {
     for &kind in LightKind::ALL {
         let button = Button::new(tr(&format!("add-{}", kind.name())));
         if ui.add_enabled(scene.lights.len() < limits::LIGHTS, button).clicked() {
@@ -78,14 +76,72 @@ pub fn new_lights(ui: &mut Ui, scene: &mut Scene, selection: &mut Selection) {
     }
 }
 
-fn list(ui: &mut Ui, scene: &mut Scene, selection: &mut Selection, tab: &mut Tab) {
-    let sections: Vec<Section> = (scene.chart.iter().map(|_| Section::Chart))
-        .chain((0..scene.objects.len()).map(Section::Object))
-        .chain((0..scene.lights.len()).map(Section::Light))
-        .chain((0..scene.materials.len()).map(Section::Material))
-        .collect();
+/// An entry of the list. The indices are into the scene's own lists.
+#[derive(Clone, Copy, PartialEq)]
+enum ListItem {
+    Chart,
+    Object(usize),
+    Light(usize),
+    Material(usize),
+}
+
+impl ListItem {
+    fn all(scene: &Scene) -> Vec<Self> {
+        let mut items = Vec::new();
+        if scene.chart.is_some() {
+            items.push(Self::Chart);
+        }
+        items.extend((0..scene.objects.len()).map(Self::Object));
+        items.extend((0..scene.lights.len()).map(Self::Light));
+        items.extend((0..scene.materials.len()).map(Self::Material));
+        items
+    }
+
+    fn section(self) -> Section {
+        match self {
+            Self::Chart => Section::Chart,
+            Self::Object(index) => Section::Object(index),
+            Self::Light(index) => Section::Light(index),
+            Self::Material(index) => Section::Material(index),
+        }
+    }
+
+    fn name(self, scene: &Scene) -> String {
+        match self {
+            Self::Chart => tr("scene-sphere-chart"),
+            Self::Object(index) => scene.objects[index].label(),
+            Self::Light(index) => scene.lights[index].label(index),
+            Self::Material(index) => scene.materials[index].name.clone(),
+        }
+    }
+
+    /// The word that says what kind of thing the item is.
+    fn kind_label(self, scene: &Scene) -> String {
+        match self {
+            Self::Chart => String::new(),
+            Self::Object(index) => scene.objects[index].shape.label(),
+            Self::Light(_) => tr("tab-light"),
+            Self::Material(_) => tr("tab-material"),
+        }
+    }
+
+    fn is_hidden(self, scene: &Scene) -> bool {
+        match self {
+            Self::Object(index) => !scene.objects[index].visible,
+            Self::Light(index) => !scene.lights[index].enabled,
+            Self::Chart | Self::Material(_) => false,
+        }
+    }
+
+    fn is_selected(self, scene: &Scene, selection: &Selection) -> bool {
+        selection.0.is_some() && selection.0 == scene.id_of(self.section())
+    }
+}
+
+fn item_list(ui: &mut Ui, scene: &mut Scene, selection: &mut Selection, tab: &mut Tab) {
+    let items = ListItem::all(scene);
     ui.spacing_mut().item_spacing.y = 0.0;
-    ui.spacing_mut().scroll = egui::style::ScrollStyle::solid();
+    ui.spacing_mut().scroll = ScrollStyle::solid();
     let row_height = ui.spacing().interact_size.y;
     let mut area = ScrollArea::vertical()
         .id_salt("outline")
@@ -93,68 +149,88 @@ fn list(ui: &mut Ui, scene: &mut Scene, selection: &mut Selection, tab: &mut Tab
         .min_scrolled_height(LIST_HEIGHT)
         .auto_shrink(false);
 
-    // Something selected elsewhere is scrolled into sight.
-    let id = ui.id().with("followed");
-    if ui.data(|data| data.get_temp(id)) != Some(selection.0)
-        && let Some(row) =
-            sections.iter().position(|section| selection.0.is_some() && scene.id_of(*section) == selection.0)
-    {
-        area = area.vertical_scroll_offset(((row as f32 + 1.5) * row_height - LIST_HEIGHT).max(0.0));
+    // An item that has been selected outside the list is scrolled into sight.
+    let last_selection_id = ui.id().with("followed");
+    let has_selection_changed = ui.data(|data| data.get_temp(last_selection_id)) != Some(selection.0);
+    if has_selection_changed && let Some(row) = items.iter().position(|item| item.is_selected(scene, selection)) {
+        area = area.vertical_scroll_offset(((row as f32 + ROWS_REVEALED) * row_height - LIST_HEIGHT).max(0.0));
     }
-    area.show_rows(ui, row_height, sections.len(), |ui, rows| {
-        for section in &sections[rows] {
-            ui.push_id(section, |ui| widgets::row_from_right(ui, |ui| row(ui, scene, *section, selection, tab)));
+
+    area.show_rows(ui, row_height, items.len(), |ui, visible_rows| {
+        for &item in &items[visible_rows] {
+            ui.push_id(item.section(), |ui| {
+                widgets::row_from_right(ui, |ui| item_row(ui, item, scene, selection, tab));
+            });
         }
     });
-    ui.data_mut(|data| data.insert_temp(id, selection.0));
+    ui.data_mut(|data| data.insert_temp(last_selection_id, selection.0));
 }
 
-/// From right to left.
-fn row(ui: &mut Ui, scene: &mut Scene, section: Section, selection: &mut Selection, tab: &mut Tab) {
-    let id = scene.id_of(section);
-    let (name, kind, shown) = match section {
-        Section::Object(index) => {
-            let object = &mut scene.objects[index];
-            (object.label(), object.shape.label(), Some(&mut object.visible))
-        }
-        Section::Light(index) => {
-            (scene.lights[index].label(index), tr("tab-light"), Some(&mut scene.lights[index].enabled))
-        }
-        Section::Material(index) => (scene.materials[index].name.clone(), tr("tab-material"), None),
-        _ => (tr("scene-sphere-chart"), String::new(), None),
-    };
-    let name = widgets::shortened(&name);
-    let hidden = shown.as_ref().is_some_and(|shown| !**shown);
-    match shown {
-        Some(shown) => {
-            *shown ^= widgets::icon(ui, if hidden { "○" } else { "●" }, if hidden { "show" } else { "hide" }).clicked()
-        }
-        None if section == Section::Chart => _ = scene.chart.take_if(|_| widgets::icon(ui, "×", "remove").clicked()),
-        None => ui.add_space(24.0),
+/// Shows one row from right to left: an icon, and then the button that selects the item.
+fn item_row(ui: &mut Ui, item: ListItem, scene: &mut Scene, selection: &mut Selection, tab: &mut Tab) {
+    let is_selected = item.is_selected(scene, selection);
+    let mut name = RichText::new(widgets::shortened(&item.name(scene)));
+    if item.is_hidden(scene) {
+        name = name.weak();
     }
-    let text = if hidden { RichText::new(&name).weak() } else { RichText::new(&name) };
-    let selected = id.is_some() && selection.0 == id;
-    let kind = if selected { RichText::new(kind) } else { RichText::new(kind).weak() };
-    let button = Button::selectable(selected, text).right_text(kind.small()).truncate();
+    let mut kind = RichText::new(item.kind_label(scene)).small();
+    if !is_selected {
+        kind = kind.weak();
+    }
+
+    match item {
+        ListItem::Object(index) => visibility_icon(ui, &mut scene.objects[index].visible),
+        ListItem::Light(index) => visibility_icon(ui, &mut scene.lights[index].enabled),
+        ListItem::Material(_) => ui.add_space(widgets::ICON_ROOM),
+        ListItem::Chart => {
+            if widgets::remove_icon(ui).clicked() {
+                scene.chart = None;
+            }
+        }
+    }
+
+    let button = Button::selectable(is_selected, name).right_text(kind).truncate();
     if ui.add_sized(ui.available_size(), button).clicked() {
-        selection.0 = id;
-        if section == Section::Chart {
+        selection.0 = scene.id_of(item.section());
+        // The chart is edited in the Material tab, while nothing is selected.
+        if item == ListItem::Chart {
             *tab = Tab::Material;
         }
     }
 }
 
-/// The text may be empty or taken while it is being typed, which a material's name may not.
+fn visibility_icon(ui: &mut Ui, is_visible: &mut bool) {
+    let icon = if *is_visible { widgets::icon(ui, "●", "hide") } else { widgets::icon(ui, "○", "show") };
+    if icon.clicked() {
+        *is_visible = !*is_visible;
+    }
+}
+
+/// Shows every key of the selected item.
+fn item_keys(ui: &mut Ui, editor: &mut TableEditor, section: Section) {
+    if let Section::Material(index) = section {
+        material_name(ui, editor, index);
+    }
+    fields::all_keys_except(ui, editor, section, &TRANSFORM_KEYS);
+    if let Section::Object(_) = section {
+        widgets::section(ui, "section-transform", false, |ui| fields::only_keys(ui, editor, section, &TRANSFORM_KEYS));
+    }
+}
+
+/// Edits a material's name. The typed text is kept in egui's memory, because for a moment it may be empty or the name
+/// of another material, which a material's name may not be.
 fn material_name(ui: &mut Ui, editor: &mut TableEditor, index: usize) {
     fields::labelled(ui, tr("object-name"), |ui, label| {
-        let id = ui.id().with(editor.scene.id_of(Section::Material(index)));
-        let typed = ui.data(|data| data.get_temp(id)).filter(|_| ui.memory(|memory| memory.has_focus(id)));
-        let mut text: String = typed.unwrap_or_else(|| editor.scene.materials[index].name.clone());
+        let field_id = ui.id().with(editor.scene.id_of(Section::Material(index)));
+        let is_typing = ui.memory(|memory| memory.has_focus(field_id));
+        let typed: Option<String> = if is_typing { ui.data(|data| data.get_temp(field_id)) } else { None };
+        let mut text = typed.unwrap_or_else(|| editor.scene.materials[index].name.clone());
+
         widgets::edit_unless_long(ui, &mut text, |ui, text| {
-            if widgets::text_line(ui, text, Some(id), label.id) {
+            if widgets::text_line(ui, text, Some(field_id), label.id) {
                 editor.scene.rename_material(index, text.trim());
             }
         });
-        ui.data_mut(|data| data.insert_temp(id, text));
+        ui.data_mut(|data| data.insert_temp(field_id, text));
     });
 }
