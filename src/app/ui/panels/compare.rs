@@ -1,83 +1,143 @@
-//! What to set beside the scene.
+//! The upper part of the Compare tab, which chooses what is shown beside the scene.
 
 use bevy_egui::egui::{ComboBox, Ui};
 
 use super::probe;
 use crate::app::prelude::*;
-use crate::app::ui::{Action, actions::Purpose, theme, view::SplitSides, widgets};
+use crate::app::ui::actions::{Action, Purpose};
+use crate::app::ui::view::SplitSides;
+use crate::app::ui::{theme, widgets};
 use crate::app::viewport::Comparison;
 use crate::scene::Mistake;
 
-pub fn show(InMut(ui): InMut<Ui>, mut sides: SplitSides, mut actions: MessageWriter<Action>) {
-    let current = sides.comparison.clone();
-    let options = [
-        ("comparison-none", Comparison::None),
-        ("comparison-shading", Comparison::Shading),
-        ("comparison-specular", Comparison::Specular),
-        ("comparison-shadows", Comparison::Shadows),
-        ("comparison-linear", Comparison::Linear),
-        ("comparison-renderer", Comparison::Renderer),
-    ];
-    ui.spacing_mut().item_spacing.y = 3.0;
-    for (key, compared_scene) in options {
-        if ui.radio(current == compared_scene, tr(key)).clicked() {
-            actions.write(Action::Compare(compared_scene));
+/// The vertical gap between two radio buttons.
+const OPTION_GAP: f32 = 3.0;
+
+/// How the two sides of a comparison are shown.
+#[derive(Clone, Copy, PartialEq)]
+enum SplitMode {
+    SideBySide,
+    Difference,
+    /// The diagnosis's redrawing stands beside the student's picture.
+    Proof,
+}
+
+impl SplitMode {
+    fn label(self) -> String {
+        match self {
+            Self::SideBySide => tr("compare-split"),
+            Self::Difference => tr("compare-difference"),
+            Self::Proof => tr("compare-proof"),
         }
     }
-    let mistake = if let Comparison::Mistake(mistake) = current { Some(mistake) } else { None };
-    actions.write_batch(mistake_option(ui, mistake).map(|mistake| Action::Compare(Comparison::Mistake(mistake))));
-    if widgets::with_help(ui.radio(matches!(current, Comparison::File(_)), tr("comparison-file")), "comparison-file")
-        .clicked()
-    {
-        actions.write(Action::ChooseFile(Purpose::StudentPicture));
-    }
-    ui.spacing_mut().item_spacing.y = 5.0;
+}
+
+pub fn show(InMut(ui): InMut<Ui>, mut sides: SplitSides, mut actions: MessageWriter<Action>) {
+    let current = sides.comparison.clone();
+    ui.spacing_mut().item_spacing.y = OPTION_GAP;
+    comparison_options(ui, &current, &mut actions);
+    ui.spacing_mut().item_spacing.y = theme::ROW_GAP;
     ui.separator();
     if current == Comparison::None {
-        return widgets::note(ui, tr("compare-hint"));
+        widgets::note(ui, tr("compare-hint"));
+        return;
     }
 
     for warning in sides.warnings() {
         ui.colored_label(theme::WARNING, warning);
     }
-    let has_proof = sides.has_proof();
-    let labels =
-        ["compare-split", "compare-difference", "compare-proof"].map(tr).into_iter().take(2 + usize::from(has_proof));
-    let shown = if sides.shows_proof() { 2 } else { sides.viewport.shows_difference.into() };
-    if let Some(index) = ui.horizontal(|ui| widgets::segments(ui, labels, Some(shown), ui.available_width())).inner {
-        sides.viewport.shows_difference = index == 1;
-        sides.student_picture.iter_mut().for_each(|student_picture| student_picture.shows_proof = index == 2);
-    }
-    match (sides.captions(), sides.colors()) {
-        (Some(captions), Some(colors)) => probe::readings(ui, &captions, colors),
-        _ if let Some(hidden) = sides.prober.probe.as_ref().filter(|probe| probe.is_hidden) => {
-            widgets::note(ui, hidden.headline().to_string());
-        }
-        _ if sides.student_picture.is_some() => widgets::note(ui, tr("compare-file-hint")),
-        _ => widgets::note(ui, tr("compare-probe-hint")),
-    }
-    if let Some(mistake) = mistake {
+    mode_switch(ui, &mut sides);
+    probed_colors_or_hint(ui, &sides);
+    if let Comparison::Mistake(mistake) = current {
         ui.separator();
         ui.label(mistake.advice());
     }
 }
 
-fn mistake_option(ui: &mut Ui, current: Option<Mistake>) -> Option<Mistake> {
-    ui.horizontal(|ui| {
-        let mut chosen =
-            ui.radio(current.is_some(), tr("comparison-mistake")).clicked().then(|| current.unwrap_or_default());
-        if let Some(current) = current {
-            ComboBox::from_id_salt("mistake")
-                .width(ui.available_width())
-                .truncate()
-                .selected_text(current.title())
-                .show_ui(ui, |ui| {
-                    for mistake in Mistake::all() {
-                        ui.selectable_value(&mut chosen, Some(mistake), mistake.title());
-                    }
-                });
+/// Shows a radio button for each kind of comparison.
+fn comparison_options(ui: &mut Ui, current: &Comparison, actions: &mut MessageWriter<Action>) {
+    let simple_options = [
+        (tr("comparison-none"), Comparison::None),
+        (tr("comparison-shading"), Comparison::Shading),
+        (tr("comparison-specular"), Comparison::Specular),
+        (tr("comparison-shadows"), Comparison::Shadows),
+        (tr("comparison-linear"), Comparison::Linear),
+        (tr("comparison-renderer"), Comparison::Renderer),
+    ];
+    for (text, comparison) in simple_options {
+        if ui.radio(*current == comparison, text).clicked() {
+            actions.write(Action::Compare(comparison));
         }
-        chosen
-    })
-    .inner
+    }
+
+    let current_mistake = if let Comparison::Mistake(mistake) = current { Some(*mistake) } else { None };
+    if let Some(mistake) = ui.horizontal(|ui| mistake_option(ui, current_mistake)).inner {
+        actions.write(Action::Compare(Comparison::Mistake(mistake)));
+    }
+
+    let file_option = ui.radio(matches!(current, Comparison::File(_)), tr("comparison-file"));
+    if widgets::with_help(file_option, "comparison-file").clicked() {
+        actions.write(Action::ChooseFile(Purpose::StudentPicture));
+    }
+}
+
+/// Shows the radio button for a mistake and, while that is on, the list of mistakes. Returns the one that was chosen.
+fn mistake_option(ui: &mut Ui, current: Option<Mistake>) -> Option<Mistake> {
+    let mut chosen = None;
+    if ui.radio(current.is_some(), tr("comparison-mistake")).clicked() {
+        chosen = Some(current.unwrap_or_default());
+    }
+    if let Some(current) = current {
+        let combo_box =
+            ComboBox::from_id_salt("mistake").width(ui.available_width()).truncate().selected_text(current.title());
+        combo_box.show_ui(ui, |ui| {
+            for mistake in Mistake::all() {
+                ui.selectable_value(&mut chosen, Some(mistake), mistake.title());
+            }
+        });
+    }
+    chosen
+}
+
+/// Shows a button for each [`SplitMode`] that the comparison has.
+fn mode_switch(ui: &mut Ui, sides: &mut SplitSides) {
+    let mut modes = vec![SplitMode::SideBySide, SplitMode::Difference];
+    if sides.has_proof() {
+        modes.push(SplitMode::Proof);
+    }
+    let current = if sides.shows_proof() {
+        SplitMode::Proof
+    } else if sides.viewport.shows_difference {
+        SplitMode::Difference
+    } else {
+        SplitMode::SideBySide
+    };
+
+    let labels = modes.iter().map(|mode| mode.label());
+    let current_index = modes.iter().position(|mode| *mode == current);
+    let row = ui.horizontal(|ui| widgets::segments(ui, labels, current_index, ui.available_width()));
+    let Some(clicked_index) = row.inner else { return };
+
+    let mode = modes[clicked_index];
+    sides.viewport.shows_difference = mode == SplitMode::Difference;
+    if let Some(student_picture) = &mut sides.student_picture {
+        student_picture.shows_proof = mode == SplitMode::Proof;
+    }
+}
+
+/// Shows the probed pixel's colour on each side, or else says why there is none.
+fn probed_colors_or_hint(ui: &mut Ui, sides: &SplitSides) {
+    if let Some(captions) = sides.captions()
+        && let Some(colors) = sides.probed_colors()
+    {
+        probe::color_readings(ui, &captions, colors);
+    } else if let Some(probe) = &sides.prober.probe
+        && probe.is_hidden
+    {
+        widgets::note(ui, probe.headline().to_string());
+    } else if sides.student_picture.is_some() {
+        widgets::note(ui, tr("compare-file-hint"));
+    } else {
+        widgets::note(ui, tr("compare-probe-hint"));
+    }
 }

@@ -1,74 +1,101 @@
-//! One pixel, explained.
+//! The Probe tab, which explains one pixel step by step.
 
-use bevy_egui::egui::{self, CollapsingHeader, Label, RichText, Ui, vec2};
+use bevy_egui::egui::{Align, CollapsingHeader, Frame, Label, Layout, Margin, Panel, RichText, Ui, vec2};
 
-use super::{RIGHT_MARGIN, angles, material::width_key, plot};
+use super::material::highlight_width_key;
+use super::{RIGHT_MARGIN, angles, plot};
 use crate::app::prelude::*;
 use crate::app::ui::fields::{self, TableEditor};
-use crate::app::ui::view::{self, SplitSides};
+use crate::app::ui::view::{LightingVector, SplitSides};
 use crate::app::ui::{theme, widgets};
 use crate::app::viewport::{Comparison, Prober};
 use crate::cpu::Probe;
-use crate::cpu::explanation::{Step, number};
+use crate::cpu::explanation::{Chapter, Step, number};
 use crate::optics::from_bytes;
 use crate::scene::{Origin, Section, View};
 
+/// The width of the column that names the steps.
 const LABEL_WIDTH: f32 = 86.0;
+/// The height of one line of a step.
+const LINE_HEIGHT: f32 = 17.0;
+/// The material's sliders start folded unless the panel is higher than this.
+const MIN_HEIGHT_FOR_SLIDERS: f32 = 400.0;
 
 pub fn show(InMut(ui): InMut<Ui>, sides: SplitSides) {
-    let Some(own) = &sides.prober.probe else { return widgets::note(ui, tr("probe-hint")) };
-    let mut probe = own;
-    if let (Some(captions), Some(colors)) = (sides.captions(), sides.colors()) {
-        let id = ui.id().with(("side", &captions));
-        let mut side: usize = ui.data(|data| data.get_temp(id)).unwrap_or(0);
-        // Both renderers follow one equation, and only the CPU can show its steps.
-        if let Some(compared_scene) =
-            sides.prober.compared.as_ref().filter(|_| *sides.comparison != Comparison::Renderer)
+    let Some(own_probe) = &sides.prober.probe else {
+        widgets::note(ui, tr("probe-hint"));
+        return;
+    };
+
+    let mut probe = own_probe;
+    if let Some(captions) = sides.captions()
+        && let Some(colors) = sides.probed_colors()
+    {
+        // Both renderers follow one equation, and only the CPU can show its steps, so they need no switch.
+        if let Some(compared_probe) = &sides.prober.compared
+            && *sides.comparison != Comparison::Renderer
         {
-            side = ui
-                .horizontal(|ui| widgets::segments(ui, captions.clone(), Some(side), ui.available_width()))
-                .inner
-                .unwrap_or(side);
-            ui.data_mut(|data| data.insert_temp(id, side));
-            probe = [own, compared_scene][side];
+            probe = [own_probe, compared_probe][side_switch(ui, &captions)];
         }
-        readings(ui, &captions, colors);
+        color_readings(ui, &captions, colors);
         ui.separator();
     }
     explanation(ui, probe);
 }
 
-/// They stay at the foot of the panel while the numbers scroll.
-pub fn sliders(InMut(ui): InMut<Ui>, mut editor: TableEditor, prober: Res<Prober>) {
-    const LEAST_HEIGHT: f32 = 400.0;
-    let Some(Origin::Object(id)) = prober.probe.as_ref().and_then(|probe| Some(probe.surface.as_ref()?.origin)) else {
-        return;
-    };
-    let Some(index) = editor.scene.find(id).and_then(|_| editor.scene.material_of(Some(id))) else { return };
-    let (name, is_open) =
-        (widgets::shortened(&editor.scene.materials[index].name), ui.available_height() > LEAST_HEIGHT);
-    let frame = egui::Frame::new().inner_margin(egui::Margin { right: RIGHT_MARGIN, top: 3, bottom: 6, left: 0 });
-    egui::Panel::bottom("probed material").resizable(false).frame(frame).show(ui, |ui| {
-        let header = CollapsingHeader::new(RichText::new(msg!("probe-material", name = name).to_string()).strong());
-        header.id_salt("sliders").default_open(is_open).show_unindented(ui, |ui| {
-            let keys = ["ambient", "diffuse", "specular", width_key(&editor.scene)];
+/// Lets the user choose which side of a comparison is explained. Returns the index of that side's caption.
+fn side_switch(ui: &mut Ui, captions: &[String; 2]) -> usize {
+    let id = ui.id().with(("side", captions));
+    let current: usize = ui.data(|data| data.get_temp(id)).unwrap_or(0);
+    let row = ui.horizontal(|ui| widgets::segments(ui, captions.clone(), Some(current), ui.available_width()));
+
+    let side = row.inner.unwrap_or(current);
+    ui.data_mut(|data| data.insert_temp(id, side));
+    side
+}
+
+/// Shows the main keys of the probed material at the foot of the panel.
+pub fn material_sliders(InMut(ui): InMut<Ui>, mut editor: TableEditor, prober: Res<Prober>) {
+    let Some(index) = probed_material(&prober, &editor.scene) else { return };
+    let name = widgets::shortened(&editor.scene.materials[index].name);
+    let header = CollapsingHeader::new(RichText::new(msg!("probe-material", name = name).to_string()).strong())
+        .id_salt("sliders")
+        .default_open(ui.available_height() > MIN_HEIGHT_FOR_SLIDERS);
+
+    let frame = Frame::new().inner_margin(Margin { right: RIGHT_MARGIN, top: 3, bottom: 6, left: 0 });
+    Panel::bottom("probed material").resizable(false).frame(frame).show(ui, |ui| {
+        header.show_unindented(ui, |ui| {
+            let keys = ["ambient", "diffuse", "specular", highlight_width_key(&editor.scene)];
             fields::only_keys(ui, &mut editor, Section::Material(index), &keys);
         });
     });
 }
 
-pub fn readings(ui: &mut Ui, captions: &[String; 2], colors: [Option<[u8; 3]>; 2]) {
+/// The index of the probed object's material, if that is one of the scene's named materials.
+fn probed_material(prober: &Prober, scene: &Scene) -> Option<usize> {
+    let surface = prober.probe.as_ref()?.surface.as_ref()?;
+    let Origin::Object(id) = surface.origin else { return None };
+    // The object may have been deleted since it was probed.
+    let is_in_scene = scene.find(id).is_some();
+    if is_in_scene { scene.material_of(Some(id)) } else { None }
+}
+
+/// Shows the probed pixel's colour on each side of a comparison. A colour that is not yet known shows as dashes.
+pub fn color_readings(ui: &mut Ui, captions: &[String; 2], colors: [Option<[u8; 3]>; 2]) {
     for (caption, color) in captions.iter().zip(colors) {
+        let levels = match color {
+            Some([red, green, blue]) => format!("({red:>3}, {green:>3}, {blue:>3})"),
+            None => "(  -,   -,   -)".to_owned(),
+        };
         ui.horizontal(|ui| {
             widgets::swatch(ui, from_bytes(color.unwrap_or_default()));
-            let [red, green, blue] =
-                color.map_or(["-"; 3].map(String::from), |color| color.map(|level| level.to_string()));
-            ui.label(RichText::new(format!("({red:>3}, {green:>3}, {blue:>3})")).monospace());
+            ui.label(RichText::new(levels).monospace());
             ui.add(Label::new(caption).truncate());
         });
     }
 }
 
+/// Shows the pixel's colour, the diagram of its angles, every step of its shading, and the plot of its highlight.
 fn explanation(ui: &mut Ui, probe: &Probe) {
     ui.horizontal(|ui| {
         widgets::swatch(ui, from_bytes(probe.color));
@@ -78,17 +105,15 @@ fn explanation(ui: &mut Ui, probe: &Probe) {
         ui.colored_label(theme::WARNING, note);
     }
     angles::show(ui, probe);
-    for (index, chapter) in probe.chapters().into_iter().enumerate() {
+
+    for (index, chapter) in probe.chapters().iter().enumerate() {
         ui.separator();
-        let header = CollapsingHeader::new(RichText::new(widgets::shortened(&chapter.title)).strong())
-            .id_salt((index, chapter.minor));
-        header.default_open(!chapter.minor).show_unindented(ui, |ui| {
-            ui.spacing_mut().interact_size.y = 17.0;
-            ui.spacing_mut().item_spacing.y = 1.0;
-            chapter.steps.iter().for_each(|line| step(ui, line));
-        });
+        show_chapter(ui, chapter, index);
     }
-    if let Some(material) = probe.material().filter(|_| probe.view != View::Normals) {
+
+    if let Some(material) = probe.material()
+        && probe.view != View::Normals
+    {
         widgets::section(ui, "section-highlight", true, |ui| {
             if !probe.model.specular.uses_microfacets() {
                 widgets::note(ui, msg!("plot-shininess", shininess = number(material.shininess)).to_string());
@@ -98,39 +123,59 @@ fn explanation(ui: &mut Ui, probe: &Probe) {
     }
 }
 
-fn step(ui: &mut Ui, step: &Step) {
-    ui.horizontal_top(|ui| {
-        ui.allocate_ui_with_layout(vec2(LABEL_WIDTH, 17.0), egui::Layout::top_down(egui::Align::Min), |ui| {
-            ui.set_width(LABEL_WIDTH);
-            let color = view::vector_color(&step.label).unwrap_or_else(|| ui.visuals().weak_text_color());
-            ui.label(RichText::new(&step.label).color(color));
-        });
-        ui.vertical(|ui| {
-            let last = step.numbers.len();
-            for (index, line) in std::iter::once(&step.formula).chain(&step.numbers).enumerate() {
-                let text =
-                    if index == 0 || index == last { RichText::new(line) } else { RichText::new(line).small().weak() };
-                text_line(ui, text, step.swatch.filter(|_| index == last));
-            }
-            if let Some(entries) = step.matrix {
-                matrix(ui, entries);
-            }
-        });
+fn show_chapter(ui: &mut Ui, chapter: &Chapter, index: usize) {
+    let title = RichText::new(widgets::shortened(&chapter.title)).strong();
+    let header = CollapsingHeader::new(title).id_salt((index, chapter.minor)).default_open(!chapter.minor);
+    header.show_unindented(ui, |ui| {
+        ui.spacing_mut().interact_size.y = LINE_HEIGHT;
+        ui.spacing_mut().item_spacing.y = 1.0;
+        for step in &chapter.steps {
+            ui.horizontal_top(|ui| {
+                step_label(ui, &step.label);
+                ui.vertical(|ui| step_lines(ui, step));
+            });
+            ui.add_space(if step.numbers.is_empty() { 0.0 } else { 4.0 });
+        }
     });
-    ui.add_space(if step.numbers.is_empty() { 0.0 } else { 4.0 });
+}
+
+/// Shows a step's name. The name of a vector has the colour of its arrow.
+fn step_label(ui: &mut Ui, label: &str) {
+    let color = match LightingVector::with_symbol(label) {
+        Some(vector) => vector.color(),
+        None => ui.visuals().weak_text_color(),
+    };
+    ui.allocate_ui_with_layout(vec2(LABEL_WIDTH, LINE_HEIGHT), Layout::top_down(Align::Min), |ui| {
+        ui.set_width(LABEL_WIDTH);
+        ui.label(RichText::new(label).color(color));
+    });
+}
+
+/// Shows a step's formula, then its working in small dim text, and last its result with the swatch.
+fn step_lines(ui: &mut Ui, step: &Step) {
+    if let Some((result, working)) = step.numbers.split_last() {
+        text_line(ui, RichText::new(&step.formula), None);
+        for line in working {
+            text_line(ui, RichText::new(line).small().weak(), None);
+        }
+        text_line(ui, RichText::new(result), step.swatch);
+    } else {
+        text_line(ui, RichText::new(&step.formula), step.swatch);
+    }
+
+    if let Some(matrix) = step.matrix {
+        for row in matrix.transpose().to_cols_array_2d() {
+            let text = row.map(|entry| format!("{:>8}", number(entry))).concat();
+            ui.add(Label::new(RichText::new(text).monospace()).truncate());
+        }
+    }
 }
 
 fn text_line(ui: &mut Ui, text: RichText, swatch: Option<Vec3>) {
     ui.horizontal(|ui| {
         ui.add(Label::new(text).wrap());
-        swatch.into_iter().for_each(|color| widgets::row_from_right(ui, |ui| widgets::swatch(ui, color)));
+        if let Some(color) = swatch {
+            widgets::row_from_right(ui, |ui| widgets::swatch(ui, color));
+        }
     });
-}
-
-fn matrix(ui: &mut Ui, matrix: Mat4) {
-    for row in matrix.transpose().to_cols_array_2d() {
-        ui.add(
-            Label::new(RichText::new(row.map(|entry| format!("{:>8}", number(entry))).concat()).monospace()).truncate(),
-        );
-    }
 }
