@@ -1,0 +1,25 @@
+//! An export is not lost by leaving the scene, and does not destroy an input.
+
+use super::*;
+
+#[test]
+fn leaving_waits_for_an_export() {
+    let mut window = TestWindow::room();
+    // There is no GPU here, so the screenshot never comes.
+    window.act(Action::UseFile(Purpose::Screenshot, Folder::new().file("a.png")));
+    window.act(Action::New);
+    assert!(window.shows("An export is still being written"));
+    assert!(window.scene().objects.len() > 1);
+
+    window.click(&["Cancel the export"]);
+    window.until(|window| window.scene().objects.len() == 1);
+}
+
+#[test]
+fn an_export_does_not_overwrite_a_texture() {
+    let folder = Folder::new();
+    let texture = folder.write("t.png", plain_png(2, [9; 3]));
+    let mut window = TestWindow::open(&folder.write("a.toml", "material.a.texture = 't.png'"));
+    window.act(Action::UseFile(Purpose::Screenshot, texture));
+    assert!(window.shows("this file is one of the inputs"));
+}

@@ -1,0 +1,71 @@
+//! The keyboard in fields and dialogs, and the shortcuts.
+
+use super::*;
+
+#[test]
+fn esc_and_text_that_is_no_number_leave_a_value_as_it_was() {
+    let mut window = TestWindow::room();
+    let before = window.scene().clone();
+    for (text, last_key) in [("75", Key::Escape), ("3o", Key::Enter), ("3o", Key::Tab)] {
+        window.select_field(Role::SpinButton, "Shininess");
+        for character in text.chars() {
+            window.type_text(&character.to_string());
+        }
+        window.press(Modifiers::NONE, last_key);
+        assert!(*window.scene() == before, "{text} and {last_key:?}");
+        assert!(!window.get::<History>().can_undo(), "{text} and {last_key:?}");
+    }
+}
+
+#[test]
+fn a_dialog_is_answered_with_enter_and_tab() {
+    let folder = Folder::new();
+    for (keys, is_saved) in [(vec![Key::Enter], true), (vec![Key::Tab, Key::Enter], false)] {
+        let file = folder.write("a.toml", "[material.a]");
+        let mut window = TestWindow::open(&file);
+        window.click(&["Flat"]);
+        window.act(Action::New);
+        for key in keys {
+            window.press(Modifiers::NONE, key);
+        }
+        window.until(|window| window.get::<Document>().target != file);
+        assert_eq!(file.read_text(999).unwrap().contains("flat"), is_saved);
+    }
+}
+
+#[test]
+fn backspace_deletes_the_selection() {
+    let mut window = TestWindow::room();
+    window.click_at(window.picture_center());
+    window.press(Modifiers::NONE, Key::Backspace);
+    assert!(window.scene().objects.iter().all(|object| object.name != "globe"));
+}
+
+#[test]
+fn a_key_deletes_a_material_only_in_the_outline_and_the_status_line_says_so() {
+    let mut window = TestWindow::room();
+    let material = window.scene().id_of(Section::Material(0));
+    window.world().insert_resource(Selection(material));
+    window.press(Modifiers::NONE, Key::Backspace);
+    assert!(!window.is_dirty());
+
+    window.click(&["Outline"]);
+    window.press(Modifiers::NONE, Key::Backspace);
+    assert!(window.shows("Deleted the material “earth”"));
+}
+
+#[test]
+fn h_toggles_the_card_of_keys_and_a_card_that_was_asked_for_goes_with_its_scene() {
+    let mut window = TestWindow::room();
+    let row_of_card = crate::base::tr_help("help-orbit").unwrap();
+    assert!(window.shows(&row_of_card));
+    window.press(Modifiers::NONE, Key::H);
+    assert!(!window.shows(&row_of_card));
+    window.press(Modifiers::NONE, Key::H);
+    assert!(window.shows(&row_of_card));
+
+    window.act(Action::New);
+    window.until(|window| window.scene().objects.len() == 1);
+    window.settle();
+    assert!(!window.shows(&row_of_card));
+}
