@@ -3,7 +3,7 @@
 use bevy::math::UVec2;
 use serde::{Deserialize, Serialize};
 
-use super::field;
+use super::grid;
 use super::target::{Drawing, Target};
 
 /// An edge is elsewhere if a pixel on it is off by more than this share of the edge's contrast. One sample of four on
@@ -64,7 +64,7 @@ pub fn small_differences(target: &Target, drawing: &Drawing) -> Vec<Allowance> {
         .map(|(pixel, color)| (difference(*pixel, color), *pixel))
         .collect();
 
-    let contrast = field::contrast(&drawing.pixels, 1).zip(&field::contrast(&target.seen, 1), u8::max);
+    let contrast = grid::contrast(&drawing.pixels, 1).zip(&grid::contrast(&target.seen, 1), u8::max);
     let is_displaced = |(levels, pixel): &&(u8, UVec2)| {
         *levels > target.tolerance.levels
             && f32::from(*levels) > DISPLACED_SHARE_OF_CONTRAST * f32::from(contrast.at(*pixel))

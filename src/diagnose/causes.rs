@@ -3,9 +3,9 @@
 use rayon::prelude::*;
 
 use super::beam_search::{BeamSearch, Trial};
-use super::fitting::{self, Fit};
+use super::fitting::{self, FittedKey};
 use super::target::{Drawing, Target};
-use super::{Allowance, Cause, Fault, difference::is_acne, field, samples::Samples};
+use super::{Allowance, Cause, Fault, difference::is_acne, grid, samples::Samples};
 use crate::optics::mistakes::{Mistake, Mistakes, Property};
 
 /// An explanation with more of its samples off than this is not worth drawing.
@@ -44,7 +44,7 @@ struct Verifier<'a, 'c> {
 
 impl Verifier<'_, '_> {
     /// The drawing, if it passes as the picture. A picture may also be a little out of place.
-    fn prove(&mut self, fit: Option<&Fit>, mistakes: &Mistakes, off_share: f32) -> Option<Drawing> {
+    fn prove(&mut self, fit: Option<&FittedKey>, mistakes: &Mistakes, off_share: f32) -> Option<Drawing> {
         if off_share > MOST_OFF_SHARE || self.drawings >= MOST_DRAWINGS {
             return None;
         }
@@ -63,7 +63,7 @@ impl Verifier<'_, '_> {
 }
 
 fn choose_samples(target: &Target, drawing: &Drawing, counts: [usize; 2]) -> [Samples; 2] {
-    let (contrast, difference) = (field::contrast(&target.seen, 1), &drawing.difference);
+    let (contrast, difference) = (grid::contrast(&target.seen, 1), &drawing.difference);
     let has_clumps = difference.clumped.count() > 8;
     let off = if has_clumps { difference.clumped.clone() } else { difference.excess.map(|excess| excess > 0) };
     let noise =
@@ -159,7 +159,7 @@ fn by_acne(target: &Target, base: &Mistakes, plain: &Drawing) -> Option<Explanat
     let unlit = Mistake::all_with(Property::LeavesOnlyAmbient).next();
     (target.resolved.scene.shadows.mode.casts_rays()).then_some(())?;
     let speckles =
-        field::contrast(&target.seen, 1).zip(&plain.difference.excess, |contrast, excess| contrast > 12 && excess > 0);
+        grid::contrast(&target.seen, 1).zip(&plain.difference.excess, |contrast, excess| contrast > 12 && excess > 0);
     (speckles.count() * 1_000 > speckles.values.len()).then_some(())?;
     let with = |mistake: Option<Mistake>| target.draw(&target.resolved, &base.iter().copied().chain(mistake).collect());
     let lit = if base.is_empty() { plain.pixels.clone() } else { with(None).pixels };
@@ -179,11 +179,11 @@ fn by_number(verifier: &mut Verifier, bases: &[Mistakes], plain: &Drawing) -> Op
     let tracer = verifier.target.tracer(&resolved);
     let off = tracer.breakdowns(&tracer.cache_hits(&thin.pixels[thin.pixels.len() / 2..]));
     let keys = fitting::keys(&resolved, off.iter().filter_map(|breakdown| breakdown.body));
-    let mut best: Option<Fit> = None;
+    let mut best: Option<FittedKey> = None;
     for (base, moves_rays) in bases.iter().flat_map(|base| [(base, false), (base, true)]) {
         let target = &*verifier.target;
         let keys = keys.par_iter().filter(|key| key.moves_rays() == moves_rays && !target.is_cancelled());
-        let mut fits: Vec<Fit> =
+        let mut fits: Vec<FittedKey> =
             keys.filter_map(|key| fitting::fit(target, &thin, key, base, &key.expected, 1.0)).collect();
         fits.sort_by(|a, b| a.loss.total_cmp(&b.loss));
         best = best.into_iter().chain(fits.first().cloned()).min_by(|a, b| a.loss.total_cmp(&b.loss));
@@ -207,7 +207,7 @@ fn by_number(verifier: &mut Verifier, bases: &[Mistakes], plain: &Drawing) -> Op
     settle(verifier, vec![fit], &full)
 }
 
-fn settle(verifier: &mut Verifier, mut fits: Vec<Fit>, samples: &Samples) -> Option<Explanation> {
+fn settle(verifier: &mut Verifier, mut fits: Vec<FittedKey>, samples: &Samples) -> Option<Explanation> {
     fits.retain(|fit| !fit.hides_object(verifier.target));
     fits.sort_by(|a, b| a.loss.total_cmp(&b.loss));
     let least = fits.first()?.loss;
@@ -227,7 +227,7 @@ fn settle(verifier: &mut Verifier, mut fits: Vec<Fit>, samples: &Samples) -> Opt
     let numbers = usize::from(!fit.is_negligible());
     let explains = 1.0 / (fit.mistakes.len() + numbers) as f32;
     fits.retain(|other| numbers > 0 && !other.is_negligible());
-    let number = |Fit { key, found, .. }: &Fit| Fault::Value {
+    let number = |FittedKey { key, found, .. }: &FittedKey| Fault::Value {
         key: key.path.clone(),
         expected: key.expected.clone(),
         found: found.clone(),

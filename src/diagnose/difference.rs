@@ -7,7 +7,7 @@ use bevy::math::{UVec2, Vec2};
 use image::RgbImage;
 use rayon::prelude::*;
 
-use super::field::{Plane, contrast};
+use super::grid::{PixelGrid, contrast};
 use crate::optics::{decoded, encoded, from_bytes, to_bytes};
 
 /// Off pixels that lie together, of which a match may have this share of the picture, and this many in any case.
@@ -47,9 +47,9 @@ impl Tolerance {
 
 pub struct Difference {
     /// By how many levels each pixel is beyond what is allowed.
-    pub excess: Plane,
+    pub excess: PixelGrid,
     /// The off pixels that lie together.
-    pub clumped: Plane<bool>,
+    pub clumped: PixelGrid<bool>,
     pub passes: bool,
 }
 
@@ -66,7 +66,7 @@ fn conversion_error(color: [u8; 3], channel: usize) -> u8 {
     to_bytes(encoded(linear + CONVERSION_ERROR * linear.max_element()))[channel].saturating_sub(color[channel])
 }
 
-fn excess(drawn: &RgbImage, seen: &RgbImage, channel: usize, tolerance: Tolerance) -> Plane {
+fn excess(drawn: &RgbImage, seen: &RgbImage, channel: usize, tolerance: Tolerance) -> PixelGrid {
     let excess = excess_beyond_neighbours(drawn, seen, channel, tolerance);
     if !tolerance.is_converted || tolerance.lossy {
         return excess;
@@ -74,20 +74,20 @@ fn excess(drawn: &RgbImage, seen: &RgbImage, channel: usize, tolerance: Toleranc
     let less_error = |excess: u8, color: [u8; 3]| {
         if excess == 0 { 0 } else { excess.saturating_sub(conversion_error(color, channel)) }
     };
-    excess.zip(&Plane::of(drawn, |color| color), less_error)
+    excess.zip(&PixelGrid::of(drawn, |color| color), less_error)
 }
 
-fn excess_beyond_neighbours(drawn: &RgbImage, seen: &RgbImage, channel: usize, tolerance: Tolerance) -> Plane {
+fn excess_beyond_neighbours(drawn: &RgbImage, seen: &RgbImage, channel: usize, tolerance: Tolerance) -> PixelGrid {
     let Tolerance { levels, lossy, .. } = tolerance;
     let value = |pixel: [u8; 3]| if lossy { jpeg_channel(pixel, channel) } else { pixel[channel] };
-    let (drawn, seen) = (Plane::of(drawn, value), Plane::of(seen, value));
+    let (drawn, seen) = (PixelGrid::of(drawn, value), PixelGrid::of(seen, value));
     // JPEG keeps hue at half the resolution, and rings across a block.
     let (reach, block, ringing, noise) = match (lossy, channel) {
         (false, _) => (1, 2, 8, 0),
         (true, 0) => (1, 6, 10, 2),
         (true, _) => (3, 12, 6, 3),
     };
-    let outside = |one: &Plane, other: &Plane| {
+    let outside = |one: &PixelGrid, other: &PixelGrid| {
         let above = one.zip(&other.around(reach, u8::max), u8::saturating_sub);
         above.zip(&other.around(reach, u8::min).zip(one, u8::saturating_sub), u8::max)
     };
@@ -101,12 +101,13 @@ fn excess_beyond_neighbours(drawn: &RgbImage, seen: &RgbImage, channel: usize, t
 
 pub fn judge(drawn: &RgbImage, seen: &RgbImage, tolerance: Tolerance) -> Difference {
     let channels = (0..3).into_par_iter().map(|channel| excess(drawn, seen, channel, tolerance));
-    let excess = channels.reduce_with(|one, other| one.zip(&other, u8::max)).unwrap_or_else(|| Plane::of(drawn, |_| 0));
+    let excess =
+        channels.reduce_with(|one, other| one.zip(&other, u8::max)).unwrap_or_else(|| PixelGrid::of(drawn, |_| 0));
     Difference::of(excess, drawn, tolerance)
 }
 
 impl Difference {
-    pub fn of(mut excess: Plane, drawn: &RgbImage, tolerance: Tolerance) -> Self {
+    pub fn of(mut excess: PixelGrid, drawn: &RgbImage, tolerance: Tolerance) -> Self {
         let lossy = tolerance.lossy;
         for index in 0..excess.values.len() {
             if excess.values[index] > 0 && !tolerance.judges(excess.pixel(index), excess.size) {
@@ -115,7 +116,7 @@ impl Difference {
         }
         let off = excess.map(|excess| u8::from(excess > 0));
         let clumped = off.around(1, u8::wrapping_add).zip(&off, |neighbours, own| own > 0 && neighbours >= 6);
-        let count = |plane: &Plane<bool>| plane.count() as f32;
+        let count = |plane: &PixelGrid<bool>| plane.count() as f32;
         let pixels = off.values.len() as f32;
         let busy = count(&contrast(drawn, 1).map(|contrast| contrast > 0)).max(0.05 * pixels);
         let passes = count(&clumped) <= (MOST_CLUMPED.0 * pixels).max(MOST_CLUMPED.1 as f32)
@@ -126,12 +127,12 @@ impl Difference {
 
 /// Whether `seen` is `lit` with speckles of `dark`. Acne differs from program to program, so it is known by its kind.
 pub fn is_acne(lit: &RgbImage, dark: &RgbImage, seen: &RgbImage, tolerance: Tolerance) -> bool {
-    let [lit, dark, seen] = [lit, dark, seen].map(|image| Plane::of(image, |pixel| jpeg_channel(pixel, 0)));
+    let [lit, dark, seen] = [lit, dark, seen].map(|image| PixelGrid::of(image, |pixel| jpeg_channel(pixel, 0)));
     let slack = tolerance.levels.saturating_add(if tolerance.lossy { 14 } else { 2 });
-    let count = |one: &Plane, other: &Plane| one.zip(other, |one, other| one > other.saturating_add(slack));
+    let count = |one: &PixelGrid, other: &PixelGrid| one.zip(other, |one, other| one > other.saturating_add(slack));
     let (high, low, brightest) = (lit.around(1, u8::max), lit.around(1, u8::min), seen.around(3, u8::max));
     let (darker, is_rough) = (count(&low, &seen), seen.contrast(1).zip(&lit.contrast(1), u8::saturating_sub));
-    let total = |plane: &Plane<bool>| plane.count() as f32;
+    let total = |plane: &PixelGrid<bool>| plane.count() as f32;
     let strays = total(&count(&seen, &high)) + total(&count(&dark.around(1, u8::min), &seen));
     let speckled = total(
         &darker.zip(&low.zip(&seen, u8::saturating_sub).zip(&is_rough, |lost, rough| rough > lost / 2), |a, b| a && b),

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use bevy::math::{IVec2, UVec2, Vec2, Vec3};
 use image::RgbImage;
 
-use super::{Target, difference::Difference, field::levels};
+use super::{Target, difference::Difference, grid::levels};
 use crate::base::choices;
 use crate::cpu::PixelBreakdown;
 
@@ -41,7 +41,7 @@ pub struct Finding {
     pub outline: Vec<[Vec2; 2]>,
 }
 
-struct Spot {
+struct CellSample {
     cell: IVec2,
     pixel: UVec2,
     breakdown: PixelBreakdown,
@@ -52,7 +52,7 @@ struct Spot {
     lost: Vec<bool>,
 }
 
-impl Spot {
+impl CellSample {
     /// Whether the picture has what the scene would have without this light, or any less of it.
     fn has_lost(&self, light: usize) -> bool {
         let added = self.breakdown.lights[light].0 * 255.0;
@@ -98,7 +98,7 @@ pub fn find(
     let pixels: Vec<UVec2> = cells.iter().filter_map(worst).collect();
     let tracer = target.tracer(&target.resolved);
 
-    let spot = |((cell, &pixel), breakdown): ((&UVec2, &UVec2), PixelBreakdown)| Spot {
+    let spot = |((cell, &pixel), breakdown): ((&UVec2, &UVec2), PixelBreakdown)| CellSample {
         cell: cell.as_ivec2(),
         pixel,
         breakdown,
@@ -107,7 +107,7 @@ pub fn find(
         excess: excess(pixel),
         lost: Vec::new(),
     };
-    let mut spots: Vec<Spot> =
+    let mut spots: Vec<CellSample> =
         cells.iter().zip(&pixels).zip(tracer.breakdowns(&tracer.cache_hits(&pixels))).map(spot).collect();
     for light in 0..target.resolved.lights.len() {
         let (lit, off) = spots
@@ -118,7 +118,7 @@ pub fn find(
             spot.lost.push(2 * off < lit && spot.has_lost(light));
         }
     }
-    let mut off: Vec<&Spot> = spots.iter().filter(|spot| spot.excess > 0).collect();
+    let mut off: Vec<&CellSample> = spots.iter().filter(|spot| spot.excess > 0).collect();
     if !outlines_agree || off.is_empty() {
         return (
             vec![describe(
@@ -144,7 +144,7 @@ pub fn find(
             .map(|body| (Region::Object, body))
             .chain(lights.map(|light| (Region::Light, light))),
     );
-    let count = |spots: &mut dyn Iterator<Item = &Spot>, (place, index): (Region, usize)| {
+    let count = |spots: &mut dyn Iterator<Item = &CellSample>, (place, index): (Region, usize)| {
         spots.filter(|it| it.is_in(place, index)).count() as f32
     };
     let sizes: Vec<f32> = regions.iter().map(|region| count(&mut spots.iter(), *region)).collect();
@@ -170,20 +170,20 @@ pub fn find(
             }
             _ => None,
         };
-        let held: Vec<&Spot> = off.extract_if(.., |spot| spot.is_in(place, index)).collect();
+        let held: Vec<&CellSample> = off.extract_if(.., |spot| spot.is_in(place, index)).collect();
         findings.push(describe(target, place, name, &held, side));
     }
     if off.len() * 5 > all_off.len() || all_off.len() as f32 > 0.85 * surfaces && findings.len() > 1 {
         findings = vec![describe(target, Region::Everywhere, None, &all_off, side)];
     }
 
-    let is_plain = |spot: &Spot| {
+    let is_plain = |spot: &CellSample| {
         !spot.is_in(Region::Highlights, 0)
             && !spot.is_in(Region::Reflections, 0)
             && !spot.is_in(Region::Shadows, usize::MAX)
     };
     let agrees = |place: &Region| {
-        let is_there = |spot: &&Spot| {
+        let is_there = |spot: &&CellSample| {
             if *place == Region::Light {
                 spot.breakdown.body.is_some() && is_plain(spot)
             } else {
@@ -201,10 +201,10 @@ pub fn find(
     (findings, agreeing)
 }
 
-fn describe(target: &Target, place: Region, name: Option<String>, spots: &[&Spot], side: u32) -> Finding {
+fn describe(target: &Target, place: Region, name: Option<String>, spots: &[&CellSample], side: u32) -> Finding {
     let cells: BTreeSet<[i32; 2]> = spots.iter().map(|spot| spot.cell.to_array()).collect();
     let has = |cell: IVec2| cells.contains(&cell.to_array());
-    let inner = |spot: &Spot| (0..9).filter(|it| has(spot.cell + IVec2::new(it % 3 - 1, it / 3 - 1))).count();
+    let inner = |spot: &CellSample| (0..9).filter(|it| has(spot.cell + IVec2::new(it % 3 - 1, it / 3 - 1))).count();
     let pixel = spots.iter().max_by_key(|spot| (inner(spot), spot.excess)).map_or(target.size() / 2, |spot| spot.pixel);
     let mut outline = Vec::new();
     for (spot, way) in
@@ -215,7 +215,7 @@ fn describe(target: &Target, place: Region, name: Option<String>, spots: &[&Spot
         outline.extend((!has(spot.cell + way)).then(|| ends.map(|end| target.in_picture(end))));
     }
     let darker = spots.iter().filter(|spot| spot.seen.element_sum() < spot.drawn.element_sum()).count();
-    let [seen, drawn] = [|it: &Spot| it.seen, |it: &Spot| it.drawn]
+    let [seen, drawn] = [|it: &CellSample| it.seen, |it: &CellSample| it.drawn]
         .map(|of| spots.iter().map(|spot| of(spot).element_sum()).sum::<f32>());
     let is_one_way = place != Region::Outlines && darker.min(spots.len() - darker) * 10 < spots.len();
     let ratio = is_one_way.then(|| seen / drawn.max(1.0)).filter(|ratio| (ratio - 1.0).abs() > 0.03);

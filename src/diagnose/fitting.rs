@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use bevy::math::Vec3;
 
-use super::{Target, samples::Samples, solver::Problem};
+use super::{Target, samples::Samples, solver::LeastSquares};
 use crate::base::Source;
 use crate::optics::mistakes::Mistakes;
 use crate::scene::schema::KeyValue;
@@ -14,7 +14,7 @@ use crate::scene::{Item, Origin, ResolvedScene, Scene, Section};
 const MOST_ITEMS: usize = 3;
 
 #[derive(Clone, Copy, PartialEq)]
-enum Nature {
+enum KeyEffect {
     /// It changes only the shading, and has this for a large step.
     Shading(f32),
     /// The same, but it acts by its logarithm.
@@ -24,7 +24,7 @@ enum Nature {
 }
 
 #[derive(Clone)]
-pub struct Key {
+pub struct FittableKey {
     /// As `--set` takes it.
     pub path: String,
     pub expected: Vec<f32>,
@@ -32,19 +32,19 @@ pub struct Key {
     pub likelihood: usize,
     sections: Vec<Section>,
     field: &'static str,
-    nature: Nature,
+    nature: KeyEffect,
 }
 
 #[derive(Clone)]
-pub struct Fit {
-    pub key: Key,
+pub struct FittedKey {
+    pub key: FittableKey,
     pub found: Vec<f32>,
     pub mistakes: Mistakes,
     pub loss: f32,
     pub off_share: f32,
 }
 
-impl Fit {
+impl FittedKey {
     /// Whether it takes an object out of sight. Any place far enough away would do that, so the number means nothing.
     pub fn hides_object(&self, target: &Target) -> bool {
         /// If less than this share of it is left in the picture, it is missing rather than moved.
@@ -67,12 +67,12 @@ impl Fit {
     /// A thing that is moved so little stands in for another program's rounding or shadow bias.
     pub fn is_negligible(&self) -> bool {
         let mut changes = self.found.iter().zip(&self.key.expected).map(|(found, expected)| (found - expected).abs());
-        matches!(self.key.nature, Nature::Place(step) if changes.all(|change| change < 0.12 * step))
+        matches!(self.key.nature, KeyEffect::Place(step) if changes.all(|change| change < 0.12 * step))
     }
 }
 
-impl Key {
-    fn new(scene: &Scene, sections: Vec<Section>, field: &'static str, nature: Nature) -> Option<Self> {
+impl FittableKey {
+    fn new(scene: &Scene, sections: Vec<Section>, field: &'static str, nature: KeyEffect) -> Option<Self> {
         let number = |datum: &KeyValue| if let KeyValue::Number(number) = datum { Some(*number) } else { None };
         let expected = match scene.values(*sections.first()?).into_iter().find(|(key, _)| *key == field)?.1 {
             KeyValue::List(items) => items.iter().map(number).collect::<Option<_>>()?,
@@ -83,7 +83,7 @@ impl Key {
     }
 
     pub fn moves_rays(&self) -> bool {
-        matches!(self.nature, Nature::Place(_))
+        matches!(self.nature, KeyEffect::Place(_))
     }
 
     /// None if that value is not allowed.
@@ -102,7 +102,7 @@ impl Key {
 }
 
 /// The keys that could be at fault, the likelier first. `bodies` are what is seen where the picture is off.
-pub fn keys(resolved: &ResolvedScene, bodies: impl Iterator<Item = usize>) -> Vec<Key> {
+pub fn keys(resolved: &ResolvedScene, bodies: impl Iterator<Item = usize>) -> Vec<FittableKey> {
     let scene = &*resolved.scene;
     let mut counts: BTreeMap<usize, usize> = BTreeMap::new();
     bodies.for_each(|body| *counts.entry(body).or_default() += 1);
@@ -118,9 +118,9 @@ pub fn keys(resolved: &ResolvedScene, bodies: impl Iterator<Item = usize>) -> Ve
         materials.extend((!materials.contains(&material) && materials.len() < MOST_ITEMS).then_some(material));
     }
     let reach = scene.camera.position.distance(scene.camera.look_at);
-    let (color, place) = (Nature::Shading(0.1), Nature::Place(0.04 * reach));
+    let (color, place) = (KeyEffect::Shading(0.1), KeyEffect::Place(0.04 * reach));
     let terms = [
-        ("shininess", Nature::Exponent),
+        ("shininess", KeyEffect::Exponent),
         ("diffuse", color),
         ("specular", color),
         ("ambient", color),
@@ -136,11 +136,11 @@ pub fn keys(resolved: &ResolvedScene, bodies: impl Iterator<Item = usize>) -> Ve
             ("diffuse", color, true),
             ("specular", color, true),
             ("ambient", color, true),
-            ("attenuation", Nature::Shading(0.004), placed),
-            ("position", Nature::Place(0.06 * reach), placed),
-            ("direction", Nature::Place(0.1 * light.direction.length()), aimed),
-            ("spot_cutoff", Nature::Place(4.0), placed && aimed),
-            ("spot_exponent", Nature::Exponent, placed && aimed),
+            ("attenuation", KeyEffect::Shading(0.004), placed),
+            ("position", KeyEffect::Place(0.06 * reach), placed),
+            ("direction", KeyEffect::Place(0.1 * light.direction.length()), aimed),
+            ("spot_cutoff", KeyEffect::Place(4.0), placed && aimed),
+            ("spot_exponent", KeyEffect::Exponent, placed && aimed),
         ];
         keys.extend(
             fields.into_iter().filter(|it| it.2).map(|(field, nature, _)| (vec![Section::Light(index)], field, nature)),
@@ -152,7 +152,7 @@ pub fn keys(resolved: &ResolvedScene, bodies: impl Iterator<Item = usize>) -> Ve
         );
     }
     keys.extend(
-        [("fov", Nature::Place(0.08 * scene.camera.fov)), ("position", place), ("look_at", place)]
+        [("fov", KeyEffect::Place(0.08 * scene.camera.fov)), ("position", place), ("look_at", place)]
             .map(|(field, nature)| (vec![Section::Camera], field, nature)),
     );
     let is_wall =
@@ -160,23 +160,24 @@ pub fn keys(resolved: &ResolvedScene, bodies: impl Iterator<Item = usize>) -> Ve
     let movable =
         objects.iter().filter(|it| !is_wall(it)).take(MOST_ITEMS).chain(objects.iter().filter(is_wall).take(1));
     keys.extend(movable.map(|object| (vec![*object], "position", place)));
-    let keys = keys.into_iter().filter_map(|(sections, field, nature)| Key::new(scene, sections, field, nature));
-    keys.enumerate().map(|(likelihood, key)| Key { likelihood, ..key }).collect()
+    let keys =
+        keys.into_iter().filter_map(|(sections, field, nature)| FittableKey::new(scene, sections, field, nature));
+    keys.enumerate().map(|(likelihood, key)| FittableKey { likelihood, ..key }).collect()
 }
 
 /// Starts from `from`, with steps of `scale` times the large one.
 pub fn fit(
     target: &Target,
     samples: &Samples,
-    key: &Key,
+    key: &FittableKey,
     mistakes: &Mistakes,
     from: &[f32],
     scale: f32,
-) -> Option<Fit> {
+) -> Option<FittedKey> {
     let (start, step, value): (Vec<f32>, f32, fn(f32) -> f32) = match key.nature {
-        Nature::Exponent => (from.iter().map(|it| it.ln_1p()).collect(), 0.5, |it| it.exp_m1().max(0.0)),
-        Nature::Shading(step) => (from.to_vec(), step, |it| it.max(0.0)),
-        Nature::Place(step) => (from.to_vec(), step, |it| it),
+        KeyEffect::Exponent => (from.iter().map(|it| it.ln_1p()).collect(), 0.5, |it| it.exp_m1().max(0.0)),
+        KeyEffect::Shading(step) => (from.to_vec(), step, |it| it.max(0.0)),
+        KeyEffect::Place(step) => (from.to_vec(), step, |it| it),
     };
     let values = |numbers: &[f32]| numbers.iter().copied().map(value).collect::<Vec<f32>>();
     let predict = |numbers: &[f32]| -> Option<Vec<Vec3>> {
@@ -188,8 +189,8 @@ pub fn fit(
     };
     // A place is told by its edges.
     let weights: Vec<f32> = samples.weights.iter().map(|it| if key.moves_rays() { it.max(0.5) } else { *it }).collect();
-    let problem = Problem { wanted: &samples.levels, weights: &weights, predict: &predict };
+    let problem = LeastSquares { wanted: &samples.levels, weights: &weights, predict: &predict };
     let (numbers, predicted) = problem.minimize(start, step * scale, if key.moves_rays() { 14 } else { 6 })?;
     let (found, loss, off_share) = (values(&numbers), samples.loss(&predicted), samples.off_share(&predicted));
-    Some(Fit { key: key.clone(), found, mistakes: mistakes.clone(), loss, off_share })
+    Some(FittedKey { key: key.clone(), found, mistakes: mistakes.clone(), loss, off_share })
 }

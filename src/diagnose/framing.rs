@@ -3,7 +3,7 @@
 use bevy::math::{Rect, URect, UVec2, Vec2};
 use image::RgbImage;
 
-use super::field::Plane;
+use super::grid::PixelGrid;
 use super::picture::LEAST_SIDE;
 
 /// The most pixels that a picture may have lost at one side.
@@ -14,18 +14,18 @@ fn step(one: [u8; 3], other: [u8; 3]) -> u8 {
 }
 
 /// How much each pixel differs from the one before it, along x and along y.
-fn steps(image: &RgbImage) -> [Plane; 2] {
-    let pixels = Plane::of(image, |pixel| pixel);
+fn steps(image: &RgbImage) -> [PixelGrid; 2] {
+    let pixels = PixelGrid::of(image, |pixel| pixel);
     [1, image.width() as usize].map(|stride| {
         let is_first = |index: usize| index < stride || (stride == 1 && index.is_multiple_of(image.width() as usize));
         let values = (0..pixels.values.len())
             .map(|it| if is_first(it) { 0 } else { step(pixels.values[it], pixels.values[it - stride]) });
-        Plane { size: pixels.size, values: values.collect() }
+        PixelGrid { size: pixels.size, values: values.collect() }
     })
 }
 
 /// A picture's edges, to lay another's over.
-pub struct Edges([Plane; 2]);
+pub struct EdgeMap([PixelGrid; 2]);
 
 /// Some points on a drawing's edges, as shares of its view, each with the axis that its edge crosses.
 pub struct Outline(Vec<(Vec2, usize)>);
@@ -59,7 +59,7 @@ impl Outline {
     }
 }
 
-impl Edges {
+impl EdgeMap {
     pub fn of(image: &RgbImage) -> Self {
         Self(steps(image).map(|steps| steps.map(|step| (255.0 * f32::from(step) / (f32::from(step) + 24.0)) as u8)))
     }

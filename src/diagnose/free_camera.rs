@@ -5,14 +5,14 @@ use std::f32::consts::TAU;
 use bevy::math::{Quat, UVec2, Vec2, Vec3};
 use rayon::prelude::*;
 
-use super::{Target, field::levels, solver::Problem};
+use super::{Target, grid::levels, solver::LeastSquares};
 use crate::optics::{Camera, lighting::saturate};
 use crate::scene::Scene;
 
 /// Turns about what the scene's camera looks at, the logarithm of the distance, and the turns of the head.
-type Pose = [f32; 5];
+type CameraOffset = [f32; 5];
 
-fn camera_at(home: &Camera, &[around, above, away, right, up]: &Pose) -> Camera {
+fn camera_at(home: &Camera, &[around, above, away, right, up]: &CameraOffset) -> Camera {
     let mut camera = *home;
     camera.orbit(Vec2::new(around, above));
     camera.position = camera.look_at + (camera.position - camera.look_at) * away.exp();
@@ -21,7 +21,7 @@ fn camera_at(home: &Camera, &[around, above, away, right, up]: &Pose) -> Camera 
     camera
 }
 
-struct Sample {
+struct Silhouette {
     pixels: Vec<UVec2>,
     wanted: Vec<Vec3>,
 }
@@ -54,9 +54,9 @@ pub fn find(target: &Target) -> Camera {
     let sample = |count: usize, shading: f32| {
         let pixels = target.spread_pixels(count);
         let wanted = pixels.iter().map(|pixel| marked(seen(*pixel), theirs, shading)).collect();
-        Sample { pixels, wanted }
+        Silhouette { pixels, wanted }
     };
-    let draw = |pose: &Pose, sample: &Sample, shading: f32| -> Option<Vec<Vec3>> {
+    let draw = |pose: &CameraOffset, sample: &Silhouette, shading: f32| -> Option<Vec<Vec3>> {
         let scene = Scene { camera: camera_at(&home, pose), ..Scene::clone(&target.resolved.scene) };
         let resolved = scene.validate().is_ok().then(|| target.resolve(scene))?;
         let tracer = target.tracer(&resolved);
@@ -68,17 +68,17 @@ pub fn find(target: &Target) -> Camera {
                 .collect(),
         )
     };
-    let refine = |pose: Pose, sample: &Sample, shading: f32, step: f32| -> Option<(f32, Pose)> {
+    let refine = |pose: CameraOffset, sample: &Silhouette, shading: f32, step: f32| -> Option<(f32, CameraOffset)> {
         let (weights, predict) =
             (vec![1.0; sample.pixels.len()], |numbers: &[f32]| draw(numbers.try_into().ok()?, sample, shading));
-        let problem = Problem { wanted: &sample.wanted, weights: &weights, predict: &predict };
+        let problem = LeastSquares { wanted: &sample.wanted, weights: &weights, predict: &predict };
         let (numbers, predicted) = problem.minimize(pose.into(), step, if step > 0.0 { 16 } else { 0 })?;
         Some((problem.cost(&predicted), numbers.try_into().ok()?))
     };
-    let best = |poses: Vec<Option<(f32, Pose)>>, count: usize| {
-        let mut poses: Vec<(f32, Pose)> = poses.into_iter().flatten().collect();
+    let best = |poses: Vec<Option<(f32, CameraOffset)>>, count: usize| {
+        let mut poses: Vec<(f32, CameraOffset)> = poses.into_iter().flatten().collect();
         poses.sort_by(|a, b| a.0.total_cmp(&b.0));
-        poses.into_iter().take(count).map(|(_, pose)| pose).collect::<Vec<Pose>>()
+        poses.into_iter().take(count).map(|(_, pose)| pose).collect::<Vec<CameraOffset>>()
     };
 
     // Enough to put some hundreds on what there is to see.
@@ -87,7 +87,7 @@ pub fn find(target: &Target) -> Camera {
         sample((300.0 / middle_and_share(&first.pixels, &first.wanted).1).clamp(1_000.0, 5_000.0) as usize, 1.0);
     let (middle, share) = middle_and_share(&rough.pixels, &rough.wanted);
     let radians_a_pixel = home.fov.to_radians() / size.y as f32;
-    let centred = |mut pose: Pose| {
+    let centred = |mut pose: CameraOffset| {
         for _ in 0..if share < 0.9 { 2 } else { 0 } {
             let (its_middle, its_share) = middle_and_share(&rough.pixels, &draw(&pose, &rough, 1.0)?);
             let turn = (its_middle - middle) * radians_a_pixel;
@@ -99,8 +99,8 @@ pub fn find(target: &Target) -> Camera {
     let start = |index: usize| [(index % 24) as f32 * TAU / 24.0, (index / 24) as f32 * 0.25 - 0.75, 0.0, 0.0, 0.0];
     let mut poses = best((0..24 * 8).into_par_iter().map(start).map(centred).collect(), 16);
     for (by, kept) in [(0.085, 6), (0.03, 4)] {
-        let near = |pose: &Pose| {
-            std::array::from_fn::<Pose, 9, _>(|it| {
+        let near = |pose: &CameraOffset| {
+            std::array::from_fn::<CameraOffset, 9, _>(|it| {
                 [
                     pose[0] + by * ((it % 3) as f32 - 1.0),
                     pose[1] + by * ((it / 3) as f32 - 1.0),

@@ -4,7 +4,7 @@ use std::{collections::BTreeMap, fmt::Write};
 
 use bevy::math::UVec2;
 
-use super::submissions::{Entry, is_picture};
+use super::submissions::{Submission, is_picture};
 use super::{Diagnosis, Examination, Picture, resized, within};
 use crate::base::{Diagnostic, Result, Source, catch_own_fault, msg, tr};
 use crate::scene::picture_file::write_picture;
@@ -38,7 +38,7 @@ pub struct Grade {
 
 impl Grade {
     /// Writes its three pictures into `report`, and keeps none.
-    pub fn new(examination: &Examination, entry: &Entry, number: usize, report: &Source) -> Result<Self> {
+    pub fn new(examination: &Examination, entry: &Submission, number: usize, report: &Source) -> Result<Self> {
         let examine =
             || read(&entry.file).map(|picture| (examination.diagnose(&picture, &Default::default()), picture));
         let outcome = match catch_own_fault(examine) {

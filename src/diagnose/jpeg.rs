@@ -9,7 +9,7 @@ use std::sync::LazyLock;
 use bevy::math::UVec2;
 use image::RgbImage;
 
-use super::field::Plane;
+use super::grid::PixelGrid;
 use super::samples::spread;
 
 const SIDE: usize = 8;
@@ -39,7 +39,7 @@ fn transform_rows(block: Block) -> Block {
     COSINES.map(|wave| block.map(|row| row.iter().zip(wave).map(|(value, cosine)| value * cosine).sum()))
 }
 
-fn block_at(luma: &Plane<f32>, corner: UVec2) -> Block {
+fn block_at(luma: &PixelGrid<f32>, corner: UVec2) -> Block {
     std::array::from_fn(|y| std::array::from_fn(|x| luma.at(corner + UVec2::new(x as u32, y as u32))))
 }
 
@@ -59,7 +59,7 @@ fn score(block: Block) -> f32 {
 }
 
 pub fn has_blocks(pixels: &RgbImage) -> bool {
-    let luma = Plane::of(pixels, |[red, green, blue]| {
+    let luma = PixelGrid::of(pixels, |[red, green, blue]| {
         0.299 * f32::from(red) + 0.587 * f32::from(green) + 0.114 * f32::from(blue)
     });
     let side = SIDE as u32;

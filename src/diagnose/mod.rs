@@ -5,12 +5,12 @@ mod beam_search;
 mod capture;
 mod causes;
 mod difference;
-mod field;
 mod findings;
 mod fitting;
 mod framing;
 mod free_camera;
 pub mod grading;
+mod grid;
 mod jpeg;
 mod picture;
 mod samples;
@@ -22,7 +22,7 @@ mod surroundings;
 mod target;
 #[cfg(test)]
 mod tests;
-mod words;
+mod wording;
 #[cfg(any(test, has_web_page))]
 pub mod worker_message;
 
@@ -268,7 +268,7 @@ fn score(Drawing { pixels, difference, .. }: &Drawing) -> u8 {
     if difference.passes {
         return 100;
     }
-    let counted = field::contrast(pixels, 8)
+    let counted = grid::contrast(pixels, 8)
         .zip(&difference.excess, |contrast, excess| (contrast > 0 || excess > 0).then_some(excess));
     let credits: Vec<f32> =
         counted.values.into_iter().flatten().map(|excess| (1.0 - f32::from(excess) / 32.0).max(0.0)).collect();

@@ -9,7 +9,7 @@ use std::sync::{Arc, Mutex};
 use bevy::math::{UVec2, Vec3};
 use image::RgbImage;
 
-use super::field::{Plane, levels};
+use super::grid::{PixelGrid, levels};
 use crate::base::locked;
 use crate::cpu::{HitCache, RayKey, Tracer};
 
@@ -34,7 +34,7 @@ pub fn spread(length: usize, count: usize) -> impl Iterator<Item = usize> {
 }
 
 impl Samples {
-    pub fn new(seen: &RgbImage, contrast: &Plane, off: &Plane<bool>, count: usize, noise: f32) -> Self {
+    pub fn new(seen: &RgbImage, contrast: &PixelGrid, off: &PixelGrid<bool>, count: usize, noise: f32) -> Self {
         let off: Vec<usize> = (0..off.values.len()).filter(|index| off.values[*index]).collect();
         let indices: Vec<usize> =
             spread(contrast.values.len(), count / 2).chain(spread(off.len(), count / 2).map(|it| off[it])).collect();

@@ -3,10 +3,10 @@
 use bevy::math::{Rect, URect, UVec2, Vec2, Vec3};
 use rayon::prelude::*;
 
-use super::framing::{Edges, Outline};
+use super::framing::{EdgeMap, Outline};
 use super::samples::spread;
 use super::surroundings::cuts_off_scene;
-use super::{Examination, Picture, field::levels};
+use super::{Examination, Picture, grid::levels};
 use crate::cpu::Tracer;
 use crate::optics::FovAxis;
 
@@ -76,7 +76,7 @@ fn lower_left_quarter(frame: &URect) -> URect {
 }
 
 fn by_outlines(examination: &Examination, picture: &Picture) -> URect {
-    let (edges, whole) = (Edges::of(&picture.pixels), picture.whole());
+    let (edges, whole) = (EdgeMap::of(&picture.pixels), picture.whole());
     let mut frames = edges.frames();
     // Among a few pixels, any outline finds edges.
     frames.retain(|part| part.height() >= (whole.height() / 2).min(120));
@@ -135,7 +135,7 @@ fn window_in(picture: &Picture) -> URect {
             && (1.0..2.0).contains(&(part.width() as f32 / part.height() as f32))
             && has_title_bar(picture, *part)
     };
-    Edges::of(&picture.pixels).frames().into_iter().filter(is_window).min_by_key(area).unwrap_or(picture.whole())
+    EdgeMap::of(&picture.pixels).frames().into_iter().filter(is_window).min_by_key(area).unwrap_or(picture.whole())
 }
 
 /// Whether the rows just above a part are all one colour, which the part's own first row is not.

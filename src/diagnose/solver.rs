@@ -17,14 +17,14 @@ fn solve(mut rows: Vec<Vec<f64>>) -> Vec<f32> {
     rows.iter().map(|row| row[rows.len()] as f32).map(|it| if it.is_finite() { it } else { 0.0 }).collect()
 }
 
-pub struct Problem<'a> {
+pub struct LeastSquares<'a> {
     pub wanted: &'a [Vec3],
     pub weights: &'a [f32],
     /// None for numbers that make no scene.
     pub predict: &'a dyn Fn(&[f32]) -> Option<Vec<Vec3>>,
 }
 
-impl Problem<'_> {
+impl LeastSquares<'_> {
     /// Beyond this many levels a difference counts in proportion, and not by its square.
     const KNEE: f32 = 10.0;
 

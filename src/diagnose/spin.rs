@@ -25,7 +25,7 @@ const STRONG_CORRELATION: f32 = 0.95;
 const MOST_LEFT_UNEXPLAINED: f32 = 0.7;
 
 #[derive(Clone, Copy)]
-struct Fit {
+struct AngleScore {
     degrees: f32,
     correlation: f32,
 }
@@ -46,7 +46,7 @@ fn correlation(one: &[f32], other: &[f32]) -> f32 {
 }
 
 /// The best angle and the fit at the start, for a program that makes `mistakes`. None if the spin does not show.
-fn search(target: &Target, mistakes: &Mistakes) -> Option<(Fit, f32)> {
+fn search(target: &Target, mistakes: &Mistakes) -> Option<(AngleScore, f32)> {
     let draw = |degrees: f32, pixels: &[UVec2]| -> Vec<f32> {
         let mut tracer = target.tracer_at(&target.resolved, degrees);
         tracer.make_mistakes(&target.resolved.scene.render.mistakes | mistakes);
@@ -64,13 +64,14 @@ fn search(target: &Target, mistakes: &Mistakes) -> Option<(Fit, f32)> {
     }
     let pixels = with_neighbours(&changing, target.size());
     let seen: Vec<f32> = pixels.iter().map(|pixel| brightness(target.seen[(pixel.x, pixel.y)].0)).collect();
-    let fit = |degrees: f32| Fit { degrees, correlation: correlation(&draw(degrees, &pixels), &seen) };
-    let by_correlation = |one: &Fit, other: &Fit| one.correlation.total_cmp(&other.correlation);
+    let fit = |degrees: f32| AngleScore { degrees, correlation: correlation(&draw(degrees, &pixels), &seen) };
+    let by_correlation = |one: &AngleScore, other: &AngleScore| one.correlation.total_cmp(&other.correlation);
 
-    let mut coarse: Vec<Fit> = (0..(360.0 / COARSE_STEP) as usize).map(|step| fit(step as f32 * COARSE_STEP)).collect();
+    let mut coarse: Vec<AngleScore> =
+        (0..(360.0 / COARSE_STEP) as usize).map(|step| fit(step as f32 * COARSE_STEP)).collect();
     let start = coarse[0].correlation;
     coarse.sort_by(|one, other| by_correlation(other, one));
-    let refine = |mut best: Fit| {
+    let refine = |mut best: AngleScore| {
         for halving in 1..=HALVINGS {
             let step = COARSE_STEP / 2f32.powi(halving);
             let nearby = [fit(best.degrees - step), fit(best.degrees + step), best];

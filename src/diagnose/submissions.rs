@@ -10,7 +10,7 @@ const DEEPEST_FOLDER: usize = 12;
 /// What systems and Gradescope put beside the students' work.
 const NOT_WORK: [&str; 3] = ["Thumbs.db", "desktop.ini", "submission_metadata.yml"];
 
-pub struct Entry {
+pub struct Submission {
     /// Within the class's folder.
     pub name: String,
     /// A picture. For a student who has none, it is some other file of theirs, or else their folder.
@@ -19,7 +19,7 @@ pub struct Entry {
 
 #[derive(Default)]
 pub struct Submissions {
-    pub entries: Vec<Entry>,
+    pub entries: Vec<Submission>,
     /// Of what has no row, and might have been someone's work.
     pub warnings: Vec<Diagnostic>,
 }
@@ -40,7 +40,7 @@ fn canvas_student(file_name: &str) -> Option<&str> {
     parts.next().filter(|user| is_number(user) && parts.next().is_some_and(is_number))
 }
 
-struct Search<'a> {
+struct SubmissionSearch<'a> {
     class: &'a Source,
     /// The report's folder, and the files of the scene itself.
     skipped: &'a [Source],
@@ -50,7 +50,7 @@ struct Search<'a> {
 impl Submissions {
     /// Every picture in a folder, and in the folders and zip files below it.
     pub fn find(class: &Source, skipped: &[Source]) -> Self {
-        let mut search = Search { class, skipped, found: Self::default() };
+        let mut search = SubmissionSearch { class, skipped, found: Self::default() };
         // A download often holds one folder, with the students in that.
         let mut students = search.contents(class);
         while let [only] = &students[..]
@@ -67,7 +67,7 @@ impl Submissions {
 
     /// Canvas gives a student no folder, so their notes and code lie beside their picture.
     fn drop_spare_canvas_files(&mut self) {
-        let student = |entry: &Entry| entry.name.split('/').find_map(canvas_student).map(str::to_owned);
+        let student = |entry: &Submission| entry.name.split('/').find_map(canvas_student).map(str::to_owned);
         let with_picture: HashSet<String> =
             self.entries.iter().filter(|entry| is_picture(&entry.file)).filter_map(student).collect();
         self.entries
@@ -75,7 +75,7 @@ impl Submissions {
     }
 }
 
-impl Search<'_> {
+impl SubmissionSearch<'_> {
     fn contents(&self, folder: &Source) -> Vec<Source> {
         let mut files = listing(folder);
         files.retain(|file| !NOT_WORK.contains(&&*file.file_name()) && !self.skipped.contains(file));
@@ -106,7 +106,7 @@ impl Search<'_> {
         }
         for file in files {
             let name = self.name_of(&file);
-            self.found.entries.push(Entry { name, file });
+            self.found.entries.push(Submission { name, file });
         }
     }
 

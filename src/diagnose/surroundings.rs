@@ -7,7 +7,7 @@ use bevy::math::{URect, UVec2, Vec3};
 
 use super::samples::spread;
 use super::target::USUAL_SHAPES;
-use super::{Examination, Picture, field::levels};
+use super::{Examination, Picture, grid::levels};
 use crate::cpu::Tracer;
 use crate::optics::lighting::saturate;
 
@@ -31,14 +31,14 @@ const SAME_SHAPE: f32 = 0.03;
 
 /// What one side's samples show.
 #[derive(Default)]
-struct Side {
+struct BandSamples {
     samples: usize,
     /// The colours of those that are as the scene would have them, where that is not the background.
     continuing: Vec<Vec3>,
     missing: usize,
 }
 
-impl Side {
+impl BandSamples {
     fn share(&self, count: usize) -> f32 {
         count as f32 / self.samples.max(1) as f32
     }
@@ -83,7 +83,7 @@ pub fn cuts_off_scene(examination: &Examination, picture: &Picture, part: URect,
     let look_at = |band: URect| {
         let pixel = |index: usize| band.min + UVec2::new(index as u32 % band.width(), index as u32 / band.width());
         let pixels: Vec<UVec2> = spread(band.size().element_product() as usize, SAMPLES_PER_SIDE).map(pixel).collect();
-        let mut side = Side { samples: pixels.len(), ..Side::default() };
+        let mut side = BandSamples { samples: pixels.len(), ..BandSamples::default() };
         for (pixel, drawn) in pixels.iter().zip(tracer.pixels(&pixels)) {
             let drawn = Vec3::from(drawn.map(f32::from));
             let seen = levels(&picture.pixels, *pixel);
@@ -97,5 +97,5 @@ pub fn cuts_off_scene(examination: &Examination, picture: &Picture, part: URect,
     let sides = bands(part, picture.whole()).map(look_at);
     // A border in the background's own colour looks just like objects that are missing. Only the shape can tell.
     let may_be_missing = sides.iter().any(|side| side.share(side.missing) > LEAST_MISSING_SHARE);
-    sides.iter().any(Side::shows_scene) || (may_be_missing && !is_window && !has_usual_shape(examination, part))
+    sides.iter().any(BandSamples::shows_scene) || (may_be_missing && !is_window && !has_usual_shape(examination, part))
 }

@@ -7,7 +7,7 @@ use bevy::math::{Rect, URect, UVec2, Vec2};
 use image::RgbImage;
 
 use super::difference::{Difference, Tolerance, judge};
-use super::framing::{Edges, Outline};
+use super::framing::{EdgeMap, Outline};
 use super::samples::spread;
 use super::{Examination, Picture, resized, within};
 use crate::cpu::{PixelBreakdown, Tracer};
@@ -205,11 +205,11 @@ impl<'a> Target<'a> {
 
     /// Moves the view to where a drawing's edges lie on the picture's. Returns whether it moved.
     fn align(&mut self, drawn: &RgbImage) -> bool {
-        let (edges, outline) = (Edges::of(&self.seen), Outline::of(drawn, self.view));
+        let (edges, outline) = (EdgeMap::of(&self.seen), Outline::of(drawn, self.view));
         let (view, fit) =
             edges.align(&outline, Rect::from_corners(Vec2::ZERO, self.size().as_vec2()), self.may_be_cropped);
         // Outlines that are elsewhere always fit a little better somewhere.
-        let least = Edges::of(drawn).under(&outline, self.view) * if self.may_be_cropped { 0.4 } else { 0.6 };
+        let least = EdgeMap::of(drawn).under(&outline, self.view) * if self.may_be_cropped { 0.4 } else { 0.6 };
         let is_better = !outline.is_scant() && fit > least && fit > 1.04 * edges.under(&outline, self.view);
         self.view = if is_better { view } else { self.view };
         is_better
@@ -219,8 +219,9 @@ impl<'a> Target<'a> {
     pub fn has_outlines_of(&self, drawn: &RgbImage) -> bool {
         let lies_on = |one: &RgbImage, other: &RgbImage| {
             let outline = Outline::of(one, self.view);
-            (!outline.is_scant())
-                .then(|| Edges::of(other).under(&outline, self.view) > 0.4 * Edges::of(one).under(&outline, self.view))
+            (!outline.is_scant()).then(|| {
+                EdgeMap::of(other).under(&outline, self.view) > 0.4 * EdgeMap::of(one).under(&outline, self.view)
+            })
         };
         // A picture that is too dark has few edges, but those are in their places.
         lies_on(drawn, &self.seen) != Some(false) || lies_on(&self.seen, drawn) != Some(false)
@@ -231,7 +232,7 @@ impl<'a> Target<'a> {
         /// Blur and other lighting weaken the rest.
         const LEAST_SHARE: f32 = 0.85;
         let outline = Outline::of(drawn, self.view);
-        Edges::of(&self.seen).under(&outline, self.view) > LEAST_SHARE * Edges::of(drawn).under(&outline, self.view)
+        EdgeMap::of(&self.seen).under(&outline, self.view) > LEAST_SHARE * EdgeMap::of(drawn).under(&outline, self.view)
     }
 
     /// What some pixels all over the picture are made of.

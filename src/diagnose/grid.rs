@@ -4,12 +4,12 @@ use bevy::math::{UVec2, Vec2, Vec3};
 use image::RgbImage;
 
 #[derive(Clone)]
-pub struct Plane<T = u8> {
+pub struct PixelGrid<T = u8> {
     pub size: UVec2,
     pub values: Vec<T>,
 }
 
-impl<T: Copy> Plane<T> {
+impl<T: Copy> PixelGrid<T> {
     pub fn of(image: &RgbImage, value: impl Fn([u8; 3]) -> T) -> Self {
         Self {
             size: image.dimensions().into(),
@@ -25,12 +25,12 @@ impl<T: Copy> Plane<T> {
         self.values[(pixel.y * self.size.x + pixel.x) as usize]
     }
 
-    pub fn map<U>(&self, change: impl Fn(T) -> U) -> Plane<U> {
-        Plane { size: self.size, values: self.values.iter().map(|value| change(*value)).collect() }
+    pub fn map<U>(&self, change: impl Fn(T) -> U) -> PixelGrid<U> {
+        PixelGrid { size: self.size, values: self.values.iter().map(|value| change(*value)).collect() }
     }
 
-    pub fn zip<U: Copy, V>(&self, other: &Plane<U>, join: impl Fn(T, U) -> V) -> Plane<V> {
-        Plane {
+    pub fn zip<U: Copy, V>(&self, other: &PixelGrid<U>, join: impl Fn(T, U) -> V) -> PixelGrid<V> {
+        PixelGrid {
             size: self.size,
             values: self.values.iter().zip(&other.values).map(|(one, other)| join(*one, *other)).collect(),
         }
@@ -53,7 +53,7 @@ impl<T: Copy> Plane<T> {
     }
 }
 
-impl Plane {
+impl PixelGrid {
     /// The highest value less the lowest, within `radius` pixels.
     pub fn contrast(&self, radius: usize) -> Self {
         self.around(radius, u8::max).zip(&self.around(radius, u8::min), |high, low| high - low)
@@ -72,7 +72,7 @@ impl Plane {
     }
 }
 
-impl Plane<bool> {
+impl PixelGrid<bool> {
     pub fn count(&self) -> usize {
         self.values.iter().filter(|it| **it).count()
     }
@@ -84,7 +84,7 @@ pub fn levels(image: &RgbImage, pixel: UVec2) -> Vec3 {
 }
 
 /// The most that any channel ranges over, within `radius` pixels.
-pub fn contrast(image: &RgbImage, radius: usize) -> Plane {
-    let [red, green, blue] = [0, 1, 2].map(|channel| Plane::of(image, |pixel| pixel[channel]).contrast(radius));
+pub fn contrast(image: &RgbImage, radius: usize) -> PixelGrid {
+    let [red, green, blue] = [0, 1, 2].map(|channel| PixelGrid::of(image, |pixel| pixel[channel]).contrast(radius));
     red.zip(&green, u8::max).zip(&blue, u8::max)
 }
