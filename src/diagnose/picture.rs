@@ -1,4 +1,4 @@
-//! Someone else's picture, and changes of a picture's size.
+//! Reads the picture that is to be diagnosed, and resizes and subtracts pictures.
 
 use std::{borrow::Cow, sync::Arc};
 
@@ -9,28 +9,32 @@ use super::{capture, jpeg};
 use crate::base::{Diagnostic, Result, Source, limits, msg};
 use crate::scene::import;
 
+/// The shortest side that a picture or a part of one may have, in pixels. A smaller one shows too little to judge.
 pub const LEAST_SIDE: u32 = 16;
+/// A picture of a difference is made this many times as bright, so that small differences show.
+const DIFFERENCE_GAIN: u8 = 4;
 
+/// A picture that another program drew, with what its file says about it.
 #[derive(Clone)]
 pub struct Picture {
     pub pixels: Arc<RgbImage>,
-    /// Whether it is a JPEG or the like, or has been one.
+    /// Whether it is in a lossy format such as JPEG, or has been in one.
     pub lossy: bool,
     /// The pixels converted to sRGB, if the file has another colour profile.
     pub in_srgb: Option<Arc<RgbImage>>,
     /// Whether `pixels` are the result of such a conversion.
     pub is_converted: bool,
-    /// Where the window is, in a screenshot that has its shadow on a clear ground.
+    /// Where the window is, if this is a screenshot of a window and its shadow on a transparent background.
     pub window: Option<URect>,
 }
 
 impl Picture {
-    /// One of which nothing is known but its pixels.
+    /// A picture of which only the pixels are known.
     pub fn plain(pixels: RgbImage) -> Self {
         Self { pixels: pixels.into(), lossy: false, in_srgb: None, is_converted: false, window: None }
     }
 
-    /// The same picture as its colour profile says that it looks. None if that is how it is stored.
+    /// The same picture with its colours converted to sRGB. Returns None if they need no conversion.
     pub fn converted(&self) -> Option<Self> {
         Some(Self { pixels: self.in_srgb.clone()?, in_srgb: None, is_converted: true, ..self.clone() })
     }
@@ -42,12 +46,14 @@ impl Picture {
         if pixels.width().min(pixels.height()) < LEAST_SIDE {
             return Err(Diagnostic::new(file, msg!("picture-too-small")));
         }
+
         let window = capture::window_with_shadow(&pixels);
         if window.is_some() {
-            capture::lay_on_white(&mut pixels);
+            capture::blend_over_white(&mut pixels);
         }
+
         let pixels = DynamicImage::from(pixels).into_rgb8();
-        let lossy = import::image::is_lossy(&bytes) || jpeg::has_blocks(&pixels);
+        let lossy = import::image::is_lossy(&bytes) || jpeg::has_jpeg_blocks(&pixels);
         let in_srgb = profile.and_then(|profile| capture::to_srgb(&pixels, &profile)).map(Arc::new);
         Ok(Self { lossy, in_srgb, window, ..Self::plain(pixels) })
     }
@@ -56,19 +62,23 @@ impl Picture {
         self.pixels.dimensions().into()
     }
 
+    /// The rectangle that covers the whole picture.
     pub fn whole(&self) -> URect {
         URect::from_corners(UVec2::ZERO, self.size())
     }
 
+    /// Whether `part` lies in the picture and is large enough to be diagnosed.
     pub fn holds(&self, part: URect) -> bool {
         part.max.cmple(self.size()).all() && part.size().min_element() >= LEAST_SIDE
     }
 
+    /// A copy of the pixels in `part`.
     pub fn part(&self, part: URect) -> RgbImage {
         imageops::crop_imm(&*self.pixels, part.min.x, part.min.y, part.width(), part.height()).to_image()
     }
 }
 
+/// Resizes with a triangle filter. A picture that already has the size is not copied.
 pub fn resized(pixels: &RgbImage, size: UVec2) -> Cow<'_, RgbImage> {
     if pixels.dimensions() == size.into() {
         return Cow::Borrowed(pixels);
@@ -76,14 +86,17 @@ pub fn resized(pixels: &RgbImage, size: UVec2) -> Cow<'_, RgbImage> {
     Cow::Owned(imageops::resize(pixels, size.x, size.y, imageops::FilterType::Triangle))
 }
 
-/// `size`, made smaller if need be to hold no more than `pixels`.
-pub fn within(size: UVec2, pixels: f32) -> UVec2 {
-    (size.as_vec2() * (pixels / size.as_vec2().element_product()).sqrt().min(1.0)).round().as_uvec2().max(UVec2::ONE)
+/// Scales `size` down, if necessary, until its area is about `most_pixels`. The aspect ratio stays the same.
+pub fn within(size: UVec2, most_pixels: f32) -> UVec2 {
+    let scale = (most_pixels / size.as_vec2().element_product()).sqrt().min(1.0);
+    (size.as_vec2() * scale).round().as_uvec2().max(UVec2::ONE)
 }
 
-/// The absolute difference, four times as bright so that small ones show.
-pub fn difference(one: &RgbImage, other: &RgbImage) -> RgbImage {
-    let mut result = one.clone();
-    result.iter_mut().zip(other.iter()).for_each(|(one, other)| *one = one.abs_diff(*other).saturating_mul(4));
+/// The absolute difference of two pictures of the same size, brightened so that small differences show.
+pub fn difference(first: &RgbImage, second: &RgbImage) -> RgbImage {
+    let mut result = first.clone();
+    for (level, second_level) in result.iter_mut().zip(second.iter()) {
+        *level = level.abs_diff(*second_level).saturating_mul(DIFFERENCE_GAIN);
+    }
     result
 }
