@@ -1,151 +1,157 @@
-//! Which of the frames in a screenshot holds the scene.
+//! Decides which of the frames in a screenshot holds the scene.
 
-use bevy::math::{Rect, URect, UVec2, Vec2, Vec3};
+use bevy::math::{Rect, URect, UVec2, Vec2};
 use rayon::prelude::*;
 
-use super::framing::{EdgeMap, Outline};
-use super::samples::spread;
+use super::edges::{EdgeMap, Outline};
+use super::grid::{FULL_LEVEL, levels_at};
 use super::surroundings::cuts_off_scene;
-use super::{Examination, Picture, grid::levels};
+use super::windows::{self, area};
+use super::{Examination, Picture, frames};
 use crate::cpu::Tracer;
-use crate::optics::FovAxis;
+use crate::optics::{Camera, FovAxis};
 
-/// Frames that fit the outlines and are then looked at more closely. Those of a scene's own lines are seldom more.
-const MOST_PROVED_FRAMES: usize = 200;
-/// In levels: how even the part of a window is that its program has only cleared.
-const CLEARED_LEVELS: f32 = 6.0;
+/// The least height of a frame, in pixels. Among a few pixels, any outline finds edges.
+const LEAST_FRAME_HEIGHT: u32 = 120;
+/// A frame that has this share of the screenshot's height is high enough too, so that a tiny screenshot has frames.
+const ENOUGH_HEIGHT_SHARE: f32 = 0.5;
+/// The most frames on which the scene's outline is tried. It limits the time that a busy desktop takes.
+const MOST_SCORED_FRAMES: usize = 1_500;
+/// The most frames whose surroundings are then checked. A scene's own lines seldom make more than this.
+const MOST_CHECKED_FRAMES: usize = 200;
+/// A frame can hold the scene only if the outline's fit is above this. Chance gives less, and a perfect fit about 1.
+const LEAST_FIT: f32 = 0.15;
+/// A frame that has more than this share of the best frame's fit is as good as that one.
+const SAME_FIT_SHARE: f32 = 0.9;
+/// Frames whose corners are within this many pixels of each other are the two sides of one thin border.
+const SAME_FRAME_DISTANCE: u32 = 4;
+/// The levels by which a corner of the picture may differ from the scene's background. That allows for JPEG's noise.
+const BACKGROUND_LEVELS: f32 = 6.0;
 
-/// Frames whose fits are within this share of each other fit alike.
-const SAME_FIT: f32 = 0.9;
-
-fn area(part: &URect) -> u32 {
-    part.size().element_product()
-}
+/// The width of the drawing that gives the scene's outline, in pixels. It is wider than 16:9, and a frame's shape
+/// decides only how much is seen at its sides, so one drawing serves all frames.
+const OUTLINE_DRAWING_WIDTH: u32 = 720;
+/// The height of that drawing, in pixels. It is fine enough to place an edge, and quick to draw.
+const OUTLINE_DRAWING_HEIGHT: u32 = 400;
 
 /// The part of the picture that holds the scene.
-pub fn locate(examination: &Examination, picture: &Picture) -> URect {
+pub fn locate_scene(examination: &Examination, picture: &Picture) -> URect {
     if let Some(window) = picture.window {
-        let inside = locate(examination, &Picture::plain(picture.part(window)));
+        let inside = locate_scene(examination, &Picture::plain(picture.part(window)));
         return URect::from_corners(window.min + inside.min, window.min + inside.max);
     }
-    if examination.options.free_camera { window_in(picture) } else { by_outlines(examination, picture) }
-}
-
-/// Whether `part` is the lower left quarter of a window, the rest of which is one colour. That is what a program draws
-/// on a Retina screen if it gives `glViewport` the window's size in points.
-pub fn is_quarter(picture: &Picture, part: URect) -> bool {
-    /// Pixels of the window's rim and of the quarter's own edges, which are not looked at.
-    const RIM: u32 = 3;
-    let Some(top) = part.min.y.checked_sub(part.height()) else { return false };
-    let window = URect::new(part.min.x, top, part.max.x + part.width(), part.max.y);
-    if window.max.x > picture.size().x + 1 || part.size().min_element() < super::LEAST_SIDE {
-        return false;
+    if examination.options.free_camera {
+        // Under an unknown camera, the outlines are no guide. A title bar still is.
+        windows::content_below_title_bar(picture)
+    } else {
+        locate_by_outline(examination, picture)
     }
-    // The lower right corner may be rounded, so the last rows are left out.
-    let rows = window.min.y + RIM..window.max.y - part.height() / 4;
-    let pixels = rows.flat_map(|y| (window.min.x + RIM..window.max.x - RIM).map(move |x| UVec2::new(x, y)));
-    let cleared = levels(&picture.pixels, window.center().with_y(window.min.y + RIM));
-    // If that colour goes on to the left or above, this is a picture on a plain ground.
-    let beyond = [
-        window.min.x.checked_sub(RIM).map(|x| UVec2::new(x, window.min.y + RIM)),
-        top.checked_sub(RIM).map(|y| window.center().with_y(y)),
-    ];
-    if beyond.into_iter().flatten().any(|pixel| levels(&picture.pixels, pixel).abs_diff_eq(cleared, CLEARED_LEVELS)) {
-        return false;
-    }
-    let mut outside = pixels.filter(|pixel| pixel.x >= part.max.x + RIM || pixel.y + RIM < part.min.y);
-    outside.all(|pixel| levels(&picture.pixels, pixel).abs_diff_eq(cleared, CLEARED_LEVELS))
 }
 
-/// Whether `inner` lies in `outer`, with one colour all around it there.
-fn has_plain_border(picture: &Picture, outer: URect, inner: URect) -> bool {
-    /// Enough to find anything that is more than a speck.
-    const SAMPLES: usize = 2_000;
-    /// JPEG's ringing spoils the rest.
-    const LEAST_PLAIN_SHARE: f32 = 0.9;
-    let pixel = |index: usize| outer.min + UVec2::new(index as u32 % outer.width(), index as u32 / outer.width());
-    let is_inside = |pixel: &UVec2| pixel.cmpge(inner.min).all() && pixel.cmplt(inner.max).all();
-    let around = spread(area(&outer) as usize, SAMPLES).map(pixel).filter(|pixel| !is_inside(pixel));
-    let colors: Vec<Vec3> = around.map(|pixel| levels(&picture.pixels, pixel)).collect();
-    let plain = colors.iter().filter(|color| color.abs_diff_eq(colors[0], CLEARED_LEVELS)).count();
-    outer.union(inner) == outer && plain as f32 > LEAST_PLAIN_SHARE * colors.len() as f32
+/// A frame, and how well the scene's outline fits in it.
+#[derive(Clone, Copy)]
+struct ScoredFrame {
+    frame: URect,
+    fit: f32,
 }
 
-fn lower_left_quarter(frame: &URect) -> URect {
-    URect::new(frame.min.x, frame.max.y - frame.height() / 2, frame.min.x + frame.width() / 2, frame.max.y)
-}
-
-fn by_outlines(examination: &Examination, picture: &Picture) -> URect {
-    let (edges, whole) = (EdgeMap::of(&picture.pixels), picture.whole());
-    let mut frames = edges.frames();
-    // Among a few pixels, any outline finds edges.
-    frames.retain(|part| part.height() >= (whole.height() / 2).min(120));
-    let quarters: Vec<URect> =
-        frames.iter().map(lower_left_quarter).filter(|part| is_quarter(picture, *part)).collect();
+fn locate_by_outline(examination: &Examination, picture: &Picture) -> URect {
+    let whole = picture.whole();
+    let edges = EdgeMap::new(&picture.pixels);
+    let mut frames = frames::find(&edges);
+    let least_height = LEAST_FRAME_HEIGHT.min((ENOUGH_HEIGHT_SHARE * whole.height() as f32) as u32);
+    frames.retain(|frame| frame.height() >= least_height);
+    let possible_quarters = frames.iter().map(windows::lower_left_quarter);
+    let quarters: Vec<URect> = possible_quarters.filter(|part| windows::is_quarter(picture, *part)).collect();
     frames.extend(&quarters);
     if frames.len() == 1 {
         return whole;
     }
-    // A frame's shape decides only how much is seen at its sides, so one wide drawing serves them all.
-    let (scene, wide) = (&examination.resolved.scene, Vec2::new(720.0, 400.0));
-    let mut tracer = Tracer::new(&examination.resolved, examination.spin.unwrap_or(0.0), wide.as_uvec2());
-    tracer.antialias = false;
-    let outline = Outline::of(&tracer.picture(), Rect::from_corners(Vec2::ZERO, wide));
-    let view_of = |part: URect| {
-        let size = match scene.camera.fov_axis {
-            _ if scene.camera.aspect > 0.0 => part.size().as_vec2(),
-            FovAxis::Vertical => wide * part.height() as f32 / wide.y,
-            FovAxis::Horizontal => wide * part.width() as f32 / wide.x,
-        };
-        Rect::from_center_size(part.as_rect().center(), size)
+
+    let holds_whole_scene = |frame: URect| {
+        let is_window = quarters.contains(&frame) || windows::has_title_bar(picture, frame);
+        frame == whole || !cuts_off_scene(examination, picture, frame, is_window)
     };
-    let outlines = [outline.flipped(0), outline.flipped(1), outline];
-    let fit = |part: &URect| outlines.iter().map(|outline| edges.under(outline, view_of(*part))).fold(0.0, f32::max);
-    let mut fits: Vec<(URect, f32)> = frames.par_iter().take(1_500).map(|part| (*part, fit(part))).collect();
-    fits.sort_by(|a, b| b.1.total_cmp(&a.1));
-    let is_proved = |part: URect| {
-        let is_window = quarters.contains(&part) || has_title_bar(picture, part);
-        part == whole || !cuts_off_scene(examination, picture, part, is_window)
+    let outline = SceneOutline::new(examination);
+    let mut candidates = outline.best_frames(&edges, &frames).into_iter();
+    let Some(best) = candidates.find(|candidate| holds_whole_scene(candidate.frame)) else {
+        let content = windows::content_below_title_bar(picture);
+        return if holds_whole_scene(content) { content } else { whole };
     };
-    let mut fitting = fits.into_iter().take(MOST_PROVED_FRAMES).take_while(|(_, fit)| *fit > 0.15);
-    let Some((anchor, best)) = fitting.find(|(part, _)| is_proved(*part)) else {
-        return Some(window_in(picture)).filter(|window| is_proved(*window)).unwrap_or(whole);
-    };
-    // The sides of a border leave the fit as it is, so a frame with those still in it may have come first.
-    let is_inside_border = |(part, fit): &(URect, f32)| {
-        *fit > SAME_FIT * best && has_plain_border(picture, anchor, *part) && is_proved(*part)
-    };
-    let anchor = fitting.filter(is_inside_border).map(|(part, _)| part).min_by_key(area).unwrap_or(anchor);
-    // Lines in the scene itself make frames too, with only its background around them.
-    let corners = [UVec2::ZERO, whole.max - 1, UVec2::X * (whole.max - 1), UVec2::Y * (whole.max - 1)];
-    let is_background = |at: &UVec2| levels(&picture.pixels, *at).abs_diff_eq(scene.render.background * 255.0, 6.0);
-    if fit(&whole) > 0.9 * best && corners.iter().all(is_background) {
+
+    // A border at the left and right does not change the fit, so the best frame may still have one in it.
+    let inside_border = candidates
+        .filter(|candidate| candidate.fit > SAME_FIT_SHARE * best.fit)
+        .map(|candidate| candidate.frame)
+        .filter(|frame| windows::has_plain_border(picture, best.frame, *frame) && holds_whole_scene(*frame));
+    let chosen = inside_border.min_by_key(area).unwrap_or(best.frame);
+
+    // Lines in the scene itself make frames too, but those have only the scene's background around them.
+    if outline.fit(&edges, whole) > SAME_FIT_SHARE * best.fit && has_background_in_corners(examination, picture) {
         return whole;
     }
-    // Of frames that fit alike the innermost is taken, since the others still have some of the border in them.
-    let apart = |one: UVec2, other: UVec2| one.as_ivec2().chebyshev_distance(other.as_ivec2());
-    let is_close = |part: &URect| apart(part.min, anchor.min).max(apart(part.max, anchor.max)) <= 4;
-    frames.into_iter().filter(is_close).min_by_key(area).unwrap_or(anchor)
+    innermost_frame_near(chosen, &frames)
 }
 
-/// For where the outlines are no guide, as under another camera. A title bar still is.
-fn window_in(picture: &Picture) -> URect {
-    let is_window = |part: &URect| {
-        area(part) * 4 > area(&picture.whole())
-            && (1.0..2.0).contains(&(part.width() as f32 / part.height() as f32))
-            && has_title_bar(picture, *part)
-    };
-    EdgeMap::of(&picture.pixels).frames().into_iter().filter(is_window).min_by_key(area).unwrap_or(picture.whole())
+fn has_background_in_corners(examination: &Examination, picture: &Picture) -> bool {
+    let background = examination.resolved.scene.render.background * FULL_LEVEL;
+    let last_pixel = picture.size() - 1;
+    let is_background = |pixel: UVec2| levels_at(&picture.pixels, pixel).abs_diff_eq(background, BACKGROUND_LEVELS);
+    [UVec2::ZERO, UVec2::X, UVec2::Y, UVec2::ONE].into_iter().all(|corner| is_background(corner * last_pixel))
 }
 
-/// Whether the rows just above a part are all one colour, which the part's own first row is not.
-fn has_title_bar(picture: &Picture, part: URect) -> bool {
-    let share_like = |y: u32, color: Vec3| {
-        (part.min.x..part.max.x).filter(|x| levels(&picture.pixels, UVec2::new(*x, y)).abs_diff_eq(color, 12.0)).count()
-            as f32
-            / part.width() as f32
-    };
-    let Some(above) = part.min.y.checked_sub(3).filter(|above| *above >= 9) else { return false };
-    let color = levels(&picture.pixels, part.center().with_y(above));
-    share_like(above, color) > 0.95 && share_like(part.min.y + 2, color) < 0.1 && color != Vec3::ZERO
+/// The smallest of the frames that are nearly the same as `chosen`. The others still have some of the border in them.
+fn innermost_frame_near(chosen: URect, frames: &[URect]) -> URect {
+    let are_near = |a: UVec2, b: UVec2| a.as_ivec2().chebyshev_distance(b.as_ivec2()) <= SAME_FRAME_DISTANCE;
+    let near =
+        frames.iter().copied().filter(|frame| are_near(frame.min, chosen.min) && are_near(frame.max, chosen.max));
+    near.min_by_key(area).unwrap_or(chosen)
+}
+
+/// The outline of the correct drawing, which can be laid over a frame of any shape.
+struct SceneOutline {
+    /// The outline as it is and flipped along each axis, since the picture may be mirrored or upside down.
+    orientations: [Outline; 3],
+    camera: Camera,
+    drawing_size: Vec2,
+}
+
+impl SceneOutline {
+    fn new(examination: &Examination) -> Self {
+        let size = UVec2::new(OUTLINE_DRAWING_WIDTH, OUTLINE_DRAWING_HEIGHT);
+        let mut tracer = Tracer::new(&examination.resolved, examination.spin.unwrap_or(0.0), size);
+        tracer.antialias = false;
+        let outline = Outline::new(&tracer.picture(), Rect::from_corners(Vec2::ZERO, size.as_vec2()));
+        Self {
+            orientations: [outline.flipped(0), outline.flipped(1), outline],
+            camera: examination.resolved.scene.camera,
+            drawing_size: size.as_vec2(),
+        }
+    }
+
+    /// The frames in which the outline fits, with the best first.
+    fn best_frames(&self, edges: &EdgeMap, frames: &[URect]) -> Vec<ScoredFrame> {
+        let score = |&frame: &URect| ScoredFrame { frame, fit: self.fit(edges, frame) };
+        let mut scored: Vec<ScoredFrame> = frames.par_iter().take(MOST_SCORED_FRAMES).map(score).collect();
+        scored.sort_by(|a, b| b.fit.total_cmp(&a.fit));
+        scored.into_iter().take(MOST_CHECKED_FRAMES).take_while(|scored| scored.fit > LEAST_FIT).collect()
+    }
+
+    /// How well the outline fits in `frame`, in its best orientation.
+    fn fit(&self, edges: &EdgeMap, frame: URect) -> f32 {
+        let view = Rect::from_center_size(frame.as_rect().center(), self.size_over(frame));
+        self.orientations.iter().map(|outline| edges.fit(outline, view)).fold(0.0, f32::max)
+    }
+
+    /// The size that our drawing must have for its objects to be as large as they would be in `frame`.
+    fn size_over(&self, frame: URect) -> Vec2 {
+        let has_fixed_aspect = self.camera.aspect > 0.0;
+        if has_fixed_aspect {
+            return frame.size().as_vec2();
+        }
+        match self.camera.fov_axis {
+            FovAxis::Vertical => self.drawing_size * frame.height() as f32 / self.drawing_size.y,
+            FovAxis::Horizontal => self.drawing_size * frame.width() as f32 / self.drawing_size.x,
+        }
+    }
 }

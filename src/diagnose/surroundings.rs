@@ -1,101 +1,123 @@
-//! Whether what lies around a part of a picture is a window or a desktop, and not more of the scene.
+//! Checks that what lies around a part of a picture is a window or a desktop, and not more of the scene.
 //!
 //! A scene has straight lines of its own, such as the corners of a room. Cropping along them would hide whatever is
 //! wrong outside them.
 
 use bevy::math::{URect, UVec2, Vec3};
 
-use super::samples::spread;
-use super::target::USUAL_SHAPES;
-use super::{Examination, Picture, grid::levels};
+use super::grid::{FULL_LEVEL, levels_at};
+use super::target::USUAL_ASPECT_RATIOS;
+use super::{Examination, Picture, spread};
 use crate::cpu::Tracer;
 use crate::optics::lighting::saturate;
 
-/// In pixels. The part's own side may be out by this much, and a border that is no wider hides nothing.
+/// The pixels that are skipped just outside the part. Its side may be wrong by this much, and a border that is no
+/// wider hides nothing.
 const GAP: u32 = 3;
-/// How far outside the part its surroundings are looked at, as a share of its height. That is more than a title bar.
+/// The width of the bands that are looked at outside the part, as a share of its height. It is more than a title bar.
 const BAND_SHARE: f32 = 0.2;
-const SAMPLES_PER_SIDE: usize = 600;
-/// Levels by which two colours may differ and be the same: a match's tolerance, and some for JPEG.
-const SAME_LEVELS: f32 = 5.0;
-/// The scene goes on outside the part if this share of one side's samples show it, in more colours than one. A desktop
+/// The number of pixels that are sampled in each band. It is enough to measure the shares below.
+const SAMPLES_PER_BAND: usize = 600;
+/// The levels by which two colours may differ and still be the same: a match's tolerance, and some more for JPEG.
+const SAME_COLOR_LEVELS: f32 = 5.0;
+/// The scene goes on outside the part if this share of one band's samples show it, in more than one colour. A desktop
 /// does not do that by chance.
 const LEAST_CONTINUING_SHARE: f32 = 0.1;
-/// With one colour only, it takes this share, since a plain border may happen to have the colour of a wall.
-const LEAST_PLAIN_SHARE: f32 = 0.5;
-/// Something is missing if this share of one side's samples show the background where the scene has an object.
-/// Less may be a border's own lines.
+/// The share that is needed if they have only one colour. A plain border may happen to have the colour of a wall.
+const LEAST_PLAIN_CONTINUING_SHARE: f32 = 0.5;
+/// Something is missing if this share of one band's samples show the background where the scene has an object. A
+/// smaller share may be a border's own lines.
 const LEAST_MISSING_SHARE: f32 = 0.3;
-/// A screenshot's part may have lost or gained a few pixels, and its shape is still the same to this share.
-const SAME_SHAPE: f32 = 0.03;
+/// Two aspect ratios are the same if they differ by less than this share. A part may have lost or gained a few pixels.
+const SAME_ASPECT_SHARE: f32 = 0.03;
 
-/// What one side's samples show.
-#[derive(Default)]
+/// What the samples in one band show.
 struct BandSamples {
-    samples: usize,
-    /// The colours of those that are as the scene would have them, where that is not the background.
+    count: usize,
+    /// The colours of the samples that show an object of the scene, just as our drawing does.
     continuing: Vec<Vec3>,
-    missing: usize,
+    /// The number of samples that show the background where our drawing has an object.
+    missing_count: usize,
 }
 
 impl BandSamples {
+    /// `tracer` draws the scene as it would go on around the part. `background` is the scene's, in levels.
+    fn new(band: URect, picture: &Picture, tracer: &Tracer, background: Vec3) -> Self {
+        let pixels = spread::over_rect(band, SAMPLES_PER_BAND);
+        let mut samples = Self { count: pixels.len(), continuing: Vec::new(), missing_count: 0 };
+        for (pixel, drawn) in pixels.iter().zip(tracer.pixels(&pixels)) {
+            let drawn = Vec3::from(drawn.map(f32::from));
+            if is_same_color(drawn, background) {
+                continue;
+            }
+            let seen = levels_at(&picture.pixels, *pixel);
+            if is_same_color(seen, drawn) {
+                samples.continuing.push(seen);
+            }
+            if is_same_color(seen, background) {
+                samples.missing_count += 1;
+            }
+        }
+        samples
+    }
+
     fn share(&self, count: usize) -> f32 {
-        count as f32 / self.samples.max(1) as f32
+        count as f32 / self.count.max(1) as f32
     }
 
     fn shows_scene(&self) -> bool {
-        let is_varied = self.continuing.iter().any(|color| !color.abs_diff_eq(self.continuing[0], SAME_LEVELS));
-        self.share(self.continuing.len()) > if is_varied { LEAST_CONTINUING_SHARE } else { LEAST_PLAIN_SHARE }
+        let is_plain = self.continuing.iter().all(|color| is_same_color(*color, self.continuing[0]));
+        let least_share = if is_plain { LEAST_PLAIN_CONTINUING_SHARE } else { LEAST_CONTINUING_SHARE };
+        self.share(self.continuing.len()) > least_share
+    }
+
+    fn may_lack_objects(&self) -> bool {
+        self.share(self.missing_count) > LEAST_MISSING_SHARE
     }
 }
 
-/// The four strips just outside a part. One is empty where the part reaches the picture's edge.
-fn bands(part: URect, whole: URect) -> [URect; 4] {
-    let width = (BAND_SHARE * part.height() as f32) as u32 + GAP;
-    let band = |axis: usize, is_before: bool| {
-        let mut band = part;
-        [band.min[axis], band.max[axis]] = if is_before {
-            [width, GAP].map(|away| part.min[axis].saturating_sub(away))
-        } else {
-            [GAP, width].map(|away| (part.max[axis] + away).min(whole.max[axis]))
-        };
-        band
-    };
-    [band(0, true), band(0, false), band(1, true), band(1, false)]
+fn is_same_color(first: Vec3, second: Vec3) -> bool {
+    first.abs_diff_eq(second, SAME_COLOR_LEVELS)
 }
 
-/// Whether a program would choose this shape for its picture.
-fn has_usual_shape(examination: &Examination, part: URect) -> bool {
+/// The four strips just outside a part. A strip is empty where the part reaches the picture's border.
+fn bands_around(part: URect, picture_size: UVec2) -> [URect; 4] {
+    let grown_by = |distance: u32| URect {
+        min: part.min.saturating_sub(UVec2::splat(distance)),
+        max: (part.max + distance).min(picture_size),
+    };
+    let inner = grown_by(GAP);
+    let outer = grown_by((BAND_SHARE * part.height() as f32) as u32 + GAP);
+
+    let left = URect::new(outer.min.x, part.min.y, inner.min.x, part.max.y);
+    let right = URect::new(inner.max.x, part.min.y, outer.max.x, part.max.y);
+    let above = URect::new(part.min.x, outer.min.y, part.max.x, inner.min.y);
+    let below = URect::new(part.min.x, inner.max.y, part.max.x, outer.max.y);
+    [left, right, above, below]
+}
+
+/// Whether a program would choose this aspect ratio for its picture.
+fn has_usual_aspect(examination: &Examination, part: URect) -> bool {
     let scene = &examination.resolved.scene;
-    let shape = |size: UVec2| size.x as f32 / size.y as f32;
-    let usual = USUAL_SHAPES.map(|size| shape(size.into())).into_iter();
-    let mut shapes = usual.chain([shape(scene.render.size), scene.camera.aspect]);
-    shapes.any(|usual| (shape(part.size()) / usual - 1.0).abs() < SAME_SHAPE)
+    let aspect_of = |size: UVec2| size.x as f32 / size.y as f32;
+    let asked_by_scene = [aspect_of(scene.render.size), scene.camera.aspect];
+    let mut usual_aspects = USUAL_ASPECT_RATIOS.into_iter().map(aspect_of).chain(asked_by_scene);
+    usual_aspects.any(|usual| (aspect_of(part.size()) / usual - 1.0).abs() < SAME_ASPECT_SHARE)
 }
 
-/// `is_window` says that the part has a title bar, or is otherwise known to be a picture's own shape.
+/// Whether cropping the picture to `part` would cut off some of the scene.
+///
+/// `is_window` says that the part has a title bar, or is known in another way to be all that a program drew.
 pub fn cuts_off_scene(examination: &Examination, picture: &Picture, part: URect, is_window: bool) -> bool {
-    // The scene as it would go on around the part.
-    let mut tracer =
-        Tracer::new(&examination.resolved, examination.spin.unwrap_or(0.0), picture.size()).framed(part.as_rect());
+    let spin = examination.spin.unwrap_or(0.0);
+    let mut tracer = Tracer::new(&examination.resolved, spin, picture.size()).framed(part.as_rect());
     tracer.antialias = false;
-    let background = saturate(examination.resolved.scene.render.background) * 255.0;
-    let look_at = |band: URect| {
-        let pixel = |index: usize| band.min + UVec2::new(index as u32 % band.width(), index as u32 / band.width());
-        let pixels: Vec<UVec2> = spread(band.size().element_product() as usize, SAMPLES_PER_SIDE).map(pixel).collect();
-        let mut side = BandSamples { samples: pixels.len(), ..BandSamples::default() };
-        for (pixel, drawn) in pixels.iter().zip(tracer.pixels(&pixels)) {
-            let drawn = Vec3::from(drawn.map(f32::from));
-            let seen = levels(&picture.pixels, *pixel);
-            if !drawn.abs_diff_eq(background, SAME_LEVELS) {
-                side.continuing.extend(seen.abs_diff_eq(drawn, SAME_LEVELS).then_some(seen));
-                side.missing += usize::from(seen.abs_diff_eq(background, SAME_LEVELS));
-            }
-        }
-        side
-    };
-    let sides = bands(part, picture.whole()).map(look_at);
+    let background = saturate(examination.resolved.scene.render.background) * FULL_LEVEL;
+    let bands = bands_around(part, picture.size()).map(|band| BandSamples::new(band, picture, &tracer, background));
+    if bands.iter().any(BandSamples::shows_scene) {
+        return true;
+    }
+
     // A border in the background's own colour looks just like objects that are missing. Only the shape can tell.
-    let may_be_missing = sides.iter().any(|side| side.share(side.missing) > LEAST_MISSING_SHARE);
-    sides.iter().any(BandSamples::shows_scene) || (may_be_missing && !is_window && !has_usual_shape(examination, part))
+    bands.iter().any(BandSamples::may_lack_objects) && !is_window && !has_usual_aspect(examination, part)
 }
