@@ -1,181 +1,339 @@
 //! Searches the catalogue for the mistakes that together come nearest to a picture.
+//!
+//! The method is beam search. It starts with no mistakes. Each step adds one mistake to each of the few best sets so
+//! far, which are the "beam". Every possible addition is screened on a few samples, and the best are measured on more.
 
 use std::collections::BTreeSet;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use bevy::math::Vec3;
 
-use super::{Target, samples::Samples};
+use super::samples::{SampleSets, Samples};
+use super::target::Target;
 use crate::cpu::Tracer;
 use crate::optics::mistakes::{Mistake, Mistakes, Property, Scope};
 use crate::scene::ResolvedScene;
 
-/// Not counting what is merely unwritten.
-const MOST_TOGETHER: usize = 3;
-/// How many explanations are taken further at each step, and how many mistakes are also tried in part of the scene.
-const BEAM: usize = 3;
-const SCOPED: usize = 10;
-/// A further mistake must take this share off the loss.
-const LEAST_GAIN: f32 = 0.02;
+/// The most mistakes in one set, not counting unwritten features. With more, a set could fit a picture by chance.
+const MOST_MISTAKES: usize = 3;
+/// The number of sets that are extended at each step. The best single mistake is not always part of the best pair.
+const BEAM_WIDTH: usize = 3;
+/// Once the best set has this many mistakes, only one of the sets that follow is extended, which saves time.
+const NARROW_BEAM_FROM: usize = 2;
+/// A further mistake must take this share off the loss. A smaller gain may be noise.
+const LEAST_GAIN_SHARE: f32 = 0.02;
+/// Two sets whose losses are within this ratio are taken to draw alike, and only one of them stays in the beam.
+const SAME_LOSS_RATIO: f32 = 1.002;
+/// The search backtracks only from a set of at least this many mistakes. The beam has covered the subsets of a pair.
+const FEWEST_MISTAKES_TO_BACKTRACK: usize = 3;
 
+/// A mistake is also tried in parts of the scene if the loss that it adds is more than this share of the loss that it
+/// removes. Such a mistake is right in some places and wrong in others.
+const HARMFUL_SHARE: f32 = 0.03;
+/// The number of mistakes that are tried in parts of the scene. Each one costs a prediction for every part.
+const MOST_SCOPED_MISTAKES: usize = 10;
+/// The number of the most helpful mistakes that are also tried with no shadow rays from the far side of a surface.
+/// Each one needs new rays, which is slow.
+const MOST_FAR_SIDE_MISTAKES: usize = 8;
+/// The number of screened additions that are measured on the fine samples, which takes several times as long.
+const SHORTLIST_LENGTH: usize = 9;
+/// The most places on that shortlist that the forms of one mistake may take, so that they leave room for others.
+const MOST_SHORTLISTED_FORMS: usize = 3;
+
+/// The share by which each mistake raises the loss of its set in the ranking, so that fewer mistakes are preferred.
+const MISTAKE_PENALTY: f32 = 0.02;
+/// The further share for a mistake that is made in only a part of the scene, which is less likely.
+const SCOPE_PENALTY: f32 = 0.02;
+/// The further share for casting no shadow rays from the far side. It is small, because many programs do that.
+const FAR_SIDE_PENALTY: f32 = 0.005;
+/// This is added to each loss in the ranking, so that the penalties still work between sets that fit perfectly.
+const LOSS_FLOOR: f32 = 0.002;
+/// Sets whose penalised loss is within this ratio of the best are tied with it. The catalogue's order breaks the tie.
+const TIE_RATIO: f32 = 1.01;
+
+/// A set of mistakes, and how well it fits the picture at the fine samples.
 #[derive(Clone)]
 pub struct Trial {
     pub mistakes: Mistakes,
     pub loss: f32,
+    /// The share of the samples that are clearly not as the mistakes would draw them.
     pub off_share: f32,
 }
 
 impl Trial {
-    /// Of two that fit alike, the one with fewer, likelier and less particular mistakes comes first.
-    fn rank(&self) -> f32 {
-        let cost = |mistake: &Mistake| {
-            0.02 + 0.02 * f32::from(mistake.scope != Scope::Everywhere) + 0.005 * f32::from(mistake.spares_far_side)
-        };
-        (self.loss + 0.002) * (1.0 + self.mistakes.iter().map(cost).sum::<f32>())
+    /// The loss by which trials are ranked. Of two that fit alike, the one with fewer and more general mistakes wins.
+    fn penalized_loss(&self) -> f32 {
+        let penalties: f32 = self.mistakes.iter().map(penalty).sum();
+        (self.loss + LOSS_FLOOR) * (1.0 + penalties)
+    }
+}
+
+fn penalty(mistake: &Mistake) -> f32 {
+    let mut penalty = MISTAKE_PENALTY;
+    if mistake.scope != Scope::Everywhere {
+        penalty += SCOPE_PENALTY;
+    }
+    if mistake.spares_far_side {
+        penalty += FAR_SIDE_PENALTY;
+    }
+    penalty
+}
+
+/// A copy of `mistakes` with one more.
+fn with(mistakes: &Mistakes, added: Mistake) -> Mistakes {
+    mistakes | &Mistakes::from([added])
+}
+
+/// A copy of `mistakes` with one fewer.
+pub fn without(mistakes: &Mistakes, removed: Mistake) -> Mistakes {
+    mistakes - &Mistakes::from([removed])
+}
+
+/// What adding one mistake to a set does at the coarse samples.
+struct Screening {
+    mistake: Mistake,
+    /// The change of the total loss. It is negative if the mistake helps on the whole.
+    loss_change: f32,
+    /// The loss that it removes at the samples where it helps.
+    gain: f32,
+}
+
+impl Screening {
+    /// The loss that it adds at the samples where it does not help.
+    fn harm(&self) -> f32 {
+        self.loss_change + self.gain
     }
 }
 
 pub struct BeamSearch<'a> {
     tracer: Tracer<'a>,
-    /// Those that the scene itself has switched on.
-    own: &'a Mistakes,
-    /// A thin sample, and a fuller one.
-    samples: [&'a Samples; 2],
+    /// The mistakes that the scene itself switches on.
+    scene_mistakes: &'a Mistakes,
+    samples: &'a SampleSets,
+    /// The parts of this scene to which a mistake could be limited.
     scopes: BTreeSet<Scope>,
-    has_rays: bool,
-    tried: BTreeSet<Mistakes>,
+    casts_shadow_rays: bool,
+    /// The sets that the search has already reached, perhaps by adding their mistakes in another order.
+    visited: BTreeSet<Mistakes>,
 }
 
 impl<'a> BeamSearch<'a> {
-    pub fn new(target: &Target, resolved: &'a ResolvedScene, samples: [&'a Samples; 2]) -> Self {
-        let several = |scopes: BTreeSet<Scope>| if scopes.len() > 1 { scopes } else { BTreeSet::new() };
-        let mut scopes = several(resolved.lights.iter().map(|(_, light)| Scope::Light(light.kind)).collect());
-        scopes.extend(several(resolved.bodies.iter().map(|body| Scope::Shape(body.shape)).collect()));
-        scopes.extend(
-            resolved.parts().any(|part| part.material.traced.reflection != Vec3::ZERO).then_some(Scope::Mirrors),
-        );
+    pub fn new(target: &Target, resolved: &'a ResolvedScene, samples: &'a SampleSets) -> Self {
         Self {
             tracer: target.tracer(resolved),
-            own: &resolved.scene.render.mistakes,
+            scene_mistakes: &resolved.scene.render.mistakes,
             samples,
-            scopes,
-            has_rays: resolved.scene.shadows.mode.casts_rays(),
-            tried: BTreeSet::new(),
+            scopes: scopes_in(resolved),
+            casts_shadow_rays: resolved.scene.shadows.mode.casts_rays(),
+            visited: BTreeSet::new(),
         }
     }
 
-    fn predict(&mut self, mistakes: &Mistakes, sample: usize) -> Vec<Vec3> {
-        self.tracer.make_mistakes(self.own | mistakes);
-        self.samples[sample].predict(&self.tracer)
+    /// Searches until `passes` accepts a trial, or until no further mistake helps. It offers the smaller sets first.
+    /// Returns every trial that improved on the one before it, with the best first.
+    pub fn run(&mut self, cancelled: &AtomicBool, mut passes: impl FnMut(&Trial) -> bool) -> Vec<Trial> {
+        let mut beam = vec![self.evaluate(Mistakes::new())];
+        let mut all_trials = beam.clone();
+        let mut has_backtracked = false;
+
+        while !beam.is_empty() && !cancelled.load(Ordering::Relaxed) {
+            let mut successors = Vec::new();
+            for (index, base) in beam.iter().enumerate() {
+                let is_leader = index == 0;
+                let improvements = self.new_improvements(base, is_leader);
+                let is_solved = improvements.first().is_some_and(|best| {
+                    let is_worth_drawing = is_leader || all_trials.iter().all(|trial| best.loss < trial.loss);
+                    is_worth_drawing && passes(best)
+                });
+                successors.extend(improvements.clone());
+                all_trials.extend(improvements);
+                if is_solved {
+                    sort_best_first(&mut all_trials);
+                    return all_trials;
+                }
+            }
+
+            beam = next_beam(&beam[0], successors);
+            if beam.is_empty() && !has_backtracked {
+                has_backtracked = true;
+                sort_best_first(&mut all_trials);
+                beam.extend(self.backtrack(&all_trials[0].mistakes));
+            }
+        }
+        sort_best_first(&mut all_trials);
+        all_trials
     }
 
-    pub fn weigh(&mut self, mistakes: Mistakes) -> Trial {
-        let predicted = self.predict(&mistakes, 1);
-        Trial { mistakes, loss: self.samples[1].loss(&predicted), off_share: self.samples[1].off_share(&predicted) }
+    /// Measures a set of mistakes on the fine samples.
+    pub fn evaluate(&mut self, mistakes: Mistakes) -> Trial {
+        let fine = &self.samples.fine;
+        let predicted = self.predict(&mistakes, fine);
+        Trial { mistakes, loss: fine.loss(&predicted), off_share: fine.off_share(&predicted) }
     }
 
-    /// The same mistakes, with any one of them made in the way that fits best.
-    pub fn reform(&mut self, mistakes: Mistakes) -> Trial {
-        let swapped = |old: &Mistake| {
-            old.variants().map(|new| &(&mistakes - &[*old].into()) | &[new].into()).collect::<Vec<Mistakes>>()
-        };
-        let sets: BTreeSet<Mistakes> = mistakes.iter().flat_map(swapped).chain([mistakes.clone()]).collect();
-        let mut trials: Vec<Trial> = sets.into_iter().map(|set| self.weigh(set)).collect();
-        sort(&mut trials);
-        trials.remove(0)
+    /// The best of `mistakes` and of the sets in which one of them is made in another form.
+    pub fn best_variant(&mut self, mistakes: Mistakes) -> Trial {
+        let mut sets = BTreeSet::new();
+        for &mistake in &mistakes {
+            let others = without(&mistakes, mistake);
+            sets.extend(mistake.variants().map(|variant| with(&others, variant)));
+        }
+        sets.insert(mistakes);
+        self.rank(sets).remove(0)
     }
 
-    /// The best ways to add one mistake to `base`, best first.
-    pub fn extend(&mut self, base: &Mistakes) -> Vec<Trial> {
-        let before = self.predict(base, 0);
-        let before: Vec<f32> = self.samples[0].losses(&before).collect();
-        let is_full = base.iter().filter(|mistake| !mistake.has(Property::Unwritten)).count() >= MOST_TOGETHER;
-        let is_new =
-            |mistake: &Mistake| base.iter().all(|old| old.name() != mistake.name()) && !mistake.has(Property::Speckled);
-        // Each with its loss, and with what it gains where it helps.
-        let rough = |trials: &mut Self, mistake: Mistake| {
-            let predicted = trials.predict(&(base | &[mistake].into()), 0);
-            let changes = trials.samples[0].losses(&predicted).zip(&before).map(|(after, before)| after - before);
-            changes.fold((mistake, 0.0, 0.0), |(_, net, gain): (_, f32, f32), change| {
-                (mistake, net + change, gain + change.min(0.0))
-            })
-        };
-        let forms = Mistake::every_form().filter(|it| is_new(it) && (!is_full || it.has(Property::Unwritten)));
-        let mut roughs: Vec<_> = forms.map(|mistake| rough(self, mistake)).filter(|it| it.2 < 0.0).collect();
-        roughs.sort_by(|a, b| a.2.total_cmp(&b.2));
-        let harmful = roughs.iter().filter(|(_, net, gain)| net - gain > -0.03 * gain).map(|it| it.0);
-        let scoped = harmful.map(|it| self.scopes.iter().filter_map(|scope| it.within(*scope)).collect::<Vec<_>>());
-        let scoped: Vec<Mistake> = scoped.filter(|all| !all.is_empty()).take(SCOPED).flatten().collect();
-        let has_rays = self.has_rays && base.iter().all(|mistake| !mistake.spares_far_side);
-        let sparing = roughs.iter().take(if has_rays { 8 } else { 0 }).map(|it| it.0.sparing_far_side());
-        let far_lit = Mistake::all_with(Property::LightsFarSide);
-        let far_lit = far_lit.filter(|it| has_rays && is_new(it) && !is_full).map(Mistake::sparing_far_side);
-        let more: BTreeSet<Mistake> = scoped.into_iter().chain(sparing).chain(far_lit).collect();
-        roughs.extend(more.into_iter().map(|mistake| rough(self, mistake)));
-        roughs.sort_by(|a, b| a.1.total_cmp(&b.1).then(a.0.cmp(&b.0)));
-        // The forms of one mistake must leave room for others.
-        let is_early_form = |(place, it): &(usize, &(Mistake, f32, f32))| {
-            roughs[..*place].iter().filter(|earlier| earlier.0.name() == it.0.name()).count() < 3
-        };
-        let best = roughs.iter().enumerate().take_while(|(_, it)| it.1 < 0.0).filter(is_early_form).take(9);
-        let sets: Vec<Mistakes> = best.map(|(_, it)| base | &[it.0].into()).collect();
-        let mut trials: Vec<Trial> = sets.into_iter().map(|mistakes| self.weigh(mistakes)).collect();
-        sort(&mut trials);
+    /// The best ways to add one mistake to `base`, with the best first.
+    pub fn best_additions(&mut self, base: &Mistakes) -> Vec<Trial> {
+        let coarse = &self.samples.coarse;
+        let base_losses: Vec<f32> = coarse.losses(&self.predict(base, coarse)).collect();
+
+        let additions = Mistake::every_form().filter(|mistake| may_add(base, *mistake));
+        let mut screenings: Vec<Screening> = additions.map(|added| self.screen(base, &base_losses, added)).collect();
+        screenings.retain(|screening| screening.gain > 0.0);
+        screenings.sort_by(|a, b| b.gain.total_cmp(&a.gain));
+
+        let mut special_cases = self.scoped_forms(&screenings);
+        special_cases.extend(self.far_side_forms(base, &screenings));
+        screenings.extend(special_cases.into_iter().map(|added| self.screen(base, &base_losses, added)));
+
+        self.rank(shortlist(screenings).into_iter().map(|added| with(base, added)))
+    }
+
+    fn predict(&mut self, mistakes: &Mistakes, samples: &Samples) -> Vec<Vec3> {
+        self.tracer.make_mistakes(self.scene_mistakes | mistakes);
+        samples.predict(&self.tracer)
+    }
+
+    /// Measures each set, and returns the trials with the best first.
+    fn rank(&mut self, sets: impl IntoIterator<Item = Mistakes>) -> Vec<Trial> {
+        let mut trials: Vec<Trial> = sets.into_iter().map(|mistakes| self.evaluate(mistakes)).collect();
+        sort_best_first(&mut trials);
         trials
     }
 
-    /// Offers `passes` each explanation that could, the simplest first. Returns all that were weighed, best first.
-    pub fn search(&mut self, cancelled: &AtomicBool, mut passes: impl FnMut(&Trial) -> bool) -> Vec<Trial> {
-        let mut beam = vec![self.weigh(Mistakes::new())];
-        let (mut all, mut may_step_back) = (beam.clone(), true);
-        while !beam.is_empty() && !cancelled.load(Ordering::Relaxed) {
-            let mut next = Vec::new();
-            for (place, base) in beam.iter().enumerate() {
-                let better =
-                    self.extend(&base.mistakes).into_iter().filter(|it| it.loss < base.loss * (1.0 - LEAST_GAIN));
-                let mut better: Vec<Trial> = better.filter(|it| self.tried.insert(it.mistakes.clone())).collect();
-                // An earlier mistake's form was chosen while this one still hid it.
-                if let Some(best) = better.first_mut().filter(|_| place == 0 && !base.mistakes.is_empty()) {
-                    *best = self.reform(best.mistakes.clone());
-                }
-                let is_solved = better
-                    .first()
-                    .is_some_and(|best| (place == 0 || all.iter().all(|it| best.loss < it.loss)) && passes(best));
-                next.extend(better.clone());
-                all.extend(better);
-                if is_solved {
-                    sort(&mut all);
-                    return all;
-                }
-            }
-            sort(&mut next);
-            // Forms of one mistake that draw alike would fill the beam with one idea.
-            next.dedup_by(|later, earlier| later.loss < earlier.loss * 1.002);
-            let mut ideas = BTreeSet::new();
-            next.retain(|it| ideas.insert(it.mistakes.iter().map(|one| (one.name(), one.scope)).collect::<Vec<_>>()));
-            let best_before = beam[0].loss;
-            beam = next
-                .into_iter()
-                .take(if beam[0].mistakes.len() < 2 { BEAM } else { 1 })
-                .filter(|it| it.loss < best_before)
-                .collect();
-            if beam.is_empty() && std::mem::take(&mut may_step_back) {
-                // An early mistake may have been a wrong turn, which now takes up a place.
-                sort(&mut all);
-                let best = &all[0].mistakes;
-                beam = best.iter().filter(|_| best.len() > 2).map(|it| self.weigh(best - &[*it].into())).collect();
-                sort(&mut beam);
-                beam.truncate(1);
-            }
+    /// The additions to `base` that clearly lower its loss and have not been visited, with the best first.
+    fn new_improvements(&mut self, base: &Trial, is_leader: bool) -> Vec<Trial> {
+        let mut trials = self.best_additions(&base.mistakes);
+        trials.retain(|trial| trial.loss < base.loss * (1.0 - LEAST_GAIN_SHARE));
+        trials.retain(|trial| self.visited.insert(trial.mistakes.clone()));
+
+        // The form of an earlier mistake was chosen while the new mistake still obscured it, so it is chosen again.
+        if is_leader
+            && !base.mistakes.is_empty()
+            && let Some(best) = trials.first_mut()
+        {
+            *best = self.best_variant(best.mistakes.clone());
         }
-        sort(&mut all);
-        all
+        trials
+    }
+
+    /// The best set that has one mistake fewer. An early choice may have been wrong, and may block a better one.
+    fn backtrack(&mut self, mistakes: &Mistakes) -> Option<Trial> {
+        if mistakes.len() < FEWEST_MISTAKES_TO_BACKTRACK {
+            return None;
+        }
+        self.rank(mistakes.iter().map(|removed| without(mistakes, *removed))).into_iter().next()
+    }
+
+    /// Adds a mistake to `base`, and compares the loss at each coarse sample with `base_losses`.
+    fn screen(&mut self, base: &Mistakes, base_losses: &[f32], mistake: Mistake) -> Screening {
+        let coarse = &self.samples.coarse;
+        let predicted = self.predict(&with(base, mistake), coarse);
+
+        let mut screening = Screening { mistake, loss_change: 0.0, gain: 0.0 };
+        for (after, before) in coarse.losses(&predicted).zip(base_losses) {
+            let change = after - before;
+            screening.loss_change += change;
+            screening.gain -= change.min(0.0);
+        }
+        screening
+    }
+
+    /// The mistakes that help in some places and harm in others, each limited to each part of the scene in turn.
+    /// `helpful` has the largest gain first.
+    fn scoped_forms(&self, helpful: &[Screening]) -> BTreeSet<Mistake> {
+        let in_each_scope = |mistake: Mistake| -> Vec<Mistake> {
+            self.scopes.iter().filter_map(|scope| mistake.within(*scope)).collect()
+        };
+        let also_harmful = helpful.iter().filter(|screening| screening.harm() > HARMFUL_SHARE * screening.gain);
+        let scoped = also_harmful.map(|screening| in_each_scope(screening.mistake));
+        scoped.filter(|forms| !forms.is_empty()).take(MOST_SCOPED_MISTAKES).flatten().collect()
+    }
+
+    /// The mistakes that are worth trying in a program that casts no shadow rays from the far side of a surface.
+    /// `helpful` has the largest gain first.
+    fn far_side_forms(&self, base: &Mistakes, helpful: &[Screening]) -> Vec<Mistake> {
+        if !self.casts_shadow_rays || base.iter().any(|mistake| mistake.spares_far_side) {
+            return Vec::new();
+        }
+        let most_helpful = helpful.iter().take(MOST_FAR_SIDE_MISTAKES).map(|screening| screening.mistake);
+        // With shadow rays from the far side, these show nothing, so screening did not find them helpful.
+        let lighting_far_side = Mistake::all_with(Property::LightsFarSide).filter(|mistake| may_add(base, *mistake));
+        most_helpful.chain(lighting_far_side).map(Mistake::sparing_far_side).collect()
     }
 }
 
-fn sort(trials: &mut [Trial]) {
-    // Losses within a hundredth are a tie, which the catalogue's order breaks.
-    trials.sort_by(|a, b| a.rank().total_cmp(&b.rank()));
-    let tied = trials.iter().take_while(|it| it.rank() <= trials[0].rank() * 1.01).count();
-    trials[..tied].sort_by(|a, b| a.mistakes.cmp(&b.mistakes));
+/// The kinds of light and the shapes, where the scene has more than one, and its mirrors if it has any.
+fn scopes_in(resolved: &ResolvedScene) -> BTreeSet<Scope> {
+    let light_kinds: BTreeSet<Scope> = resolved.lights.iter().map(|(_, light)| Scope::Light(light.kind)).collect();
+    let shapes: BTreeSet<Scope> = resolved.bodies.iter().map(|body| Scope::Shape(body.shape)).collect();
+
+    let mut scopes = BTreeSet::new();
+    if light_kinds.len() > 1 {
+        scopes.extend(light_kinds);
+    }
+    if shapes.len() > 1 {
+        scopes.extend(shapes);
+    }
+    if resolved.parts().any(|part| part.material.traced.reflection != Vec3::ZERO) {
+        scopes.insert(Scope::Mirrors);
+    }
+    scopes
+}
+
+/// Whether the search may add `mistake` to `base`. It never adds speckles, which `acne` recognises by their look.
+fn may_add(base: &Mistakes, mistake: Mistake) -> bool {
+    let is_new = base.iter().all(|present| present.name() != mistake.name());
+    let written_count = base.iter().filter(|present| !present.has(Property::Unwritten)).count();
+    let has_room = written_count < MOST_MISTAKES || mistake.has(Property::Unwritten);
+    is_new && has_room && !mistake.has(Property::Speckled)
+}
+
+/// The screened mistakes that lower the loss most.
+fn shortlist(mut screenings: Vec<Screening>) -> Vec<Mistake> {
+    screenings.sort_by(|a, b| a.loss_change.total_cmp(&b.loss_change).then(a.mistake.cmp(&b.mistake)));
+
+    let mut chosen: Vec<Mistake> = Vec::new();
+    for screening in screenings.iter().take_while(|screening| screening.loss_change < 0.0) {
+        let forms_chosen = chosen.iter().filter(|mistake| mistake.name() == screening.mistake.name()).count();
+        if forms_chosen < MOST_SHORTLISTED_FORMS {
+            chosen.push(screening.mistake);
+        }
+    }
+    chosen.truncate(SHORTLIST_LENGTH);
+    chosen
+}
+
+/// The best of `successors` that differ from each other and improve on `leader`, which led the previous beam.
+fn next_beam(leader: &Trial, mut successors: Vec<Trial>) -> Vec<Trial> {
+    sort_best_first(&mut successors);
+
+    // Sets that draw alike, or that differ only in the forms of their mistakes, would fill the beam with one idea.
+    successors.dedup_by(|later, earlier| later.loss < earlier.loss * SAME_LOSS_RATIO);
+    let mut ideas = BTreeSet::new();
+    successors.retain(|trial| {
+        let idea: Vec<(&str, Scope)> = trial.mistakes.iter().map(|mistake| (mistake.name(), mistake.scope)).collect();
+        ideas.insert(idea)
+    });
+
+    successors.truncate(if leader.mistakes.len() < NARROW_BEAM_FROM { BEAM_WIDTH } else { 1 });
+    successors.retain(|trial| trial.loss < leader.loss);
+    successors
+}
+
+fn sort_best_first(trials: &mut [Trial]) {
+    trials.sort_by(|a, b| a.penalized_loss().total_cmp(&b.penalized_loss()));
+    let is_tied = |trial: &&Trial| trial.penalized_loss() <= trials[0].penalized_loss() * TIE_RATIO;
+    let tied_count = trials.iter().take_while(is_tied).count();
+    trials[..tied_count].sort_by(|a, b| a.mistakes.cmp(&b.mistakes));
 }

@@ -1,84 +1,180 @@
-//! Weighs one explanation of a picture against another, at a sample of its pixels.
+//! Measures how well an explanation fits the picture, at a sample of its pixels.
 //!
-//! Antialiasing, resizing and JPEG all do their harm at edges, so pixels count for less the more contrast there is
-//! around them. Half of the samples are where the picture is off, so that a small fault is not lost among the rest.
+//! Antialiasing, resizing and JPEG all do their harm at edges, so a pixel counts for less the more contrast there is
+//! around it. Half of the samples are where the picture is off, so that a small fault is not lost among the rest.
 
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex};
 
 use bevy::math::{UVec2, Vec3};
-use image::RgbImage;
 
-use super::grid::{PixelGrid, levels};
+use super::difference::Difference;
+use super::grid::{self, PixelGrid, TOUCHING, levels_at};
+use super::spread;
+use super::target::Target;
 use crate::base::locked;
 use crate::cpu::{HitCache, RayKey, Tracer};
 
-/// Contrast, in levels among a pixel's neighbours, at which it counts half.
+/// A sample has half the full weight when its neighbours have this contrast, in levels. That is more than smooth
+/// shading has, and less than most edges have.
 const HALF_WEIGHT_CONTRAST: f32 = 30.0;
+/// The power with which the weight falls as the contrast rises. A high one separates edges from shading sharply.
+const WEIGHT_FALLOFF_POWER: i32 = 4;
+/// The weight of a sample on the strongest edge, out of 1. It is not 0, because some faults show only at edges.
 const LEAST_WEIGHT: f32 = 0.05;
+/// Only a sample with more than this weight, out of 1, can count as off. The others are too near an edge to be sure.
+const RELIABLE_WEIGHT: f32 = 0.5;
 
+/// The share of the samples that are spread over the whole picture, where a wrong explanation does its harm. The rest
+/// are taken where the picture is off.
+const WHOLE_PICTURE_SHARE: f32 = 0.5;
+/// With more clumped pixels than this, only those are sampled as off, since the scattered ones are mostly noise.
+const MOST_IGNORED_CLUMPED_PIXELS: usize = 8;
+
+/// The noise of a lossless picture, in levels. It comes from rounding to bytes.
+const LOSSLESS_NOISE: f32 = 1.0;
+/// The noise that JPEG leaves away from edges, in levels.
+const LOSSY_NOISE: f32 = 3.0;
+/// The tolerance that those two figures cover, in levels. A user who allows more expects a noisier picture.
+const TOLERANCE_WITHIN_NOISE: u8 = 3;
+/// The levels of noise that are assumed for each further level of tolerance, which is a limit and not an average.
+const NOISE_PER_EXTRA_TOLERANCE: f32 = 0.5;
+/// A sample is off if its error is more than this many times the noise, so that noise alone seldom makes it so.
+const OFF_NOISE_MULTIPLE: f32 = 4.0;
+/// Levels that are added to that limit, for rounding.
+const OFF_EXTRA_LEVELS: f32 = 2.0;
+/// The cap on a sample's squared error, in units of the squared noise. It keeps the loss finite if a mistake overflows.
+const LARGEST_SQUARED_ERROR: f32 = 1e5;
+
+/// The rays per sample at which all the samples are taken. With more lights and bounces, fewer are taken, to save time.
+const AFFORDABLE_RAYS_PER_SAMPLE: f32 = 4.0;
+/// The share of the samples that is taken however expensive they are, so that enough remain to choose by.
+const LEAST_SAMPLE_SHARE: f32 = 0.35;
+/// The most hit caches that one set of samples keeps, which limits its memory.
+const MOST_HIT_CACHES: usize = 48;
+
+/// Some pixels of the picture, with their colours and weights.
 pub struct Samples {
+    /// The first part is spread over the whole picture, and the second over the pixels that are off.
     pub pixels: Vec<UVec2>,
+    /// The picture's colour at each pixel, in levels.
     pub levels: Vec<Vec3>,
+    /// How much each pixel counts, up to 1.
     pub weights: Vec<f32>,
     /// Differences of about this many levels mean nothing.
-    pub noise: f32,
+    noise: f32,
+    /// The hits that earlier predictions found. Most mistakes change only the shading, so they can share them.
     hit_caches: Mutex<HashMap<RayKey, Arc<HitCache>>>,
 }
 
-/// Up to `count` of the items, evenly spread but in no pattern that a picture could share.
-pub fn spread(length: usize, count: usize) -> impl Iterator<Item = usize> {
-    let count = count.min(length);
-    (0..count)
-        .map(move |step| ((step as f64 + (step as f64 * 0.618_034).fract()) * length as f64 / count as f64) as usize)
+/// A small set of samples with which to try many explanations, and a large one with which to rank the best of them.
+pub struct SampleSets {
+    pub coarse: Samples,
+    pub fine: Samples,
+}
+
+impl SampleSets {
+    /// `difference` says where the picture is off. The counts are upper limits.
+    pub fn choose(target: &Target, difference: &Difference, coarse_count: usize, fine_count: usize) -> Self {
+        let contrast = grid::contrast(&target.seen, TOUCHING);
+        let off_pixels = if difference.clumped.count() > MOST_IGNORED_CLUMPED_PIXELS {
+            difference.clumped.pixels_where(|is_clumped| is_clumped)
+        } else {
+            difference.off_pixels()
+        };
+
+        let share = affordable_share(target);
+        let take = |count: usize| Samples::new(target, &contrast, &off_pixels, (count as f32 * share) as usize);
+        Self { coarse: take(coarse_count), fine: take(fine_count) }
+    }
+}
+
+/// The share of the samples to take. It is below 1 when lights and bounces make each sample expensive.
+fn affordable_share(target: &Target) -> f32 {
+    let breakdowns = target.sample_breakdowns();
+    let vertex_count: usize = breakdowns.iter().map(|breakdown| breakdown.vertex_count).sum();
+    let vertices_per_sample = vertex_count as f32 / breakdowns.len() as f32;
+    // One ray finds a path vertex, and one more goes from there to each light.
+    let rays_per_sample = vertices_per_sample * (1 + target.resolved.lights.len()) as f32;
+    (AFFORDABLE_RAYS_PER_SAMPLE / rays_per_sample).clamp(LEAST_SAMPLE_SHARE, 1.0)
+}
+
+/// The noise that is expected in the picture, in levels.
+fn expected_noise(target: &Target) -> f32 {
+    let from_format = if target.tolerance.lossy { LOSSY_NOISE } else { LOSSLESS_NOISE };
+    let extra_tolerance = target.tolerance.levels.saturating_sub(TOLERANCE_WITHIN_NOISE);
+    from_format + f32::from(extra_tolerance) * NOISE_PER_EXTRA_TOLERANCE
+}
+
+fn weight_for_contrast(contrast: u8) -> f32 {
+    let relative_contrast = f32::from(contrast) / HALF_WEIGHT_CONTRAST;
+    (1.0 + relative_contrast.powi(WEIGHT_FALLOFF_POWER)).recip().max(LEAST_WEIGHT)
 }
 
 impl Samples {
-    pub fn new(seen: &RgbImage, contrast: &PixelGrid, off: &PixelGrid<bool>, count: usize, noise: f32) -> Self {
-        let off: Vec<usize> = (0..off.values.len()).filter(|index| off.values[*index]).collect();
-        let indices: Vec<usize> =
-            spread(contrast.values.len(), count / 2).chain(spread(off.len(), count / 2).map(|it| off[it])).collect();
-        let pixels: Vec<UVec2> = indices.iter().map(|index| contrast.pixel(*index)).collect();
-        let weight = |pixel: &UVec2| {
-            (1.0 + (f32::from(contrast.at(*pixel)) / HALF_WEIGHT_CONTRAST).powi(4)).recip().max(LEAST_WEIGHT)
-        };
-        let levels = pixels.iter().map(|pixel| levels(seen, *pixel)).collect();
-        Self { weights: pixels.iter().map(weight).collect(), levels, pixels, noise, hit_caches: Mutex::default() }
+    fn new(target: &Target, contrast: &PixelGrid, off_pixels: &[UVec2], count: usize) -> Self {
+        let mut pixels = target.spread_pixels((count as f32 * WHOLE_PICTURE_SHARE) as usize);
+        pixels.extend(spread::among(off_pixels, (count as f32 * (1.0 - WHOLE_PICTURE_SHARE)) as usize));
+        Self {
+            levels: pixels.iter().map(|pixel| levels_at(&target.seen, *pixel)).collect(),
+            weights: pixels.iter().map(|pixel| weight_for_contrast(contrast.at(*pixel))).collect(),
+            pixels,
+            noise: expected_noise(target),
+            hit_caches: Mutex::default(),
+        }
     }
 
-    /// For a tracer whose objects, lights and camera are where they were for every earlier call.
+    /// The last of the pixels. If enough of the picture is off, these are the ones that were taken there.
+    pub fn mostly_off_pixels(&self) -> &[UVec2] {
+        &self.pixels[(self.pixels.len() as f32 * WHOLE_PICTURE_SHARE) as usize..]
+    }
+
+    /// The colours that a tracer draws at the samples, in levels.
+    ///
+    /// This reuses hits, so the tracer's objects, lights and camera must be where they were in every earlier call.
     pub fn predict(&self, tracer: &Tracer) -> Vec<Vec3> {
-        const MOST_KEPT: usize = 48;
-        let kept = locked(&self.hit_caches).get(&tracer.ray_key()).cloned();
-        let hit_cache = kept.unwrap_or_else(|| tracer.cache_hits(&self.pixels).into());
+        let cached = locked(&self.hit_caches).get(&tracer.ray_key()).cloned();
+        let hit_cache = cached.unwrap_or_else(|| tracer.cache_hits(&self.pixels).into());
         let levels = tracer.levels(&hit_cache).unwrap_or_default();
+
         let mut hit_caches = locked(&self.hit_caches);
-        if hit_caches.len() < MOST_KEPT {
+        if hit_caches.len() < MOST_HIT_CACHES {
             hit_caches.insert(tracer.ray_key(), hit_cache);
         }
         levels
     }
 
-    pub fn predict_afresh(&self, tracer: &Tracer) -> Vec<Vec3> {
+    /// Like [`Self::predict`], but it casts every ray again, so anything in the scene may have moved.
+    pub fn predict_with_new_rays(&self, tracer: &Tracer) -> Vec<Vec3> {
         tracer.levels(&tracer.cache_hits(&self.pixels)).unwrap_or_default()
     }
 
-    /// For each sample. It grows ever more slowly, so that getting some pixels exactly right beats getting all nearer.
+    /// The weighted Cauchy loss of each sample, ln(1 + error² / noise²).
+    ///
+    /// It grows ever more slowly, so getting some pixels exactly right is better than getting all of them nearer.
     pub fn losses(&self, predicted: &[Vec3]) -> impl Iterator<Item = f32> {
-        let loss = |((seen, predicted), weight): ((&Vec3, &Vec3), &f32)| {
-            weight * (seen.distance_squared(*predicted) / (3.0 * self.noise * self.noise)).min(1e5).ln_1p()
-        };
-        self.levels.iter().zip(predicted).zip(&self.weights).map(loss)
+        // Each of the three channels has its own noise.
+        let squared_noise = 3.0 * self.noise * self.noise;
+        self.levels.iter().zip(predicted).zip(&self.weights).map(move |((seen, predicted), weight)| {
+            let squared_error = seen.distance_squared(*predicted) / squared_noise;
+            weight * squared_error.min(LARGEST_SQUARED_ERROR).ln_1p()
+        })
     }
 
+    /// The weighted mean of the losses. It is 0 for a perfect prediction.
     pub fn loss(&self, predicted: &[Vec3]) -> f32 {
         self.losses(predicted).sum::<f32>() / self.weights.iter().sum::<f32>()
     }
 
-    /// The share of the samples that are plainly not as predicted. A drawing with many cannot pass.
+    /// The share of the samples that are clearly not as predicted. A drawing with many of those cannot pass.
     pub fn off_share(&self, predicted: &[Vec3]) -> f32 {
-        let samples = self.levels.iter().zip(predicted).zip(&self.weights).filter(|(_, weight)| **weight > 0.5);
-        let off = samples.filter(|((seen, predicted), _)| !seen.abs_diff_eq(**predicted, 4.0 * self.noise + 2.0));
-        off.count() as f32 / self.pixels.len() as f32
+        let allowed_error = OFF_NOISE_MULTIPLE * self.noise + OFF_EXTRA_LEVELS;
+        let mut off_count = 0;
+        for ((seen, predicted), weight) in self.levels.iter().zip(predicted).zip(&self.weights) {
+            if *weight > RELIABLE_WEIGHT && !seen.abs_diff_eq(*predicted, allowed_error) {
+                off_count += 1;
+            }
+        }
+        off_count as f32 / self.pixels.len() as f32
     }
 }
