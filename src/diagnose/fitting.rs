@@ -1,196 +1,122 @@
-//! Finds the one key of a scene whose value would give a picture.
+//! Finds the value of one key with which the scene looks most like the picture, by least squares.
 
-use std::collections::BTreeMap;
+use std::cmp::Ordering;
 
 use bevy::math::Vec3;
 
-use super::{Target, samples::Samples, solver::LeastSquares};
-use crate::base::Source;
+use super::Fault;
+use super::fittable_keys::{FittableKey, KeyEffect};
+use super::grid::pixel_center;
+use super::samples::Samples;
+use super::solver::LeastSquares;
+use super::target::Target;
 use crate::optics::mistakes::Mistakes;
-use crate::scene::schema::KeyValue;
-use crate::scene::{Item, Origin, ResolvedScene, Scene, Section};
+use crate::scene::{Item, Origin, ResolvedScene, Section};
 
-/// Of each kind, only those most in the fault's way are tried.
-const MOST_ITEMS: usize = 3;
+/// The most rounds of the solver for a key that changes only colours. Those change smoothly, so a few are enough.
+const COLOR_ROUNDS: usize = 6;
+/// The most rounds for a key that moves edges. An edge is felt only from nearby, so it is approached in short moves.
+const GEOMETRY_ROUNDS: usize = 14;
+/// The least weight of a sample, out of 1, for a key that moves edges. Such a key shows mostly at the edges.
+const LEAST_GEOMETRY_WEIGHT: f32 = 0.5;
 
-#[derive(Clone, Copy, PartialEq)]
-enum KeyEffect {
-    /// It changes only the shading, and has this for a large step.
-    Shading(f32),
-    /// The same, but it acts by its logarithm.
-    Exponent,
-    /// It moves rays.
-    Place(f32),
-}
+/// A move of less than this share of the key's large step only imitates another program's rounding or shadow bias.
+const NEGLIGIBLE_STEP_SHARE: f32 = 0.12;
+/// If a move leaves less than this share of an object in the picture, the object is missing and not moved.
+const LEAST_VISIBLE_SHARE: f32 = 0.1;
+/// The number of pixels at which that share is measured. It is enough to hit a small object.
+const VISIBILITY_SAMPLES: usize = 5_000;
 
-#[derive(Clone)]
-pub struct FittableKey {
-    /// As `--set` takes it.
-    pub path: String,
-    pub expected: Vec<f32>,
-    /// Its place among the keys. Of two that draw alike, the lower is named.
-    pub likelihood: usize,
-    sections: Vec<Section>,
-    field: &'static str,
-    nature: KeyEffect,
-}
-
+/// A key with the value that fits the picture best.
 #[derive(Clone)]
 pub struct FittedKey {
     pub key: FittableKey,
     pub found: Vec<f32>,
+    /// The mistakes that were made while it was fitted.
     pub mistakes: Mistakes,
     pub loss: f32,
+    /// The share of the samples that are still clearly off.
     pub off_share: f32,
 }
 
+/// Fits a key for a program that makes `mistakes`, starting from the scene's own value.
+pub fn fit(target: &Target, samples: &Samples, key: &FittableKey, mistakes: &Mistakes) -> Option<FittedKey> {
+    FitProblem { target, samples, key, mistakes }.solve(&key.expected, key.step)
+}
+
 impl FittedKey {
-    /// Whether it takes an object out of sight. Any place far enough away would do that, so the number means nothing.
+    /// Fits the key again, starting from the value that was found, with `step_share` of its large step.
+    pub fn refit(&self, target: &Target, samples: &Samples, mistakes: &Mistakes, step_share: f32) -> Option<Self> {
+        FitProblem { target, samples, key: &self.key, mistakes }.solve(&self.found, self.key.step * step_share)
+    }
+
+    pub fn compare_loss(&self, other: &Self) -> Ordering {
+        self.loss.total_cmp(&other.loss)
+    }
+
+    pub fn to_fault(&self) -> Fault {
+        Fault::Value { key: self.key.path.clone(), expected: self.key.expected.clone(), found: self.found.clone() }
+    }
+
+    /// Whether it takes an object out of sight. Any position far enough away does that, so the value means nothing.
     pub fn hides_object(&self, target: &Target) -> bool {
-        /// If less than this share of it is left in the picture, it is missing rather than moved.
-        const LEAST_SEEN_SHARE: f32 = 0.1;
-        const SAMPLES: usize = 5_000;
-        let ([Section::Object(index)], Some(moved)) = (&self.key.sections[..], self.key.applied(target, &self.found))
-        else {
-            return false;
-        };
-        let origin = Origin::Object(target.resolved.scene.objects[*index].id());
-        let pixels = target.spread_pixels(SAMPLES);
-        let seen_in = |resolved: &ResolvedScene| {
+        let [Section::Object(index)] = self.key.sections[..] else { return false };
+        let Some(moved) = self.key.scene_with(target, &self.found) else { return false };
+
+        let origin = Origin::Object(target.resolved.scene.objects[index].id());
+        let pixels = target.spread_pixels(VISIBILITY_SAMPLES);
+        let visible_count = |resolved: &ResolvedScene| {
             let tracer = target.tracer(resolved);
-            let hits = pixels.iter().filter_map(|pixel| tracer.hit(pixel.as_vec2() + 0.5));
+            let hits = pixels.iter().filter_map(|pixel| tracer.hit(pixel_center(*pixel)));
             hits.filter(|hit| tracer.origin(hit) == origin).count() as f32
         };
-        seen_in(&moved) < LEAST_SEEN_SHARE * seen_in(&target.resolved)
+        visible_count(&moved) < LEAST_VISIBLE_SHARE * visible_count(&target.resolved)
     }
 
-    /// A thing that is moved so little stands in for another program's rounding or shadow bias.
+    /// Whether it moves something by too little to be a cause.
     pub fn is_negligible(&self) -> bool {
         let mut changes = self.found.iter().zip(&self.key.expected).map(|(found, expected)| (found - expected).abs());
-        matches!(self.key.nature, KeyEffect::Place(step) if changes.all(|change| change < 0.12 * step))
+        self.key.moves_edges() && changes.all(|change| change < NEGLIGIBLE_STEP_SHARE * self.key.step)
     }
 }
 
-impl FittableKey {
-    fn new(scene: &Scene, sections: Vec<Section>, field: &'static str, nature: KeyEffect) -> Option<Self> {
-        let number = |datum: &KeyValue| if let KeyValue::Number(number) = datum { Some(*number) } else { None };
-        let expected = match scene.values(*sections.first()?).into_iter().find(|(key, _)| *key == field)?.1 {
-            KeyValue::List(items) => items.iter().map(number).collect::<Option<_>>()?,
-            datum => vec![number(&datum)?],
-        };
-        let table = if sections.len() > 1 { format!("{}.*", sections[0].key()) } else { scene.named_path(sections[0]) };
-        Some(Self { path: format!("{table}.{field}"), expected, likelihood: 0, sections, field, nature })
-    }
+/// One key to fit, and what to fit it to.
+struct FitProblem<'a> {
+    target: &'a Target<'a>,
+    samples: &'a Samples,
+    key: &'a FittableKey,
+    mistakes: &'a Mistakes,
+}
 
-    pub fn moves_rays(&self) -> bool {
-        matches!(self.nature, KeyEffect::Place(_))
-    }
-
-    /// None if that value is not allowed.
-    pub fn applied(&self, target: &Target, value: &[f32]) -> Option<ResolvedScene> {
-        let mut scene = Scene::clone(&target.resolved.scene);
-        let datum = if let [one] = value {
-            KeyValue::Number(*one)
-        } else {
-            KeyValue::List(value.iter().copied().map(KeyValue::Number).collect())
-        };
-        for section in &self.sections {
-            scene.table(*section).set(self.field, &datum, &Source::builtin("")).ok()?;
+impl FitProblem<'_> {
+    /// Improves the value `start`. `step` is the solver's first step.
+    fn solve(&self, start: &[f32], step: f32) -> Option<FittedKey> {
+        let mut weights = self.samples.weights.clone();
+        let mut rounds = COLOR_ROUNDS;
+        if self.key.moves_edges() {
+            weights = weights.into_iter().map(|weight| weight.max(LEAST_GEOMETRY_WEIGHT)).collect();
+            rounds = GEOMETRY_ROUNDS;
         }
-        (!self.moves_rays() || scene.validate().is_ok()).then(|| target.resolve(scene))
-    }
-}
 
-/// The keys that could be at fault, the likelier first. `bodies` are what is seen where the picture is off.
-pub fn keys(resolved: &ResolvedScene, bodies: impl Iterator<Item = usize>) -> Vec<FittableKey> {
-    let scene = &*resolved.scene;
-    let mut counts: BTreeMap<usize, usize> = BTreeMap::new();
-    bodies.for_each(|body| *counts.entry(body).or_default() += 1);
-    let mut counts: Vec<(usize, usize)> = counts.into_iter().collect();
-    counts.sort_by_key(|(_, count)| std::cmp::Reverse(*count));
-    let object = |&(body, _): &(usize, usize)| match resolved.bodies[body].origin {
-        Origin::Object(id) => scene.find(id),
-        Origin::Chart { .. } => None,
-    };
-    let objects: Vec<Section> = counts.iter().filter_map(object).take(4 * MOST_ITEMS).collect();
-    let mut materials: Vec<Section> = Vec::new();
-    for material in objects.iter().filter_map(|object| scene.material_of(scene.id_of(*object))).map(Section::Material) {
-        materials.extend((!materials.contains(&material) && materials.len() < MOST_ITEMS).then_some(material));
+        let predict = |numbers: &[f32]| self.predict(&self.key.value_from_solver(numbers));
+        let problem = LeastSquares { wanted: &self.samples.levels, weights: &weights, predict: &predict };
+        let solution = problem.minimize(self.key.value_for_solver(start), step, rounds)?;
+        Some(FittedKey {
+            key: self.key.clone(),
+            found: self.key.value_from_solver(&solution.numbers),
+            mistakes: self.mistakes.clone(),
+            loss: self.samples.loss(&solution.predicted),
+            off_share: self.samples.off_share(&solution.predicted),
+        })
     }
-    let reach = scene.camera.position.distance(scene.camera.look_at);
-    let (color, place) = (KeyEffect::Shading(0.1), KeyEffect::Place(0.04 * reach));
-    let terms = [
-        ("shininess", KeyEffect::Exponent),
-        ("diffuse", color),
-        ("specular", color),
-        ("ambient", color),
-        ("emission", color),
-        ("reflection", color),
-    ];
 
-    let mut keys = vec![(vec![Section::Lighting], "ambient", color), (vec![Section::Render], "background", color)];
-    keys.extend(materials.iter().flat_map(|material| terms.map(|(field, nature)| (vec![*material], field, nature))));
-    for &(index, light) in resolved.lights.iter().take(8) {
-        let (placed, aimed) = (light.kind.has_position(), light.kind.has_direction());
-        let fields = [
-            ("diffuse", color, true),
-            ("specular", color, true),
-            ("ambient", color, true),
-            ("attenuation", KeyEffect::Shading(0.004), placed),
-            ("position", KeyEffect::Place(0.06 * reach), placed),
-            ("direction", KeyEffect::Place(0.1 * light.direction.length()), aimed),
-            ("spot_cutoff", KeyEffect::Place(4.0), placed && aimed),
-            ("spot_exponent", KeyEffect::Exponent, placed && aimed),
-        ];
-        keys.extend(
-            fields.into_iter().filter(|it| it.2).map(|(field, nature, _)| (vec![Section::Light(index)], field, nature)),
-        );
+    /// The colours at the samples when the key has this value. Returns None if the value is not allowed.
+    fn predict(&self, value: &[f32]) -> Option<Vec<Vec3>> {
+        let resolved = self.key.scene_with(self.target, value)?;
+        let tracer = self.target.tracer_with_mistakes(&resolved, self.mistakes);
+        Some(match self.key.effect {
+            KeyEffect::Shading | KeyEffect::Exponent => self.samples.predict(&tracer),
+            KeyEffect::Tracing | KeyEffect::Geometry => self.samples.predict_with_new_rays(&tracer),
+        })
     }
-    if scene.materials.len() > 1 {
-        keys.extend(
-            terms.map(|(field, nature)| ((0..scene.materials.len()).map(Section::Material).collect(), field, nature)),
-        );
-    }
-    keys.extend(
-        [("fov", KeyEffect::Place(0.08 * scene.camera.fov)), ("position", place), ("look_at", place)]
-            .map(|(field, nature)| (vec![Section::Camera], field, nature)),
-    );
-    let is_wall =
-        |section: &&Section| matches!(section, Section::Object(index) if scene.objects[*index].shape.is_flat());
-    let movable =
-        objects.iter().filter(|it| !is_wall(it)).take(MOST_ITEMS).chain(objects.iter().filter(is_wall).take(1));
-    keys.extend(movable.map(|object| (vec![*object], "position", place)));
-    let keys =
-        keys.into_iter().filter_map(|(sections, field, nature)| FittableKey::new(scene, sections, field, nature));
-    keys.enumerate().map(|(likelihood, key)| FittableKey { likelihood, ..key }).collect()
-}
-
-/// Starts from `from`, with steps of `scale` times the large one.
-pub fn fit(
-    target: &Target,
-    samples: &Samples,
-    key: &FittableKey,
-    mistakes: &Mistakes,
-    from: &[f32],
-    scale: f32,
-) -> Option<FittedKey> {
-    let (start, step, value): (Vec<f32>, f32, fn(f32) -> f32) = match key.nature {
-        KeyEffect::Exponent => (from.iter().map(|it| it.ln_1p()).collect(), 0.5, |it| it.exp_m1().max(0.0)),
-        KeyEffect::Shading(step) => (from.to_vec(), step, |it| it.max(0.0)),
-        KeyEffect::Place(step) => (from.to_vec(), step, |it| it),
-    };
-    let values = |numbers: &[f32]| numbers.iter().copied().map(value).collect::<Vec<f32>>();
-    let predict = |numbers: &[f32]| -> Option<Vec<Vec3>> {
-        let resolved = key.applied(target, &values(numbers))?;
-        let mut tracer = target.tracer(&resolved);
-        tracer.make_mistakes(&resolved.scene.render.mistakes | mistakes);
-        let is_new_mirror = key.field == "reflection";
-        Some(if key.moves_rays() || is_new_mirror { samples.predict_afresh(&tracer) } else { samples.predict(&tracer) })
-    };
-    // A place is told by its edges.
-    let weights: Vec<f32> = samples.weights.iter().map(|it| if key.moves_rays() { it.max(0.5) } else { *it }).collect();
-    let problem = LeastSquares { wanted: &samples.levels, weights: &weights, predict: &predict };
-    let (numbers, predicted) = problem.minimize(start, step * scale, if key.moves_rays() { 14 } else { 6 })?;
-    let (found, loss, off_share) = (values(&numbers), samples.loss(&predicted), samples.off_share(&predicted));
-    Some(FittedKey { key: key.clone(), found, mistakes: mistakes.clone(), loss, off_share })
 }

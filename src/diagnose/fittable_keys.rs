@@ -1,0 +1,249 @@
+//! Lists the keys of a scene that could have a wrong value, and says how each one is fitted.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+use super::target::Target;
+use crate::base::Source;
+use crate::scene::schema::KeyValue;
+use crate::scene::{Origin, ResolvedScene, Scene, Section};
+
+/// The number of objects that are suspected, in the order of how many off pixels they cover. It limits the time.
+const MOST_SUSPECT_OBJECTS: usize = 12;
+/// The most materials of those objects whose keys are fitted. A wrong material is on one of the first few.
+const MOST_MATERIALS: usize = 3;
+/// The most solid objects whose position is fitted. One that has moved also puts off pixels on what is behind it.
+const MOST_MOVED_SOLIDS: usize = 3;
+/// The most flat objects whose position is fitted. Floors and walls catch many off pixels, but are seldom at fault.
+const MOST_MOVED_FLATS: usize = 1;
+/// The most lights whose keys are fitted, which limits the time. It is the number that OpenGL guarantees.
+const MOST_LIGHTS: usize = 8;
+
+// A key's "large step" is a change that shows clearly in a picture. The solver starts with it, and then narrows it.
+
+/// The large step of one channel of a colour, out of 1.
+const COLOR_STEP: f32 = 0.1;
+/// The large step of the natural logarithm of an exponent. It makes a highlight about a quarter wider or narrower.
+const LOG_EXPONENT_STEP: f32 = 0.5;
+/// The large step of a coefficient of attenuation. It is small, because one of them is multiplied by distance squared.
+const ATTENUATION_STEP: f32 = 0.004;
+/// The large step of the position of an object or the camera, as a share of the distance to what the camera looks at.
+/// That distance stands for the size of the scene.
+const POSITION_STEP_SHARE: f32 = 0.04;
+/// The same share for the position of a light. It is larger, because moving a light changes the picture less.
+const LIGHT_POSITION_STEP_SHARE: f32 = 0.06;
+/// The large step of a direction, as a share of its length. It turns the direction by about 6 degrees.
+const DIRECTION_STEP_SHARE: f32 = 0.1;
+/// The large step of a spot light's cutoff, in degrees. It moves the edge of the cone by many pixels.
+const CUTOFF_STEP: f32 = 4.0;
+/// The large step of the camera's field of view, as a share of it. It moves the outer edges by many pixels.
+const FIELD_OF_VIEW_STEP_SHARE: f32 = 0.08;
+
+/// What changing a key does to the picture, which decides how it is fitted.
+#[derive(Clone, Copy)]
+pub enum KeyEffect {
+    /// It changes only the shading, so the hits of earlier rays can be used again.
+    Shading,
+    /// It is an exponent of the shading. Doubling it always does about as much, so its logarithm is fitted.
+    Exponent,
+    /// It changes colours and leaves the outlines where they are, but it may change which rays are cast.
+    Tracing,
+    /// It moves the edges of objects, of shadows or of a cone of light.
+    Geometry,
+}
+
+/// A key of the scene whose value is one or more numbers.
+#[derive(Clone)]
+pub struct FittableKey {
+    /// The table and the key, as `--set` takes them.
+    pub path: String,
+    /// The value that the scene gives it.
+    pub expected: Vec<f32>,
+    /// Its place among the suspects. Of two keys that draw alike, the one with the lower rank is named.
+    pub rank: usize,
+    /// The tables in which it is set. There are several if it stands for the same key of every material.
+    pub sections: Vec<Section>,
+    pub effect: KeyEffect,
+    /// A large change of any one of the numbers that the solver varies.
+    pub step: f32,
+    /// Its name within a table.
+    name: &'static str,
+}
+
+impl FittableKey {
+    pub fn moves_edges(&self) -> bool {
+        match self.effect {
+            KeyEffect::Geometry => true,
+            KeyEffect::Shading | KeyEffect::Exponent | KeyEffect::Tracing => false,
+        }
+    }
+
+    /// Converts a value to the numbers that the solver varies.
+    pub fn value_for_solver(&self, value: &[f32]) -> Vec<f32> {
+        match self.effect {
+            KeyEffect::Exponent => value.iter().map(|exponent| exponent.ln_1p()).collect(),
+            KeyEffect::Shading | KeyEffect::Tracing | KeyEffect::Geometry => value.to_vec(),
+        }
+    }
+
+    /// Converts the numbers that the solver varies back to a value.
+    pub fn value_from_solver(&self, numbers: &[f32]) -> Vec<f32> {
+        let convert = |&number: &f32| match self.effect {
+            KeyEffect::Exponent => number.exp_m1().max(0.0),
+            KeyEffect::Shading | KeyEffect::Tracing => number.max(0.0),
+            KeyEffect::Geometry => number,
+        };
+        numbers.iter().map(convert).collect()
+    }
+
+    /// The target's scene with this key set to `value`. Returns None if that value is not allowed.
+    pub fn scene_with(&self, target: &Target, value: &[f32]) -> Option<ResolvedScene> {
+        let value = match value {
+            [number] => KeyValue::Number(*number),
+            numbers => KeyValue::List(numbers.iter().copied().map(KeyValue::Number).collect()),
+        };
+        let mut scene = Scene::clone(&target.resolved.scene);
+        for section in &self.sections {
+            scene.table(*section).set(self.name, &value, &Source::builtin("")).ok()?;
+        }
+        if self.moves_edges() && scene.validate().is_err() {
+            return None;
+        }
+        Some(target.resolve(scene))
+    }
+}
+
+/// The keys that could be at fault, with the likelier first. `off_bodies` has the body that each off sample shows.
+pub fn suspects(resolved: &ResolvedScene, off_bodies: impl Iterator<Item = usize>) -> Vec<FittableKey> {
+    let scene = &*resolved.scene;
+    let objects = suspect_objects(resolved, off_bodies);
+
+    let mut keys = keys_of(scene, &[Section::Lighting]);
+    keys.extend(keys_of(scene, &[Section::Render]));
+    for material in materials_of(scene, &objects) {
+        keys.extend(keys_of(scene, &[material]));
+    }
+    for (index, _) in resolved.lights.iter().take(MOST_LIGHTS) {
+        keys.extend(keys_of(scene, &[Section::Light(*index)]));
+    }
+    if scene.materials.len() > 1 {
+        let every_material: Vec<Section> = (0..scene.materials.len()).map(Section::Material).collect();
+        keys.extend(keys_of(scene, &every_material));
+    }
+    keys.extend(keys_of(scene, &[Section::Camera]));
+    for object in movable_objects(scene, objects) {
+        keys.extend(keys_of(scene, &[object]));
+    }
+
+    for (rank, key) in keys.iter_mut().enumerate() {
+        key.rank = rank;
+    }
+    keys
+}
+
+/// The objects that cover the most off samples, with the most first.
+fn suspect_objects(resolved: &ResolvedScene, off_bodies: impl Iterator<Item = usize>) -> Vec<Section> {
+    let mut counts: BTreeMap<usize, usize> = BTreeMap::new();
+    for body in off_bodies {
+        *counts.entry(body).or_default() += 1;
+    }
+    let mut bodies: Vec<usize> = counts.keys().copied().collect();
+    bodies.sort_by_key(|body| Reverse(counts[body]));
+
+    let object_of = |body: usize| match resolved.bodies[body].origin {
+        Origin::Object(id) => resolved.scene.find(id),
+        Origin::Chart { .. } => None,
+    };
+    bodies.into_iter().filter_map(object_of).take(MOST_SUSPECT_OBJECTS).collect()
+}
+
+/// The first few different materials of these objects.
+fn materials_of(scene: &Scene, objects: &[Section]) -> Vec<Section> {
+    let mut materials = Vec::new();
+    for object in objects {
+        let Some(index) = scene.material_of(scene.id_of(*object)) else { continue };
+        if !materials.contains(&Section::Material(index)) {
+            materials.push(Section::Material(index));
+        }
+    }
+    materials.truncate(MOST_MATERIALS);
+    materials
+}
+
+/// The first few solid objects, and then the first flat ones.
+fn movable_objects(scene: &Scene, objects: Vec<Section>) -> Vec<Section> {
+    let is_flat = |object: &Section| matches!(object, Section::Object(index) if scene.objects[*index].shape.is_flat());
+    let (flats, solids): (Vec<Section>, Vec<Section>) = objects.into_iter().partition(is_flat);
+    solids.into_iter().take(MOST_MOVED_SOLIDS).chain(flats.into_iter().take(MOST_MOVED_FLATS)).collect()
+}
+
+/// The fittable keys of a table, with the likelier first. With several tables, each key is set in all of them.
+fn keys_of(scene: &Scene, sections: &[Section]) -> Vec<FittableKey> {
+    let section = sections[0];
+    let table_path = if sections.len() > 1 { format!("{}.*", section.key()) } else { scene.named_path(section) };
+    let values = scene.values(section);
+
+    let mut keys = Vec::new();
+    for name in key_names(scene, section) {
+        let Some(expected) = values.iter().find(|(key, _)| *key == name).and_then(|(_, value)| numbers_of(value))
+        else {
+            continue;
+        };
+        let (effect, step) = effect_and_step(scene, section, name);
+        let path = format!("{table_path}.{name}");
+        keys.push(FittableKey { path, expected, rank: 0, sections: sections.to_vec(), effect, step, name });
+    }
+    keys
+}
+
+fn key_names(scene: &Scene, section: Section) -> Vec<&'static str> {
+    match section {
+        Section::Lighting => vec!["ambient"],
+        Section::Render => vec!["background"],
+        Section::Material(_) => vec!["shininess", "diffuse", "specular", "ambient", "emission", "reflection"],
+        Section::Camera => vec!["fov", "position", "look_at"],
+        Section::Object(_) => vec!["position"],
+        Section::Light(index) => {
+            let kind = scene.lights[index].optics.kind;
+            let mut names = vec!["diffuse", "specular", "ambient"];
+            if kind.has_position() {
+                names.extend(["attenuation", "position"]);
+            }
+            if kind.has_direction() {
+                names.push("direction");
+            }
+            if kind.has_cone() {
+                names.extend(["spot_cutoff", "spot_exponent"]);
+            }
+            names
+        }
+        Section::Shadows | Section::Motion | Section::Lesson | Section::Chart => Vec::new(),
+    }
+}
+
+/// What a key does to the picture, and its large step.
+fn effect_and_step(scene: &Scene, section: Section, name: &str) -> (KeyEffect, f32) {
+    let scene_size = scene.camera.position.distance(scene.camera.look_at);
+    match (section, name) {
+        (_, "shininess" | "spot_exponent") => (KeyEffect::Exponent, LOG_EXPONENT_STEP),
+        (_, "attenuation") => (KeyEffect::Shading, ATTENUATION_STEP),
+        (_, "reflection") => (KeyEffect::Tracing, COLOR_STEP),
+        (_, "spot_cutoff") => (KeyEffect::Geometry, CUTOFF_STEP),
+        (_, "fov") => (KeyEffect::Geometry, FIELD_OF_VIEW_STEP_SHARE * scene.camera.fov),
+        (Section::Light(index), "direction") => {
+            (KeyEffect::Geometry, DIRECTION_STEP_SHARE * scene.lights[index].optics.direction.length())
+        }
+        (Section::Light(_), "position") => (KeyEffect::Geometry, LIGHT_POSITION_STEP_SHARE * scene_size),
+        (_, "position" | "look_at") => (KeyEffect::Geometry, POSITION_STEP_SHARE * scene_size),
+        _ => (KeyEffect::Shading, COLOR_STEP),
+    }
+}
+
+/// Returns None unless the value is a number or a list of numbers.
+fn numbers_of(value: &KeyValue) -> Option<Vec<f32>> {
+    let as_number = |value: &KeyValue| if let KeyValue::Number(number) = value { Some(*number) } else { None };
+    match value {
+        KeyValue::List(items) => items.iter().map(as_number).collect(),
+        single => Some(vec![as_number(single)?]),
+    }
+}
