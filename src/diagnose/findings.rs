@@ -1,20 +1,54 @@
-//! Where a picture is off, and where it is right, in the terms of the scene.
+//! Says where an unexplained picture is off and where it is right, in the terms of the scene.
+//!
+//! The regions are chosen by greedy set cover: the feature of the scene that best accounts for the off cells is named
+//! first, and then the one that best accounts for those that remain.
 
 use std::collections::BTreeSet;
 
-use bevy::math::{IVec2, UVec2, Vec2, Vec3};
-use image::RgbImage;
+use bevy::math::{IVec2, UVec2, Vec2};
 
-use super::{Target, difference::Difference, grid::levels};
+use super::cells::{Cell, Cells, Feature};
+use super::drawing::Drawing;
+use super::grid::pixel_center;
+use super::target::Target;
 use crate::base::choices;
-use crate::cpu::PixelBreakdown;
 
-/// About this many pixels are looked at.
-const SAMPLES: f32 = 20_000.0;
-/// A part of the picture must add this much to a pixel to count as being there.
-const FAINT: f32 = 4.0 / 255.0;
+/// The most findings for one picture. A longer list would not tell the user where to start.
+const MOST_FINDINGS: usize = 3;
+/// No more findings are made once at most one in this many off cells remains. So few may be noise.
+const NEGLIGIBLE_REST_DIVISOR: usize = 12;
+/// The most bodies that are considered for a finding, which limits the time in a large scene.
+const MOST_BODIES: usize = 64;
+/// The power of the recall in a feature's merit. It is high, so that a feature which holds most off cells wins.
+const RECALL_POWER: i32 = 2;
+/// The power of the precision in that merit. It is low, because a fault may show in only a part of a feature.
+const PRECISION_POWER: f32 = 0.5;
+/// A feature is named only if its merit, which runs from 0 to 1, is above this. Less may be chance.
+const LEAST_MERIT: f32 = 0.08;
+/// A feature that covers this share of all surfaces or more says nothing about where the fault is.
+const MOST_SURFACE_SHARE: f32 = 0.9;
+/// The rate of off cells outside a feature must be less than this share of the rate inside it, or the fault is not
+/// particular to the feature.
+const MOST_OUTSIDE_RATE_SHARE: f32 = 0.6;
+
+/// If the findings leave out more than one in this many off cells, they would mislead, and the picture is said to be
+/// off everywhere.
+const LARGE_REST_DIVISOR: usize = 5;
+/// The same is said if the off cells outnumber this share of all surfaces, and no single finding covers them.
+const EVERYWHERE_SHARE: f32 = 0.85;
+
+/// A feature is said to be right only if it has at least this many cells. With fewer, a fault could be overlooked.
+const FEWEST_AGREEING_CELLS: usize = 30;
+/// Fewer than one in this many of its cells may then be off. A few are, where it borders on the fault.
+const AGREEING_CELLS_PER_OFF_CELL: usize = 30;
+
+/// A region is too dark, or too bright, if fewer than one in this many of its cells are off in the other direction.
+const CELLS_PER_EXCEPTION: usize = 10;
+/// Its brightness is reported only if that is wrong by more than this share. A smaller error is one of hue.
+const LEAST_BRIGHTNESS_ERROR: f32 = 0.03;
 
 choices! {
+    /// A kind of place in a picture.
     pub enum Region {
         Outlines = "outlines",
         Background = "background",
@@ -28,196 +62,230 @@ choices! {
     }
 }
 
+/// A region in which the picture is off.
 #[derive(Clone, Debug)]
 pub struct Finding {
     pub place: Region,
-    /// Of the object or the light.
+    /// The name of the object or the light.
     pub name: Option<String>,
-    /// One worth probing, in the picture's own pixels.
+    /// A pixel that is worth probing, in the whole picture's coordinates.
     pub pixel: UVec2,
-    /// How bright the picture is there for what is right, if it is all off the same way.
+    /// The picture's brightness there divided by the correct brightness, if it is all off in the same direction.
     pub ratio: Option<f32>,
-    /// Pieces of a line around it, in the picture's own pixels.
+    /// The segments of a line around the region, in the whole picture's coordinates.
     pub outline: Vec<[Vec2; 2]>,
 }
 
-struct CellSample {
-    cell: IVec2,
-    pixel: UVec2,
-    breakdown: PixelBreakdown,
-    drawn: Vec3,
-    seen: Vec3,
-    excess: u8,
-    /// For each light, whether it is missing here though it is there in most places.
-    lost: Vec<bool>,
+/// Where a picture is off, and where it is right.
+#[derive(Default)]
+pub struct Findings {
+    pub findings: Vec<Finding>,
+    /// The regions in which it is right. Here, `Light` stands for plain diffuse light.
+    pub agreeing: Vec<Region>,
 }
 
-impl CellSample {
-    /// Whether the picture has what the scene would have without this light, or any less of it.
-    fn has_lost(&self, light: usize) -> bool {
-        let added = self.breakdown.lights[light].0 * 255.0;
-        self.excess > 0
-            && added.max_element() > 8.0
-            && self.seen.abs_diff_eq((self.drawn - added).max(Vec3::ZERO), 4.0 + 0.08 * added.max_element())
+/// The one finding for a picture whose outlines are in the wrong place. `correct` is our drawing of the scene.
+pub fn for_wrong_outlines(target: &Target, correct: &Drawing) -> Findings {
+    let cells = Cells::new(target, correct);
+    let finding = describe(target, Region::Outlines, &cells.off(), cells.side);
+    Findings { findings: vec![finding], agreeing: Vec::new() }
+}
+
+/// The findings for a picture whose outlines are in the right place. `correct` is our drawing of the scene.
+pub fn for_wrong_colors(target: &Target, correct: &Drawing) -> Findings {
+    let cells = Cells::new(target, correct);
+    let off_cells = cells.off();
+    let everywhere = || vec![describe(target, Region::Everywhere, &off_cells, cells.side)];
+    if off_cells.is_empty() {
+        return Findings { findings: everywhere(), agreeing: Vec::new() };
     }
 
-    fn is_in(&self, place: Region, index: usize) -> bool {
-        let PixelBreakdown { body, is_textured, highlight, bounced, lights, .. } = &self.breakdown;
-        match place {
-            Region::Background => body.is_none(),
-            Region::Shadows if index == usize::MAX => (0..lights.len()).any(|light| self.is_in(place, light)),
-            Region::Shadows => lights.get(index).is_some_and(|light| light.1 || self.lost[index]),
-            Region::Highlights => highlight.max_element() > FAINT / 2.0,
-            Region::Reflections => bounced.max_element() > FAINT / 2.0,
-            Region::Textures => *is_textured,
-            Region::Object => *body == Some(index),
-            Region::Light => lights.get(index).is_some_and(|light| light.0.max_element() > FAINT / 2.0),
-            Region::Outlines | Region::Everywhere => true,
-        }
+    let findings = cover_off_cells(target, &cells).unwrap_or_else(everywhere);
+    let agreeing = agreeing_regions(target, correct, &cells, &findings);
+    Findings { findings, agreeing }
+}
+
+/// A feature that a finding could name.
+struct Suspect {
+    feature: Feature,
+    cell_count: f32,
+}
+
+impl Suspect {
+    /// How well it accounts for the off cells that remain, from 0 to 1. It should hold most of them, and little else.
+    fn merit(&self, remaining: &[&Cell]) -> f32 {
+        let covered = remaining.iter().filter(|cell| cell.has(self.feature)).count() as f32;
+        let recall = covered / remaining.len() as f32;
+        let precision = covered / self.cell_count.max(1.0);
+        recall.powi(RECALL_POWER) * precision.powf(PRECISION_POWER)
     }
 }
 
-/// Also returns the kinds of place at which the picture is right. There, `Light` stands for plain diffuse light.
-pub fn find(
-    target: &Target,
-    drawn: &RgbImage,
-    difference: &Difference,
-    outlines_agree: bool,
-) -> (Vec<Finding>, Vec<Region>) {
-    let size = target.size();
-    let side = (size.as_vec2().element_product() / SAMPLES).sqrt().ceil() as u32;
-    // Each cell is stood for by its worst pixel, so that no small fault falls between the samples.
-    let has_clumps = difference.clumped.count() > 20;
-    let excess =
-        |pixel: UVec2| if difference.clumped.at(pixel) || !has_clumps { difference.excess.at(pixel) } else { 0 };
-    let cells: Vec<UVec2> =
-        (0..size.y / side).flat_map(|y| (0..size.x / side).map(move |x| UVec2::new(x, y))).collect();
-    let worst = |cell: &UVec2| {
-        (0..side * side).map(|it| *cell * side + UVec2::new(it % side, it / side)).max_by_key(|it| excess(*it))
-    };
-    let pixels: Vec<UVec2> = cells.iter().filter_map(worst).collect();
-    let tracer = target.tracer(&target.resolved);
+/// The findings that together cover the off cells. Returns None if the picture is better described as off everywhere.
+fn cover_off_cells(target: &Target, cells: &Cells) -> Option<Vec<Finding>> {
+    let suspects = suspects(target, cells);
+    let mut remaining = cells.off();
+    let off_count = remaining.len();
 
-    let spot = |((cell, &pixel), breakdown): ((&UVec2, &UVec2), PixelBreakdown)| CellSample {
-        cell: cell.as_ivec2(),
-        pixel,
-        breakdown,
-        drawn: levels(drawn, pixel),
-        seen: levels(&target.seen, pixel),
-        excess: excess(pixel),
-        lost: Vec::new(),
-    };
-    let mut spots: Vec<CellSample> =
-        cells.iter().zip(&pixels).zip(tracer.breakdowns(&tracer.cache_hits(&pixels))).map(spot).collect();
-    for light in 0..target.resolved.lights.len() {
-        let (lit, off) = spots
-            .iter()
-            .filter(|it| it.is_in(Region::Light, light))
-            .fold((0, 0), |(lit, off), it| (lit + 1, off + usize::from(it.excess > 0)));
-        for spot in spots.iter_mut().filter(|spot| spot.breakdown.body.is_some()) {
-            spot.lost.push(2 * off < lit && spot.has_lost(light));
-        }
-    }
-    let mut off: Vec<&CellSample> = spots.iter().filter(|spot| spot.excess > 0).collect();
-    if !outlines_agree || off.is_empty() {
-        return (
-            vec![describe(
-                target,
-                if outlines_agree { Region::Everywhere } else { Region::Outlines },
-                None,
-                &off,
-                side,
-            )],
-            Vec::new(),
-        );
-    }
-
-    let lights = 0..target.resolved.lights.len();
-    let bodies: BTreeSet<usize> = off.iter().filter_map(|spot| spot.breakdown.body).collect();
-    let mut regions: Vec<(Region, usize)> =
-        [Region::Background, Region::Highlights, Region::Reflections, Region::Textures].map(|it| (it, 0)).into();
-    regions.extend(lights.clone().chain([usize::MAX]).map(|light| (Region::Shadows, light)));
-    regions.extend(
-        bodies
-            .into_iter()
-            .take(64)
-            .map(|body| (Region::Object, body))
-            .chain(lights.map(|light| (Region::Light, light))),
-    );
-    let count = |spots: &mut dyn Iterator<Item = &CellSample>, (place, index): (Region, usize)| {
-        spots.filter(|it| it.is_in(place, index)).count() as f32
-    };
-    let sizes: Vec<f32> = regions.iter().map(|region| count(&mut spots.iter(), *region)).collect();
-    let (surfaces, all_off) = (spots.iter().filter(|spot| spot.breakdown.body.is_some()).count() as f32, off.clone());
     let mut findings = Vec::new();
-    while findings.len() < 3 && off.len() * 12 > all_off.len() {
-        // A region should hold much of what is off and little else. One that is nearly all there is says nothing.
-        let merit = |(region, size): (&(Region, usize), &f32)| {
-            let held = count(&mut off.iter().copied(), *region);
-            let inside = count(&mut all_off.iter().copied(), *region);
-            let is_particular =
-                (all_off.len() as f32 - inside) / (surfaces - size).max(1.0) < 0.6 * inside / size.max(1.0);
-            let is_telling = (*size < 0.9 * surfaces && is_particular)
-                || matches!(region.0, Region::Background | Region::Textures | Region::Reflections);
-            (*region, f32::from(is_telling) * (held / off.len() as f32).powi(2) * (held / size.max(1.0)).sqrt())
-        };
-        let best = regions.iter().zip(&sizes).map(merit).rev().max_by(|a, b| a.1.total_cmp(&b.1));
-        let Some(((place, index), _)) = best.filter(|(_, merit)| *merit > 0.08) else { break };
-        let name = match place {
-            Region::Object => Some(target.resolved.bodies[index].label.clone()),
-            Region::Shadows | Region::Light => {
-                target.resolved.lights.get(index).map(|(index, _)| target.resolved.scene.lights[*index].label(*index))
-            }
-            _ => None,
-        };
-        let held: Vec<&CellSample> = off.extract_if(.., |spot| spot.is_in(place, index)).collect();
-        findings.push(describe(target, place, name, &held, side));
-    }
-    if off.len() * 5 > all_off.len() || all_off.len() as f32 > 0.85 * surfaces && findings.len() > 1 {
-        findings = vec![describe(target, Region::Everywhere, None, &all_off, side)];
+    while findings.len() < MOST_FINDINGS && remaining.len() * NEGLIGIBLE_REST_DIVISOR > off_count {
+        let Some(feature) = best_suspect(&suspects, &remaining) else { break };
+        let covered: Vec<&Cell> = remaining.extract_if(.., |cell| cell.has(feature)).collect();
+        let finding = describe(target, feature.region(), &covered, cells.side);
+        findings.push(Finding { name: name_of(target, feature), ..finding });
     }
 
-    let is_plain = |spot: &CellSample| {
-        !spot.is_in(Region::Highlights, 0)
-            && !spot.is_in(Region::Reflections, 0)
-            && !spot.is_in(Region::Shadows, usize::MAX)
-    };
-    let agrees = |place: &Region| {
-        let is_there = |spot: &&CellSample| {
-            if *place == Region::Light {
-                spot.breakdown.body.is_some() && is_plain(spot)
-            } else {
-                spot.is_in(*place, usize::MAX)
-            }
-        };
-        let (there, off) = (spots.iter().filter(is_there).count(), all_off.iter().copied().filter(is_there).count());
-        there >= 30 && off * 30 < there && findings.iter().all(|finding| finding.place != *place)
-    };
-    let kinds = [Region::Light, Region::Highlights, Region::Shadows, Region::Reflections, Region::Textures];
-    // An object that differs all over, or shows the background, may be missing.
-    let may_lack_object = findings.iter().any(|finding| matches!(finding.place, Region::Object | Region::Background));
-    let outlines = (!may_lack_object && target.has_every_outline_of(drawn)).then_some(Region::Outlines);
-    let agreeing = outlines.into_iter().chain(kinds.into_iter().filter(agrees)).collect();
-    (findings, agreeing)
+    let leaves_out_much = remaining.len() * LARGE_REST_DIVISOR > off_count;
+    let is_nearly_all_off = off_count as f32 > EVERYWHERE_SHARE * cells.count_on_surfaces() as f32;
+    if leaves_out_much || (is_nearly_all_off && findings.len() > 1) { None } else { Some(findings) }
 }
 
-fn describe(target: &Target, place: Region, name: Option<String>, spots: &[&CellSample], side: u32) -> Finding {
-    let cells: BTreeSet<[i32; 2]> = spots.iter().map(|spot| spot.cell.to_array()).collect();
-    let has = |cell: IVec2| cells.contains(&cell.to_array());
-    let inner = |spot: &CellSample| (0..9).filter(|it| has(spot.cell + IVec2::new(it % 3 - 1, it / 3 - 1))).count();
-    let pixel = spots.iter().max_by_key(|spot| (inner(spot), spot.excess)).map_or(target.size() / 2, |spot| spot.pixel);
-    let mut outline = Vec::new();
-    for (spot, way) in
-        spots.iter().flat_map(|spot| [IVec2::X, IVec2::Y, IVec2::NEG_X, IVec2::NEG_Y].map(|way| (spot, way)))
-    {
-        let ends = [way + way.perp(), way - way.perp()]
-            .map(|corner| (spot.cell.as_vec2() + 0.5 + corner.as_vec2() / 2.0) * side as f32);
-        outline.extend((!has(spot.cell + way)).then(|| ends.map(|end| target.in_picture(end))));
+/// The features that would tell the user something, with the preferred ones first.
+fn suspects(target: &Target, cells: &Cells) -> Vec<Suspect> {
+    let off_cells = cells.off();
+    let lights = 0..target.resolved.lights.len();
+    let off_bodies: BTreeSet<usize> = off_cells.iter().filter_map(|cell| cell.breakdown.body).collect();
+
+    let mut features = vec![Feature::Background, Feature::Highlights, Feature::Reflections, Feature::Textures];
+    features.extend(lights.clone().map(Feature::ShadowsOf));
+    features.push(Feature::Shadows);
+    features.extend(off_bodies.into_iter().take(MOST_BODIES).map(Feature::Body));
+    features.extend(lights.map(Feature::LitBy));
+
+    let surface_count = cells.count_on_surfaces() as f32;
+    let mut suspects = Vec::new();
+    for feature in features {
+        let cell_count = cells.count(feature) as f32;
+        let off_inside = cells.count_off(feature) as f32;
+        let rate_outside = (off_cells.len() as f32 - off_inside) / (surface_count - cell_count).max(1.0);
+        let locates_fault = cell_count < MOST_SURFACE_SHARE * surface_count
+            && rate_outside < MOST_OUTSIDE_RATE_SHARE * off_inside / cell_count.max(1.0);
+        // Each of these points to one part of a program, however much of the picture it covers.
+        let always_tells = matches!(feature, Feature::Background | Feature::Textures | Feature::Reflections);
+        if locates_fault || always_tells {
+            suspects.push(Suspect { feature, cell_count });
+        }
     }
-    let darker = spots.iter().filter(|spot| spot.seen.element_sum() < spot.drawn.element_sum()).count();
-    let [seen, drawn] = [|it: &CellSample| it.seen, |it: &CellSample| it.drawn]
-        .map(|of| spots.iter().map(|spot| of(spot).element_sum()).sum::<f32>());
-    let is_one_way = place != Region::Outlines && darker.min(spots.len() - darker) * 10 < spots.len();
-    let ratio = is_one_way.then(|| seen / drawn.max(1.0)).filter(|ratio| (ratio - 1.0).abs() > 0.03);
-    Finding { place, name, pixel: target.in_picture(pixel.as_vec2() + 0.5).as_uvec2(), ratio, outline }
+    suspects
+}
+
+/// The feature with the highest merit, if that is high enough. In a tie, the earlier one wins.
+fn best_suspect(suspects: &[Suspect], remaining: &[&Cell]) -> Option<Feature> {
+    let mut best = None;
+    let mut merit_to_beat = LEAST_MERIT;
+    for suspect in suspects {
+        let merit = suspect.merit(remaining);
+        if merit > merit_to_beat {
+            best = Some(suspect.feature);
+            merit_to_beat = merit;
+        }
+    }
+    best
+}
+
+/// The name of the object or the light that a feature belongs to.
+fn name_of(target: &Target, feature: Feature) -> Option<String> {
+    let resolved = &target.resolved;
+    match feature {
+        Feature::Body(body) => Some(resolved.bodies[body].label.clone()),
+        Feature::ShadowsOf(light) | Feature::LitBy(light) => {
+            let (index_in_scene, _) = resolved.lights[light];
+            Some(resolved.scene.lights[index_in_scene].label(index_in_scene))
+        }
+        Feature::Background
+        | Feature::Highlights
+        | Feature::Reflections
+        | Feature::Textures
+        | Feature::Shadows
+        | Feature::PlainDiffuse => None,
+    }
+}
+
+/// The regions that the picture has right, and that no finding names.
+fn agreeing_regions(target: &Target, correct: &Drawing, cells: &Cells, findings: &[Finding]) -> Vec<Region> {
+    let is_named = |region: Region| findings.iter().any(|finding| finding.place == region);
+    let mut agreeing = Vec::new();
+
+    // An object that differs all over, or that shows where the background should, may be missing or extra.
+    let may_lack_object = is_named(Region::Object) || is_named(Region::Background);
+    if !may_lack_object && target.has_every_outline_of(&correct.pixels) {
+        agreeing.push(Region::Outlines);
+    }
+
+    for feature in
+        [Feature::PlainDiffuse, Feature::Highlights, Feature::Shadows, Feature::Reflections, Feature::Textures]
+    {
+        let cell_count = cells.count(feature);
+        let is_right = cells.count_off(feature) * AGREEING_CELLS_PER_OFF_CELL < cell_count;
+        if cell_count >= FEWEST_AGREEING_CELLS && is_right && !is_named(feature.region()) {
+            agreeing.push(feature.region());
+        }
+    }
+    agreeing
+}
+
+/// The finding for some off cells, without a name. `side` is the side of a cell, in pixels.
+fn describe(target: &Target, place: Region, cells: &[&Cell], side: u32) -> Finding {
+    let shape = CellShape::new(cells);
+    // The pixel to probe should lie well inside the region, and be as wrong as possible.
+    let innermost = cells.iter().max_by_key(|cell| (shape.count_around(cell.position), cell.excess));
+    let pixel = innermost.map_or(target.size() / 2, |cell| cell.pixel);
+
+    let in_picture = |corner: Vec2| target.position_in_picture(corner * side as f32);
+    let borders = cells.iter().flat_map(|cell| shape.borders_of(cell.position));
+    Finding {
+        place,
+        name: None,
+        pixel: target.pixel_in_picture(pixel),
+        ratio: if place == Region::Outlines { None } else { brightness_ratio(cells) },
+        outline: borders.map(|ends| ends.map(in_picture)).collect(),
+    }
+}
+
+/// The picture's brightness divided by the correct brightness, if nearly all the cells err in the same direction.
+fn brightness_ratio(cells: &[&Cell]) -> Option<f32> {
+    let darker_count = cells.iter().filter(|cell| cell.seen.element_sum() < cell.drawn.element_sum()).count();
+    let exception_count = darker_count.min(cells.len() - darker_count);
+    if exception_count * CELLS_PER_EXCEPTION >= cells.len() {
+        return None;
+    }
+
+    let seen: f32 = cells.iter().map(|cell| cell.seen.element_sum()).sum();
+    let drawn: f32 = cells.iter().map(|cell| cell.drawn.element_sum()).sum();
+    let ratio = seen / drawn.max(1.0);
+    ((ratio - 1.0).abs() > LEAST_BRIGHTNESS_ERROR).then_some(ratio)
+}
+
+/// The shape that some cells form together.
+struct CellShape {
+    positions: BTreeSet<[i32; 2]>,
+}
+
+impl CellShape {
+    fn new(cells: &[&Cell]) -> Self {
+        Self { positions: cells.iter().map(|cell| cell.position.to_array()).collect() }
+    }
+
+    fn contains(&self, position: IVec2) -> bool {
+        self.positions.contains(&position.to_array())
+    }
+
+    /// How many of the 3×3 cells around a position are in the shape.
+    fn count_around(&self, position: IVec2) -> usize {
+        let offsets = (-1..=1).flat_map(|y| (-1..=1).map(move |x| IVec2::new(x, y)));
+        offsets.filter(|offset| self.contains(position + *offset)).count()
+    }
+
+    /// The sides of a cell that lie on the border of the shape. Each is given by its two ends, measured in cells.
+    fn borders_of(&self, position: IVec2) -> Vec<[Vec2; 2]> {
+        let center = pixel_center(position.as_uvec2());
+        let mut borders = Vec::new();
+        for outward in [IVec2::X, IVec2::Y, IVec2::NEG_X, IVec2::NEG_Y] {
+            if !self.contains(position + outward) {
+                let diagonals = [outward + outward.perp(), outward - outward.perp()];
+                borders.push(diagonals.map(|diagonal| center + diagonal.as_vec2() / 2.0));
+            }
+        }
+        borders
+    }
 }
