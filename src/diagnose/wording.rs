@@ -1,105 +1,123 @@
-//! A diagnosis in sentences, in pictures, and as JSON, whose keys are a promise to scripts.
+//! Puts a diagnosis into sentences, in the user's language.
 
-use bevy::math::{UVec2, Vec2};
-use image::{Rgb, RgbImage, imageops};
-use serde_json::{Value, json};
-
-use super::{Allowance, Cause, Diagnosis, Fault, Finding, Region, Verdict, difference};
+use super::{Allowance, Cause, Diagnosis, Fault, Finding, Region, Verdict};
 use crate::base::{Choice, Message, msg, tr, tr_help};
-use crate::cpu::{explanation::number, json::json_numbers};
+use crate::cpu::explanation::number;
 use crate::optics::mistakes::{Mistake, Scope};
+
+/// The base in which numbers are written. This is a fact of mathematics.
+const BASE: f32 = 10.0;
+/// The significant figures of a fitted value. A picture of bytes tells no more.
+const SIGNIFICANT_FIGURES: i32 = 3;
+/// The decimal places that a rounded value keeps, which removes the error that binary fractions leave after them.
+const DECIMAL_PLACES: usize = 6;
+/// The least magnitude by which a value is rounded, so that the logarithm is finite for a value of 0.
+const LEAST_MAGNITUDE: f32 = 1e-6;
+
+/// From this ratio of brightness on, a region is called far too bright, since a percentage above 100 confuses.
+const FAR_TOO_BRIGHT_RATIO: f32 = 2.0;
+/// The percentage of a whole. This is a fact of mathematics.
+const PERCENT: f32 = 100.0;
+
+/// A picture that has lost more than this many rows is called cropped. Less is the error of the alignment.
+const MOST_UNREPORTED_CROP: f32 = 1.0;
+/// A shift of this many pixels or more is called a crop too. Programs disagree by less about a pixel's centre.
+const LEAST_SHIFT_OF_CROP: f32 = 1.6;
+/// A shift of less than this many pixels gets no note. The alignment's last step is a quarter of a pixel.
+const LEAST_REPORTED_SHIFT: f32 = 0.3;
+
+/// Rounds all the numbers of a value at the last significant figure of the largest one.
+pub(super) fn rounded(value: &[f32]) -> Vec<f32> {
+    let magnitude = value.iter().map(|number| number.abs()).fold(LEAST_MAGNITUDE, f32::max);
+    let unit = BASE.powf(magnitude.log10().floor() - (SIGNIFICANT_FIGURES - 1) as f32);
+    let round = |&number: &f32| {
+        let multiple_of_unit = (number / unit).round() * unit;
+        format!("{multiple_of_unit:.DECIMAL_PLACES$}").parse().unwrap_or(number)
+    };
+    value.iter().map(round).collect()
+}
+
+/// A value as a scene file writes it: one number, or a list in brackets.
+fn value_text(value: &[f32]) -> String {
+    let list = value.iter().copied().map(number).collect::<Vec<_>>().join(", ");
+    if value.len() == 1 { list } else { format!("[{list}]") }
+}
 
 impl Mistake {
     pub fn title(self) -> String {
         tr(&format!("mistake-{}", self.name()))
     }
 
-    /// What it looks like, and how to mend it.
+    /// What the mistake looks like, and how to fix it.
     pub fn advice(self) -> String {
         tr_help(&format!("mistake-{}", self.name())).unwrap_or_default()
     }
 }
 
-/// To three figures, which is as far as a picture tells.
-fn rounded(values: &[f32]) -> Vec<f32> {
-    let unit = 10f32.powf(values.iter().fold(1e-6, |most: f32, it| most.max(it.abs())).log10().floor() - 2.0);
-    values.iter().map(|value| format!("{:.6}", (value / unit).round() * unit).parse().unwrap_or(*value)).collect()
-}
-
-fn spelt(values: &[f32]) -> String {
-    let list = values.iter().copied().map(number).collect::<Vec<_>>().join(", ");
-    if values.len() == 1 { list } else { format!("[{list}]") }
+/// The title of a mistake, with the part of the scene in which it is made.
+fn title_with_scope(mistake: Mistake) -> String {
+    let title = mistake.title();
+    let message = match mistake.scope {
+        Scope::Everywhere => return title,
+        Scope::Light(kind) => msg!("cause-only-light", title = title, kind = kind.label().to_lowercase()),
+        Scope::Shape(shape) => {
+            msg!("cause-only-shape", title = title, shape = tr(&format!("choice-{shape}")).to_lowercase())
+        }
+        Scope::Mirrors => msg!("cause-only-mirrors", title = title),
+    };
+    message.to_string()
 }
 
 impl Cause {
+    /// Its name in JSON and in the table of grades, which is the same in every language.
     pub fn id(&self) -> &'static str {
-        if let Fault::Formula(mistake) = self.fault { mistake.name() } else { "wrong-value" }
+        match self.fault {
+            Fault::Formula(mistake) => mistake.name(),
+            Fault::Value { .. } => "wrong-value",
+        }
     }
 
     pub fn title(&self) -> String {
-        let (title, scope) = match &self.fault {
-            Fault::Formula(mistake) => (mistake.title(), mistake.scope),
-            Fault::Value { key, expected, found } => {
-                return msg!("cause-value", key = key, found = spelt(&rounded(found)), expected = spelt(expected))
-                    .to_string();
-            }
-        };
-        match scope {
-            Scope::Everywhere => title,
-            Scope::Light(kind) => {
-                msg!("cause-only-light", title = title, kind = kind.label().to_lowercase()).to_string()
-            }
-            Scope::Shape(shape) => {
-                msg!("cause-only-shape", title = title, shape = tr(&format!("choice-{shape}")).to_lowercase())
-                    .to_string()
-            }
-            Scope::Mirrors => msg!("cause-only-mirrors", title = title).to_string(),
-        }
-    }
-
-    pub fn advice(&self) -> String {
-        if let Fault::Formula(mistake) = self.fault { mistake.advice() } else { tr("cause-value-advice") }
-    }
-
-    fn to_json(&self) -> Value {
-        let explains = (f64::from(self.explains) * 1e3).round().max(1.0) / 1e3;
-        let mut json = json!({ "mistake": self.id(), "explains": explains, "advice": self.advice() });
-        let value =
-            |values: &[f32]| if values.len() == 1 { json_numbers(values)[0].clone() } else { json_numbers(values) };
         match &self.fault {
+            Fault::Formula(mistake) => title_with_scope(*mistake),
             Fault::Value { key, expected, found } => {
-                (json["key"], json["expected"], json["found"]) =
-                    (key.as_str().into(), value(expected), value(&rounded(found)));
+                let found = value_text(&rounded(found));
+                msg!("cause-value", key = key, found = found, expected = value_text(expected)).to_string()
             }
-            Fault::Formula(mistake) => match mistake.scope {
-                Scope::Everywhere => {}
-                Scope::Light(kind) => json["only"] = kind.name().into(),
-                Scope::Shape(shape) => json["only"] = shape.into(),
-                Scope::Mirrors => json["only"] = "reflections".into(),
-            },
         }
-        json
+    }
+
+    /// What the fault looks like, and how to fix it.
+    pub fn advice(&self) -> String {
+        match self.fault {
+            Fault::Formula(mistake) => mistake.advice(),
+            Fault::Value { .. } => tr("cause-value-advice"),
+        }
     }
 }
 
 impl Finding {
+    /// Says where the picture is off, and how much too dark or too bright it is there.
     pub fn sentence(&self) -> String {
+        let place = self.place_text();
+        let Some(ratio) = self.ratio else { return place };
+        let message = if ratio < 1.0 {
+            msg!("finding-too-dark", place = place, percent = (PERCENT - PERCENT * ratio).round())
+        } else if ratio < FAR_TOO_BRIGHT_RATIO {
+            msg!("finding-too-bright", place = place, percent = (PERCENT * ratio - PERCENT).round())
+        } else {
+            msg!("finding-far-too-bright", place = place)
+        };
+        message.to_string()
+    }
+
+    fn place_text(&self) -> String {
         let name = self.name.as_deref().unwrap_or_default();
-        let place = match self.place {
+        match self.place {
             Region::Shadows if self.name.is_some() => msg!("finding-shadows-of", name = name).to_string(),
             Region::Object => msg!("finding-object", name = name).to_string(),
             Region::Light => msg!("finding-light", name = name).to_string(),
             place => tr(&format!("finding-{}", place.name())),
-        };
-        match self.ratio {
-            Some(ratio @ ..1.0) => {
-                msg!("finding-too-dark", place = place, percent = (100.0 - 100.0 * ratio).round()).to_string()
-            }
-            Some(ratio @ ..2.0) => {
-                msg!("finding-too-bright", place = place, percent = (100.0 * ratio - 100.0).round()).to_string()
-            }
-            Some(_) => msg!("finding-far-too-bright", place = place).to_string(),
-            None => place,
         }
     }
 }
@@ -114,7 +132,7 @@ impl Allowance {
             Self::Spin { degrees } => msg!("note-spin", degrees = format!("{degrees:.1}")),
             Self::ShadowBias => msg!("note-shadow-bias"),
             Self::Moved { key, expected, found } => {
-                msg!("note-moved", key = key, found = spelt(found), expected = spelt(expected))
+                msg!("note-moved", key = key, found = value_text(found), expected = value_text(expected))
             }
             Self::Edges { count, pixel: [x, y] } => msg!("note-edges", count = count, x = x, y = y),
             Self::Levels { most } => msg!("note-levels", most = most),
@@ -123,6 +141,7 @@ impl Allowance {
 }
 
 impl Diagnosis {
+    /// The verdict, in one sentence.
     pub fn summary(&self) -> Message {
         match self.verdict {
             Verdict::Matches => msg!("verdict-matches"),
@@ -132,84 +151,53 @@ impl Diagnosis {
         }
     }
 
+    /// The verdict's name in JSON and in the table of grades, which is the same in every language.
     pub fn verdict_name(&self) -> &'static str {
-        self.summary().key.trim_start_matches("verdict-")
-    }
-
-    /// What is right in a picture that nothing reproduces.
-    pub fn agreement(&self) -> Option<String> {
-        let names: Vec<String> = self.agreeing.iter().map(|place| tr(&format!("agrees-{}", place.name()))).collect();
-        (!names.is_empty()).then(|| msg!("agrees", list = names.join(&tr("agrees-comma"))).to_string())
-    }
-
-    pub fn notes(&self) -> Vec<String> {
-        let part = self.part.map(|part| {
-            msg!("note-part", width = part.width(), height = part.height(), x = part.min.x, y = part.min.y)
-        });
-        let moved = match self.shift.abs().max_element() {
-            _ if self.cropped > 1.0 => Some(msg!("note-cropped")),
-            1.6.. => Some(msg!("note-cropped")),
-            0.3.. => Some(msg!("note-shifted", x = number(self.shift.x), y = number(self.shift.y))),
-            _ => None,
-        };
-        let camera = self.camera.map(|it| {
-            msg!(
-                "note-camera",
-                position = spelt(&rounded(it.position.as_ref())),
-                look_at = spelt(&rounded(it.look_at.as_ref()))
-            )
-        });
-        [part, moved, self.lacks_mirrors.then(|| msg!("note-no-mirrors")), camera]
-            .into_iter()
-            .flatten()
-            .chain(self.allowances.iter().map(Allowance::note))
-            .map(|note| note.to_string())
-            .collect()
-    }
-
-    pub fn to_json(&self) -> Value {
-        let finding = |it: &Finding| json!({ "where": it.place.name(), "name": it.name, "pixel": it.pixel.to_array(), "ratio": it.ratio.map(|ratio| json_numbers(rounded(&[ratio]))[0].clone()), "text": it.sentence() });
-        let camera = |it: crate::optics::Camera| json!({ "position": json_numbers(it.position.as_ref()), "look_at": json_numbers(it.look_at.as_ref()) });
-        json!({
-            "matches": self.verdict == Verdict::Matches,
-            "verdict": self.verdict_name(),
-            "summary": self.summary().to_string(),
-            "causes": self.causes.iter().map(Cause::to_json).collect::<Value>(),
-            "alternatives": self.alternatives.iter().map(Cause::to_json).collect::<Value>(),
-            "findings": self.findings.iter().map(finding).collect::<Value>(),
-            "score": self.score,
-            "part": self.part.map(|part| [part.min.x, part.min.y, part.width(), part.height()]),
-            "camera": self.camera.map(camera),
-            "spin": json_numbers([self.spin])[0],
-            "notes": self.notes(),
-        })
-    }
-
-    /// Of `picture_size`, with the findings outlined. What lies outside the part that was used is black.
-    pub fn difference(&self, picture_size: UVec2) -> RgbImage {
-        let part = self.part.unwrap_or(bevy::math::URect::from_corners(UVec2::ZERO, picture_size));
-        let mut whole = RgbImage::new(picture_size.x, picture_size.y);
-        let difference = difference(&self.reference, &self.seen);
-        imageops::replace(&mut whole, &*super::resized(&difference, part.size()), part.min.x.into(), part.min.y.into());
-        for &[from, to] in self.findings.iter().flat_map(|finding| &finding.outline) {
-            let steps = from.distance(to).ceil().max(1.0);
-            for point in (0..=steps as u32).map(|step| Vec2::lerp(from, to, step as f32 / steps)) {
-                whole[point.as_uvec2().min(picture_size - 1).into()] = Rgb([255, 196, 84]);
-            }
+        match self.verdict {
+            Verdict::Matches => "matches",
+            Verdict::Mistakes => "mistakes",
+            Verdict::Geometry => "geometry",
+            Verdict::Unexplained => "unexplained",
         }
-        whole
     }
 
-    /// The picture beside the scene with the causes applied; with none, beside the scene as it is.
-    pub fn proof(&self) -> RgbImage {
-        let mut both = RgbImage::new(2 * self.seen.width(), self.seen.height());
-        imageops::replace(&mut both, &*self.seen, 0, 0);
-        imageops::replace(
-            &mut both,
-            &**self.redrawing.as_ref().unwrap_or(&self.reference),
-            self.seen.width().into(),
-            0,
-        );
-        both
+    /// Says what is right in a picture that nothing reproduces.
+    pub fn agreement(&self) -> Option<String> {
+        if self.agreeing.is_empty() {
+            return None;
+        }
+        let names: Vec<String> = self.agreeing.iter().map(|region| tr(&format!("agrees-{}", region.name()))).collect();
+        Some(msg!("agrees", list = names.join(&tr("agrees-comma"))).to_string())
+    }
+
+    /// One sentence for each thing that was assumed or allowed for.
+    pub fn notes(&self) -> Vec<String> {
+        let mut notes = Vec::new();
+        if let Some(part) = self.part {
+            notes.push(msg!("note-part", width = part.width(), height = part.height(), x = part.min.x, y = part.min.y));
+        }
+        notes.extend(self.alignment_note());
+        if self.lacks_mirrors {
+            notes.push(msg!("note-no-mirrors"));
+        }
+        if let Some(camera) = self.camera {
+            let position = value_text(&rounded(camera.position.as_ref()));
+            let look_at = value_text(&rounded(camera.look_at.as_ref()));
+            notes.push(msg!("note-camera", position = position, look_at = look_at));
+        }
+        notes.extend(self.allowances.iter().map(Allowance::note));
+        notes.iter().map(Message::to_string).collect()
+    }
+
+    /// Says that the picture is cropped or shifted, if it is.
+    fn alignment_note(&self) -> Option<Message> {
+        let largest_shift = self.shift.abs().max_element();
+        if self.cropped > MOST_UNREPORTED_CROP || largest_shift >= LEAST_SHIFT_OF_CROP {
+            Some(msg!("note-cropped"))
+        } else if largest_shift >= LEAST_REPORTED_SHIFT {
+            Some(msg!("note-shifted", x = number(self.shift.x), y = number(self.shift.y)))
+        } else {
+            None
+        }
     }
 }
