@@ -1,45 +1,53 @@
-//! Finds a class's pictures, so that every student gets a row and nothing is left out without a word.
+//! Finds a class's pictures, so that every student gets a row in the table, and nothing is left out without a warning.
 
 use std::collections::HashSet;
 
 use crate::base::{Diagnostic, Message, Source, msg};
 use crate::scene::{lessons::listing, schema::FileKind};
 
-/// Folders within one another below a student's own. Projects have a handful.
+/// The most levels of folders that are entered below a student's own. Projects have a handful.
 const DEEPEST_FOLDER: usize = 12;
-/// What systems and Gradescope put beside the students' work.
+/// The files that Windows and Gradescope put beside the students' work.
 const NOT_WORK: [&str; 3] = ["Thumbs.db", "desktop.ini", "submission_metadata.yml"];
 
+/// One file to grade.
 pub struct Submission {
-    /// Within the class's folder.
+    /// Its path within the class's folder.
     pub name: String,
     /// A picture. For a student who has none, it is some other file of theirs, or else their folder.
     pub file: Source,
 }
 
+/// Everything that was found in a class's folder.
 #[derive(Default)]
 pub struct Submissions {
     pub entries: Vec<Submission>,
-    /// Of what has no row, and might have been someone's work.
+    /// One warning for each thing that has no row and might have been someone's work.
     pub warnings: Vec<Diagnostic>,
 }
 
+/// Whether a file has the extension of a picture. Its contents are not looked at.
 pub fn is_picture(file: &Source) -> bool {
     FileKind::Image.extensions().contains(&&*file.extension()) && !file.stamp().is_folder
 }
 
-/// A folder, or a zip file that is not inside another.
+/// Whether this is a folder, or a zip file that is not inside another.
 fn holds_files(file: &Source) -> bool {
     file.stamp().is_folder || file.packed().is_some_and(|(archive, _)| archive == *file)
 }
 
-/// Canvas names a file `student_userid_fileid_name`, with `LATE_` before the IDs if it was. This is the user's ID.
-fn canvas_student(file_name: &str) -> Option<&str> {
+/// The user's ID in the name of a file that Canvas exported.
+///
+/// Canvas names a file `student_userid_fileid_name`, with `LATE_` before the IDs if it was handed in late.
+fn canvas_user_id(file_name: &str) -> Option<&str> {
     let is_number = |part: &str| !part.is_empty() && part.bytes().all(|byte| byte.is_ascii_digit());
     let mut parts = file_name.split('_').skip(1).skip_while(|part| *part == "LATE");
-    parts.next().filter(|user| is_number(user) && parts.next().is_some_and(is_number))
+    let user_id = parts.next()?;
+    let file_id = parts.next()?;
+    (is_number(user_id) && is_number(file_id)).then_some(user_id)
 }
 
+/// A walk through a class's folder.
 struct SubmissionSearch<'a> {
     class: &'a Source,
     /// The report's folder, and the files of the scene itself.
@@ -48,7 +56,7 @@ struct SubmissionSearch<'a> {
 }
 
 impl Submissions {
-    /// Every picture in a folder, and in the folders and zip files below it.
+    /// Finds every picture in a folder, and in the folders and zip files below it.
     pub fn find(class: &Source, skipped: &[Source]) -> Self {
         let mut search = SubmissionSearch { class, skipped, found: Self::default() };
         // A download often holds one folder, with the students in that.
@@ -60,22 +68,29 @@ impl Submissions {
         {
             students = search.contents(only);
         }
-        students.iter().for_each(|student| search.add_student(student));
+        for student in &students {
+            search.add_student(student);
+        }
         search.found.drop_spare_canvas_files();
         search.found
     }
 
-    /// Canvas gives a student no folder, so their notes and code lie beside their picture.
+    /// Drops the other files of each student who has a picture. Canvas gives a student no folder, so their notes and
+    /// code lie beside their picture, and would each get a row.
     fn drop_spare_canvas_files(&mut self) {
-        let student = |entry: &Submission| entry.name.split('/').find_map(canvas_student).map(str::to_owned);
-        let with_picture: HashSet<String> =
-            self.entries.iter().filter(|entry| is_picture(&entry.file)).filter_map(student).collect();
-        self.entries
-            .retain(|entry| is_picture(&entry.file) || student(entry).is_none_or(|it| !with_picture.contains(&it)));
+        let user_of = |entry: &Submission| entry.name.split('/').find_map(canvas_user_id).map(str::to_owned);
+        let pictures = self.entries.iter().filter(|entry| is_picture(&entry.file));
+        let users_with_picture: HashSet<String> = pictures.filter_map(user_of).collect();
+
+        self.entries.retain(|entry| {
+            let user_has_picture = user_of(entry).is_some_and(|user| users_with_picture.contains(&user));
+            is_picture(&entry.file) || !user_has_picture
+        });
     }
 }
 
 impl SubmissionSearch<'_> {
+    /// The files and folders in `folder` that could be someone's work, in order.
     fn contents(&self, folder: &Source) -> Vec<Source> {
         let mut files = listing(folder);
         files.retain(|file| !NOT_WORK.contains(&&*file.file_name()) && !self.skipped.contains(file));
@@ -88,15 +103,19 @@ impl SubmissionSearch<'_> {
         self.found.warnings.push(Diagnostic::new(name, cause).warning());
     }
 
+    /// The path of a file within the class's folder.
     fn name_of(&self, file: &Source) -> String {
+        // A path is spelt relative to a file, so this makes up one that lies in the folder.
         file.spelt_from(&self.class.join("class"))
     }
 
+    /// Adds each picture of a student's file or folder. A student who has no picture still gets one entry.
     fn add_student(&mut self, student: &Source) {
-        let leads_back =
+        let links_back_to_class =
             student.is_link() && student.real_path().is_some_and(|path| self.class.path().starts_with(path));
-        if leads_back {
-            return self.warn(student, msg!("grade-link"));
+        if links_back_to_class {
+            self.warn(student, msg!("grade-link"));
+            return;
         }
         let mut files = self.files_below(student, 0);
         if files.iter().any(is_picture) {
@@ -110,6 +129,8 @@ impl SubmissionSearch<'_> {
         }
     }
 
+    /// All the files in or below `file`, which lies `depth` levels below a student's own folder.
+    ///
     /// A student's own folder may be a link, but no link below it is followed to a folder: it could lead in a circle,
     /// or to someone else's work.
     fn files_below(&mut self, file: &Source, depth: usize) -> Vec<Source> {
@@ -125,20 +146,25 @@ impl SubmissionSearch<'_> {
             return Vec::new();
         }
         let mut files = Vec::new();
-        let mut without_pictures = Vec::new();
+        let mut folders_without_pictures = Vec::new();
         let mut has_folder_with_pictures = false;
         for child in self.contents(file) {
             let below = self.files_below(&child, depth + 1);
             let has_pictures = below.iter().any(is_picture);
             if holds_files(&child) && !child.is_link() {
-                has_folder_with_pictures |= has_pictures;
-                without_pictures.extend((!has_pictures).then_some(child));
+                if has_pictures {
+                    has_folder_with_pictures = true;
+                } else {
+                    folders_without_pictures.push(child);
+                }
             }
             files.extend(below);
         }
         // If this folder is a section of the class, these are students. If it is one student's, they are its code.
         if depth == 0 && has_folder_with_pictures {
-            without_pictures.iter().for_each(|folder| self.warn(folder, msg!("grade-no-row")));
+            for folder in &folders_without_pictures {
+                self.warn(folder, msg!("grade-no-row"));
+            }
         }
         files
     }
