@@ -3,7 +3,7 @@
 
 use bevy::{math::DVec4, prelude::*};
 
-use super::frame::{Item, View};
+use super::frame::{Drawable, RenderView};
 use crate::optics::Faces;
 
 /// Each is tested against every item.
@@ -12,12 +12,12 @@ const MOST_PLANES: usize = 16;
 const MOST_COVERED: f32 = 0.2;
 
 /// Splits the items in view into backdrops and the rest, each in their order.
-pub fn split<'a>(seen: &[&'a Item], view: &View) -> (Vec<&'a Item>, Vec<&'a Item>) {
+pub fn split<'a>(seen: &[&'a Drawable], view: &RenderView) -> (Vec<&'a Drawable>, Vec<&'a Drawable>) {
     if view.shares_depth || !view.tests_depth() || seen.iter().filter(|item| item.plane.is_some()).count() > MOST_PLANES
     {
         return (Vec::new(), seen.to_vec());
     }
-    let (backdrops, rest): (Vec<&Item>, Vec<&Item>) = seen.iter().partition(|item| is_behind_all(item, seen));
+    let (backdrops, rest): (Vec<&Drawable>, Vec<&Drawable>) = seen.iter().partition(|item| is_behind_all(item, seen));
     let area = |rect: URect| rect.size().as_vec2().element_product();
     let covered: f32 = rest
         .iter()
@@ -27,10 +27,10 @@ pub fn split<'a>(seen: &[&'a Item], view: &View) -> (Vec<&'a Item>, Vec<&'a Item
 }
 
 /// It shows only from the front, so what is wholly on that side of it is never behind it.
-fn is_behind_all(item: &Item, seen: &[&Item]) -> bool {
+fn is_behind_all(item: &Drawable, seen: &[&Drawable]) -> bool {
     let Some(plane) = item.plane.filter(|_| item.faces() == Faces::Front).map(Vec4::as_dvec4) else { return false };
     // The lowest and highest of an item's corners, in units of what its padded box may be out by.
-    let heights = |other: &Item| {
+    let heights = |other: &Drawable| {
         let corners = other.corners(other.world_from_local);
         let slack =
             2e-5 * corners[0].distance(corners[7]) + 2e-6 * corners[0].abs().max(corners[7].abs()).max_element();

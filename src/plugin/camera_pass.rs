@@ -7,7 +7,7 @@ use bevy::render::view::{ExtractedView, ViewDepthTexture, ViewTarget};
 use bevy::render::{Extract, sync_world::RenderEntity};
 use bevy::{camera::visibility::RenderLayers, prelude::*};
 
-use super::{PhongSettings, frame::View, painter::Painter};
+use super::{PhongSettings, frame::RenderView, painter::Painter};
 
 pub(super) fn add_to(render_app: &mut SubApp) {
     let pass = draw.in_set(Core3dSystems::MainPass).after(main_opaque_pass_3d).before(main_transparent_pass_3d);
@@ -29,7 +29,7 @@ fn draw(
         return;
     }
     let (camera, settings, target, depth, msaa, layers) = camera.into_inner();
-    let view = View {
+    let view = RenderView {
         settings: *settings,
         clip_from_world: camera.clip_from_view.as_dmat4() * camera.world_from_view.to_matrix().as_dmat4().inverse(),
         eye: camera.world_from_view.translation(),

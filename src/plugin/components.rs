@@ -288,7 +288,7 @@ pub(crate) struct TwoSided;
 
 /// The vertices of a mesh that is closed and convex, in the mesh's order.
 #[derive(Component, Clone)]
-pub(crate) struct Convex(pub Arc<dyn AsRef<[Vec3]> + Send + Sync>);
+pub(crate) struct ConvexVertices(pub Arc<dyn AsRef<[Vec3]> + Send + Sync>);
 
 /// No mapped shadow falls on it.
 #[derive(Component, Clone, Copy)]

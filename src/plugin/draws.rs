@@ -9,10 +9,10 @@ use bevy::{ecs::system::SystemParam, mesh::PrimitiveTopology, platform::collecti
 
 use wgpu::Face;
 
-use super::frame::{Frame, Item, View};
-use super::pipelines::{Key, Pipelines, Program};
+use super::frame::{Drawable, ExtractedFrame, RenderView};
+use super::pipelines::{PipelineKey, Pipelines, Program};
 use super::uniforms::{HostDraw, MaskDraw};
-use super::{facets::Faceting, outline, shadow_maps::Layer, shadows::Flattening};
+use super::{facets::Faceting, outline, planar_shadows::FlattenedCaster, shadow_maps::MapLayer};
 use crate::optics::lighting::Light;
 use crate::optics::{Faces, shadow_map::needs_cube};
 use crate::plugin::shader::{self, LightVariant, MapVariant, Variant};
@@ -24,7 +24,7 @@ pub struct GpuAssets<'w> {
     images: Res<'w, RenderAssets<GpuImage>>,
 }
 
-pub struct Draw {
+pub struct DrawCall {
     pipeline: wgpu::RenderPipeline,
     /// Of its numbers, in bytes.
     offset: u32,
@@ -36,7 +36,7 @@ pub struct Draw {
     range: Range<u32>,
 }
 
-impl Draw {
+impl DrawCall {
     pub fn record(&self, pass: &mut wgpu::RenderPass, slots: &wgpu::BindGroup) {
         pass.set_pipeline(&self.pipeline);
         pass.set_bind_group(0, slots, &[self.offset]);
@@ -53,32 +53,32 @@ impl Draw {
     }
 }
 
-struct Tests {
+struct RasterState {
     /// Of the mesh itself, however it is mirrored.
     cull: Option<Face>,
     depth_test: bool,
 }
 
-type Maps = (wgpu::BindGroup, [MapVariant; 4]);
+type MaterialTextures = (wgpu::BindGroup, [MapVariant; 4]);
 
 pub struct DrawList<'a> {
-    frame: &'a Frame,
-    view: &'a View,
+    frame: &'a ExtractedFrame,
+    view: &'a RenderView,
     assets: &'a GpuAssets<'a>,
     pipelines: &'a mut Pipelines,
     /// What all surfaces in this view share.
     variant: Variant,
     own_shader: bool,
-    maps: HashMap<[Option<AssetId<Image>>; 4], Maps>,
+    maps: HashMap<[Option<AssetId<Image>>; 4], MaterialTextures>,
     slots: encase::DynamicUniformBuffer<Vec<u8>>,
     complete: bool,
 }
 
 impl<'a> DrawList<'a> {
     pub fn new(
-        frame: &'a Frame,
+        frame: &'a ExtractedFrame,
         lights: &[Light],
-        view: &'a View,
+        view: &'a RenderView,
         assets: &'a GpuAssets<'a>,
         pipelines: &'a mut Pipelines,
     ) -> Self {
@@ -120,14 +120,14 @@ impl<'a> DrawList<'a> {
     }
 
     /// A vertex shader cannot tell which side is seen, so a back with its own light is a second draw.
-    pub fn surface(&mut self, item: &Item, shadowed: bool, depth_test: bool) -> [Option<Draw>; 2] {
+    pub fn surface(&mut self, item: &Drawable, shadowed: bool, depth_test: bool) -> [Option<DrawCall>; 2] {
         let lights_back = item.two_sided && !self.variant.debug.normals;
         let cull = (lights_back || self.culls_back(item)).then_some(Face::Back);
-        let back = lights_back.then(|| self.side(item, shadowed, Tests { cull: Some(Face::Front), depth_test }));
-        [self.side(item, shadowed, Tests { cull, depth_test }), back.flatten()]
+        let back = lights_back.then(|| self.side(item, shadowed, RasterState { cull: Some(Face::Front), depth_test }));
+        [self.side(item, shadowed, RasterState { cull, depth_test }), back.flatten()]
     }
 
-    fn side(&mut self, item: &Item, shadowed: bool, tests: Tests) -> Option<Draw> {
+    fn side(&mut self, item: &Drawable, shadowed: bool, tests: RasterState) -> Option<DrawCall> {
         let material = item.material.as_ref()?;
         let copy = Faceting::needed_by(&self.view.settings, material)
             .and_then(|kind| self.frame.facets.get(&(item.mesh, kind)));
@@ -152,35 +152,36 @@ impl<'a> DrawList<'a> {
         self.draw(item, *copy.unwrap_or(&item.mesh), slot, tests, program)
     }
 
-    pub fn receiver(&mut self, item: &Item, stencil: u32) -> Option<Draw> {
+    pub fn receiver(&mut self, item: &Drawable, stencil: u32) -> Option<DrawCall> {
         let slot = MaskDraw::new(item, (self.view.clip_from_world * item.world_from_local).as_mat4(), Vec4::W, 3);
-        let tests = Tests { cull: self.culls_back(item).then_some(Face::Back), depth_test: self.view.tests_depth() };
+        let tests =
+            RasterState { cull: self.culls_back(item).then_some(Face::Back), depth_test: self.view.tests_depth() };
         let draw = self.draw(item, item.mesh, slot, tests, |_, _, cutout| Program::Receiver { cutout })?;
-        Some(Draw { stencil, ..draw })
+        Some(DrawCall { stencil, ..draw })
     }
 
-    pub fn shadow(&mut self, shadow: &Flattening, stencil: u32) -> Option<Draw> {
-        let Flattening { caster, channel, clip_from_local, height_from_local, lit_side_only, .. } = *shadow;
+    pub fn shadow(&mut self, shadow: &FlattenedCaster, stencil: u32) -> Option<DrawCall> {
+        let FlattenedCaster { caster, channel, clip_from_local, height_from_local, lit_side_only, .. } = *shadow;
         let fan = self.pipelines.is_software.then(|| outline::fan(shadow)).flatten();
         let slot = MaskDraw::new(caster, clip_from_local.as_mat4(), height_from_local.as_vec4(), channel);
-        let tests = Tests { cull: (lit_side_only && fan.is_none()).then_some(Face::Back), depth_test: false };
+        let tests = RasterState { cull: (lit_side_only && fan.is_none()).then_some(Face::Back), depth_test: false };
         let draw = self.draw(caster, caster.mesh, slot, tests, |_, _, cutout| Program::Shadow { cutout })?;
-        let Some(fan) = fan else { return Some(Draw { stencil, ..draw }) };
+        let Some(fan) = fan else { return Some(DrawCall { stencil, ..draw }) };
         let bytes: Vec<u8> = fan.iter().flat_map(|index| index.to_ne_bytes()).collect();
         let indices = Some((self.pipelines.buffer(&bytes, wgpu::BufferUsages::INDEX), wgpu::IndexFormat::Uint32));
-        Some(Draw { stencil, indices, range: 0..fan.len() as u32, ..draw })
+        Some(DrawCall { stencil, indices, range: 0..fan.len() as u32, ..draw })
     }
 
-    pub fn depth(&mut self, caster: &Item, layer: &Layer) -> Option<Draw> {
+    pub fn depth(&mut self, caster: &Drawable, layer: &MapLayer) -> Option<DrawCall> {
         let clip_from_local = layer.frustum.clip_from_world() * caster.world_from_local;
         let depth_from_local = caster.world_from_local.transpose() * layer.frustum.depth_from_world();
         let slot = MaskDraw::new(caster, clip_from_local.as_mat4(), depth_from_local.as_vec4(), 0);
         let lit_side_only = caster.faces() == Faces::Closed && !caster.holds(layer.light.as_dvec4());
-        let tests = Tests { cull: lit_side_only.then_some(Face::Back), depth_test: true };
+        let tests = RasterState { cull: lit_side_only.then_some(Face::Back), depth_test: true };
         self.draw(caster, caster.mesh, slot, tests, |_, _, cutout| Program::Depth { cutout })
     }
 
-    fn culls_back(&self, item: &Item) -> bool {
+    fn culls_back(&self, item: &Drawable) -> bool {
         match item.faces() {
             Faces::Both => false,
             Faces::Front => true,
@@ -194,12 +195,12 @@ impl<'a> DrawList<'a> {
 
     fn draw(
         &mut self,
-        item: &Item,
+        item: &Drawable,
         id: AssetId<Mesh>,
         slot: impl ShaderType + encase::internal::WriteInto,
-        Tests { cull, depth_test }: Tests,
+        RasterState { cull, depth_test }: RasterState,
         program: impl FnOnce(&RenderMesh, [MapVariant; 4], bool) -> Program,
-    ) -> Option<Draw> {
+    ) -> Option<DrawCall> {
         let (assets, maps) = (self.assets, self.maps(item));
         let (Some(mesh), Some(vertices), Some((maps, kinds))) =
             (assets.meshes.get(id), assets.allocator.mesh_vertex_slice(&id), maps)
@@ -223,7 +224,7 @@ impl<'a> DrawList<'a> {
         let program = program(mesh, kinds, cutout);
         let is_in_view = !matches!(program, Program::Depth { .. });
         let is_turned = item.is_mirrored() != (is_in_view && self.view.mirrored);
-        let pipeline = self.pipelines.get(&Key {
+        let pipeline = self.pipelines.get(&PipelineKey {
             program,
             vertices: mesh.layout.clone(),
             topology: mesh.primitive_topology(),
@@ -235,11 +236,11 @@ impl<'a> DrawList<'a> {
         let offset = self.slots.write(&slot).ok()? as u32;
         let start = u64::from(vertices.range.start) * mesh.layout.0.layout().array_stride;
         let vertices = (wgpu::Buffer::clone(vertices.buffer), start);
-        Some(Draw { pipeline, offset, maps, stencil: 0, vertices, indices, range })
+        Some(DrawCall { pipeline, offset, maps, stencil: 0, vertices, indices, range })
     }
 
     /// None while one of them is still loading.
-    fn maps(&mut self, item: &Item) -> Option<Maps> {
+    fn maps(&mut self, item: &Drawable) -> Option<MaterialTextures> {
         let ids = item.material.as_ref().map_or([None; 4], |material| {
             [&material.texture, &material.specular_map, &material.emission_map, &material.normal_map]
                 .map(|map| map.as_ref().map(Handle::id))

@@ -14,7 +14,7 @@ pub const ATTRIBUTE_CENTER: MeshVertexAttribute =
     MeshVertexAttribute::new("Phong_Center", 0x0070_686f_6e67, VertexFormat::Float32x3);
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<Facets>()
+    app.init_resource::<FacetedMeshes>()
         .add_systems(PostUpdate, (make_copies.before(AssetEventSystems), refresh_copies.after(AssetEventSystems)));
 }
 
@@ -37,10 +37,10 @@ impl Faceting {
 }
 
 #[derive(Resource, Default)]
-pub struct Facets(pub HashMap<(AssetId<Mesh>, Faceting), Handle<Mesh>>);
+pub struct FacetedMeshes(pub HashMap<(AssetId<Mesh>, Faceting), Handle<Mesh>>);
 
 fn make_copies(
-    mut facets: ResMut<Facets>,
+    mut facets: ResMut<FacetedMeshes>,
     mut meshes: ResMut<Assets<Mesh>>,
     views: Query<&PhongSettings>,
     shown: Query<(&Mesh3d, &PhongMaterial)>,
@@ -60,7 +60,7 @@ fn make_copies(
 
 /// A change is announced only after the frame's last chance to add an asset, so its copy is announced by hand.
 fn refresh_copies(
-    mut facets: ResMut<Facets>,
+    mut facets: ResMut<FacetedMeshes>,
     mut meshes: ResMut<Assets<Mesh>>,
     mut events: ResMut<Messages<AssetEvent<Mesh>>>,
     mut cursor: Local<MessageCursor<AssetEvent<Mesh>>>,

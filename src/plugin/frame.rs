@@ -6,35 +6,35 @@ use bevy::camera::{primitives::Aabb, visibility::RenderLayers};
 use bevy::math::{DMat4, DVec3, DVec4};
 use bevy::{platform::collections::HashMap, prelude::*, render::Extract};
 
-use super::facets::{Faceting, Facets};
-use super::{Convex, PlanarShadowReceiver, TwoSided, Unshadowed};
+use super::facets::{FacetedMeshes, Faceting};
+use super::{ConvexVertices, PlanarShadowReceiver, TwoSided, Unshadowed};
 use super::{DrawOrder, LightingShader, MeshMatrix, PhongLight, PhongMaterial, PhongSettings, PlanarShadowCaster};
 use crate::base::limits;
 use crate::optics::{Bounds, Faces, lighting::Light, shadow::plane_in_world};
 
 pub(super) fn add_to(render_app: &mut SubApp) {
-    render_app.init_resource::<Frame>().add_systems(ExtractSchedule, extract);
+    render_app.init_resource::<ExtractedFrame>().add_systems(ExtractSchedule, extract);
 }
 
 #[derive(Resource, Default)]
-pub struct Frame {
-    pub items: Vec<Item>,
+pub struct ExtractedFrame {
+    pub items: Vec<Drawable>,
     /// One without layers is in every view.
     lights: Vec<(Light, Option<RenderLayers>)>,
     pub facets: HashMap<(AssetId<Mesh>, Faceting), AssetId<Mesh>>,
     pub shader: Option<Arc<str>>,
 }
 
-impl Frame {
+impl ExtractedFrame {
     /// As with Bevy's own lights, layers choose the cameras for which a light shines.
-    pub fn lights_in(&self, view: &View) -> Vec<Light> {
+    pub fn lights_in(&self, view: &RenderView) -> Vec<Light> {
         let shining =
             self.lights.iter().filter(|(_, layers)| layers.as_ref().is_none_or(|it| it.intersects(&view.layers)));
         shining.take(limits::GPU_LIGHTS).map(|(light, _)| *light).collect()
     }
 }
 
-pub struct Item {
+pub struct Drawable {
     pub mesh: AssetId<Mesh>,
     /// None for a caster that something else draws.
     pub material: Option<PhongMaterial>,
@@ -46,12 +46,12 @@ pub struct Item {
     pub casts: bool,
     pub two_sided: bool,
     pub is_unshadowed: bool,
-    pub convex: Option<Convex>,
+    pub convex: Option<ConvexVertices>,
     /// In the world, if it receives shadows.
     pub plane: Option<Vec4>,
 }
 
-impl Item {
+impl Drawable {
     pub fn faces(&self) -> Faces {
         self.material.as_ref().map_or(Faces::Both, |material| material.faces)
     }
@@ -71,7 +71,7 @@ impl Item {
 }
 
 /// One look at the frame.
-pub struct View {
+pub struct RenderView {
     pub settings: PhongSettings,
     pub clip_from_world: DMat4,
     pub eye: Vec3,
@@ -88,7 +88,7 @@ pub struct View {
     pub shares_depth: bool,
 }
 
-impl View {
+impl RenderView {
     pub fn tests_depth(&self) -> bool {
         !self.settings.debug.ignores_depth
     }
@@ -118,13 +118,13 @@ impl View {
 }
 
 fn extract(
-    mut frame: ResMut<Frame>,
+    mut frame: ResMut<ExtractedFrame>,
     meshes: Extract<
         Query<
             (
                 (Entity, Option<&DrawOrder>, &InheritedVisibility),
                 (&Mesh3d, (&GlobalTransform, Option<&MeshMatrix>), Option<&Aabb>, Option<&RenderLayers>),
-                (Option<&PhongMaterial>, Has<TwoSided>, Option<&Convex>),
+                (Option<&PhongMaterial>, Has<TwoSided>, Option<&ConvexVertices>),
                 (Has<PlanarShadowCaster>, Option<&PlanarShadowReceiver>, Has<Unshadowed>),
             ),
             Or<(With<PhongMaterial>, With<PlanarShadowCaster>)>,
@@ -138,7 +138,7 @@ fn extract(
             Option<&RenderLayers>,
         )>,
     >,
-    facets: Extract<Res<Facets>>,
+    facets: Extract<Res<FacetedMeshes>>,
     shader: Extract<Option<Res<LightingShader>>>,
 ) {
     // Not `ViewVisibility`: what is out of view may still cast a shadow into it.
@@ -153,7 +153,7 @@ fn extract(
                 (casts, receiver, is_unshadowed),
             )| {
                 let transform = matrix.map_or(*transform, |matrix| *transform * GlobalTransform::from(matrix.0));
-                Item {
+                Drawable {
                     mesh: mesh.id(),
                     material: material.cloned(),
                     world_from_local: transform.to_matrix().as_dmat4(),

@@ -8,13 +8,13 @@ mod components;
 mod draws;
 mod facets;
 pub mod frame;
+mod frame_cache;
 mod outline;
 pub mod painter;
 pub mod pipelines;
-mod recent;
+mod planar_shadows;
 pub mod shader;
 mod shadow_maps;
-mod shadows;
 mod uniforms;
 
 use bevy::prelude::*;

@@ -3,11 +3,11 @@
 
 use bevy::prelude::*;
 
-use super::shadows::Flattening;
+use super::planar_shadows::FlattenedCaster;
 
 /// Triangles of the caster's own vertices that cover just its shadow. None unless all of it is between the plane and
 /// the light, and all of its shadow is before the camera.
-pub fn fan(shadow: &Flattening) -> Option<Vec<u32>> {
+pub fn fan(shadow: &FlattenedCaster) -> Option<Vec<u32>> {
     let points = (*shadow.caster.convex.as_ref()?.0).as_ref();
     let (clip_from_local, sides) =
         (shadow.clip_from_local.as_mat4(), [shadow.height_from_local, shadow.w_from_local].map(|it| it.as_vec4()));

@@ -7,11 +7,11 @@ use bevy::{ecs::system::SystemParam, platform::collections::HashSet, prelude::*}
 use wgpu::{LoadOp, Operations, StoreOp};
 
 use super::backdrops;
-use super::draws::{Draw, DrawList, GpuAssets};
-use super::frame::{Frame, Item, View};
+use super::draws::{DrawCall, DrawList, GpuAssets};
+use super::frame::{Drawable, ExtractedFrame, RenderView};
 use super::pipelines::{self, DEPTH_FORMAT, MASK_DEPTH_FORMAT, MASK_FORMAT, Pipelines};
-use super::shadow_maps::{Layer, MapsPlan};
-use super::shadows::{MaskPlan, ShadowPlan};
+use super::planar_shadows::{MaskPlan, PlanarShadowPlan};
+use super::shadow_maps::{MapLayer, ShadowMapPlan};
 use super::uniforms::{HostDraw, HostView};
 
 /// The stencil has 8 bits, and 0 means no receiver.
@@ -21,7 +21,7 @@ const MASK_STEP: u32 = 128;
 
 #[derive(SystemParam)]
 pub struct Painter<'w> {
-    frame: Res<'w, Frame>,
+    frame: Res<'w, ExtractedFrame>,
     assets: GpuAssets<'w>,
     pipelines: ResMut<'w, Pipelines>,
     textures: ResMut<'w, TextureCache>,
@@ -30,7 +30,7 @@ pub struct Painter<'w> {
 
 struct MaskPasses {
     area: URect,
-    passes: Vec<Vec<Draw>>,
+    passes: Vec<Vec<DrawCall>>,
 }
 
 impl Painter<'_> {
@@ -47,7 +47,7 @@ impl Painter<'_> {
     pub fn paint(
         &mut self,
         encoder: &mut wgpu::CommandEncoder,
-        view: &View,
+        view: &RenderView,
         color: wgpu::RenderPassColorAttachment,
         depth: wgpu::RenderPassDepthStencilAttachment,
     ) -> bool {
@@ -55,29 +55,30 @@ impl Painter<'_> {
         self.pipelines.use_lighting(&frame.shader);
         let lights = frame.lights_in(view);
         let items = || frame.items.iter().filter(|item| item.layers.intersects(&view.layers));
-        let in_view = |item: &&Item| !View::misses(&item.corners(view.clip_from_world * item.world_from_local));
-        let seen: Vec<&Item> = items().filter(|item| item.material.is_some()).filter(in_view).collect();
-        let casters: Vec<&Item> = items().filter(|item| item.casts).collect();
+        let in_view =
+            |item: &&Drawable| !RenderView::misses(&item.corners(view.clip_from_world * item.world_from_local));
+        let seen: Vec<&Drawable> = items().filter(|item| item.material.is_some()).filter(in_view).collect();
+        let casters: Vec<&Drawable> = items().filter(|item| item.casts).collect();
         let (plan, maps) = match view.settings.shadow_maps {
-            Some(_) => (ShadowPlan::default(), MapsPlan::new(&casters, &lights)),
-            None => (ShadowPlan::new(&casters, &seen, &lights, view), MapsPlan::default()),
+            Some(_) => (PlanarShadowPlan::default(), ShadowMapPlan::new(&casters, &lights)),
+            None => (PlanarShadowPlan::new(&casters, &seen, &lights, view), ShadowMapPlan::default()),
         };
 
         let mut list = DrawList::new(frame, &lights, view, &self.assets, &mut self.pipelines);
         let masks: Vec<Option<MaskPasses>> =
             plan.masks.iter().map(|mask| mask_passes(mask, &plan.receivers, view, &mut list)).collect();
-        let depths = |layer: &Layer| layer.casters.iter().filter_map(|caster| list.depth(caster, layer)).collect();
-        let layers: Vec<Vec<Draw>> = maps.layers.iter().map(depths).collect();
+        let depths = |layer: &MapLayer| layer.casters.iter().filter_map(|caster| list.depth(caster, layer)).collect();
+        let layers: Vec<Vec<DrawCall>> = maps.layers.iter().map(depths).collect();
         let light_maps = maps.lights;
         let mapped = seen.iter().filter(|item| !layers.is_empty() && !item.is_unshadowed);
-        let shadowed: HashSet<*const Item> = plan.receivers.iter().chain(mapped).map(|item| *item as _).collect();
+        let shadowed: HashSet<*const Drawable> = plan.receivers.iter().chain(mapped).map(|item| *item as _).collect();
         let (backdrops, rest) = backdrops::split(&seen, view);
         let ordered =
             backdrops.iter().map(|item| (*item, false)).chain(rest.iter().map(|item| (*item, view.tests_depth())));
-        let surface = |(item, depth_test): (&Item, bool)| {
+        let surface = |(item, depth_test): (&Drawable, bool)| {
             list.surface(item, shadowed.contains(&std::ptr::from_ref(item)), depth_test)
         };
-        let surfaces: Vec<Draw> = ordered.flat_map(surface).flatten().collect();
+        let surfaces: Vec<DrawCall> = ordered.flat_map(surface).flatten().collect();
         let (slots, complete) = list.finish();
 
         let slots = self.pipelines.buffer(&slots, wgpu::BufferUsages::UNIFORM);
@@ -105,7 +106,7 @@ impl Painter<'_> {
     fn paint_mask(
         &mut self,
         encoder: &mut wgpu::CommandEncoder,
-        view: &View,
+        view: &RenderView,
         mask: &MaskPasses,
         slots: &wgpu::BindGroup,
     ) -> wgpu::TextureView {
@@ -146,7 +147,7 @@ impl Painter<'_> {
         &mut self,
         encoder: &mut wgpu::CommandEncoder,
         side: u32,
-        layers: &[Vec<Draw>],
+        layers: &[Vec<DrawCall>],
         slots: &wgpu::BindGroup,
     ) -> wgpu::TextureView {
         if layers.is_empty() {
@@ -177,7 +178,7 @@ impl Painter<'_> {
 }
 
 /// Each pass numbers some receivers in the stencil, nearest first as in the picture, and draws the shadows on them.
-fn mask_passes(mask: &MaskPlan, receivers: &[&Item], view: &View, list: &mut DrawList) -> Option<MaskPasses> {
+fn mask_passes(mask: &MaskPlan, receivers: &[&Drawable], view: &RenderView, list: &mut DrawList) -> Option<MaskPasses> {
     if mask.shadows.iter().all(Vec::is_empty) {
         return None;
     }

@@ -8,7 +8,7 @@ use bevy::render::render_resource::{BindGroupLayoutEntries, binding_types::*};
 use bevy::render::renderer::{RenderAdapterInfo, RenderDevice};
 use wgpu::{CompareFunction, ShaderStages, TextureFormat, util::DeviceExt};
 
-use super::{facets::ATTRIBUTE_CENTER, recent::Recent, uniforms::HostDraw};
+use super::{facets::ATTRIBUTE_CENTER, frame_cache::FrameCache, uniforms::HostDraw};
 use crate::plugin::shader::{self, Variant};
 
 pub const DEPTH_FORMAT: TextureFormat = bevy::core_pipeline::core_3d::CORE_3D_DEPTH_FORMAT;
@@ -35,7 +35,7 @@ pub enum Program {
 }
 
 #[derive(Clone, PartialEq, Eq, Hash)]
-pub struct Key {
+pub struct PipelineKey {
     pub program: Program,
     pub vertices: MeshVertexBufferLayoutRef,
     pub topology: PrimitiveTopology,
@@ -56,7 +56,7 @@ pub struct Pipelines {
     pub blank_maps: wgpu::TextureView,
     pub is_software: bool,
     lighting: Option<Arc<str>>,
-    made: Recent<Key, wgpu::RenderPipeline>,
+    made: FrameCache<PipelineKey, wgpu::RenderPipeline>,
 }
 
 impl FromWorld for Pipelines {
@@ -158,11 +158,11 @@ impl Pipelines {
         self.device.create_buffer_init(&wgpu::util::BufferInitDescriptor { label: Some("phong"), contents, usage })
     }
 
-    pub fn get(&mut self, key: &Key) -> wgpu::RenderPipeline {
+    pub fn get(&mut self, key: &PipelineKey) -> wgpu::RenderPipeline {
         self.made.get(key).unwrap_or_else(|| self.made.insert(key.clone(), self.make(key)))
     }
 
-    fn make(&self, key: &Key) -> wgpu::RenderPipeline {
+    fn make(&self, key: &PipelineKey) -> wgpu::RenderPipeline {
         let (source, entries, groups, target) = match key.program {
             Program::Surface(variant, format) => {
                 let source = variant.source(self.lighting.as_deref().unwrap_or(shader::BUILT_IN));
@@ -225,7 +225,7 @@ impl Pipelines {
 }
 
 /// An attribute that the mesh lacks reads its position instead, which keeps the shaders to one signature.
-fn attributes(key: &Key) -> Vec<wgpu::VertexAttribute> {
+fn attributes(key: &PipelineKey) -> Vec<wgpu::VertexAttribute> {
     let all = [
         Mesh::ATTRIBUTE_POSITION,
         Mesh::ATTRIBUTE_UV_0,
@@ -241,7 +241,7 @@ fn attributes(key: &Key) -> Vec<wgpu::VertexAttribute> {
         .collect()
 }
 
-fn depth_stencil(key: &Key) -> wgpu::DepthStencilState {
+fn depth_stencil(key: &PipelineKey) -> wgpu::DepthStencilState {
     let stencil = |compare: CompareFunction, pass_op: wgpu::StencilOperation| {
         let face = wgpu::StencilFaceState { compare, pass_op, ..default() };
         wgpu::StencilState { front: face, back: face, read_mask: 0xff, write_mask: 0xff }

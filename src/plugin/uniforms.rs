@@ -3,7 +3,7 @@
 use bevy::{math::DMat3, prelude::*, render::render_resource::ShaderType};
 
 use super::PhongMaterial;
-use super::frame::{Item, View};
+use super::frame::{Drawable, RenderView};
 use super::shadow_maps::LightMaps;
 use crate::base::limits;
 use crate::optics::lighting::{Light, saturate};
@@ -26,7 +26,7 @@ pub struct HostDraw {
 }
 
 impl HostDraw {
-    pub fn new(item: &Item, material: &PhongMaterial, view: &View) -> Self {
+    pub fn new(item: &Drawable, material: &PhongMaterial, view: &RenderView) -> Self {
         let normal_from_local = DMat3::from_mat4(item.world_from_local).inverse().transpose();
         // Only directions matter, and a tiny or huge scale would overflow when the shader squares them.
         let size = normal_from_local.to_cols_array().into_iter().map(f64::abs).fold(0.0, f64::max);
@@ -63,7 +63,7 @@ pub struct MaskDraw {
 
 impl MaskDraw {
     /// Channels 0 to 2 are lights, and 3 is for receivers.
-    pub fn new(item: &Item, clip_from_local: Mat4, height_from_local: Vec4, channel: usize) -> Self {
+    pub fn new(item: &Drawable, clip_from_local: Mat4, height_from_local: Vec4, channel: usize) -> Self {
         let (image_from_uv, alpha_cutoff) =
             item.material.as_ref().map(|it| (it.uv_transform.into(), it.alpha_cutoff)).unwrap_or_default();
         Self { clip_from_local, image_from_uv, height_from_local, channel: Vec4::AXES[channel], alpha_cutoff }
@@ -111,7 +111,7 @@ pub struct HostView {
 
 impl HostView {
     pub fn new(
-        view: &View,
+        view: &RenderView,
         lights: &[Light],
         mask_origins: [UVec2; 3],
         maps: &[Option<LightMaps>],

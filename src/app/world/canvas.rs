@@ -11,16 +11,19 @@ use bevy::render::{Extract, GpuResourceAppExt, RenderApp, render_asset::RenderAs
 use image::RgbImage;
 use wgpu::{LoadOp, Operations, StoreOp, TextureFormat};
 
-use super::transfer::Transfer;
+use super::srgb_copy::SrgbCopier;
 use crate::plugin::pipelines::{self, DEPTH_FORMAT};
-use crate::plugin::{DebugView, PhongSettings, frame::View, painter::Painter};
+use crate::plugin::{DebugView, PhongSettings, frame::RenderView, painter::Painter};
 use crate::{app::prelude::*, base::locked, optics::lighting::saturate, scene};
 
 const FORMAT: TextureFormat = TextureFormat::Rgba8Unorm;
 
 pub(super) fn plugin(app: &mut App) {
     if let Some(render_app) = app.get_sub_app_mut(RenderApp) {
-        render_app.init_gpu_resource::<Transfer>().init_resource::<Waiting>().add_systems(ExtractSchedule, extract);
+        render_app
+            .init_gpu_resource::<SrgbCopier>()
+            .init_resource::<PendingCanvases>()
+            .add_systems(ExtractSchedule, extract);
         render_app.add_systems(RenderGraph, draw.in_set(RenderGraphSystems::Begin));
     }
 }
@@ -90,24 +93,24 @@ pub fn read_back(bytes: &[u8], size: UVec2) -> RgbImage {
 }
 
 #[derive(Resource, Default)]
-struct Waiting(Vec<(Canvas, PhongSettings)>);
+struct PendingCanvases(Vec<(Canvas, PhongSettings)>);
 
-fn extract(mut waiting: ResMut<Waiting>, canvases: Extract<Query<(&Canvas, &PhongSettings)>>) {
+fn extract(mut waiting: ResMut<PendingCanvases>, canvases: Extract<Query<(&Canvas, &PhongSettings)>>) {
     let stale = canvases.iter().filter(|(canvas, _)| !canvas.is_drawn());
     waiting.0 = stale.map(|(canvas, settings)| (canvas.clone(), *settings)).collect();
 }
 
 fn draw(
-    waiting: Res<Waiting>,
+    waiting: Res<PendingCanvases>,
     mut painter: Painter,
     images: Res<RenderAssets<GpuImage>>,
-    (queue, transfer): (Res<RenderQueue>, Res<Transfer>),
+    (queue, transfer): (Res<RenderQueue>, Res<SrgbCopier>),
 ) {
     for (canvas, settings) in &waiting.0 {
         let Some(image) = images.get(&canvas.image) else { continue };
         let (Scene { camera, render, .. }, size) = (&*canvas.scene, canvas.size);
         let lens = crate::optics::Lens::new(*camera, size);
-        let view = View {
+        let view = RenderView {
             settings: *settings,
             clip_from_world: lens.clip_from_world(),
             eye: camera.position,

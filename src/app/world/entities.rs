@@ -6,7 +6,7 @@ use bevy::{math::Affine2, platform::collections::HashMap};
 use super::{OtherScenes, Steered, spin::Spins, uploads::Uploader};
 use crate::app::prelude::*;
 use crate::geometry::Sides;
-use crate::plugin::{Convex, PlanarShadowReceiver, TwoSided, Unshadowed};
+use crate::plugin::{ConvexVertices, PlanarShadowReceiver, TwoSided, Unshadowed};
 use crate::plugin::{DrawOrder, LightingShader, MeshMatrix, PhongLight, PhongMaterial, PlanarShadowCaster};
 use crate::scene::{Body, Origin, Part};
 
@@ -17,10 +17,13 @@ pub(super) fn plugin(app: &mut App) {
 
 /// The render layer of a body's scene.
 #[derive(Component, Clone, Copy, PartialEq, Eq, Hash)]
-struct Layer(usize);
+struct SceneLayer(usize);
 
-fn scenes<'a>(active: &'a ActiveScene, others: &'a OtherScenes) -> impl Iterator<Item = (Layer, &'a ResolvedScene)> {
-    std::iter::once(&active.0).chain(others.iter()).enumerate().map(|(layer, scene)| (Layer(layer), &**scene))
+fn scenes<'a>(
+    active: &'a ActiveScene,
+    others: &'a OtherScenes,
+) -> impl Iterator<Item = (SceneLayer, &'a ResolvedScene)> {
+    std::iter::once(&active.0).chain(others.iter()).enumerate().map(|(layer, scene)| (SceneLayer(layer), &**scene))
 }
 
 /// Where a body is, before its spin.
@@ -37,9 +40,9 @@ fn follow_bodies(
     active: Res<ActiveScene>,
     others: Res<OtherScenes>,
     mut uploader: Uploader,
-    spawned: Query<(Entity, &Layer, &Pose, Option<&Children>)>,
+    spawned: Query<(Entity, &SceneLayer, &Pose, Option<&Children>)>,
 ) {
-    let mut spawned: HashMap<(Layer, Origin), _> =
+    let mut spawned: HashMap<(SceneLayer, Origin), _> =
         spawned.iter().map(|(entity, layer, pose, parts)| ((*layer, pose.origin), (entity, pose, parts))).collect();
     let mut order = 0..;
     let bodies = scenes(&active, &others)
@@ -49,7 +52,7 @@ fn follow_bodies(
         let entity = old.map_or_else(|| commands.spawn(layer).id(), |(entity, ..)| entity);
         place(commands.entity(entity), body, old.map(|(_, pose, _)| pose));
         // The keys move the active scene's bodies, and the others follow through the edit that this makes.
-        let hull = body.hull.clone().filter(|_| layer == Layer(0));
+        let hull = body.hull.clone().filter(|_| layer == SceneLayer(0));
         set(&mut commands.entity(entity), hull.map(|hull| Steered { hull, moved: false }));
         let mut old_parts = old.and_then(|(.., parts)| parts).into_iter().flatten().copied();
         for (part, order) in body.parts.iter().zip(&mut order) {
@@ -67,7 +70,7 @@ fn follow_bodies(
             ));
             set(&mut child, (body.casts_shadow && !part.is_endless()).then(PlanarShadowCaster::default));
             set(&mut child, plane);
-            set(&mut child, part.is_ball.then(|| Convex(part.mesh.clone())));
+            set(&mut child, part.is_ball.then(|| ConvexVertices(part.mesh.clone())));
             set(&mut child, (!body.receives_shadow).then_some(Unshadowed));
             set(&mut child, (part.mesh.sides == Sides::EachLit).then_some(TwoSided));
         }
@@ -137,7 +140,7 @@ fn follow_lights(
     spawned: Query<Entity, With<PhongLight>>,
 ) {
     let mut spawned = spawned.iter();
-    for (Layer(layer), resolved) in scenes(&active, &others) {
+    for (SceneLayer(layer), resolved) in scenes(&active, &others) {
         for (index, light) in &resolved.lights {
             let entity = spawned.next().unwrap_or_else(|| commands.spawn_empty().id());
             let transform = Transform::from_translation(light.position).looking_to(light.direction, Vec3::Y);

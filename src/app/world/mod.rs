@@ -3,8 +3,8 @@
 pub mod canvas;
 mod entities;
 mod spin;
+mod srgb_copy;
 mod steering;
-mod transfer;
 pub mod uploads;
 
 pub use entities::Pose;

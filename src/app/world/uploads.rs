@@ -12,15 +12,15 @@ use crate::optics::Texture;
 use crate::scene::ResolvedScene;
 
 /// By address. Holding the source keeps its address from being used again.
-pub struct Sent<T, A: Asset>(HashMap<usize, (Arc<T>, Handle<A>, bool)>);
+pub struct UploadCache<T, A: Asset>(HashMap<usize, (Arc<T>, Handle<A>, bool)>);
 
-impl<T, A: Asset> Default for Sent<T, A> {
+impl<T, A: Asset> Default for UploadCache<T, A> {
     fn default() -> Self {
         Self(HashMap::new())
     }
 }
 
-impl<T, A: Asset> Sent<T, A> {
+impl<T, A: Asset> UploadCache<T, A> {
     fn get(&mut self, source: &Arc<T>, send: impl FnOnce() -> Handle<A>) -> Handle<A> {
         let (_, handle, used) =
             self.0.entry(Arc::as_ptr(source).addr()).or_insert_with(|| (source.clone(), send(), true));
@@ -38,8 +38,8 @@ pub struct Uploader<'w, 's> {
     meshes: ResMut<'w, Assets<Mesh>>,
     images: ResMut<'w, Assets<Image>>,
     device: Option<Res<'w, RenderDevice>>,
-    sent_meshes: Local<'s, Sent<TriMesh, Mesh>>,
-    sent_images: Local<'s, Sent<Texture, Image>>,
+    sent_meshes: Local<'s, UploadCache<TriMesh, Mesh>>,
+    sent_images: Local<'s, UploadCache<Texture, Image>>,
 }
 
 impl Uploader<'_, '_> {

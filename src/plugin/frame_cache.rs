@@ -6,19 +6,19 @@ use bevy::platform::collections::HashMap;
 
 const MOST_SPARE: usize = 128;
 
-pub struct Recent<K, V> {
+pub struct FrameCache<K, V> {
     /// Each with the frame that last used it.
     entries: HashMap<K, (V, u64)>,
     frame: u64,
 }
 
-impl<K, V> Default for Recent<K, V> {
+impl<K, V> Default for FrameCache<K, V> {
     fn default() -> Self {
         Self { entries: HashMap::new(), frame: 0 }
     }
 }
 
-impl<K: Eq + Hash, V: Clone> Recent<K, V> {
+impl<K: Eq + Hash, V: Clone> FrameCache<K, V> {
     pub fn get(&mut self, key: &K) -> Option<V> {
         let (value, used) = self.entries.get_mut(key)?;
         *used = self.frame;
@@ -54,7 +54,7 @@ mod tests {
 
     #[test]
     fn what_a_frame_uses_is_made_once_and_old_entries_do_not_pile_up() {
-        let mut cache = Recent::default();
+        let mut cache = FrameCache::default();
         let mut frame = |keys: std::ops::Range<u32>| {
             let made = keys.filter(|key| cache.get(key).is_none() && cache.insert(*key, true)).count();
             cache.end_frame();

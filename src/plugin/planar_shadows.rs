@@ -3,7 +3,7 @@
 use bevy::math::{DMat4, DVec4};
 use bevy::prelude::*;
 
-use super::frame::{Item, View};
+use super::frame::{Drawable, RenderView};
 use crate::optics::shadow::{faces_light, rounding_margin, shadow_matrix};
 use crate::optics::{Bounds, Faces, lighting::Light};
 use crate::plugin::shader::LIGHTS_PER_MASK;
@@ -13,11 +13,11 @@ pub struct MaskPlan<'a> {
     /// The pixels that they may touch.
     pub area: URect,
     /// For each of the shadowed receivers.
-    pub shadows: Vec<Vec<Flattening<'a>>>,
+    pub shadows: Vec<Vec<FlattenedCaster<'a>>>,
 }
 
-pub struct Flattening<'a> {
-    pub caster: &'a Item,
+pub struct FlattenedCaster<'a> {
+    pub caster: &'a Drawable,
     pub channel: usize,
     pub clip_from_local: DMat4,
     pub height_from_local: DVec4,
@@ -28,20 +28,20 @@ pub struct Flattening<'a> {
 }
 
 #[derive(Default)]
-pub struct ShadowPlan<'a> {
+pub struct PlanarShadowPlan<'a> {
     /// The receivers on which some shadow may be seen, in drawing order.
-    pub receivers: Vec<&'a Item>,
+    pub receivers: Vec<&'a Drawable>,
     pub masks: Vec<MaskPlan<'a>>,
 }
 
-impl<'a> ShadowPlan<'a> {
+impl<'a> PlanarShadowPlan<'a> {
     /// `seen` are the items in view.
-    pub fn new(casters: &[&'a Item], seen: &[&'a Item], lights: &[Light], view: &View) -> Self {
+    pub fn new(casters: &[&'a Drawable], seen: &[&'a Drawable], lights: &[Light], view: &RenderView) -> Self {
         let lights: Vec<Vec4> = lights.iter().filter(|light| light.casts_shadows).map(Light::homogeneous).collect();
         let masks = lights.chunks(LIGHTS_PER_MASK).map(|_| MaskPlan { area: URect::EMPTY, shadows: Vec::new() });
         let mut plan = Self { receivers: Vec::new(), masks: masks.collect() };
         for (receiver, plane) in seen.iter().filter_map(|item| Some((*item, item.plane?))) {
-            let screen = Screen::new(receiver, plane, view);
+            let screen = ReceiverInView::new(receiver, plane, view);
             for (mask, lights) in plan.masks.iter_mut().zip(lights.chunks(LIGHTS_PER_MASK)) {
                 let shadows = mask.shadows.push_mut(Vec::new());
                 for (channel, light) in lights.iter().enumerate().filter(|(_, light)| faces_light(plane, **light)) {
@@ -63,9 +63,9 @@ impl<'a> ShadowPlan<'a> {
 }
 
 /// A receiver, as a view sees it.
-struct Screen<'a> {
-    view: &'a View,
-    receiver: &'a Item,
+struct ReceiverInView<'a> {
+    view: &'a RenderView,
+    receiver: &'a Drawable,
     local_from_world: DMat4,
     plane: DVec4,
     margin: f64,
@@ -73,8 +73,8 @@ struct Screen<'a> {
     seen_from_front: bool,
 }
 
-impl<'a> Screen<'a> {
-    fn new(receiver: &'a Item, plane: Vec4, view: &'a View) -> Self {
+impl<'a> ReceiverInView<'a> {
+    fn new(receiver: &'a Drawable, plane: Vec4, view: &'a RenderView) -> Self {
         let place = Bounds::around(receiver.corners(receiver.world_from_local).map(|corner| corner.xyz().as_vec3()));
         Self {
             view,
@@ -90,7 +90,7 @@ impl<'a> Screen<'a> {
 
     /// None if no part of the shadow can be seen on this receiver. The tests are linear in homogeneous coordinates,
     /// so they also hold for a caster that reaches beyond the light.
-    fn flatten<'c>(&self, caster: &'c Item, light: Vec4, channel: usize) -> Option<(Flattening<'c>, URect)> {
+    fn flatten<'c>(&self, caster: &'c Drawable, light: Vec4, channel: usize) -> Option<(FlattenedCaster<'c>, URect)> {
         let height_from_local = caster.world_from_local.transpose() * (self.plane - DVec4::W * self.margin);
         if caster.corners(DMat4::IDENTITY).iter().all(|corner| height_from_local.dot(*corner) <= 0.0) {
             return None;
@@ -113,12 +113,12 @@ impl<'a> Screen<'a> {
         let clip_from_local = rows.transpose();
         let in_clip = caster.corners(clip_from_local);
         let area = self.view.pixels_under(&in_clip).intersect(self.pixels);
-        if View::misses(&in_clip) || area.is_empty() {
+        if RenderView::misses(&in_clip) || area.is_empty() {
             return None;
         }
         let lit_side_only = caster.faces() == Faces::Closed && self.seen_from_front && !caster.holds(light);
         Some((
-            Flattening {
+            FlattenedCaster {
                 caster,
                 channel,
                 clip_from_local,

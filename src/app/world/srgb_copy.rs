@@ -19,9 +19,9 @@ fn fragment(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
 }";
 
 #[derive(Resource)]
-pub struct Transfer(Option<wgpu::RenderPipeline>);
+pub struct SrgbCopier(Option<wgpu::RenderPipeline>);
 
-impl FromWorld for Transfer {
+impl FromWorld for SrgbCopier {
     fn from_world(world: &mut World) -> Self {
         let device = world.resource::<RenderDevice>().wgpu_device();
         Self((world.resource::<RenderAdapterInfo>().backend == wgpu::Backend::Gl).then(|| {
@@ -48,7 +48,7 @@ impl FromWorld for Transfer {
     }
 }
 
-impl Transfer {
+impl SrgbCopier {
     pub fn record(
         &self,
         device: &wgpu::Device,
