@@ -1,6 +1,7 @@
 // Phong Lab interface 2
 //
-// Gooch shading, for technical drawings: from cool to warm in place of from dark to light, so that no detail is lost.
+// Gooch shading is for technical drawings. It shades from a cool colour to a warm one, and not from dark to light, so
+// that no detail is lost in the dark.
 
 var<private> cool: f32 = 0.5; // slider 0..1
 var<private> warm: f32 = 0.45; // slider 0..1
@@ -15,7 +16,7 @@ fn light_terms(light: Light, surface: Surface, model: Model) -> Terms {
     return Terms(surface.ambient * light.ambient, tone * light.diffuse, glint * surface.specular * light.specular);
 }
 
-// The rest is what every lighting shader must have. lighting.wgsl explains it.
+// Every lighting shader must have the structs and functions below. The comments in lighting.wgsl explain them.
 
 struct Light {
     position: vec4f,

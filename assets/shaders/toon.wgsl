@@ -1,6 +1,7 @@
 // Phong Lab interface 2
 //
-// Toon shading: N·L in a few flat bands, a highlight with a hard edge, and ink where the surface turns from the eye.
+// Toon shading looks like a cartoon. It rounds N·L to a few flat bands, gives the highlight a hard edge, and draws a
+// dark outline where the surface turns away from the eye.
 
 var<private> bands: f32 = 3.0; // slider 1..8
 var<private> ink: f32 = 0.25; // slider 0..0.6
@@ -10,7 +11,7 @@ fn light_terms(light: Light, surface: Surface, model: Model) -> Terms {
     let l = toward_light(light, surface.position);
     let shows = f32(reaches(light, l) && abs(dot(surface.normal, surface.toward_viewer)) >= ink);
     let band = ceil(max(dot(surface.normal, l), 0.0) * round(bands)) / round(bands);
-    // They follow the texture coordinates, and drift with the time.
+    // The stripes follow the texture coordinates, and move as time passes.
     let stripe = 1.0 - stripes * step(0.5, fract(8.0 * surface.uv.y + 0.5 * surface.time));
     let cosine = max(dot(surface.normal, normalize(l + surface.toward_viewer)), 1e-6);
     let glint = f32(band > 0.0 && pow(cosine, surface.shininess) > 0.5);
@@ -21,7 +22,7 @@ fn light_terms(light: Light, surface: Surface, model: Model) -> Terms {
     );
 }
 
-// The rest is what every lighting shader must have. lighting.wgsl explains it.
+// Every lighting shader must have the structs and functions below. The comments in lighting.wgsl explain them.
 
 struct Light {
     position: vec4f,
