@@ -1,4 +1,4 @@
-//! A scene as entities, and the systems that spin, steer, clamp and draw them.
+//! Turns a scene into entities, and has the systems that spin, steer and draw them.
 
 pub mod canvas;
 mod entities;
@@ -13,17 +13,17 @@ pub use steering::{Steered, Steering};
 
 use super::prelude::*;
 
-/// What the entities stand for. Replace it, and they follow.
+/// The scene that the entities stand for. When it is replaced, the entities are updated to match.
 #[derive(Resource, Clone, Deref)]
 pub struct ActiveScene(pub Arc<ResolvedScene>);
 
-/// Other versions of the active scene, which a comparison sets beside it. Each has entities of its own, in a render
-/// layer of its own.
+/// Other versions of the active scene, which a comparison shows beside it. Each has its own entities, in its own
+/// render layer.
 #[derive(Resource, Default, Deref)]
 pub struct OtherScenes(pub Vec<Arc<ResolvedScene>>);
 
 impl OtherScenes {
-    /// The active scene has layer 0.
+    /// Returns the render layer of a scene. Any scene that is not one of these counts as the active scene, in layer 0.
     pub fn layer_of(&self, scene: &Arc<ResolvedScene>) -> usize {
         self.iter().position(|other| Arc::ptr_eq(other, scene)).map_or(0, |index| index + 1)
     }

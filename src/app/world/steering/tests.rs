@@ -1,3 +1,5 @@
+//! Tests of steering and of the spin, in an app without a window.
+
 use bevy::time::TimeUpdateStrategy;
 use proptest::prelude::*;
 
@@ -5,27 +7,34 @@ use super::*;
 use crate::app::world::Spin;
 use crate::testing::{room, seeded};
 
-/// The stage alone, with a clock and a keyboard that the test works.
+/// An app that has only the scene's entities, with a clock and a keyboard that the test controls.
 struct Player(App);
 
 impl Player {
-    fn new(resolved: &Arc<ResolvedScene>, frames_a_second: u32) -> Self {
+    fn new(resolved: &Arc<ResolvedScene>, frames_per_second: u32) -> Self {
+        let steps_per_frame = STEPS_PER_SECOND as u32 / frames_per_second;
+        let frame_time = Duration::from_secs_f64(1.0 / STEPS_PER_SECOND) * steps_per_frame;
+
         let mut app = App::new();
-        app.add_plugins((MinimalPlugins, AssetPlugin::default(), crate::app::plugin))
-            .init_asset::<Mesh>()
-            .init_asset::<Image>();
-        let frame = Duration::from_secs_f64(1.0 / STEPS_A_SECOND) * (240 / frames_a_second);
-        app.init_resource::<ButtonInput<KeyCode>>().insert_resource(TimeUpdateStrategy::ManualDuration(frame));
-        app.insert_resource(ActiveScene(resolved.clone())).update();
+        app.add_plugins((MinimalPlugins, AssetPlugin::default(), crate::app::plugin));
+        app.init_asset::<Mesh>();
+        app.init_asset::<Image>();
+        app.init_resource::<ButtonInput<KeyCode>>();
+        app.insert_resource(TimeUpdateStrategy::ManualDuration(frame_time));
+        app.insert_resource(ActiveScene(resolved.clone()));
+        app.update();
         Self(app)
     }
 
-    /// The keys change at the instant between two frames.
+    /// Holds exactly these keys for some frames. The keys change at the instant between two frames.
     fn hold(&mut self, keys: &[KeyCode], frames: u32) {
-        let mut input = self.0.world_mut().resource_mut::<ButtonInput<KeyCode>>();
-        input.release_all();
-        keys.iter().for_each(|key| input.press(*key));
+        let mut keyboard = self.0.world_mut().resource_mut::<ButtonInput<KeyCode>>();
+        keyboard.release_all();
+        for key in keys {
+            keyboard.press(*key);
+        }
         self.0.world_mut().run_system_cached(read_keys).unwrap();
+
         for _ in 0..frames {
             self.0.world_mut().resource_mut::<ButtonInput<KeyCode>>().clear();
             self.0.update();
@@ -38,33 +47,32 @@ impl Player {
 }
 
 #[test]
-fn each_key_goes_its_way_and_a_shortcut_moves_nothing() {
+fn each_key_moves_or_turns_the_globe_and_a_shortcut_does_not() {
     let resolved = room(&["motion.spin_speed=0"]);
-    for (key, way, axis) in KEYS {
+    for SteeringKey { code, direction, axis } in KEYS {
         let mut player = Player::new(&resolved, 60);
         let start = player.globe();
-        player.hold(&[key, KeyCode::ControlLeft], 10);
+        player.hold(&[code, KeyCode::ControlLeft], 10);
         assert_eq!(player.globe(), start);
+
         player.hold(&[], 1);
-        player.hold(&[key], 6);
-        assert!(player.globe().translation.abs_diff_eq(start.translation + way * 0.6, 1e-4), "{key:?}");
-        assert!(
-            (player.globe().rotation * start.rotation.inverse())
-                .to_scaled_axis()
-                .abs_diff_eq(axis * 9f32.to_radians(), 1e-3)
-        );
+        player.hold(&[code], 6);
+        let end = player.globe();
+        assert!(end.translation.abs_diff_eq(start.translation + direction * 0.6, 1e-4), "{code:?}");
+        let rotation = (end.rotation * start.rotation.inverse()).to_scaled_axis();
+        assert!(rotation.abs_diff_eq(axis * 9f32.to_radians(), 1e-3), "{code:?}");
     }
 }
 
 #[test]
-fn it_slides_along_a_wall() {
+fn the_globe_slides_along_a_wall() {
     let mut player = Player::new(&room(&["object.globe.position=[-20,2,0]", "object.globe.rotation=[0,0,0]"]), 60);
     player.hold(&[KeyCode::KeyA, KeyCode::KeyW], 60);
     assert!(player.globe().translation.abs_diff_eq(Vec3::new(-8.0, 2.0, -6.0), 1e-3));
 }
 
 #[test]
-fn the_spin_goes_by_the_clock_and_steps_by_four_degrees() {
+fn the_spin_follows_the_clock_and_steps_by_four_degrees() {
     for rate in [15, 240] {
         let mut player = Player::new(&room(&[]), rate);
         player.hold(&[], rate);
@@ -75,15 +83,22 @@ fn the_spin_goes_by_the_clock_and_steps_by_four_degrees() {
     }
 }
 
+/// Generates some keys to hold together, and for how long, in fifteenths of a second.
+fn any_press() -> impl Strategy<Value = (Vec<KeyCode>, u32)> {
+    let codes = KEYS.map(|key| key.code).to_vec();
+    (prop::sample::subsequence(codes, 1..5), 1..12u32)
+}
+
 proptest! {
     #![proptest_config(seeded(10))]
 
     #[test]
     fn the_globe_stays_inside_and_takes_one_path_at_any_frame_rate(
-        presses in prop::collection::vec((prop::sample::subsequence(KEYS.map(|(key, ..)| key).to_vec(), 1..5), 1..12u32), 8),
+        presses in prop::collection::vec(any_press(), 8),
     ) {
         let resolved = room(&["motion.move_speed=25", "motion.turn_speed=200"]);
-        let (mut slow, mut fast) = (Player::new(&resolved, 15), Player::new(&resolved, 240));
+        let mut slow = Player::new(&resolved, 15);
+        let mut fast = Player::new(&resolved, 240);
         for (keys, fifteenths) in presses {
             slow.hold(&keys, fifteenths);
             fast.hold(&keys, 16 * fifteenths);
