@@ -1,83 +1,116 @@
-//! Stops the loops of a user's shader, which may never end and would then hang the GPU.
+//! Limits the loops of a user's shader, because a loop that never ends would hang the GPU.
 //!
-//! Each loop gets a counter. Where that runs out, the host draws stripes whose colour says which loop it was.
-
-use std::fmt::Write;
+//! Each loop gets a counter. Where the counter runs out, the host draws stripes whose colour says which loop it was.
 
 use crate::base::limits::SHADER_LOOP_ITERATIONS;
 
-/// The red and green bytes of the stripes. No lighting is likely to give exactly these.
+/// The red and green bytes of the stripes. Lighting is unlikely to give exactly these values.
 const STRIPE_RED_AND_GREEN: [u8; 2] = [254, 3];
-/// The stripes' blue byte is 255 less the loop's number from 1. Any later loop counts as the last of these.
-const LOOPS_TOLD_APART: usize = 100;
+/// The blue byte of the stripes is 255 minus the loop's number, counted from 1. All loops after this many share the
+/// last number.
+const MAX_LOOP_NUMBER: usize = 100;
 
-/// The length of the comment that `text` starts with, if it does. Block comments nest.
+/// Returns the length in bytes of the comment at the start of `text`, or `None` if no comment starts there.
 pub fn comment_length(text: &[u8]) -> Option<usize> {
     if text.starts_with(b"//") {
-        return Some(text.iter().position(|byte| (b'\n'..=b'\r').contains(byte)).unwrap_or(text.len()));
+        // A line feed, a vertical tab, a form feed and a carriage return all end a line of WGSL.
+        let line_end = text.iter().position(|byte| (b'\n'..=b'\r').contains(byte));
+        Some(line_end.unwrap_or(text.len()))
+    } else if text.starts_with(b"/*") {
+        Some(block_comment_length(text))
+    } else {
+        None
     }
-    let (mut open, mut at) = (usize::from(text.starts_with(b"/*")), 2);
-    while open > 0 && at < text.len() {
-        (open, at) = match text[at..] {
-            [b'/', b'*', ..] => (open + 1, at + 2),
-            [b'*', b'/', ..] => (open - 1, at + 2),
-            _ => (open, at + 1),
-        };
-    }
-    text.starts_with(b"/*").then_some(at)
 }
 
-/// For each loop, the byte just after the brace that opens its body.
-pub fn loop_bodies(lighting: &str) -> Vec<usize> {
-    let bytes = lighting.as_bytes();
-    let is_in_word = |byte: &&u8| byte.is_ascii_alphanumeric() || **byte == b'_' || !byte.is_ascii();
-    let mut bodies = Vec::new();
-    let mut is_in_header = false;
-    let mut at = 0;
-    while at < bytes.len() {
-        let word = &bytes[at..at + bytes[at..].iter().take_while(is_in_word).count()];
-        is_in_header |= matches!(word, b"loop" | b"for" | b"while");
-        // No expression of WGSL holds a brace.
-        if is_in_header && bytes[at] == b'{' {
-            bodies.push(at + 1);
-            is_in_header = false;
+/// Measures the block comment at the start of `text`. In WGSL, block comments nest.
+fn block_comment_length(text: &[u8]) -> usize {
+    let mut depth = 1;
+    let mut length = "/*".len();
+    while depth > 0 && length < text.len() {
+        let rest = &text[length..];
+        if rest.starts_with(b"/*") {
+            depth += 1;
+            length += 2;
+        } else if rest.starts_with(b"*/") {
+            depth -= 1;
+            length += 2;
+        } else {
+            length += 1;
         }
-        at += comment_length(&bytes[at..]).unwrap_or(word.len().max(1));
+    }
+    length
+}
+
+/// Returns, for each loop, the offset of the byte just after the brace that opens its body.
+pub fn loop_bodies(lighting: &str) -> Vec<usize> {
+    let mut bodies = Vec::new();
+    let mut is_in_loop_header = false;
+    let mut offset = 0;
+    while offset < lighting.len() {
+        let rest = &lighting.as_bytes()[offset..];
+        let word = leading_word(rest);
+        if matches!(word, b"loop" | b"for" | b"while") {
+            is_in_loop_header = true;
+        }
+        // No WGSL expression contains a brace, so the first brace after the keyword opens the body.
+        if is_in_loop_header && rest[0] == b'{' {
+            bodies.push(offset + 1);
+            is_in_loop_header = false;
+        }
+        offset += comment_length(rest).unwrap_or(word.len().max(1));
     }
     bodies
 }
 
-/// The shader with a counter in each loop. Every line keeps its number.
-pub fn bounded(lighting: &str) -> String {
-    let mut text = String::new();
-    let mut copied = 0;
-    for (index, body) in loop_bodies(lighting).into_iter().enumerate() {
-        let number = LOOPS_TOLD_APART.min(index + 1);
-        _ = write!(text, "{} if host_is_out_of_iterations({number}.0) {{ break; }} ", &lighting[copied..body]);
-        copied = body;
-    }
-    text + &lighting[copied..]
+/// Returns the name, keyword or number at the start of `text`. It is empty if something else is there.
+fn leading_word(text: &[u8]) -> &[u8] {
+    let is_word_byte = |byte: u8| byte.is_ascii_alphanumeric() || byte == b'_' || !byte.is_ascii();
+    let length = text.iter().take_while(|byte| is_word_byte(**byte)).count();
+    &text[..length]
 }
 
-/// The constants that `surface.wgsl` needs for this.
+/// Returns the shader with a check of the counter at the start of each loop's body. Every line keeps its number.
+pub fn bounded(lighting: &str) -> String {
+    let mut text = String::new();
+    let mut copied_up_to = 0;
+    for (index, body) in loop_bodies(lighting).into_iter().enumerate() {
+        let loop_number = MAX_LOOP_NUMBER.min(index + 1);
+        text += &lighting[copied_up_to..body];
+        text += &format!(" if host_is_out_of_iterations({loop_number}.0) {{ break; }} ");
+        copied_up_to = body;
+    }
+    text + &lighting[copied_up_to..]
+}
+
+/// Returns the WGSL constants that `surface.wgsl` needs to count iterations and to draw the stripes.
 pub fn constants(lighting: &str) -> String {
+    let has_loops = !loop_bodies(lighting).is_empty();
     let [red, green] = STRIPE_RED_AND_GREEN;
     format!(
-        "const HOST_HAS_LOOPS = {};\nconst HOST_LOOP_ITERATIONS = {SHADER_LOOP_ITERATIONS}u;\n\
-         const HOST_STRIPE = vec3f({red}.0, {green}.0, 255.0);\n",
-        !loop_bodies(lighting).is_empty()
+        "const HOST_HAS_LOOPS = {has_loops};\n\
+         const HOST_LOOP_ITERATIONS = {SHADER_LOOP_ITERATIONS}u;\n\
+         const HOST_STRIPE = vec3f({red}.0, {green}.0, 255.0);\n"
     )
 }
 
-/// The line of a loop that was stopped somewhere in a picture that the shader has drawn.
+/// Looks for stripes in a picture that the shader has drawn. Returns the line number of the loop that was stopped.
 pub fn stopped_line(lighting: &str, pixels: &[[u8; 3]]) -> Option<usize> {
     let bodies = loop_bodies(lighting);
-    let body_of = |&[red, green, blue]: &[u8; 3]| {
-        let index = usize::from(254u8.checked_sub(blue)?);
-        bodies.get(index).filter(|_| [red, green] == STRIPE_RED_AND_GREEN)
-    };
-    let body = if bodies.is_empty() { None } else { pixels.iter().find_map(body_of) }?;
+    if bodies.is_empty() {
+        return None;
+    }
+    let body = pixels.iter().find_map(|pixel| bodies.get(stopped_loop_index(*pixel)?))?;
     Some(lighting[..*body].lines().count())
+}
+
+/// If a pixel has the colour of a stripe, returns the index of the loop that it stands for, counted from 0.
+fn stopped_loop_index([red, green, blue]: [u8; 3]) -> Option<usize> {
+    if [red, green] != STRIPE_RED_AND_GREEN {
+        return None;
+    }
+    let loop_number = usize::from(255 - blue);
+    loop_number.checked_sub(1)
 }
 
 #[cfg(test)]
@@ -88,8 +121,8 @@ mod tests {
     fn every_kind_of_loop_is_found_and_nothing_else() {
         let text =
             "// loop {\nfn for_all() { /* while /* { */ */\nlet looped = 1;\nloop {}\nwhile (a)\n{ for (;;) {} }\n}";
-        let lines = loop_bodies(text).into_iter().map(|body| text[..body].lines().count());
-        assert_eq!(lines.collect::<Vec<_>>(), [4, 6, 6]);
+        let lines: Vec<usize> = loop_bodies(text).into_iter().map(|body| text[..body].lines().count()).collect();
+        assert_eq!(lines, [4, 6, 6]);
         assert_eq!(bounded(text).lines().count(), text.lines().count());
     }
 }
