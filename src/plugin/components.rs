@@ -1,14 +1,14 @@
-//! What a game puts on its entities. Colours are display values, as in OpenGL: no gamma, and above 1 is allowed.
-
-use std::sync::Arc;
+//! The components that a game puts on its entities.
+//!
+//! Colours are display values, as in OpenGL: no gamma curve is applied to them, and they may be greater than 1.
 
 use bevy::{math::Affine2, prelude::*};
 
-use crate::base::limits;
+use super::{DebugView, ShaderInputs};
 use crate::optics::lighting::{Light, LightKind, LightModel, Material, Shading, Specular};
 use crate::optics::{Faces, shadow_map::ShadowMaps};
 
-/// Makes a `Mesh3d` show with OpenGL's fixed-function lighting. The default is OpenGL's default material.
+/// Draws a `Mesh3d` with OpenGL's fixed-function lighting. The default is OpenGL's default material.
 ///
 /// Vertex colours, taken as display values, replace `ambient` and `diffuse`. Images repeat. Skins and morph targets
 /// are not applied.
@@ -17,37 +17,38 @@ use crate::optics::{Faces, shadow_map::ShadowMaps};
 #[require(Transform, Visibility)]
 #[non_exhaustive]
 pub struct PhongMaterial {
-    /// `GL_AMBIENT`.
+    /// How much ambient light the surface reflects (`GL_AMBIENT`).
     pub ambient: Vec3,
-    /// `GL_DIFFUSE`.
+    /// How much light the surface scatters in all directions (`GL_DIFFUSE`).
     pub diffuse: Vec3,
-    /// `GL_SPECULAR`.
+    /// The colour of the highlight (`GL_SPECULAR`).
     pub specular: Vec3,
-    /// `GL_EMISSION`.
+    /// The light that the surface gives off by itself (`GL_EMISSION`).
     pub emission: Vec3,
-    /// `GL_SHININESS`, which here may exceed 128.
+    /// The exponent of the highlight (`GL_SHININESS`). Unlike in OpenGL, it may be greater than 128.
     pub shininess: f32,
-    /// From 0 to 1, for [`Specular::CookTorrance`]; 0.5 by default.
+    /// How rough the surface is, from 0 to 1. Only [`Specular::CookTorrance`] uses it. The default is 0.5.
     pub roughness: f32,
-    /// In place of the camera's.
+    /// If this is set, it replaces the camera's [`PhongSettings::shading`] for this mesh.
     pub shading: Option<Shading>,
-    /// When false, the surface is `diffuse` times the texture.
+    /// Whether lights affect the surface. If they do not, its colour is `diffuse` times the texture.
     pub lit: bool,
-    /// Multiplies the lit colour, as `GL_MODULATE` does.
+    /// An image that multiplies the lit colour, as `GL_MODULATE` does.
     pub texture: Option<Handle<Image>>,
-    /// Multiplies the highlight.
+    /// An image that multiplies the highlight.
     pub specular_map: Option<Handle<Image>>,
-    /// Multiplies `emission`.
+    /// An image that multiplies `emission`.
     pub emission_map: Option<Handle<Image>>,
-    /// In tangent space, with green up. It needs per-pixel shading, and no tangents in the mesh.
+    /// An image of normals in tangent space, with green pointing up. It works only with per-pixel shading. The mesh
+    /// does not need tangents.
     pub normal_map: Option<Handle<Image>>,
-    /// Multiplies the normal map's slopes; 1 by default.
+    /// A factor for the normal map's slopes. The default is 1.
     pub normal_strength: f32,
-    /// Applied to the mesh's texture coordinates.
+    /// A transform that is applied to the mesh's texture coordinates.
     pub uv_transform: Affine2,
     /// Texels of `texture` whose alpha is below this are holes, in the surface and in its shadow.
     pub alpha_cutoff: f32,
-    /// Which sides of the triangles show.
+    /// Which sides of the triangles are drawn.
     pub faces: Faces,
 }
 
@@ -76,49 +77,50 @@ impl Default for PhongMaterial {
 }
 
 impl PhongMaterial {
-    /// A matt material whose ambient and diffuse colours are both `color`.
+    /// Creates a matt material whose ambient and diffuse colours are both `color`.
     pub fn new(color: Vec3) -> Self {
         Self { ambient: color, diffuse: color, ..default() }
     }
 
-    /// The same, with a highlight.
+    /// Returns this material with a highlight.
     pub fn with_highlight(self, specular: Vec3, shininess: f32) -> Self {
         Self { specular, shininess, ..self }
     }
 
-    /// The same, with a texture.
+    /// Returns this material with a texture.
     pub fn with_texture(self, texture: Handle<Image>) -> Self {
         Self { texture: Some(texture), ..self }
     }
 }
 
-/// A light for [`PhongMaterial`]s, at its entity's place and shining along its `forward`. At most 8 are used.
+/// A light for [`PhongMaterial`]s. It is at its entity's position, and shines along the entity's `forward` direction.
+/// At most 8 lights are used.
 #[derive(Component, Clone, Copy, Debug, PartialEq, Reflect)]
 #[reflect(Component, Default, Clone)]
 #[require(Transform, Visibility)]
 #[non_exhaustive]
 pub struct PhongLight {
-    /// Point, directional or spot.
+    /// Whether it is a point light, a directional light or a spot light.
     pub kind: LightKind,
-    /// `GL_AMBIENT`.
+    /// The colour of its ambient light (`GL_AMBIENT`).
     pub ambient: Vec3,
-    /// `GL_DIFFUSE`.
+    /// The colour of its diffuse light (`GL_DIFFUSE`).
     pub diffuse: Vec3,
-    /// `GL_SPECULAR`.
+    /// The colour of its highlights (`GL_SPECULAR`).
     pub specular: Vec3,
-    /// Constant, linear and quadratic.
+    /// The constant, linear and quadratic factors by which it fades with distance.
     pub attenuation: Vec3,
-    /// A spot's half angle, in degrees.
+    /// The angle between a spot's axis and the edge of its cone, in degrees.
     pub spot_cutoff: f32,
-    /// `GL_SPOT_EXPONENT`.
+    /// How quickly a spot dims away from its axis (`GL_SPOT_EXPONENT`).
     pub spot_exponent: f32,
-    /// Degrees inside the cutoff over which a spot fades; 0 is a hard edge.
+    /// The angle inside the cutoff over which a spot fades out, in degrees. With 0 it has a hard edge.
     pub spot_penumbra: f32,
-    /// Whether attenuation may only dim it.
+    /// Whether attenuation may only dim the light, and never brighten it.
     pub cap_attenuation: bool,
-    /// Whether it throws shadows.
+    /// Whether it casts shadows.
     pub casts_shadows: bool,
-    /// Its width, which sets how soft [`ShadowFilter::Soft`](crate::ShadowFilter::Soft) is; 0.5 by default.
+    /// Its width, which sets how soft [`ShadowFilter::Soft`](crate::ShadowFilter::Soft) is. The default is 0.5.
     pub size: f32,
 }
 
@@ -129,76 +131,73 @@ impl Default for PhongLight {
 }
 
 impl PhongLight {
-    /// A white light that does not fade, and casts shadows.
+    /// Creates a white light that does not fade with distance, and casts shadows.
     pub fn new(kind: LightKind) -> Self {
-        Self::of(&Light { kind, ..default() })
+        Self::from_light(&Light { kind, ..default() })
     }
 
-    pub(crate) fn of(light: &Light) -> Self {
-        let Light { kind, ambient, diffuse, specular, attenuation, spot_cutoff, spot_exponent, casts_shadows, .. } =
-            *light;
-        let Light { spot_penumbra, cap_attenuation, size, .. } = *light;
+    /// Copies everything except the position and the direction, which belong in the entity's `Transform`.
+    pub(crate) fn from_light(light: &Light) -> Self {
         Self {
-            size,
-            spot_penumbra,
-            cap_attenuation,
-            kind,
-            ambient,
-            diffuse,
-            specular,
-            attenuation,
-            spot_cutoff,
-            spot_exponent,
-            casts_shadows,
+            kind: light.kind,
+            ambient: light.ambient,
+            diffuse: light.diffuse,
+            specular: light.specular,
+            attenuation: light.attenuation,
+            spot_cutoff: light.spot_cutoff,
+            spot_exponent: light.spot_exponent,
+            spot_penumbra: light.spot_penumbra,
+            cap_attenuation: light.cap_attenuation,
+            casts_shadows: light.casts_shadows,
+            size: light.size,
         }
     }
 
-    pub(super) fn placed(self, transform: &GlobalTransform) -> Light {
-        let Self { kind, ambient, diffuse, specular, attenuation, spot_cutoff, spot_exponent, casts_shadows, .. } =
-            self;
-        let (position, direction) = (transform.translation(), transform.affine().transform_vector3(Vec3::NEG_Z));
+    /// Returns the light with the position and the direction of its entity.
+    pub(super) fn in_world(self, transform: &GlobalTransform) -> Light {
         Light {
-            size: self.size,
+            kind: self.kind,
+            position: transform.translation(),
+            direction: transform.affine().transform_vector3(Vec3::NEG_Z),
+            ambient: self.ambient,
+            diffuse: self.diffuse,
+            specular: self.specular,
+            attenuation: self.attenuation,
+            spot_cutoff: self.spot_cutoff,
+            spot_exponent: self.spot_exponent,
             spot_penumbra: self.spot_penumbra,
             cap_attenuation: self.cap_attenuation,
-            kind,
-            position,
-            direction,
-            ambient,
-            diffuse,
-            specular,
-            attenuation,
-            spot_cutoff,
-            spot_exponent,
-            casts_shadows,
+            casts_shadows: self.casts_shadows,
+            size: self.size,
         }
     }
 }
 
-/// The light model and the look of shadows. Put it on a camera; one without it uses the defaults.
+/// The light model and the look of shadows. Put it on a camera. A camera without it uses the defaults.
 #[derive(Component, Clone, Copy, Debug, PartialEq, Reflect)]
 #[reflect(Component, Default, Clone)]
 #[non_exhaustive]
 pub struct PhongSettings {
-    /// `GL_LIGHT_MODEL_AMBIENT`; 0.2 by default.
+    /// The ambient light that comes from no light source (`GL_LIGHT_MODEL_AMBIENT`). The default is 0.2.
     pub ambient: Vec3,
-    /// Per pixel by default.
+    /// Where the lighting equation is evaluated. The default is at every pixel.
     pub shading: Shading,
-    /// Blinn's by default.
+    /// The formula for highlights. The default is Blinn's.
     pub specular: Specular,
-    /// `GL_LIGHT_MODEL_LOCAL_VIEWER`; true by default.
+    /// Whether V points to the camera's position, and not along its axis (`GL_LIGHT_MODEL_LOCAL_VIEWER`). The default
+    /// is true.
     pub local_viewer: bool,
-    /// Whether the highlight is added after the texture; true by default.
+    /// Whether the highlight is added after the texture is applied. The default is true.
     pub separate_specular: bool,
-    /// Whether surfaces that face away from a light keep its highlight; false by default.
+    /// Whether surfaces that face away from a light keep its highlight. The default is false.
     pub backlit_highlights: bool,
-    /// Whether textures are decoded from sRGB, lit as linear light, and the result encoded; false by default.
+    /// Whether textures are decoded from sRGB, lit as linear light, and the result encoded. The default is false.
     pub linear: bool,
-    /// If given, these replace the planar shadows, and fall on every [`PhongMaterial`].
+    /// If this is set, shadow maps replace the planar shadows. Their shadows fall on every [`PhongMaterial`].
     pub shadow_maps: Option<ShadowMaps>,
-    /// What a planar shadow blends toward; black by default.
+    /// The colour that a planar shadow blends toward. The default is black.
     pub shadow_color: Vec3,
-    /// How far each light's shadow blends; 0.5 by default.
+    /// How far each light's planar shadow blends toward `shadow_color`, from 0 to 1. The default is 0.5.
     pub shadow_opacity: f32,
     #[reflect(ignore)]
     pub(crate) debug: DebugView,
@@ -206,37 +205,22 @@ pub struct PhongSettings {
     pub(crate) inputs: ShaderInputs,
 }
 
-/// What a user's shader is given besides the scene.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) struct ShaderInputs {
-    pub seconds: f32,
-    pub sliders: [f32; limits::SHADER_SLIDERS],
-}
-
-/// The lab's own switches.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub(crate) struct DebugView {
-    pub ignores_depth: bool,
-    pub normals: bool,
-    pub wireframe: bool,
-}
-
 impl Default for PhongSettings {
     fn default() -> Self {
-        Self::of(&LightModel::default())
+        Self::from_light_model(&LightModel::default())
     }
 }
 
 impl PhongSettings {
-    pub(crate) fn of(model: &LightModel) -> Self {
-        let LightModel { ambient, shading, specular, local_viewer, separate_specular, backlit_highlights, .. } = *model;
+    /// Copies a light model. Shadows get their defaults.
+    pub(crate) fn from_light_model(model: &LightModel) -> Self {
         Self {
-            ambient,
-            shading,
-            specular,
-            local_viewer,
-            separate_specular,
-            backlit_highlights,
+            ambient: model.ambient,
+            shading: model.shading,
+            specular: model.specular,
+            local_viewer: model.local_viewer,
+            separate_specular: model.separate_specular,
+            backlit_highlights: model.backlit_highlights,
             linear: model.linear,
             shadow_maps: None,
             shadow_color: Vec3::ZERO,
@@ -259,7 +243,7 @@ pub struct PlanarShadowCaster {}
 #[reflect(Component, Default, Clone)]
 #[non_exhaustive]
 pub struct PlanarShadowReceiver {
-    /// The plane's front, in the mesh's own space.
+    /// The direction that the plane faces, in the mesh's own space.
     pub normal: Vec3,
     /// Any point of the plane, in the mesh's own space.
     pub point: Vec3,
@@ -272,32 +256,8 @@ impl Default for PlanarShadowReceiver {
 }
 
 impl PlanarShadowReceiver {
-    /// The plane through `point` that faces `normal`.
+    /// Creates a receiver for the plane through `point` that faces `normal`.
     pub fn new(normal: Vec3, point: Vec3) -> Self {
         Self { normal, point }
     }
 }
-
-/// Meshes and lights are taken in this order.
-#[derive(Component, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct DrawOrder(pub usize);
-
-/// A mesh's back is lit as a front of its own.
-#[derive(Component, Clone, Copy)]
-pub(crate) struct TwoSided;
-
-/// The vertices of a mesh that is closed and convex, in the mesh's order.
-#[derive(Component, Clone)]
-pub(crate) struct ConvexVertices(pub Arc<dyn AsRef<[Vec3]> + Send + Sync>);
-
-/// No mapped shadow falls on it.
-#[derive(Component, Clone, Copy)]
-pub(crate) struct Unshadowed;
-
-/// Applies to a mesh before its `Transform`, which cannot shear.
-#[derive(Component, Clone, Copy)]
-pub(crate) struct MeshMatrix(pub Mat4);
-
-/// Replaces the built-in lighting shader, with one that has been checked.
-#[derive(Resource)]
-pub(crate) struct LightingShader(pub Option<Arc<str>>);

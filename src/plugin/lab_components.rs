@@ -1,0 +1,57 @@
+//! The components and settings that only Phong Lab itself uses. They are not part of the library's public interface.
+
+use std::sync::Arc;
+
+use bevy::prelude::*;
+
+use crate::base::limits;
+
+/// The values that a user's shader is given, besides the scene.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct ShaderInputs {
+    /// The time that the shader reads as `surface.time`.
+    pub seconds: f32,
+    /// The values of the shader's sliders, in the order of their declarations.
+    pub sliders: [f32; limits::SHADER_SLIDERS],
+}
+
+/// Switches that show how a picture is made.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct DebugView {
+    /// Turns the depth test off, so that later triangles cover earlier ones.
+    pub ignores_depth: bool,
+    /// Shows each normal as a colour, in place of the lighting.
+    pub normals: bool,
+    /// Dims the surfaces, and draws the edges of their triangles.
+    pub wireframe: bool,
+}
+
+/// Sorts meshes for drawing, and lights for numbering. The lowest number comes first.
+#[derive(Component, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct DrawOrder(pub usize);
+
+/// Lights the back of a mesh with reversed normals, as if it were a front.
+#[derive(Component, Clone, Copy)]
+pub(crate) struct TwoSided;
+
+/// The vertex positions of a mesh that is closed and convex, in the same order as in the mesh.
+#[derive(Component, Clone)]
+pub(crate) struct ConvexVertices(pub Arc<dyn AsRef<[Vec3]> + Send + Sync>);
+
+impl ConvexVertices {
+    pub fn positions(&self) -> &[Vec3] {
+        (*self.0).as_ref()
+    }
+}
+
+/// Keeps the shadows of shadow maps off a mesh.
+#[derive(Component, Clone, Copy)]
+pub(crate) struct Unshadowed;
+
+/// A matrix that is applied to a mesh before its `Transform`. It can shear, which a `Transform` cannot.
+#[derive(Component, Clone, Copy)]
+pub(crate) struct MeshMatrix(pub Mat4);
+
+/// The text of a shader that replaces the built-in lighting shader. It must have been checked already.
+#[derive(Resource)]
+pub(crate) struct LightingShader(pub Option<Arc<str>>);
