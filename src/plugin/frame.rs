@@ -1,54 +1,76 @@
-//! What there is to draw this frame, copied into the render world.
+//! Copies the meshes and lights that this frame draws from the main world into the render world.
 
 use std::sync::Arc;
 
 use bevy::camera::{primitives::Aabb, visibility::RenderLayers};
-use bevy::math::{DMat4, DVec3, DVec4};
+use bevy::ecs::query::QueryData;
+use bevy::math::{DMat4, DVec4};
 use bevy::{platform::collections::HashMap, prelude::*, render::Extract};
 
 use super::facets::{FacetedMeshes, Faceting};
-use super::{ConvexVertices, PlanarShadowReceiver, TwoSided, Unshadowed};
-use super::{DrawOrder, LightingShader, MeshMatrix, PhongLight, PhongMaterial, PhongSettings, PlanarShadowCaster};
+use super::view::RenderView;
+use super::{
+    ConvexVertices, DrawOrder, LightingShader, MeshMatrix, PhongLight, PhongMaterial, PlanarShadowCaster,
+    PlanarShadowReceiver, TwoSided, Unshadowed,
+};
 use crate::base::limits;
 use crate::optics::{Bounds, Faces, lighting::Light, shadow::plane_in_world};
 
+/// The bounds of a mesh that has no `Aabb`. They are so large that the mesh is never culled.
+const UNKNOWN_BOUNDS: Bounds = Bounds { min: Vec3::splat(-limits::MAGNITUDE), max: Vec3::splat(limits::MAGNITUDE) };
+
 pub(super) fn add_to(render_app: &mut SubApp) {
-    render_app.init_resource::<ExtractedFrame>().add_systems(ExtractSchedule, extract);
+    render_app.init_resource::<ExtractedFrame>().add_systems(ExtractSchedule, extract_frame);
 }
 
+/// Everything that there is to draw in this frame, for all views.
 #[derive(Resource, Default)]
 pub struct ExtractedFrame {
-    pub items: Vec<Drawable>,
-    /// One without layers is in every view.
-    lights: Vec<(Light, Option<RenderLayers>)>,
-    pub facets: HashMap<(AssetId<Mesh>, Faceting), AssetId<Mesh>>,
+    /// The meshes, in drawing order.
+    pub drawables: Vec<Drawable>,
+    lights: Vec<ExtractedLight>,
+    /// The faceted copy of each mesh that needs one.
+    pub faceted_meshes: HashMap<(AssetId<Mesh>, Faceting), AssetId<Mesh>>,
+    /// The text of the shader that replaces the built-in lighting shader, if any does.
     pub shader: Option<Arc<str>>,
 }
 
+struct ExtractedLight {
+    light: Light,
+    /// A light without layers shines in every view.
+    layers: Option<RenderLayers>,
+}
+
 impl ExtractedFrame {
-    /// As with Bevy's own lights, layers choose the cameras for which a light shines.
+    /// Returns the lights that shine in a view. As with Bevy's own lights, render layers decide this.
     pub fn lights_in(&self, view: &RenderView) -> Vec<Light> {
-        let shining =
-            self.lights.iter().filter(|(_, layers)| layers.as_ref().is_none_or(|it| it.intersects(&view.layers)));
-        shining.take(limits::GPU_LIGHTS).map(|(light, _)| *light).collect()
+        self.lights
+            .iter()
+            .filter(|extracted| extracted.layers.as_ref().is_none_or(|layers| layers.intersects(&view.layers)))
+            .take(limits::GPU_LIGHTS)
+            .map(|extracted| extracted.light)
+            .collect()
     }
 }
 
+/// A mesh that is placed in the world, and that we draw or that casts a shadow.
 pub struct Drawable {
     pub mesh: AssetId<Mesh>,
-    /// None for a caster that something else draws.
+    /// This is `None` for a shadow caster that another renderer draws.
     pub material: Option<PhongMaterial>,
-    /// In double precision, so that products of matrices stay exact for a distant camera.
+    /// This has double precision, so that products of matrices stay accurate for a distant camera.
     pub world_from_local: DMat4,
-    /// In its own space.
+    /// The bounding box, in the mesh's own space.
     pub bounds: Bounds,
     pub layers: RenderLayers,
-    pub casts: bool,
-    pub two_sided: bool,
+    pub casts_shadows: bool,
+    /// Whether it has the [`TwoSided`] component.
+    pub is_two_sided: bool,
+    /// Whether it has the [`Unshadowed`] component.
     pub is_unshadowed: bool,
-    pub convex: Option<ConvexVertices>,
-    /// In the world, if it receives shadows.
-    pub plane: Option<Vec4>,
+    pub convex_vertices: Option<ConvexVertices>,
+    /// Its plane (A, B, C, D) in world space, if it receives planar shadows.
+    pub receiver_plane: Option<Vec4>,
 }
 
 impl Drawable {
@@ -56,126 +78,112 @@ impl Drawable {
         self.material.as_ref().map_or(Faces::Both, |material| material.faces)
     }
 
+    /// Whether its transform reflects it, which reverses the winding of its triangles.
     pub fn is_mirrored(&self) -> bool {
         self.world_from_local.determinant() < 0.0
     }
 
-    pub fn holds(&self, light: DVec4) -> bool {
+    /// Whether a light is inside its bounding box. The light's w is 0 if it is infinitely far away.
+    pub fn contains_light(&self, light: DVec4) -> bool {
         light.w != 0.0 && self.bounds.contains((self.world_from_local.inverse() * light).xyz().as_vec3())
     }
 
-    /// The corners of its box, through a matrix.
+    /// Returns the corners of its bounding box, transformed by a matrix.
     pub fn corners(&self, from_local: DMat4) -> [DVec4; 8] {
         self.bounds.corners().map(|corner| from_local * corner.as_dvec3().extend(1.0))
     }
-}
 
-/// One look at the frame.
-pub struct RenderView {
-    pub settings: PhongSettings,
-    pub clip_from_world: DMat4,
-    pub eye: Vec3,
-    /// Toward the viewer, along the camera's axis.
-    pub back: Vec3,
-    /// In pixels of the target.
-    pub viewport: URect,
-    pub layers: RenderLayers,
-    pub format: wgpu::TextureFormat,
-    pub samples: u32,
-    /// For a mirror's camera.
-    pub mirrored: bool,
-    /// Other passes use its depth buffer too.
-    pub shares_depth: bool,
-}
-
-impl RenderView {
-    pub fn tests_depth(&self) -> bool {
-        !self.settings.debug.ignores_depth
-    }
-    /// Whether all of some points in clip space are beyond one edge of the picture.
-    pub fn misses(points: &[DVec4; 8]) -> bool {
-        let edges = [DVec3::X, DVec3::NEG_X, DVec3::Y, DVec3::NEG_Y];
-        edges.iter().any(|edge| points.iter().all(|point| edge.extend(1.0).dot(*point) < 0.0))
+    /// Returns the corners of its bounding box in world space.
+    pub fn world_corners(&self) -> [Vec3; 8] {
+        self.corners(self.world_from_local).map(|corner| corner.xyz().as_vec3())
     }
 
-    /// The pixels that a box with these corners in clip space may touch.
-    pub fn pixels_under(&self, corners: &[DVec4; 8]) -> URect {
-        if corners.iter().any(|corner| corner.w <= 0.0) {
-            return self.viewport;
-        }
-        let area = self.viewport.as_rect();
-        let pixel = |corner: &DVec4| {
-            area.center() + (corner.xy() / corner.w).as_vec2() * area.half_size() * Vec2::new(1.0, -1.0)
-        };
-        corners
-            .iter()
-            .map(pixel)
-            .fold(Rect::EMPTY, |rect, pixel| rect.union_point(pixel))
-            .inflate(2.0)
-            .intersect(area)
-            .as_urect()
+    /// Returns the corners of its bounding box in a view's clip space.
+    pub fn clip_corners(&self, view: &RenderView) -> [DVec4; 8] {
+        self.corners(self.clip_from_local(view))
+    }
+
+    pub fn clip_from_local(&self, view: &RenderView) -> DMat4 {
+        view.clip_from_world * self.world_from_local
     }
 }
 
-fn extract(
+/// The components from which a [`Drawable`] is made.
+#[derive(QueryData)]
+struct MeshQuery {
+    entity: Entity,
+    order: Option<&'static DrawOrder>,
+    /// This is not `ViewVisibility`, because a mesh that is out of view may still cast a shadow into the view.
+    visibility: &'static InheritedVisibility,
+    layers: Option<&'static RenderLayers>,
+    mesh: &'static Mesh3d,
+    transform: &'static GlobalTransform,
+    matrix: Option<&'static MeshMatrix>,
+    aabb: Option<&'static Aabb>,
+    convex_vertices: Option<&'static ConvexVertices>,
+    material: Option<&'static PhongMaterial>,
+    receiver: Option<&'static PlanarShadowReceiver>,
+    casts_shadows: Has<PlanarShadowCaster>,
+    is_two_sided: Has<TwoSided>,
+    is_unshadowed: Has<Unshadowed>,
+}
+
+/// The components from which an [`ExtractedLight`] is made.
+#[derive(QueryData)]
+struct LightQuery {
+    entity: Entity,
+    order: Option<&'static DrawOrder>,
+    visibility: &'static InheritedVisibility,
+    layers: Option<&'static RenderLayers>,
+    light: &'static PhongLight,
+    transform: &'static GlobalTransform,
+}
+
+fn extract_frame(
     mut frame: ResMut<ExtractedFrame>,
-    meshes: Extract<
-        Query<
-            (
-                (Entity, Option<&DrawOrder>, &InheritedVisibility),
-                (&Mesh3d, (&GlobalTransform, Option<&MeshMatrix>), Option<&Aabb>, Option<&RenderLayers>),
-                (Option<&PhongMaterial>, Has<TwoSided>, Option<&ConvexVertices>),
-                (Has<PlanarShadowCaster>, Option<&PlanarShadowReceiver>, Has<Unshadowed>),
-            ),
-            Or<(With<PhongMaterial>, With<PlanarShadowCaster>)>,
-        >,
-    >,
-    lights: Extract<
-        Query<(
-            (Entity, Option<&DrawOrder>, &InheritedVisibility),
-            &PhongLight,
-            &GlobalTransform,
-            Option<&RenderLayers>,
-        )>,
-    >,
-    facets: Extract<Res<FacetedMeshes>>,
+    meshes: Extract<Query<MeshQuery, Or<(With<PhongMaterial>, With<PlanarShadowCaster>)>>>,
+    lights: Extract<Query<LightQuery>>,
+    faceted_meshes: Extract<Res<FacetedMeshes>>,
     shader: Extract<Option<Res<LightingShader>>>,
 ) {
-    // Not `ViewVisibility`: what is out of view may still cast a shadow into it.
-    let mut meshes: Vec<_> = meshes.iter().filter(|((.., visible), ..)| visible.get()).collect();
-    meshes.sort_by_key(|((entity, order, _), ..)| (*order, entity.index()));
-    frame.items = (meshes.into_iter())
-        .map(
-            |(
-                _,
-                (mesh, (transform, matrix), aabb, layers),
-                (material, two_sided, convex),
-                (casts, receiver, is_unshadowed),
-            )| {
-                let transform = matrix.map_or(*transform, |matrix| *transform * GlobalTransform::from(matrix.0));
-                Drawable {
-                    mesh: mesh.id(),
-                    material: material.cloned(),
-                    world_from_local: transform.to_matrix().as_dmat4(),
-                    bounds: aabb.map_or(
-                        Bounds { min: Vec3::splat(-limits::MAGNITUDE), max: Vec3::splat(limits::MAGNITUDE) },
-                        |aabb| Bounds { min: aabb.min().into(), max: aabb.max().into() }.padded(),
-                    ),
-                    layers: layers.cloned().unwrap_or_default(),
-                    casts,
-                    two_sided,
-                    is_unshadowed,
-                    convex: convex.cloned(),
-                    plane: material
-                        .and(receiver)
-                        .map(|plane| plane_in_world(transform.affine(), plane.point, plane.normal)),
-                }
-            },
-        )
-        .collect();
-    let mut lights: Vec<_> = lights.iter().filter(|((.., visible), ..)| visible.get()).collect();
-    lights.sort_by_key(|((entity, order, _), ..)| (*order, entity.index()));
-    frame.lights = lights.iter().map(|(_, light, place, layers)| (light.placed(place), layers.cloned())).collect();
-    frame.facets = facets.0.iter().map(|(key, copy)| (*key, copy.id())).collect();
+    let mut meshes: Vec<_> = meshes.iter().filter(|mesh| mesh.visibility.get()).collect();
+    meshes.sort_by_key(|mesh| (mesh.order, mesh.entity.index()));
+    frame.drawables = meshes.iter().map(extract_drawable).collect();
+
+    let mut lights: Vec<_> = lights.iter().filter(|light| light.visibility.get()).collect();
+    lights.sort_by_key(|light| (light.order, light.entity.index()));
+    frame.lights = lights.iter().map(extract_light).collect();
+
+    frame.faceted_meshes = faceted_meshes.0.iter().map(|(key, copy)| (*key, copy.id())).collect();
     frame.shader = shader.as_ref().and_then(|shader| shader.0.clone());
+}
+
+fn extract_drawable(components: &MeshQueryItem) -> Drawable {
+    let transform = match components.matrix {
+        Some(matrix) => *components.transform * GlobalTransform::from(matrix.0),
+        None => *components.transform,
+    };
+    let bounds = match components.aabb {
+        Some(aabb) => Bounds { min: aabb.min().into(), max: aabb.max().into() }.padded(),
+        None => UNKNOWN_BOUNDS,
+    };
+    // Our shader darkens a receiver, so a mesh that we do not draw cannot be one.
+    let receiver = if components.material.is_some() { components.receiver } else { None };
+
+    Drawable {
+        mesh: components.mesh.id(),
+        material: components.material.cloned(),
+        world_from_local: transform.to_matrix().as_dmat4(),
+        bounds,
+        layers: components.layers.cloned().unwrap_or_default(),
+        casts_shadows: components.casts_shadows,
+        is_two_sided: components.is_two_sided,
+        is_unshadowed: components.is_unshadowed,
+        convex_vertices: components.convex_vertices.cloned(),
+        receiver_plane: receiver.map(|receiver| plane_in_world(transform.affine(), receiver.point, receiver.normal)),
+    }
+}
+
+fn extract_light(components: &LightQueryItem) -> ExtractedLight {
+    ExtractedLight { light: components.light.in_world(components.transform), layers: components.layers.cloned() }
 }
