@@ -1,4 +1,4 @@
-//! Which casters must be drawn into which of the lights' depth maps.
+//! Plans the shadow maps: which casters must be drawn into which map of which light.
 
 use bevy::prelude::*;
 
@@ -6,50 +6,63 @@ use super::frame::Drawable;
 use crate::optics::lighting::Light;
 use crate::optics::shadow_map::{Frustum, frusta};
 
-/// Stands for a face in which there is no caster, and so no map.
+/// The bits that each face of a cube has in [`LightMaps::face_layers`]. `shadow_map.wgsl` has the same constant.
+const BITS_PER_FACE: usize = 3;
+/// The value of those bits for a face that has no caster, and so no map. `shadow_map.wgsl` has the same constant.
 const NO_LAYER: u32 = 7;
 
-/// One map, and so one layer of the texture that holds them all.
+/// One shadow map. It is a layer of the array texture that holds all the maps.
 pub struct MapLayer<'a> {
     pub frustum: Frustum,
+    /// The light's position in homogeneous coordinates.
     pub light: Vec4,
+    /// The casters that may be inside the frustum.
     pub casters: Vec<&'a Drawable>,
 }
 
-/// Where a light's maps are.
+/// Where to find the maps of one light. A light has one face, or the six faces of a cube.
 pub struct LightMaps {
-    /// That of its first face.
+    /// The frustum of the light's first face.
     pub frustum: Frustum,
     pub first_layer: u32,
-    /// Three bits for each face: how far its layer is past the first.
+    /// For each face, how far its layer is past `first_layer`, or [`NO_LAYER`]. The first face has the lowest bits.
     pub face_layers: u32,
 }
 
 #[derive(Default)]
 pub struct ShadowMapPlan<'a> {
     pub layers: Vec<MapLayer<'a>>,
-    /// For each light; None for one that casts no shadows.
-    pub lights: Vec<Option<LightMaps>>,
+    /// There is an entry for each light. It is `None` if the light casts no shadows.
+    pub light_maps: Vec<Option<LightMaps>>,
 }
 
 impl<'a> ShadowMapPlan<'a> {
     pub fn new(casters: &[&'a Drawable], lights: &[Light]) -> Self {
-        let corners = |item: &&Drawable| item.corners(item.world_from_local).map(|corner| corner.xyz().as_vec3());
-        let (boxes, mut layers): (Vec<[Vec3; 8]>, Vec<MapLayer>) = (casters.iter().map(corners).collect(), Vec::new());
-        let mut plan = |light: &Light| {
-            let (frusta, first_layer, mut face_layers) = (frusta(light, &boxes), layers.len() as u32, 0);
-            for (face, &frustum) in frusta.iter().enumerate() {
-                let seen = casters.iter().zip(&boxes).filter(|(_, corners)| frustum.may_see(corners));
-                let casters: Vec<&Drawable> = seen.map(|(caster, _)| *caster).collect();
-                face_layers |=
-                    if casters.is_empty() { NO_LAYER } else { layers.len() as u32 - first_layer } << (3 * face);
-                if !casters.is_empty() {
-                    layers.push(MapLayer { frustum, light: light.homogeneous(), casters });
-                }
+        let boxes: Vec<[Vec3; 8]> = casters.iter().map(|caster| caster.world_corners()).collect();
+        let mut plan = Self::default();
+        for light in lights {
+            let maps = if light.casts_shadows { Some(plan.add_layers(light, casters, &boxes)) } else { None };
+            plan.light_maps.push(maps);
+        }
+        plan
+    }
+
+    /// Adds a layer for each face of a light that may see a caster. `boxes` are the casters' bounding boxes.
+    fn add_layers(&mut self, light: &Light, casters: &[&'a Drawable], boxes: &[[Vec3; 8]]) -> LightMaps {
+        let frusta = frusta(light, boxes);
+        let first_layer = self.layers.len() as u32;
+        let mut face_layers = 0;
+        for (face, &frustum) in frusta.iter().enumerate() {
+            let in_frustum = casters.iter().zip(boxes).filter(|(_, corners)| frustum.may_see(corners));
+            let casters: Vec<&Drawable> = in_frustum.map(|(caster, _)| *caster).collect();
+
+            let mut layer_offset = NO_LAYER;
+            if !casters.is_empty() {
+                layer_offset = self.layers.len() as u32 - first_layer;
+                self.layers.push(MapLayer { frustum, light: light.homogeneous(), casters });
             }
-            LightMaps { frustum: frusta[0], first_layer, face_layers }
-        };
-        let lights = lights.iter().map(|light| light.casts_shadows.then(|| plan(light))).collect();
-        Self { layers, lights }
+            face_layers |= layer_offset << (BITS_PER_FACE * face);
+        }
+        LightMaps { frustum: frusta[0], first_layer, face_layers }
     }
 }
