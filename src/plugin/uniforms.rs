@@ -1,14 +1,20 @@
-//! The numbers that the shaders read. Each struct has a twin in WGSL, with its members in the same order.
+//! The uniforms that the shaders read.
+//!
+//! Each struct has a counterpart of the same name in `bindings.wgsl` or `mask.wgsl`, with the same members in the same
+//! order. The comments there explain the members.
 
-use bevy::{math::DMat3, prelude::*, render::render_resource::ShaderType};
+use bevy::math::{DMat3, DMat4, DVec4};
+use bevy::{prelude::*, render::render_resource::ShaderType};
 
-use super::PhongMaterial;
-use super::frame::{Drawable, RenderView};
-use super::shadow_maps::LightMaps;
+use super::shader::{MASK_COUNT, SLIDERS_PER_VECTOR};
+use super::{
+    PhongMaterial, frame::Drawable, planar_shadows::FlattenedCaster, shadow_maps::LightMaps, view::RenderView,
+};
 use crate::base::limits;
 use crate::optics::lighting::{Light, saturate};
+use crate::optics::shadow_map::Frustum;
 
-/// The larger of the two kinds of draw, and so the size of their binding.
+/// The uniforms of a call that draws a surface. They are larger than [`MaskDraw`], so they set the binding's size.
 #[derive(ShaderType, Default)]
 pub struct HostDraw {
     clip_from_local: Mat4,
@@ -26,32 +32,34 @@ pub struct HostDraw {
 }
 
 impl HostDraw {
-    pub fn new(item: &Drawable, material: &PhongMaterial, view: &RenderView) -> Self {
-        let normal_from_local = DMat3::from_mat4(item.world_from_local).inverse().transpose();
-        // Only directions matter, and a tiny or huge scale would overflow when the shader squares them.
-        let size = normal_from_local.to_cols_array().into_iter().map(f64::abs).fold(0.0, f64::max);
-        let PhongMaterial { ambient, diffuse, alpha_cutoff, specular, shininess, emission, .. } = *material;
+    pub fn new(drawable: &Drawable, material: &PhongMaterial, view: &RenderView) -> Self {
+        let normal_from_local = DMat3::from_mat4(drawable.world_from_local).inverse().transpose();
+        // Only the directions of normals matter, so the matrix is divided by its largest element. A tiny or huge
+        // scale would otherwise overflow when the shader squares a normal.
+        let largest_element = normal_from_local.to_cols_array().into_iter().map(f64::abs).fold(0.0, f64::max);
         Self {
-            clip_from_local: (view.clip_from_world * item.world_from_local).as_mat4(),
-            world_from_local: item.world_from_local.as_mat4(),
-            normal_from_local: (normal_from_local / size).as_mat3(),
+            clip_from_local: drawable.clip_from_local(view).as_mat4(),
+            world_from_local: drawable.world_from_local.as_mat4(),
+            normal_from_local: (normal_from_local / largest_element).as_mat3(),
             image_from_uv: material.uv_transform.into(),
-            ambient,
-            diffuse,
-            alpha_cutoff,
-            specular,
-            shininess,
-            emission,
+            ambient: material.ambient,
+            diffuse: material.diffuse,
+            alpha_cutoff: material.alpha_cutoff,
+            specular: material.specular,
+            shininess: material.shininess,
+            emission: material.emission,
             roughness: material.roughness,
             normal_strength: material.normal_strength,
         }
     }
 
+    /// Returns the uniforms for the back of the surface. The slopes of a normal map are reversed too.
     pub fn with_normals_reversed(self) -> Self {
         Self { normal_from_local: -self.normal_from_local, normal_strength: -self.normal_strength, ..self }
     }
 }
 
+/// The uniforms of a call that draws into a shadow mask or a shadow map.
 #[derive(ShaderType)]
 pub struct MaskDraw {
     clip_from_local: Mat4,
@@ -62,11 +70,31 @@ pub struct MaskDraw {
 }
 
 impl MaskDraw {
-    /// Channels 0 to 2 are lights, and 3 is for receivers.
-    pub fn new(item: &Drawable, clip_from_local: Mat4, height_from_local: Vec4, channel: usize) -> Self {
-        let (image_from_uv, alpha_cutoff) =
-            item.material.as_ref().map(|it| (it.uv_transform.into(), it.alpha_cutoff)).unwrap_or_default();
-        Self { clip_from_local, image_from_uv, height_from_local, channel: Vec4::AXES[channel], alpha_cutoff }
+    /// A receiver is drawn into the mask's alpha channel. All of its points get the height 1, so none is cut away.
+    pub fn for_receiver(receiver: &Drawable, view: &RenderView) -> Self {
+        Self::new(receiver, receiver.clip_from_local(view), DVec4::W, Vec4::W)
+    }
+
+    pub fn for_planar_shadow(shadow: &FlattenedCaster) -> Self {
+        Self::new(shadow.caster, shadow.clip_from_local, shadow.height_from_local, Vec4::AXES[shadow.channel])
+    }
+
+    /// A shadow map stores each point's depth, which takes the place of the height. It has only one channel.
+    pub fn for_shadow_map(caster: &Drawable, frustum: &Frustum) -> Self {
+        let clip_from_local = frustum.clip_from_world() * caster.world_from_local;
+        let depth_from_local = caster.world_from_local.transpose() * frustum.depth_from_world();
+        Self::new(caster, clip_from_local, depth_from_local, Vec4::X)
+    }
+
+    fn new(drawable: &Drawable, clip_from_local: DMat4, height_from_local: DVec4, channel: Vec4) -> Self {
+        let material = drawable.material.as_ref();
+        Self {
+            clip_from_local: clip_from_local.as_mat4(),
+            image_from_uv: material.map_or(Mat3::IDENTITY, |material| material.uv_transform.into()),
+            height_from_local: height_from_local.as_vec4(),
+            channel,
+            alpha_cutoff: material.map_or(0.0, |material| material.alpha_cutoff),
+        }
     }
 }
 
@@ -84,6 +112,24 @@ struct HostLight {
     spot_penumbra: f32,
 }
 
+impl HostLight {
+    fn new(light: &Light) -> Self {
+        Self {
+            position: light.homogeneous().xyz(),
+            direction: light.direction.normalize_or_zero(),
+            cos_cutoff: light.spot_cutoff.to_radians().cos(),
+            attenuation: light.attenuation,
+            spot_exponent: light.spot_exponent,
+            ambient: light.ambient,
+            diffuse: light.diffuse,
+            specular: light.specular,
+            least_divisor: light.least_divisor(),
+            spot_penumbra: light.spot_penumbra.to_radians(),
+        }
+    }
+}
+
+/// The shadow maps of one light.
 #[derive(ShaderType, Default)]
 struct HostMaps {
     origin: Vec3,
@@ -94,65 +140,62 @@ struct HostMaps {
     face_layers: u32,
 }
 
+impl HostMaps {
+    fn new(maps: &LightMaps, light: &Light) -> Self {
+        Self {
+            origin: maps.frustum.origin,
+            half_width: maps.frustum.half,
+            forward: maps.frustum.axes.z_axis,
+            light_size: light.size,
+            first_layer: maps.first_layer,
+            face_layers: maps.face_layers,
+        }
+    }
+}
+
+/// The uniforms that all surfaces in a view share.
 #[derive(ShaderType)]
 pub struct HostView {
     viewer: Vec3,
     ambient: Vec3,
     shadow_color: Vec3,
     shadow_opacity: f32,
-    mask_origins: [UVec4; 3],
+    mask_origins: [UVec4; MASK_COUNT],
     lights: [HostLight; limits::GPU_LIGHTS],
     maps: [HostMaps; limits::GPU_LIGHTS],
-    sliders: [Vec4; 2],
-    map_side: f32,
+    sliders: [Vec4; limits::SHADER_SLIDERS / SLIDERS_PER_VECTOR],
+    map_resolution: f32,
     map_bias: f32,
     seconds: f32,
 }
 
 impl HostView {
+    /// `light_maps` has an entry for each light, or is empty if the view has no shadow maps.
     pub fn new(
         view: &RenderView,
         lights: &[Light],
-        mask_origins: [UVec2; 3],
-        maps: &[Option<LightMaps>],
-        map_side: u32,
+        mask_origins: [UVec2; MASK_COUNT],
+        light_maps: &[Option<LightMaps>],
+        map_resolution: u32,
     ) -> Self {
-        let maps = |index: usize| {
-            let LightMaps { frustum, first_layer, face_layers } = *maps.get(index)?.as_ref()?;
-            let (origin, half_width, forward) = (frustum.origin, frustum.half, frustum.axes.z_axis);
-            Some(HostMaps { origin, half_width, forward, light_size: lights[index].size, first_layer, face_layers })
+        let settings = &view.settings;
+        let maps_of_light = |index: usize| match light_maps.get(index) {
+            Some(Some(maps)) => HostMaps::new(maps, &lights[index]),
+            Some(None) | None => HostMaps::default(),
         };
-        let inputs = view.settings.inputs;
-        let light = |light: &Light| {
-            let Light { attenuation, spot_exponent, ambient, diffuse, specular, .. } = *light;
-            let (position, direction) = (light.homogeneous().xyz(), light.direction.normalize_or_zero());
-            let cos_cutoff = light.spot_cutoff.to_radians().cos();
-            let (least_divisor, spot_penumbra) = (light.least_divisor(), light.spot_penumbra.to_radians());
-            HostLight {
-                position,
-                direction,
-                cos_cutoff,
-                attenuation,
-                spot_exponent,
-                ambient,
-                diffuse,
-                specular,
-                least_divisor,
-                spot_penumbra,
-            }
-        };
+        let slider_vector = |index: usize| Vec4::from_slice(&settings.inputs.sliders[index * SLIDERS_PER_VECTOR..]);
         Self {
-            viewer: if view.settings.local_viewer { view.eye } else { view.back },
-            ambient: view.settings.ambient,
-            shadow_color: saturate(view.settings.shadow_color),
-            shadow_opacity: view.settings.shadow_opacity,
+            viewer: if settings.local_viewer { view.eye } else { view.back },
+            ambient: settings.ambient,
+            shadow_color: saturate(settings.shadow_color),
+            shadow_opacity: settings.shadow_opacity,
             mask_origins: mask_origins.map(|origin| origin.xyxy()),
-            lights: std::array::from_fn(|index| lights.get(index).map(light).unwrap_or_default()),
-            maps: std::array::from_fn(|index| maps(index).unwrap_or_default()),
-            sliders: [0, 4].map(|start| Vec4::from_slice(&inputs.sliders[start..])),
-            map_side: map_side as f32,
-            map_bias: view.settings.shadow_maps.unwrap_or_default().bias,
-            seconds: inputs.seconds,
+            lights: std::array::from_fn(|index| lights.get(index).map(HostLight::new).unwrap_or_default()),
+            maps: std::array::from_fn(maps_of_light),
+            sliders: std::array::from_fn(slider_vector),
+            map_resolution: map_resolution as f32,
+            map_bias: settings.shadow_maps.unwrap_or_default().bias,
+            seconds: settings.inputs.seconds,
         }
     }
 }
