@@ -1,150 +1,235 @@
-//! Draws straight into an image, in display values, and only when asked. The window and `render` both use it.
+//! Draws the entities straight into an image, in display values, and only when asked. The window and the `render`
+//! command both use it.
 //!
-//! A Bevy camera would average antialiased edges in linear light, unlike OpenGL, and add a pass to copy its picture.
+//! A Bevy camera would average antialiased edges in linear light, which OpenGL does not do. It would also add a pass
+//! to copy its picture.
 
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use bevy::asset::RenderAssetUsages;
+use bevy::camera::visibility::RenderLayers;
 use bevy::render::renderer::{RenderGraph, RenderGraphSystems, RenderQueue};
 use bevy::render::{Extract, GpuResourceAppExt, RenderApp, render_asset::RenderAssets, texture::GpuImage};
 use image::RgbImage;
 use wgpu::{LoadOp, Operations, StoreOp, TextureFormat};
 
 use super::srgb_copy::SrgbCopier;
-use crate::plugin::pipelines::{self, DEPTH_FORMAT};
-use crate::plugin::{DebugView, PhongSettings, frame::RenderView, painter::Painter};
-use crate::{app::prelude::*, base::locked, optics::lighting::saturate, scene};
+use crate::optics::{Lens, lighting::saturate};
+use crate::plugin::targets::{DEPTH_FORMAT, describe_target};
+use crate::plugin::{DebugView, PhongSettings, painter::Painter, view::RenderView};
+use crate::{app::prelude::*, base::locked, scene};
 
+/// The format that we draw in. It is not an sRGB format, so the GPU stores and averages display values as they are.
 const FORMAT: TextureFormat = TextureFormat::Rgba8Unorm;
+const BYTES_PER_PIXEL: usize = 4;
+/// The samples in each pixel of an antialiased picture. The CPU renderer takes the same number.
+const ANTIALIASING_SAMPLES: u32 = 4;
+/// The opacity that the planar shadows of all lights add up to, when they stand in for ray-traced shadows.
+const DRAFT_SHADOW_OPACITY: f32 = 0.7;
 
 pub(super) fn plugin(app: &mut App) {
     if let Some(render_app) = app.get_sub_app_mut(RenderApp) {
-        render_app
-            .init_gpu_resource::<SrgbCopier>()
-            .init_resource::<PendingCanvases>()
-            .add_systems(ExtractSchedule, extract);
-        render_app.add_systems(RenderGraph, draw.in_set(RenderGraphSystems::Begin));
+        render_app.init_gpu_resource::<SrgbCopier>();
+        render_app.init_resource::<PendingCanvases>();
+        render_app.add_systems(ExtractSchedule, extract_pending_canvases);
+        render_app.add_systems(RenderGraph, draw_canvases.in_set(RenderGraphSystems::Begin));
     }
 }
 
-/// Insert one, and the entities are drawn at the end of that frame.
+/// A request for one picture. Insert it, and the entities are drawn at the end of that frame.
 #[derive(Component, Clone)]
 pub struct Canvas {
-    /// Holds the picture as sRGB, which is how egui expects it.
+    /// The image that receives the picture. It has an sRGB format, because egui expects that.
     pub image: Handle<Image>,
     pub size: UVec2,
-    /// The render layer whose entities it draws.
+    /// The render layer whose entities are drawn.
     pub layer: usize,
     scene: Arc<Scene>,
+    /// The render world sets this in its copy of the canvas, and the main world reads it.
     drawn: Arc<AtomicBool>,
-    /// The picture, its samples and its depths.
-    targets: Arc<Mutex<Option<(wgpu::Texture, Option<wgpu::TextureView>, wgpu::TextureView)>>>,
+    /// The render world creates these when it first draws. The next canvas of the same size takes them over.
+    targets: Arc<Mutex<Option<CanvasTargets>>>,
 }
 
 impl Canvas {
-    /// Sees and lights as `resolved` does. The last canvas only lends its textures.
+    /// Returns the components that draw with a scene's camera and light model. `seconds` is the time that a user's
+    /// shader is given. The `previous` canvas is used only for its textures.
     pub fn bundle(
         resolved: &ResolvedScene,
         seconds: f32,
         size: UVec2,
-        last: Option<&Self>,
+        previous: Option<&Self>,
         images: &mut Assets<Image>,
     ) -> (Self, PhongSettings) {
-        let Scene { render, shadows, .. } = &*resolved.scene;
-        let (normals, wireframe) = (render.view == scene::View::Normals, render.view == scene::View::Wireframe);
-        let mut settings = PhongSettings::of(&resolved.model);
-        (settings.shadow_color, settings.shadow_opacity) = (shadows.color, shadows.opacity);
-        if shadows.mode.casts_rays() {
-            // Planar shadows stand in for them, and each light has only its share to take away.
-            (settings.shadow_color, settings.shadow_opacity) = (Vec3::ZERO, 0.7 / resolved.lights.len().max(1) as f32);
-        }
-        settings.shadow_maps = (shadows.mode.uses_depth_maps()).then_some(shadows.maps);
-        settings.inputs.seconds = seconds;
-        for (value, slider) in settings.inputs.sliders.iter_mut().zip(&resolved.sliders) {
-            *value = resolved.slider_value(slider);
-        }
-        settings.debug = DebugView { ignores_depth: !render.depth_test, normals, wireframe };
-        let last = last.filter(|last| last.size == size).map(|last| (last.image.clone(), last.targets.clone()));
-        let (image, targets) = last.unwrap_or_else(|| {
-            let wgpu::TextureDescriptor { size, dimension, .. } = pipelines::target(size, FORMAT, 1);
-            let mut image = Image::new_uninit(size, dimension, FORMAT.add_srgb_suffix(), RenderAssetUsages::default());
-            image.texture_descriptor.usage |= wgpu::TextureUsages::RENDER_ATTACHMENT;
-            (images.add(image), default())
-        });
-        (Self { image, size, layer: 0, scene: resolved.scene.clone(), drawn: default(), targets }, settings)
+        let reusable = previous.filter(|previous| previous.size == size);
+        let canvas = Self {
+            image: reusable.map_or_else(|| images.add(blank_image(size)), |previous| previous.image.clone()),
+            size,
+            layer: 0,
+            scene: resolved.scene.clone(),
+            drawn: default(),
+            targets: reusable.map(|previous| previous.targets.clone()).unwrap_or_default(),
+        };
+        (canvas, phong_settings(resolved, seconds))
     }
 
+    /// Whether the image holds the whole picture. Until it does, the canvas is drawn again in every frame.
     pub fn is_drawn(&self) -> bool {
         self.drawn.load(Ordering::Relaxed)
     }
-}
 
-/// The picture in the bytes of a `Readback`, whose rows are padded.
-pub fn read_back(bytes: &[u8], size: UVec2) -> RgbImage {
-    let rows = bytes.chunks((4 * size.x).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT) as usize);
-    let pixels = rows.flat_map(|row| &row.as_chunks::<4>().0[..size.x as usize]);
-    RgbImage::from_raw(
-        size.x,
-        size.y,
-        pixels.map(|&[red, green, blue, _]| [red, green, blue]).collect::<Vec<_>>().into_flattened(),
-    )
-    .unwrap_or_default()
-}
-
-#[derive(Resource, Default)]
-struct PendingCanvases(Vec<(Canvas, PhongSettings)>);
-
-fn extract(mut waiting: ResMut<PendingCanvases>, canvases: Extract<Query<(&Canvas, &PhongSettings)>>) {
-    let stale = canvases.iter().filter(|(canvas, _)| !canvas.is_drawn());
-    waiting.0 = stale.map(|(canvas, settings)| (canvas.clone(), *settings)).collect();
-}
-
-fn draw(
-    waiting: Res<PendingCanvases>,
-    mut painter: Painter,
-    images: Res<RenderAssets<GpuImage>>,
-    (queue, transfer): (Res<RenderQueue>, Res<SrgbCopier>),
-) {
-    for (canvas, settings) in &waiting.0 {
-        let Some(image) = images.get(&canvas.image) else { continue };
-        let (Scene { camera, render, .. }, size) = (&*canvas.scene, canvas.size);
-        let lens = crate::optics::Lens::new(*camera, size);
-        let view = RenderView {
-            settings: *settings,
+    fn view(&self, settings: PhongSettings) -> RenderView {
+        let camera = self.scene.camera;
+        let lens = Lens::new(camera, self.size);
+        RenderView {
+            settings,
             clip_from_world: lens.clip_from_world(),
             eye: camera.position,
             back: lens.axes.z_axis,
-            viewport: URect::from_corners(UVec2::ZERO, size),
-            layers: bevy::camera::visibility::RenderLayers::layer(canvas.layer),
+            viewport: URect::from_corners(UVec2::ZERO, self.size),
+            layers: RenderLayers::layer(self.layer),
             format: FORMAT,
-            samples: if render.antialias { 4 } else { 1 },
-            mirrored: camera.left_handed,
+            samples: if self.scene.render.antialias { ANTIALIASING_SAMPLES } else { 1 },
+            is_mirrored: camera.left_handed,
             shares_depth: false,
-        };
-        let mut targets = locked(&canvas.targets);
-        targets.take_if(|(_, samples, _)| samples.is_some() != render.antialias);
-        let device = painter.device.wgpu_device();
-        let make =
-            |format: TextureFormat, samples: u32| device.create_texture(&pipelines::target(size, format, samples));
-        let (picture, samples, depths) = &*targets.get_or_insert_with(|| {
-            let samples = render.antialias.then(|| make(FORMAT, view.samples).create_view(&default()));
-            (make(FORMAT, 1), samples, make(DEPTH_FORMAT, view.samples).create_view(&default()))
-        });
-        let (resolved, background) = (picture.create_view(&default()), saturate(render.background).as_dvec3());
-        let clear = LoadOp::Clear(wgpu::Color { r: background.x, g: background.y, b: background.z, a: 1.0 });
-        let color = wgpu::RenderPassColorAttachment {
-            view: samples.as_ref().unwrap_or(&resolved),
-            resolve_target: samples.as_ref().map(|_| &resolved),
-            depth_slice: None,
-            ops: Operations { load: clear, store: if render.antialias { StoreOp::Discard } else { StoreOp::Store } },
-        };
+        }
+    }
+
+    fn clear_color(&self) -> wgpu::Color {
+        let background = saturate(self.scene.render.background);
+        wgpu::Color { r: background.x.into(), g: background.y.into(), b: background.z.into(), a: 1.0 }
+    }
+}
+
+/// Creates the image that a canvas's picture is copied into.
+fn blank_image(size: UVec2) -> Image {
+    let target = describe_target(size, FORMAT.add_srgb_suffix(), 1);
+    let mut image = Image::new_uninit(target.size, target.dimension, target.format, RenderAssetUsages::default());
+    image.texture_descriptor.usage |= wgpu::TextureUsages::RENDER_ATTACHMENT;
+    image
+}
+
+/// Translates a scene's light model, shadows, sliders and view into the plugin's settings.
+fn phong_settings(resolved: &ResolvedScene, seconds: f32) -> PhongSettings {
+    let Scene { render, shadows, .. } = &*resolved.scene;
+    let mut settings = PhongSettings::from_light_model(&resolved.model);
+
+    if shadows.mode.casts_rays() {
+        // The GPU draws planar shadows in their place. Each light's shadow takes away only that light's share.
+        settings.shadow_color = Vec3::ZERO;
+        settings.shadow_opacity = DRAFT_SHADOW_OPACITY / resolved.lights.len().max(1) as f32;
+    } else {
+        settings.shadow_color = shadows.color;
+        settings.shadow_opacity = shadows.opacity;
+    }
+    if shadows.mode.uses_depth_maps() {
+        settings.shadow_maps = Some(shadows.maps);
+    }
+
+    settings.inputs.seconds = seconds;
+    for (value, slider) in settings.inputs.sliders.iter_mut().zip(&resolved.sliders) {
+        *value = resolved.slider_value(slider);
+    }
+    settings.debug = DebugView {
+        ignores_depth: !render.depth_test,
+        normals: render.view == scene::View::Normals,
+        wireframe: render.view == scene::View::Wireframe,
+    };
+    settings
+}
+
+/// Turns the bytes of a `Readback` into a picture, by dropping the alpha and the padding at the end of each row.
+pub fn read_back(bytes: &[u8], size: UVec2) -> RgbImage {
+    let width = size.x as usize;
+    let padded_row_length = (BYTES_PER_PIXEL * width).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT as usize);
+    let mut pixels = Vec::with_capacity(width * size.y as usize);
+    for row in bytes.chunks(padded_row_length) {
+        let (padded_row, _) = row.as_chunks::<BYTES_PER_PIXEL>();
+        pixels.extend(padded_row[..width].iter().map(|&[red, green, blue, _alpha]| [red, green, blue]));
+    }
+    RgbImage::from_raw(size.x, size.y, pixels.into_flattened()).unwrap_or_default()
+}
+
+/// The textures that a canvas is drawn into.
+struct CanvasTargets {
+    picture: wgpu::Texture,
+    picture_view: wgpu::TextureView,
+    /// An antialiased picture is drawn into this, and then resolved into `picture`.
+    multisampled: Option<wgpu::TextureView>,
+    depth: wgpu::TextureView,
+    samples: u32,
+}
+
+impl CanvasTargets {
+    fn new(device: &wgpu::Device, size: UVec2, samples: u32) -> Self {
+        let create = |format, samples| device.create_texture(&describe_target(size, format, samples));
+        let picture = create(FORMAT, 1);
+        Self {
+            picture_view: picture.create_view(&default()),
+            picture,
+            multisampled: (samples > 1).then(|| create(FORMAT, samples).create_view(&default())),
+            depth: create(DEPTH_FORMAT, samples).create_view(&default()),
+            samples,
+        }
+    }
+
+    fn color_attachment(&self, clear_color: wgpu::Color) -> wgpu::RenderPassColorAttachment<'_> {
+        let load = LoadOp::Clear(clear_color);
+        match &self.multisampled {
+            Some(multisampled) => wgpu::RenderPassColorAttachment {
+                view: multisampled,
+                resolve_target: Some(&self.picture_view),
+                depth_slice: None,
+                ops: Operations { load, store: StoreOp::Discard },
+            },
+            None => wgpu::RenderPassColorAttachment {
+                view: &self.picture_view,
+                resolve_target: None,
+                depth_slice: None,
+                ops: Operations { load, store: StoreOp::Store },
+            },
+        }
+    }
+
+    fn depth_attachment(&self) -> wgpu::RenderPassDepthStencilAttachment<'_> {
+        // Bevy uses reversed Z, so 0 is the farthest depth.
         let depth_ops = Some(Operations { load: LoadOp::Clear(0.0), store: StoreOp::Discard });
-        let depth = wgpu::RenderPassDepthStencilAttachment { view: depths, depth_ops, stencil_ops: None };
+        wgpu::RenderPassDepthStencilAttachment { view: &self.depth, depth_ops, stencil_ops: None }
+    }
+}
+
+/// The canvases that have not been drawn yet. This resource is in the render world.
+#[derive(Resource, Default)]
+struct PendingCanvases(Vec<(Canvas, PhongSettings)>);
+
+fn extract_pending_canvases(mut pending: ResMut<PendingCanvases>, canvases: Extract<Query<(&Canvas, &PhongSettings)>>) {
+    let not_drawn = canvases.iter().filter(|(canvas, _)| !canvas.is_drawn());
+    pending.0 = not_drawn.map(|(canvas, settings)| (canvas.clone(), *settings)).collect();
+}
+
+fn draw_canvases(
+    pending: Res<PendingCanvases>,
+    mut painter: Painter,
+    images: Res<RenderAssets<GpuImage>>,
+    queue: Res<RenderQueue>,
+    copier: Res<SrgbCopier>,
+) {
+    for (canvas, settings) in &pending.0 {
+        let Some(image) = images.get(&canvas.image) else { continue };
+        let device = painter.device.wgpu_device().clone();
+        let view = canvas.view(*settings);
+
+        let mut targets = locked(&canvas.targets);
+        // The targets are made again if antialiasing has been switched on or off.
+        targets.take_if(|targets| targets.samples != view.samples);
+        let targets = targets.get_or_insert_with(|| CanvasTargets::new(&device, canvas.size, view.samples));
+
         let mut encoder = device.create_command_encoder(&default());
-        let complete = painter.paint(&mut encoder, &view, color, depth);
-        transfer.record(painter.device.wgpu_device(), &mut encoder, picture, &image.texture);
+        let color = targets.color_attachment(canvas.clear_color());
+        let is_complete = painter.paint(&mut encoder, &view, color, targets.depth_attachment());
+        copier.copy(&device, &mut encoder, &targets.picture, &image.texture);
         queue.submit([encoder.finish()]);
-        canvas.drawn.store(complete, Ordering::Relaxed);
+        canvas.drawn.store(is_complete, Ordering::Relaxed);
     }
 }
