@@ -8,7 +8,6 @@ use super::arguments::{Overrides, lesson_files};
 use super::output::{print_diagnostics, print_result};
 use crate::base::{Diagnostic, Message, Result, Source, limits, msg};
 use crate::cpu::json::json_numbers;
-use crate::plugin::shader::loops::loop_bodies;
 use crate::scene::import::{Import, image, wgsl};
 use crate::scene::{AssetCache, LoadedScene, builtin, schema::FileKind};
 
@@ -118,11 +117,10 @@ fn check_image(file: &Source) -> Result<CheckReport> {
 }
 
 fn check_shader(file: &Source) -> Result<CheckReport> {
-    let text = wgsl::read(file)?;
-    let summary = if loop_bodies(&text).is_empty() {
-        msg!("checked-shader")
-    } else {
+    let summary = if wgsl::read(file)?.has_loops() {
         msg!("checked-shader-with-loops", limit = limits::SHADER_LOOP_ITERATIONS)
+    } else {
+        msg!("checked-shader")
     };
     Ok(CheckReport { facts: json!({ "kind": "shader" }), summary, warnings: Vec::new() })
 }

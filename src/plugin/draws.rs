@@ -11,7 +11,7 @@ use wgpu::{Face, TextureFormat};
 use super::frame::{Drawable, ExtractedFrame};
 use super::material_textures::{MaterialTextureCache, MaterialTextures};
 use super::pipelines::{BindGroupIndex, PipelineKey, Pipelines, Program};
-use super::shader::{self, LightVariant, Variant};
+use super::shader::{CheckedShader, LightVariant, Variant};
 use super::uniforms::{HostDraw, MaskDraw};
 use super::{facets::Faceting, outline, planar_shadows::FlattenedCaster, shadow_maps::MapLayer, view::RenderView};
 use crate::optics::{Faces, lighting::Light, shadow_map::needs_cube};
@@ -110,7 +110,7 @@ impl<'a> DrawCallBuilder<'a> {
             assets,
             pipelines,
             view_variant: view_variant(view, lights),
-            has_user_shader: frame.shader.as_deref().is_some_and(|text| text != shader::BUILT_IN),
+            has_user_shader: frame.shader.0 != *CheckedShader::built_in(),
             textures: default(),
             uniforms: encase::DynamicUniformBuffer::new(Vec::new()),
             found_all_assets: true,

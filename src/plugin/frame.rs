@@ -1,7 +1,5 @@
 //! Copies the meshes and lights that this frame draws from the main world into the render world.
 
-use std::sync::Arc;
-
 use bevy::camera::{primitives::Aabb, visibility::RenderLayers};
 use bevy::ecs::query::QueryData;
 use bevy::math::{DMat4, DVec4};
@@ -31,8 +29,7 @@ pub struct ExtractedFrame {
     lights: Vec<ExtractedLight>,
     /// The faceted copy of each mesh that needs one.
     pub faceted_meshes: HashMap<(AssetId<Mesh>, Faceting), AssetId<Mesh>>,
-    /// The text of the shader that replaces the built-in lighting shader, if any does.
-    pub shader: Option<Arc<str>>,
+    pub shader: LightingShader,
 }
 
 struct ExtractedLight {
@@ -155,7 +152,7 @@ fn extract_frame(
     frame.lights = lights.iter().map(extract_light).collect();
 
     frame.faceted_meshes = faceted_meshes.0.iter().map(|(key, copy)| (*key, copy.id())).collect();
-    frame.shader = shader.as_ref().and_then(|shader| shader.0.clone());
+    frame.shader = shader.as_deref().cloned().unwrap_or_default();
 }
 
 fn extract_drawable(components: &MeshQueryItem) -> Drawable {

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use bevy::prelude::*;
 
+use super::shader::CheckedShader;
 use crate::base::limits;
 
 /// The values that a user's shader is given, besides the scene.
@@ -52,6 +53,12 @@ pub(crate) struct Unshadowed;
 #[derive(Component, Clone, Copy)]
 pub(crate) struct MeshMatrix(pub Mat4);
 
-/// The text of a shader that replaces the built-in lighting shader. It must have been checked already.
-#[derive(Resource)]
-pub(crate) struct LightingShader(pub Option<Arc<str>>);
+/// The lighting shader that all surfaces are drawn with. The default is the built-in one.
+#[derive(Resource, Clone, PartialEq, Deref)]
+pub(crate) struct LightingShader(pub Arc<CheckedShader>);
+
+impl Default for LightingShader {
+    fn default() -> Self {
+        Self(CheckedShader::built_in().clone())
+    }
+}

@@ -3,17 +3,15 @@
 //! A pipeline is compiled when it is first needed. That blocks the frame, so that no frame is drawn without an object
 //! whose pipeline is not ready.
 
-use std::sync::Arc;
-
 use bevy::mesh::{MeshVertexAttribute, MeshVertexBufferLayoutRef, PrimitiveTopology};
 use bevy::prelude::*;
 use bevy::render::render_resource::{BindGroupLayoutEntries, binding_types::*};
 use bevy::render::renderer::{RenderAdapterInfo, RenderDevice};
 use wgpu::{CompareFunction, ShaderStages, StencilOperation, TextureFormat, util::DeviceExt};
 
-use super::shader::{self, Variant};
+use super::shader::{self, CheckedShader, Variant};
 use super::targets::{self, DEPTH_FORMAT, MASK_DEPTH_FORMAT, MASK_FORMAT, SHADOW_MAP_FORMAT};
-use super::{facets::ATTRIBUTE_CENTER, frame_cache::FrameCache, uniforms::HostDraw};
+use super::{LightingShader, facets::ATTRIBUTE_CENTER, frame_cache::FrameCache, uniforms::HostDraw};
 
 /// The inputs of the vertex stage in `surface.wgsl`, in the order of their locations.
 const SURFACE_ATTRIBUTES: &[MeshVertexAttribute] =
@@ -71,8 +69,8 @@ pub struct Pipelines {
     pub blank_shadow_maps: wgpu::TextureView,
     /// Whether the "GPU" is really a renderer that runs on the CPU.
     pub is_software: bool,
-    /// The lighting shader that the cached pipelines contain. `None` means the built-in one.
-    lighting_shader: Option<Arc<str>>,
+    /// The lighting shader that the cached pipelines contain.
+    lighting_shader: LightingShader,
     cache: FrameCache<PipelineKey, wgpu::RenderPipeline>,
 }
 
@@ -96,7 +94,7 @@ impl FromWorld for Pipelines {
             blank_texture: blank_texture.create_view(&default()),
             blank_shadow_maps: blank_shadow_maps.create_view(&default()),
             is_software: world.resource::<RenderAdapterInfo>().device_type == wgpu::DeviceType::Cpu,
-            lighting_shader: None,
+            lighting_shader: default(),
             cache: default(),
         }
     }
@@ -131,7 +129,7 @@ pub fn end_frame(mut pipelines: ResMut<Pipelines>) {
 
 impl Pipelines {
     /// Chooses the lighting shader, and drops the pipelines that were compiled with a different one.
-    pub fn set_lighting_shader(&mut self, shader: &Option<Arc<str>>) {
+    pub fn set_lighting_shader(&mut self, shader: &LightingShader) {
         if self.lighting_shader != *shader {
             self.lighting_shader.clone_from(shader);
             self.cache.retain(|key| !matches!(key.program, Program::Surface(..)));
@@ -157,7 +155,7 @@ impl Pipelines {
     }
 
     fn compile(&self, key: &PipelineKey) -> wgpu::RenderPipeline {
-        let stages = key.program.stages(self.lighting_shader.as_deref().unwrap_or(shader::BUILT_IN));
+        let stages = key.program.stages(&self.lighting_shader);
         let source = wgpu::ShaderSource::Wgsl(stages.source.into());
         let module = self.device.create_shader_module(wgpu::ShaderModuleDescriptor { label: Some("phong"), source });
 
@@ -210,7 +208,7 @@ struct ProgramStages {
 }
 
 impl Program {
-    fn stages(self, lighting_shader: &str) -> ProgramStages {
+    fn stages(self, lighting_shader: &CheckedShader) -> ProgramStages {
         match self {
             Self::Surface(variant, format) => ProgramStages {
                 source: variant.source(lighting_shader),

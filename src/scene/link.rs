@@ -26,10 +26,10 @@ impl Link {
     pub fn to_scene(resolved: &ResolvedScene) -> (Self, Vec<String>) {
         let (mut scene, mut left_out) = (super::Scene::clone(&resolved.scene), Vec::new());
         let is_private = |file: &Source| matches!(file, Source::Memory(_));
-        if let Some(text) = &resolved.shader
+        if let Some(shader) = &resolved.shader
             && scene.lighting.shader.take_if(|file| is_private(file)).is_some()
         {
-            scene.lighting.shader_text = text.to_string();
+            scene.lighting.shader_text.clone_from(&shader.text);
         }
         each_file(&mut scene, |file| left_out.extend(is_private(file).then(|| file.file_name())));
         left_out.sort();

@@ -127,7 +127,8 @@ fn shader_text(lighting: &super::Lighting) -> Checked {
     super::import::wgsl::check_text(&lighting.shader_text).map_err(|problem| {
         let line = problem.place.map_or(1, |place| place.line);
         ("shader_text", msg!("in-shader-line", line = line, cause = problem.cause))
-    })
+    })?;
+    Ok(())
 }
 
 fn chart(chart: &Chart) -> Checked {

@@ -206,5 +206,5 @@ fn update_lights(
     for entity in spare_entities {
         commands.entity(entity).despawn();
     }
-    commands.insert_resource(LightingShader(active.shader.clone()));
+    commands.insert_resource(active.shader.clone().map(LightingShader).unwrap_or_default());
 }

@@ -4,10 +4,11 @@
 //! it. The *host* is our own code around it: `bindings.wgsl`, `surface.wgsl`, `shadow_map.wgsl`, and the code that
 //! [`Variant::source`] writes.
 
+mod checked;
 pub mod loops;
-pub mod sliders;
 mod variant;
 
+pub use checked::{CheckedShader, Slider};
 pub use variant::{LightVariant, MapVariant, Variant};
 
 use crate::base::limits::GPU_LIGHTS;
@@ -19,8 +20,8 @@ pub const MASK: &str = include_str!("mask.wgsl");
 
 /// The newest version of what a lighting shader is given. Each version only adds members to the ends of its structs.
 pub const INTERFACE: u32 = 2;
-/// The version of the interface that added `surface.time` and sliders.
-const INTERFACE_WITH_TIME_AND_SLIDERS: u32 = 2;
+/// The version of the interface that added sliders.
+pub const INTERFACE_WITH_SLIDERS: u32 = 2;
 
 /// A shadow mask has a colour channel for each of this many lights.
 pub const LIGHTS_PER_MASK: usize = 3;
@@ -28,19 +29,6 @@ pub const LIGHTS_PER_MASK: usize = 3;
 pub const MASK_COUNT: usize = GPU_LIGHTS.div_ceil(LIGHTS_PER_MASK);
 /// Sliders are packed into vectors, because each element of a uniform array must take 16 bytes.
 pub const SLIDERS_PER_VECTOR: usize = 4;
-
-/// Returns the version of the interface that a lighting shader states. Shaders of version 1 state none.
-pub fn interface_of(lighting: &str) -> u32 {
-    let stated_version = |line: &str| line.strip_prefix("// Phong Lab interface ")?.trim().parse().ok();
-    lighting.lines().find_map(stated_version).unwrap_or(1)
-}
-
-/// Whether a lighting shader reads `surface.time`, so that its picture can change while the scene stays the same.
-pub fn reads_time(lighting: &str) -> bool {
-    let mut lines_without_comments = lighting.lines().filter_map(|line| line.split("//").next());
-    interface_of(lighting) >= INTERFACE_WITH_TIME_AND_SLIDERS
-        && lines_without_comments.any(|code| code.contains(".time"))
-}
 
 /// Returns our WGSL as it is for one version of the interface. A line that ends in `// since N` is left out if N is a
 /// later version.

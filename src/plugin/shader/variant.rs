@@ -3,7 +3,7 @@
 //! A software renderer runs both sides of a branch. So every switch is compiled in as a constant, and the loops over
 //! the lights are unrolled, which lets the driver drop the code that is not used.
 
-use super::{LIGHTS_PER_MASK, SLIDERS_PER_VECTOR, as_of, interface_of, loops, sliders};
+use super::{CheckedShader, LIGHTS_PER_MASK, SLIDERS_PER_VECTOR, Slider, as_of, loops};
 use crate::base::limits::GPU_LIGHTS;
 use crate::optics::lighting::{Shading, Specular};
 use crate::optics::shadow_map::ShadowFilter;
@@ -69,9 +69,9 @@ pub struct Variant {
 
 impl Variant {
     /// Returns the whole program. The lighting shader comes first, so that its lines keep their numbers.
-    pub fn source(&self, lighting: &str) -> String {
+    pub fn source(&self, lighting: &CheckedShader) -> String {
         let light_code = self.code_for_lights();
-        let surface = as_of(interface_of(lighting), SURFACE).replace(SHARE_VARYINGS_MARKER, &light_code.share_varyings);
+        let surface = as_of(lighting.interface, SURFACE).replace(SHARE_VARYINGS_MARKER, &light_code.share_varyings);
         [
             &loops::bounded(lighting),
             "\n",
@@ -80,7 +80,7 @@ impl Variant {
             SHADOW_MAP,
             &self.constants(),
             &loops::constants(lighting),
-            &slider_function(lighting),
+            &slider_function(&lighting.sliders),
             &light_code.functions(),
         ]
         .concat()
@@ -154,9 +154,9 @@ impl Variant {
 }
 
 /// Returns the WGSL function that copies the sliders' values from the uniforms into the lighting shader's variables.
-fn slider_function(lighting: &str) -> String {
+fn slider_function(sliders: &[Slider]) -> String {
     let mut assignments = String::new();
-    for (index, slider) in sliders::sliders_of(lighting).enumerate() {
+    for (index, slider) in sliders.iter().enumerate() {
         let vector = index / SLIDERS_PER_VECTOR;
         let component = index % SLIDERS_PER_VECTOR;
         assignments += &format!("{} = host_view.sliders[{vector}][{component}];\n", slider.name);

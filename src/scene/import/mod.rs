@@ -25,6 +25,8 @@ mod stl;
 mod tests;
 mod text;
 pub mod wgsl;
+mod wgsl_comments;
+mod wgsl_inspect;
 mod wgsl_size;
 
 use std::sync::{Arc, OnceLock};

@@ -2,14 +2,17 @@
 
 use std::error::Error;
 use std::ops::Range;
-use std::sync::{LazyLock, Mutex};
+use std::sync::{Arc, LazyLock, Mutex};
 
-use naga::valid::{Capabilities, ValidationFlags, Validator};
+use naga::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
 use naga::{Handle, Module, Span, Type, TypeInner, common::wgsl::TypeContext};
 
 use super::wgsl_size::{self, ShaderError};
+use super::{wgsl_comments, wgsl_inspect};
 use crate::base::{Diagnostic, Result, Source, catch_panic, limits, locked, msg};
-use crate::plugin::shader::{BUILT_IN, INTERFACE, LightVariant, Variant, as_of, interface_of, loops, sliders};
+use crate::plugin::shader::{
+    BUILT_IN, CheckedShader, INTERFACE, INTERFACE_WITH_SLIDERS, LightVariant, Variant, as_of, loops,
+};
 
 /// The functions and structs that a lighting shader must declare as the built-in one does.
 const REQUIRED_FUNCTIONS: [&str; 5] = ["toward_light", "reaches", "light_terms", "combine", "clamp_at_vertex"];
@@ -18,27 +21,32 @@ const REQUIRED_STRUCTS: [&str; 4] = ["Light", "Surface", "Model", "Terms"];
 const BYTES_PER_MIB: f64 = (1 << 20) as f64;
 
 /// Reads a shader's text, and checks it.
-pub fn read(file: &Source) -> Result<String> {
+pub fn read(file: &Source) -> Result<Arc<CheckedShader>> {
     let text = file.read_text(limits::SHADER_FILE_BYTES)?;
-    check_text(&text).map_err(|problem| problem.in_file(file))?;
-    Ok(text)
+    check_text(&text).map_err(|problem| problem.in_file(file))
 }
 
 /// Fails if the text is not a lighting shader that the engine can use. This is called for every edit of a scene that
-/// holds a shader, so it remembers the last good text, and does not compile that again.
-pub fn check_text(text: &str) -> Result<()> {
-    static LAST_GOOD: Mutex<String> = Mutex::new(String::new());
+/// holds a shader, so it remembers the last good shader, and does not compile that again.
+pub fn check_text(text: &str) -> Result<Arc<CheckedShader>> {
+    static LAST_GOOD: Mutex<Option<Arc<CheckedShader>>> = Mutex::new(None);
     if text.len() as u64 > limits::SHADER_FILE_BYTES {
         return Err(msg!("file-too-large", limit = limits::SHADER_FILE_BYTES as f64 / BYTES_PER_MIB).into());
     }
-    if text == BUILT_IN || (!text.is_empty() && text == *locked(&LAST_GOOD)) {
-        return Ok(());
+    if text == BUILT_IN {
+        return Ok(CheckedShader::built_in().clone());
+    }
+    if let Some(last_good) = &*locked(&LAST_GOOD)
+        && last_good.text == text
+    {
+        return Ok(last_good.clone());
     }
 
     match catch_panic(|| check(text)) {
-        Ok(Ok(())) => {
-            text.clone_into(&mut locked(&LAST_GOOD));
-            Ok(())
+        Ok(Ok(shader)) => {
+            let shader = Arc::new(shader);
+            *locked(&LAST_GOOD) = Some(shader.clone());
+            Ok(shader)
         }
         Ok(Err((cause, span))) => Err(Diagnostic::from(cause).at(text, span)),
         Err(panic_text) => Err(msg!("shader-invalid", detail = panic_text).into()),
@@ -46,41 +54,35 @@ pub fn check_text(text: &str) -> Result<()> {
 }
 
 /// Returns a warning if a picture that the shader has drawn shows that one of its loops had to be stopped.
-pub fn stopped_loop(text: &str, file: Option<&Source>, picture: &image::RgbImage) -> Option<Diagnostic> {
+pub fn stopped_loop(shader: &CheckedShader, file: Option<&Source>, picture: &image::RgbImage) -> Option<Diagnostic> {
     let (pixels, _) = picture.as_chunks();
-    let line = loops::stopped_line(text, pixels)?;
+    let line = loops::stopped_line(shader, pixels)?;
     let warning = Diagnostic::from(msg!("shader-loop-stopped", line = line, limit = limits::SHADER_LOOP_ITERATIONS));
-    Some(Diagnostic { file: file.map(Source::to_string), ..warning.at_line(text, line).warning() })
+    Some(Diagnostic { file: file.map(Source::to_string), ..warning.at_line(&shader.text, line).warning() })
 }
 
-fn check(text: &str) -> Result<(), ShaderError> {
-    let interface = interface_of(text);
+fn check(text: &str) -> Result<CheckedShader, ShaderError> {
+    let interface = wgsl_comments::stated_interface(text);
     if !(1..=INTERFACE).contains(&interface) {
         return Err((msg!("format-newer", version = interface), None));
     }
     wgsl_size::check_text(text)?;
-    let module = compile(text, text.len())?;
+    let (module, info) = compile(text, text.len())?;
     wgsl_size::check_module(&module)?;
-    check_sliders(text)?;
+    let has_sliders = interface >= INTERFACE_WITH_SLIDERS;
+    let sliders = if has_sliders { wgsl_inspect::find_sliders(text, &module)? } else { Vec::new() };
     check_is_plain(&module)?;
     check_interface(&module, interface)?;
-    check_with_host(text)
-}
 
-fn check_sliders(text: &str) -> Result<(), ShaderError> {
-    for (index, (line, slider)) in sliders::declarations(text).enumerate() {
-        let from_line_start = || {
-            let line_start: usize = text.split_inclusive('\n').take(line - 1).map(str::len).sum();
-            Some(line_start..text.len())
-        };
-        if slider.is_none() {
-            return Err((msg!("slider-malformed"), from_line_start()));
-        }
-        if index == limits::SHADER_SLIDERS {
-            return Err((msg!("too-many-sliders", limit = limits::SHADER_SLIDERS), from_line_start()));
-        }
-    }
-    Ok(())
+    let shader = CheckedShader {
+        text: text.to_owned(),
+        interface,
+        sliders,
+        reads_time: wgsl_inspect::reads_time(&module, &info),
+        loop_bodies: wgsl_inspect::find_loop_bodies(text, &module),
+    };
+    check_with_host(&shader)?;
+    Ok(shader)
 }
 
 /// Refuses bindings, entry points and overrides. Those belong to the host, which is our own shader around the user's.
@@ -98,11 +100,11 @@ fn check_is_plain(module: &Module) -> Result<(), ShaderError> {
 /// Checks that the shader declares the structs and functions of the given version of the interface.
 fn check_interface(module: &Module, interface: u32) -> Result<(), ShaderError> {
     static BUILT_IN_MODULE: LazyLock<Module> =
-        LazyLock::new(|| compile(BUILT_IN, BUILT_IN.len()).expect("the built-in shader compiles"));
+        LazyLock::new(|| naga::front::wgsl::parse_str(BUILT_IN).expect("the built-in shader parses"));
 
     // The structs differ between versions. In the built-in shader, they all come before the first function.
     let struct_text = BUILT_IN.split("\nfn ").next().unwrap_or_default();
-    let versioned_structs = compile(&as_of(interface, struct_text), 0)?;
+    let (versioned_structs, _) = compile(&as_of(interface, struct_text), 0)?;
     for name in REQUIRED_STRUCTS {
         if let Some(required) = find_struct(&versioned_structs, name) {
             check_declaration(&required, find_struct(module, name))?;
@@ -126,32 +128,32 @@ fn check_declaration(required: &InterfaceDeclaration, found: Option<InterfaceDec
 
 /// Compiles the shader together with the host. That finds names which clash with the host's, and calls of functions
 /// that a shader stage does not have. Every variant of the host makes the same calls, so one is enough.
-fn check_with_host(text: &str) -> Result<(), ShaderError> {
+fn check_with_host(shader: &CheckedShader) -> Result<(), ShaderError> {
     let light = Some(LightVariant { placed: true, has_cone: true, fades: true, casts_shadows: true, has_cube: true });
     let variant = Variant { lights: [light; limits::GPU_LIGHTS], lit: true, shadowed: true, ..Variant::default() };
     // Each loop is given a counter, which moves all the text after it. So an error can point only at what comes before
     // the first loop.
-    let unmoved_length = loops::loop_bodies(text).first().copied().unwrap_or(text.len());
-    compile(&variant.source(text), unmoved_length)?;
+    let unmoved_length = shader.loop_bodies.first().copied().unwrap_or(shader.text.len());
+    compile(&variant.source(shader), unmoved_length)?;
     Ok(())
 }
 
 /// Parses and validates WGSL. An error points at its most exact span within the first `user_length` bytes, which are
 /// those that are the same in the user's file.
-fn compile(text: &str, user_length: usize) -> Result<Module, ShaderError> {
+fn compile(text: &str, user_length: usize) -> Result<(Module, ModuleInfo), ShaderError> {
     let module = naga::front::wgsl::parse_str(text).map_err(|error| {
         let spans = error.labels().map(|(span, _)| span);
         (msg!("shader-invalid", detail = error.message()), first_span_within(spans, user_length))
     })?;
 
     let mut validator = Validator::new(ValidationFlags::all(), Capabilities::empty());
-    if let Err(error) = validator.validate(&module) {
+    let info = validator.validate(&module).map_err(|error| {
         // The validator lists its most exact span last.
         let spans: Vec<Span> = error.spans().map(|(span, _)| *span).collect();
         let span = first_span_within(spans.into_iter().rev(), user_length);
-        return Err((msg!("shader-invalid", detail = describe_with_causes(error.as_inner())), span));
-    }
-    Ok(module)
+        (msg!("shader-invalid", detail = describe_with_causes(error.as_inner())), span)
+    })?;
+    Ok((module, info))
 }
 
 fn first_span_within(spans: impl Iterator<Item = Span>, length: usize) -> Option<Range<usize>> {
@@ -293,7 +295,7 @@ mod tests {
         let chained = format!("{}{{}} return n;", "if n.x > 0 {} else ".repeat(depth / 3));
         let long_sum = format!("return n{}; // {}", " + l".repeat(depth), "(".repeat(999));
         for body in [table, nested, chained, long_sum] {
-            assert_eq!(check(&BUILT_IN.replace(STATEMENT, &body)), Ok(()));
+            assert_eq!(check(&BUILT_IN.replace(STATEMENT, &body)).err(), None);
         }
     }
 

@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use naga::{Block, Expression, Function, Handle, Module, Span, Statement, Type};
 
+use super::wgsl_comments::comment_length;
 use crate::base::{Message, limits, msg};
-use crate::plugin::shader::loops::comment_length;
 
 /// The message gives the limit for variables in kibibytes.
 const BYTES_PER_KIB: u32 = 1 << 10;

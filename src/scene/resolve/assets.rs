@@ -6,6 +6,7 @@ use std::sync::Arc;
 use crate::base::{Diagnostic, FileStamp, Result, Severity, Source};
 use crate::geometry::{TriMesh, check_triangle_count, shapes::Shape};
 use crate::optics::Texture;
+use crate::plugin::shader::CheckedShader;
 use crate::scene::import::wgsl;
 use crate::scene::import::{Import, Model, image};
 use crate::scene::{Chart, Scene, schema::FileKind};
@@ -14,7 +15,7 @@ use crate::scene::{Chart, Scene, schema::FileKind};
 enum Content {
     Texture(Arc<Texture>),
     Model(Arc<Model>),
-    Shader(Arc<str>),
+    Shader(Arc<CheckedShader>),
 }
 
 struct Loaded {
@@ -163,9 +164,9 @@ impl AssetCache {
         Some(model)
     }
 
-    pub fn shader(&self, file: &Source) -> Option<&Arc<str>> {
-        let Content::Shader(text) = self.content(file, FileKind::Shader)? else { return None };
-        Some(text)
+    pub fn shader(&self, file: &Source) -> Option<&Arc<CheckedShader>> {
+        let Content::Shader(shader) = self.content(file, FileKind::Shader)? else { return None };
+        Some(shader)
     }
 }
 
@@ -173,7 +174,7 @@ fn load((file, kind): &FileKey, old: Option<&Loaded>) -> Loaded {
     let mut import = Import::new(file.clone());
     let content = match kind {
         FileKind::Model => import.model().map(|model| Content::Model(model.into())),
-        FileKind::Shader => wgsl::read(file).map(|text| Content::Shader(text.into())),
+        FileKind::Shader => wgsl::read(file).map(Content::Shader),
         FileKind::Image | FileKind::Scene => {
             image::read(file).map(|pixels| Content::Texture(Texture::new(pixels).into()))
         }

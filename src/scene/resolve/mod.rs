@@ -15,11 +15,8 @@ use crate::geometry::solid::{Mapping, Solid};
 use crate::geometry::{Sides, TriMesh, shapes};
 use crate::optics::lighting::{Light, LightModel, Material, Shading};
 use crate::optics::{Bounds, Faces, SweptVolume, TexturedMaterial};
-use crate::plugin::shader::{
-    loops::loop_bodies,
-    reads_time,
-    sliders::{Slider, sliders_of},
-};
+use crate::plugin::shader::{CheckedShader, Slider};
+use crate::scene::import::wgsl;
 use crate::scene::{self, Chart, Id, Item, Object, Scene, ShapeKeys, ShapeKind, View};
 
 /// How far below its light a lamp's bulb and the base of its shade are.
@@ -33,7 +30,7 @@ pub struct ResolvedScene {
     pub lights: Vec<(usize, Light)>,
     /// In the order of the file.
     pub bodies: Vec<Body>,
-    pub shader: Option<Arc<str>>,
+    pub shader: Option<Arc<CheckedShader>>,
     /// The shader's own.
     pub sliders: Vec<Slider>,
     pub reads_time: bool,
@@ -165,11 +162,11 @@ impl ResolvedScene {
         let mut model = scene.lighting.model;
         model.ambient *= shown(View::Ambient);
         model.linear = is_linear;
-        let held = Some(&*scene.lighting.shader_text).filter(|text| !text.is_empty()).map(Arc::from);
-        let shader = held.or_else(|| assets.shader(&assets::shader_of(&scene)).cloned());
-        let own = shader.as_deref().filter(|_| scene.lighting.has_own_shader()).unwrap_or_default();
-        let (sliders, reads_time) = (sliders_of(own).collect(), reads_time(own));
-        let has_loops = !loop_bodies(own).is_empty();
+        let shader = lighting_shader(&scene, assets);
+        let shader_in_use = shader.as_ref().unwrap_or(CheckedShader::built_in());
+        let sliders = shader_in_use.sliders.clone();
+        let reads_time = shader_in_use.reads_time;
+        let has_loops = shader_in_use.has_loops();
         Self { scene, model, lights, bodies, shader, sliders, reads_time, has_loops }
     }
 
@@ -204,6 +201,16 @@ impl ResolvedScene {
 
     pub fn triangle_count(&self) -> usize {
         self.parts().map(|part| part.mesh.indices.len()).sum()
+    }
+}
+
+/// Returns the shader whose text is in the scene, or else the one in its file. It is `None` if that has not loaded.
+fn lighting_shader(scene: &Scene, assets: &AssetCache) -> Option<Arc<CheckedShader>> {
+    if scene.lighting.shader_text.is_empty() {
+        assets.shader(&assets::shader_of(scene)).cloned()
+    } else {
+        // Validating the scene has just checked this text, and the result is remembered.
+        wgsl::check_text(&scene.lighting.shader_text).ok()
     }
 }
 

@@ -14,7 +14,7 @@ use super::{Draft, widgets};
 use crate::app::document::{Document, SceneAssets};
 use crate::app::prelude::*;
 use crate::base::{Choice, tr_help};
-use crate::plugin::shader::sliders;
+use crate::plugin::shader;
 use crate::scene::schema::{Field, FileKind, KeyValue, NumberRange, Slot};
 use crate::scene::{Id, Section, ShapeKind};
 
@@ -210,7 +210,7 @@ impl Resets {
 }
 
 /// Shows a slider that the user's shader declares. The scene stores its value only once it has been moved.
-fn shader_slider(ui: &mut Ui, slider: &sliders::Slider, values: &mut BTreeMap<String, f32>) {
+fn shader_slider(ui: &mut Ui, slider: &shader::Slider, values: &mut BTreeMap<String, f32>) {
     let before = values.get(&slider.name).copied().unwrap_or(slider.default);
     let range = NumberRange { allowed: NumberRange::ANY, usual: slider.range.clone() };
     let mut value = before;

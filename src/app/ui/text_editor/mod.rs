@@ -57,7 +57,7 @@ impl TextEditor {
         match kind {
             Text::Scene => self.scene_text.get_or_insert_with(|| document.editable_text(scene).text.clone()).clone(),
             Text::Shader if scene.lighting.shader_text.is_empty() => {
-                active.shader.as_deref().unwrap_or_default().into()
+                active.shader.as_ref().map(|shader| shader.text.clone()).unwrap_or_default()
             }
             Text::Shader => scene.lighting.shader_text.clone(),
         }
