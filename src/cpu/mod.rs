@@ -33,7 +33,7 @@ use crate::optics::mistakes::{Effect, Mistakes, RenderRules, Scope, camera_with}
 use crate::optics::{
     Lens,
     lighting::{Light, LightKind},
-    to_bytes,
+    to_bytes, to_bytes_rounding_down,
 };
 use crate::scene::{CpuReason, ResolvedScene, Rounding, ShadowMode};
 
@@ -201,8 +201,7 @@ impl<'a> Tracer<'a> {
     fn rounded_bytes(&self, color: Vec3) -> [u8; 3] {
         match self.resolved.scene.render.rounding {
             Rounding::Nearest => to_bytes(color),
-            // A level that is whole but for rounding stays that level.
-            Rounding::Down => to_bytes(color - 0.499 / 255.0),
+            Rounding::Down => to_bytes_rounding_down(color),
         }
     }
 

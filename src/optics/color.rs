@@ -8,6 +8,12 @@ pub fn to_bytes(color: Vec3) -> [u8; 3] {
     (color * 255.0 + 0.5).to_array().map(|channel| channel as u8)
 }
 
+/// Rounds a display value down to bytes, as a cast in C does. A level that is whole, except for a rounding error of up
+/// to a thousandth, stays that level.
+pub fn to_bytes_rounding_down(color: Vec3) -> [u8; 3] {
+    to_bytes(color - 0.499 / 255.0)
+}
+
 /// The display value that a framebuffer's bytes stand for.
 pub fn from_bytes(bytes: [u8; 3]) -> Vec3 {
     Vec3::from(bytes.map(f32::from)) / 255.0

@@ -18,7 +18,7 @@ mod textured;
 
 pub use bounds::Bounds;
 pub use camera::{Camera, Clipping, FovAxis, Projection};
-pub use color::{decoded, encoded, from_bytes, to_bytes};
+pub use color::{decoded, encoded, from_bytes, to_bytes, to_bytes_rounding_down};
 pub use lens::Lens;
 pub use lighting::microfacet;
 pub use ray::Ray;

@@ -199,6 +199,9 @@ pub struct PhongSettings {
     pub shadow_color: Vec3,
     /// How far each light's planar shadow blends toward `shadow_color`, from 0 to 1. The default is 0.5.
     pub shadow_opacity: f32,
+    /// Whether a display value is rounded down to a byte, and not to the nearest byte.
+    #[reflect(ignore)]
+    pub(crate) rounds_down: bool,
     #[reflect(ignore)]
     pub(crate) debug: DebugView,
     #[reflect(ignore)]
@@ -225,6 +228,7 @@ impl PhongSettings {
             shadow_maps: None,
             shadow_color: Vec3::ZERO,
             shadow_opacity: 0.5,
+            rounds_down: false,
             debug: DebugView::default(),
             inputs: ShaderInputs::default(),
         }

@@ -133,8 +133,9 @@ impl<'a> DrawCallBuilder<'a> {
     ///
     /// A vertex shader cannot tell which side of a triangle is seen, so a two-sided mesh needs a call for each side.
     pub fn surface(&mut self, drawable: &Drawable, is_shadowed: bool, depth_test: bool) -> [Option<DrawCall>; 2] {
-        let lights_back = drawable.is_two_sided && !self.view.settings.debug.normals;
-        let cull = if lights_back || self.can_cull_back(drawable) { Some(Face::Back) } else { None };
+        let shows_back = !self.can_cull_back(drawable);
+        let lights_back = shows_back && drawable.is_two_sided && !self.view.settings.debug.normals;
+        let cull = if shows_back && !lights_back { None } else { Some(Face::Back) };
         let front = self.surface_side(drawable, is_shadowed, RasterState { cull, depth_test });
         if !lights_back {
             return [front, None];
@@ -153,6 +154,7 @@ impl<'a> DrawCallBuilder<'a> {
 
         let variant = Variant {
             maps: uploaded.textures.variants,
+            uses_nearest_texels: drawable.uses_nearest_texels,
             lit: material.lit && !settings.debug.normals,
             // A user's shader may make a highlight from something other than the specular colour.
             has_highlight: material.specular != Vec3::ZERO || self.has_user_shader,
@@ -313,6 +315,7 @@ fn view_variant(view: &RenderView, lights: &[Light]) -> Variant {
         backlit_highlights: settings.backlit_highlights,
         debug: settings.debug,
         linear: settings.linear,
+        rounds_down: settings.rounds_down,
         shadow_map_filter: settings.shadow_maps.map(|maps| maps.filter),
         has_linear_target: !matches!(view.format, TextureFormat::Rgba8Unorm | TextureFormat::Bgra8Unorm),
         ..default()

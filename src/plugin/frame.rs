@@ -8,7 +8,7 @@ use bevy::{platform::collections::HashMap, prelude::*, render::Extract};
 use super::facets::{FacetedMeshes, Faceting};
 use super::view::RenderView;
 use super::{
-    ConvexVertices, DrawOrder, LightingShader, MeshMatrix, PhongLight, PhongMaterial, PlanarShadowCaster,
+    ConvexVertices, DrawOrder, LightingShader, MeshMatrix, NearestTexels, PhongLight, PhongMaterial, PlanarShadowCaster,
     PlanarShadowReceiver, TwoSided, Unshadowed,
 };
 use crate::base::limits;
@@ -63,6 +63,8 @@ pub struct Drawable {
     pub casts_shadows: bool,
     /// Whether it has the [`TwoSided`] component.
     pub is_two_sided: bool,
+    /// Whether it has the [`NearestTexels`] component.
+    pub uses_nearest_texels: bool,
     /// Whether it has the [`Unshadowed`] component.
     pub is_unshadowed: bool,
     pub convex_vertices: Option<ConvexVertices>,
@@ -122,6 +124,7 @@ struct MeshQuery {
     receiver: Option<&'static PlanarShadowReceiver>,
     casts_shadows: Has<PlanarShadowCaster>,
     is_two_sided: Has<TwoSided>,
+    uses_nearest_texels: Has<NearestTexels>,
     is_unshadowed: Has<Unshadowed>,
 }
 
@@ -175,6 +178,7 @@ fn extract_drawable(components: &MeshQueryItem) -> Drawable {
         layers: components.layers.cloned().unwrap_or_default(),
         casts_shadows: components.casts_shadows,
         is_two_sided: components.is_two_sided,
+        uses_nearest_texels: components.uses_nearest_texels,
         is_unshadowed: components.is_unshadowed,
         convex_vertices: components.convex_vertices.cloned(),
         receiver_plane: receiver.map(|receiver| plane_in_world(transform.affine(), receiver.point, receiver.normal)),

@@ -31,9 +31,13 @@ pub(crate) struct DebugView {
 #[derive(Component, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct DrawOrder(pub usize);
 
-/// Lights the back of a mesh with reversed normals, as if it were a front.
+/// Lights the back of a mesh with reversed normals, as if it were a front. A back that is culled stays invisible.
 #[derive(Component, Clone, Copy)]
 pub(crate) struct TwoSided;
+
+/// Draws each of a mesh's textures with the nearest texel of the full-size image, and blends no texels (`GL_NEAREST`).
+#[derive(Component, Clone, Copy)]
+pub(crate) struct NearestTexels;
 
 /// The vertex positions of a mesh that is closed and convex, in the same order as in the mesh.
 #[derive(Component, Clone)]

@@ -4,17 +4,18 @@ use std::collections::BTreeSet;
 
 use bevy::math::Vec3;
 
-use super::{Clamp, Object, ResolvedScene, Rounding, Scene, ShapeKind};
+use super::{Clamp, Object, ResolvedScene, Scene, ShapeKind};
 use crate::base::limits;
-use crate::optics::{TextureFilter, TextureMode, TracedMaterial};
+use crate::optics::{TextureMode, TracedMaterial};
 
 /// A feature that only the CPU renderer draws in full. When a scene has several, messages name the first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum CpuReason {
     RayTracedShadows,
-    RoundingDown,
     ClampingOnlyPixels,
-    TwoSidedLighting,
+    /// Without a depth test, the order of the triangles decides what is seen. The GPU cannot keep that order when it
+    /// lights both sides, because it draws all of a mesh's front faces and then all of its back faces.
+    TwoSidedWithoutDepthTest,
     TooManyLights,
     ExactShape,
     InfinitePlane,
@@ -23,7 +24,6 @@ pub enum CpuReason {
     Reflection,
     Transmission,
     TextureMode,
-    TextureFilter,
     /// The scene asks for classic mistakes. The GPU could draw it without them.
     Mistakes,
     /// A model's own material is a mirror or glass.
@@ -35,9 +35,8 @@ impl CpuReason {
     pub fn key(self) -> &'static str {
         match self {
             Self::RayTracedShadows => "shadows.mode",
-            Self::RoundingDown => "render.rounding",
             Self::ClampingOnlyPixels => "render.clamp",
-            Self::TwoSidedLighting => "lighting.two_sided",
+            Self::TwoSidedWithoutDepthTest => "lighting.two_sided",
             Self::TooManyLights => "light",
             Self::ExactShape => "object.exact",
             Self::InfinitePlane => "object.shape",
@@ -46,7 +45,6 @@ impl CpuReason {
             Self::Reflection => "material.reflection",
             Self::Transmission => "material.transmission",
             Self::TextureMode => "material.texture_mode",
-            Self::TextureFilter => "material.texture_filter",
             Self::Mistakes => "render.mistakes",
             Self::ModelWithBounces => "object.file",
         }
@@ -65,9 +63,8 @@ impl Scene {
         let has_bounces = self.render.bounces > 0;
         let tests = [
             (CpuReason::RayTracedShadows, self.shadows.mode.casts_rays()),
-            (CpuReason::RoundingDown, self.render.rounding != Rounding::Nearest),
             (CpuReason::ClampingOnlyPixels, self.render.clamp != Clamp::Surface),
-            (CpuReason::TwoSidedLighting, self.lighting.model.two_sided),
+            (CpuReason::TwoSidedWithoutDepthTest, self.lighting.model.two_sided && !self.render.depth_test),
             (CpuReason::TooManyLights, light_count > limits::GPU_LIGHTS),
             (CpuReason::ExactShape, any_object(Object::is_exact)),
             (CpuReason::InfinitePlane, any_object(|object| object.shape == ShapeKind::Plane)),
@@ -76,7 +73,6 @@ impl Scene {
             (CpuReason::Reflection, has_bounces && any_material(|material| material.reflection != Vec3::ZERO)),
             (CpuReason::Transmission, has_bounces && any_material(|material| material.transmission != Vec3::ZERO)),
             (CpuReason::TextureMode, any_material(|material| material.texture_mode != TextureMode::Multiply)),
-            (CpuReason::TextureFilter, any_material(|material| material.texture_filter != TextureFilter::Smooth)),
             (CpuReason::Mistakes, !self.render.mistakes.is_empty()),
         ];
         tests.into_iter().filter(|(_, applies)| *applies).map(|(reason, _)| reason).collect()

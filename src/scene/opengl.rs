@@ -4,8 +4,8 @@ use bevy::math::Vec3;
 
 use crate::base::limits;
 use crate::optics::lighting::{Light, LightModel, Material, Shading};
-use crate::optics::{Camera, FovAxis, Projection};
-use crate::scene::Scene;
+use crate::optics::{Camera, FovAxis, Projection, TextureFilter};
+use crate::scene::{CpuReason, Rounding, Scene};
 
 /// OpenGL refuses a shininess or a spot exponent that is greater than this.
 const MAX_EXPONENT: f32 = 128.0;
@@ -32,10 +32,7 @@ const HEADERS: &str = "\
 /// Returns C source code that sets OpenGL up like the scene. `material` is a material to include, with its name.
 pub fn opengl_calls(scene: &Scene, material: Option<(&str, Material)>) -> String {
     let mut lines = camera_calls(&scene.camera);
-    if let Some(reason) = scene.cpu_reasons().first() {
-        let key = reason.key();
-        lines.push(format!("/* The scene has more than these calls can say, starting with {key}. */"));
-    }
+    lines.extend(scene_remarks(scene));
     lines.extend(render_calls(scene));
     lines.extend(light_model_calls(&scene.lighting.model));
 
@@ -92,6 +89,24 @@ fn projection_call(camera: &Camera) -> String {
     }
 }
 
+/// Returns comments on what the scene has that the calls leave out, besides its light model.
+fn scene_remarks(scene: &Scene) -> Vec<String> {
+    let mut remarks = Vec::new();
+    // OpenGL can light both sides with or without a depth test.
+    let is_left_out = |reason: &CpuReason| *reason != CpuReason::TwoSidedWithoutDepthTest;
+    if let Some(reason) = scene.cpu_reasons().into_iter().find(is_left_out) {
+        let key = reason.key();
+        remarks.push(format!("/* The scene has more than these calls can say, starting with {key}. */"));
+    }
+    if scene.render.rounding == Rounding::Down {
+        remarks.push("/* The scene rounds colours down to bytes; OpenGL rounds them to the nearest. */".to_owned());
+    }
+    if scene.materials.iter().any(|material| material.traced.texture_filter == TextureFilter::Nearest) {
+        remarks.push("/* A material takes the nearest texel: give its textures the GL_NEAREST filters. */".to_owned());
+    }
+    remarks
+}
+
 /// Returns the calls for the keys of the scene's `render` table.
 fn render_calls(scene: &Scene) -> Vec<String> {
     let render = &scene.render;
@@ -119,6 +134,9 @@ fn light_model_calls(model: &LightModel) -> Vec<String> {
         format!("glLightModeli(GL_LIGHT_MODEL_LOCAL_VIEWER, {local_viewer});"),
         color_control.to_owned(),
     ];
+    if model.two_sided {
+        lines.push("glLightModeli(GL_LIGHT_MODEL_TWO_SIDE, GL_TRUE);".to_owned());
+    }
     lines.extend(light_model_remarks(model));
     lines
 }
@@ -259,6 +277,21 @@ mod tests {
             let output = Command::new("cc").args(flags).current_dir(file.path().parent().unwrap()).output().unwrap();
             assert!(output.status.success(), "{system}: {}", String::from_utf8_lossy(&output.stderr));
         }
+    }
+
+    #[test]
+    fn the_code_sets_or_remarks_on_two_sides_rounding_and_nearest_texels() {
+        let code = |settings: &[&str]| opengl_calls(&testing::room(settings).scene, None);
+        for (settings, expected) in [
+            (&["lighting.two_sided=true"][..], "glLightModeli(GL_LIGHT_MODEL_TWO_SIDE, GL_TRUE);"),
+            (&["lighting.two_sided=true", "render.depth_test=false"], "GL_LIGHT_MODEL_TWO_SIDE"),
+            (&["render.rounding=down"], "rounds colours down"),
+            (&["material.floor.texture_filter=nearest"], "GL_NEAREST"),
+        ] {
+            assert!(code(settings).contains(expected) && !code(&[]).contains(expected), "{settings:?}");
+            assert!(!code(settings).contains("more than these calls can say"), "{settings:?}");
+        }
+        assert!(code(&["render.clamp=pixel"]).contains("more than these calls can say, starting with render.clamp."));
     }
 
     #[test]

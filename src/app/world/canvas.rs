@@ -15,10 +15,11 @@ use image::RgbImage;
 use wgpu::{LoadOp, Operations, StoreOp, TextureFormat};
 
 use super::srgb_copy::SrgbCopier;
-use crate::optics::{Lens, lighting::saturate};
+use crate::optics::{Lens, from_bytes, lighting::saturate, to_bytes_rounding_down};
 use crate::plugin::targets::{DEPTH_FORMAT, describe_target};
 use crate::plugin::{DebugView, PhongSettings, painter::Painter, view::RenderView};
-use crate::{app::prelude::*, base::locked, scene};
+use crate::scene::{self, Rounding};
+use crate::{app::prelude::*, base::locked};
 
 /// The format that we draw in. It is not an sRGB format, so the GPU stores and averages display values as they are.
 const FORMAT: TextureFormat = TextureFormat::Rgba8Unorm;
@@ -97,7 +98,11 @@ impl Canvas {
     }
 
     fn clear_color(&self) -> wgpu::Color {
-        let background = saturate(self.scene.render.background);
+        let exact = saturate(self.scene.render.background);
+        let background = match self.scene.render.rounding {
+            Rounding::Nearest => exact,
+            Rounding::Down => from_bytes(to_bytes_rounding_down(exact)),
+        };
         wgpu::Color { r: background.x.into(), g: background.y.into(), b: background.z.into(), a: 1.0 }
     }
 }
@@ -110,7 +115,7 @@ fn blank_image(size: UVec2) -> Image {
     image
 }
 
-/// Translates a scene's light model, shadows, sliders and view into the plugin's settings.
+/// Translates a scene's light model, shadows, rounding, sliders and view into the plugin's settings.
 fn phong_settings(resolved: &ResolvedScene, seconds: f32) -> PhongSettings {
     let Scene { render, shadows, .. } = &*resolved.scene;
     let mut settings = PhongSettings::from_light_model(&resolved.model);
@@ -127,6 +132,10 @@ fn phong_settings(resolved: &ResolvedScene, seconds: f32) -> PhongSettings {
         settings.shadow_maps = Some(shadows.maps);
     }
 
+    settings.rounds_down = match render.rounding {
+        Rounding::Nearest => false,
+        Rounding::Down => true,
+    };
     settings.inputs.seconds = seconds;
     for (value, slider) in settings.inputs.sliders.iter_mut().zip(&resolved.sliders) {
         *value = resolved.slider_value(slider);

@@ -8,8 +8,9 @@ use bevy::{math::Affine2, platform::collections::HashMap};
 use super::{OtherScenes, Steered, spin::Spins, uploads::Uploader};
 use crate::app::prelude::*;
 use crate::geometry::Sides;
+use crate::optics::TextureFilter;
 use crate::plugin::{
-    ConvexVertices, DrawOrder, LightingShader, MeshMatrix, PhongLight, PhongMaterial, PlanarShadowCaster,
+    ConvexVertices, DrawOrder, LightingShader, MeshMatrix, NearestTexels, PhongLight, PhongMaterial, PlanarShadowCaster,
     PlanarShadowReceiver, TwoSided, Unshadowed,
 };
 use crate::scene::{Body, Origin, Part};
@@ -83,7 +84,7 @@ fn update_bodies(
                 let part_entity = spare_parts.next().unwrap_or_else(|| commands.spawn(ChildOf(body_entity)).id());
                 let mut part_entity = commands.entity(part_entity);
                 part_entity.insert((DrawOrder(draw_order), RenderLayers::layer(layer.0)));
-                update_part_surface(&mut part_entity, body, part, &mut uploader);
+                update_part_surface(&mut part_entity, resolved, body, part, &mut uploader);
                 update_part_shadows(&mut part_entity, resolved, body, part);
                 draw_order += 1;
             }
@@ -121,15 +122,22 @@ fn differs_only_by_rounding(pose: Pose, body: &Body) -> bool {
     rotation_error < POSE_ROUNDING_ERROR && pose.position.abs_diff_eq(body.position, position_tolerance)
 }
 
-/// Gives a part's entity its mesh and its material.
-fn update_part_surface(entity: &mut EntityCommands, body: &Body, part: &Part, uploader: &mut Uploader) {
+/// Gives a part's entity its mesh, its material, and the components that say how they are drawn.
+fn update_part_surface(entity: &mut EntityCommands, resolved: &ResolvedScene, body: &Body, part: &Part, uploader: &mut Uploader) {
     entity.insert((
         Mesh3d(uploader.mesh(&part.mesh)),
         Aabb::from_min_max(part.mesh.bounds.min, part.mesh.bounds.max),
         MeshMatrix(body.fit.into()),
         phong_material(body, part, uploader),
     ));
-    insert_or_remove(entity, (part.mesh.sides == Sides::EachLit).then_some(TwoSided));
+
+    let is_two_sided = resolved.model.two_sided || part.mesh.sides == Sides::EachLit;
+    insert_or_remove(entity, is_two_sided.then_some(TwoSided));
+    let nearest_texels = match part.material.traced.texture_filter {
+        TextureFilter::Smooth => None,
+        TextureFilter::Nearest => Some(NearestTexels),
+    };
+    insert_or_remove(entity, nearest_texels);
 }
 
 /// Gives a part's entity the components that make it cast and receive shadows.

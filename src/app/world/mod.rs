@@ -5,6 +5,8 @@ mod entities;
 mod spin;
 mod srgb_copy;
 mod steering;
+#[cfg(test)]
+mod tests;
 pub mod uploads;
 
 pub use entities::Pose;

@@ -22,6 +22,12 @@ const HOST_MIN_RECEIVER_COVERAGE: f32 = 1e-3;
 const HOST_MIN_WEIGHT_STEP: f32 = 1e-12;
 // A change in the texture coordinates that is less than this share of their size is only a rounding error.
 const HOST_UV_ROUNDING_ERROR: f32 = 1e-6;
+// This is added to texture coordinates before the nearest texel is chosen. A mesh without coordinates lies exactly on
+// the corner of an image, where the rounding errors of interpolation would otherwise choose between four texels.
+const HOST_TEXEL_EDGE_MARGIN: f32 = 5e-7;
+// This share of a level is added before rounding down, so that a rounding error cannot cost a whole level.
+// `to_bytes_rounding_down` in `optics/color.rs` allows the same.
+const HOST_LEVEL_ROUNDING_ERROR: f32 = 0.001;
 
 // The wireframe dims a surface by this factor, and draws its lines in this grey. The CPU renderer does the same.
 const HOST_WIREFRAME_DIMMING: f32 = 0.3;
@@ -198,13 +204,25 @@ fn host_vertex(in: HostVertex) -> HostFragment {
     return out;
 }
 
+// Reads a texture, which repeats, with the material's filter.
+fn host_sample(map: texture_2d<f32>, uv: vec2f) -> vec4f {
+    if !HOST_NEAREST_TEXELS {
+        return textureSample(map, host_sampler, uv);
+    }
+    let size = textureDimensions(map);
+    // fract() can round a tiny negative number up to 1.
+    let texel = min(vec2u(fract(uv + HOST_TEXEL_EDGE_MARGIN) * vec2f(size)), size - 1u);
+    // The alpha is still blended, so that holes have the same shape as in the shadow and on the CPU.
+    return vec4f(textureLoad(map, texel, 0).rgb, textureSampleLevel(map, host_sampler, uv, 0.0).a);
+}
+
 // Samples one of the material's textures, and returns the values as the image stores them. If the material does not
 // have that texture, it returns white.
 fn host_stored_texel(map: texture_2d<f32>, uv: vec2f, is_present: bool, is_srgb: bool) -> vec4f {
     if !is_present {
         return vec4f(1.0);
     }
-    let texel = textureSample(map, host_sampler, uv);
+    let texel = host_sample(map, uv);
     // The GPU has decoded an sRGB texture, which this undoes.
     return vec4f(select(texel.rgb, host_display_from_linear(texel.rgb), is_srgb), texel.a);
 }
@@ -264,7 +282,8 @@ fn host_lit_color(in: HostFragment, normal: vec3f, texel: vec3f) -> vec3f {
     }
 
     if HOST_EMISSION_MAP {
-        colors.primary += host_draw.emission * host_color_texel(host_emission_map, uv, true, HOST_EMISSION_MAP_SRGB).rgb;
+        let emission_texel = host_color_texel(host_emission_map, uv, true, HOST_EMISSION_MAP_SRGB).rgb;
+        colors.primary += host_draw.emission * emission_texel;
     }
     let specular_texel = host_stored_texel(host_specular_map, uv, HOST_SPECULAR_MAP, HOST_SPECULAR_MAP_SRGB).rgb;
     return saturate(combine(colors.primary, colors.highlight * specular_texel, texel, host_model()));
@@ -301,6 +320,11 @@ fn host_for_target(color: vec3f) -> vec3f {
         return color;
     }
     return select(host_linear_from_display(color), host_display_from_linear(color), HOST_LINEAR);
+}
+
+// Rounds a display value down to one of a byte's levels. The render target itself would take the nearest level.
+fn host_rounded_down(color: vec3f) -> vec3f {
+    return floor(color * 255.0 + HOST_LEVEL_ROUNDING_ERROR) / 255.0;
 }
 
 // Draws diagonal stripes over a colour if a loop was stopped, either in this stage or at the vertices.
@@ -343,6 +367,9 @@ fn host_fragment(in: HostFragment) -> @location(0) vec4f {
         discard;
     }
     color = host_for_target(color);
+    if HOST_ROUND_DOWN {
+        color = host_rounded_down(color);
+    }
     if HOST_HAS_LOOPS {
         color = host_with_warning_stripes(color, in);
     }

@@ -44,6 +44,8 @@ pub struct Variant {
     pub lights: [Option<LightVariant>; GPU_LIGHTS],
     /// The texture, the specular map, the emission map and the normal map, in that order.
     pub maps: [MapVariant; 4],
+    /// Whether those textures are read at the nearest texel, and not filtered.
+    pub uses_nearest_texels: bool,
     /// Whether lights affect the surface.
     pub lit: bool,
     pub has_highlight: bool,
@@ -65,6 +67,8 @@ pub struct Variant {
     pub debug: DebugView,
     /// Whether the render target expects linear light, and not display values.
     pub has_linear_target: bool,
+    /// Whether a display value is rounded down to a byte, and not to the nearest byte.
+    pub rounds_down: bool,
 }
 
 impl Variant {
@@ -98,6 +102,7 @@ impl Variant {
             ("EMISSION_MAP_SRGB", emission_map.is_srgb),
             ("NORMAL_MAP", normal_map.is_present),
             ("NORMAL_MAP_SRGB", normal_map.is_srgb),
+            ("NEAREST_TEXELS", self.uses_nearest_texels),
             ("LIT", self.lit),
             ("HIGHLIGHT", self.has_highlight),
             ("EMISSION", self.has_emission),
@@ -116,6 +121,7 @@ impl Variant {
             ("SHOW_NORMALS", self.debug.normals),
             ("WIREFRAME", self.debug.wireframe),
             ("LINEAR_TARGET", self.has_linear_target),
+            ("ROUND_DOWN", self.rounds_down),
         ];
         switches.map(|(name, value)| format!("const HOST_{name} = {value};\n")).concat()
     }
