@@ -156,7 +156,8 @@ fn cook_torrance(surface: Surface, l: vec3f) -> vec3f {
     let to_light = max(dot(surface.normal, l), 0.0);
     let to_viewer = max(dot(surface.normal, surface.toward_viewer), 0.0);
     let masking_over_view = to_light * smith_over_cosine(to_light, alpha) * smith_over_cosine(to_viewer, alpha);
-    let fresnel = select(vec3f(), schlick(surface.specular, dot(surface.toward_viewer, h)), any(surface.specular != vec3f()));
+    let has_highlight = any(surface.specular != vec3f());
+    let fresnel = select(vec3f(), schlick(surface.specular, dot(surface.toward_viewer, h)), has_highlight);
     return 3.14159265 * ggx(surface.normal, h, alpha) * masking_over_view * fresnel / 4.0;
 }
 

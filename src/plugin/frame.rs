@@ -8,8 +8,8 @@ use bevy::{platform::collections::HashMap, prelude::*, render::Extract};
 use super::facets::{FacetedMeshes, Faceting};
 use super::view::RenderView;
 use super::{
-    ConvexVertices, DrawOrder, LightingShader, MeshMatrix, NearestTexels, PhongLight, PhongMaterial, PlanarShadowCaster,
-    PlanarShadowReceiver, TwoSided, Unshadowed,
+    ConvexVertices, DrawOrder, LightingShader, MeshMatrix, NearestTexels, PhongLight, PhongMaterial,
+    PlanarShadowCaster, PlanarShadowReceiver, TwoSided, Unshadowed,
 };
 use crate::base::limits;
 use crate::optics::{Bounds, Faces, lighting::Light, shadow::plane_in_world};

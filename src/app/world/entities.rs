@@ -10,8 +10,8 @@ use crate::app::prelude::*;
 use crate::geometry::Sides;
 use crate::optics::TextureFilter;
 use crate::plugin::{
-    ConvexVertices, DrawOrder, LightingShader, MeshMatrix, NearestTexels, PhongLight, PhongMaterial, PlanarShadowCaster,
-    PlanarShadowReceiver, TwoSided, Unshadowed,
+    ConvexVertices, DrawOrder, LightingShader, MeshMatrix, NearestTexels, PhongLight, PhongMaterial,
+    PlanarShadowCaster, PlanarShadowReceiver, TwoSided, Unshadowed,
 };
 use crate::scene::{Body, Origin, Part};
 
@@ -123,7 +123,13 @@ fn differs_only_by_rounding(pose: Pose, body: &Body) -> bool {
 }
 
 /// Gives a part's entity its mesh, its material, and the components that say how they are drawn.
-fn update_part_surface(entity: &mut EntityCommands, resolved: &ResolvedScene, body: &Body, part: &Part, uploader: &mut Uploader) {
+fn update_part_surface(
+    entity: &mut EntityCommands,
+    resolved: &ResolvedScene,
+    body: &Body,
+    part: &Part,
+    uploader: &mut Uploader,
+) {
     entity.insert((
         Mesh3d(uploader.mesh(&part.mesh)),
         Aabb::from_min_max(part.mesh.bounds.min, part.mesh.bounds.max),

@@ -159,7 +159,8 @@ mod gpu {
         let folder = Folder::new();
         let image = coarse_image(&folder);
         let [texture, specular_map, emission_map, normal_map] =
-            ["texture", "specular_map", "emission_map", "normal_map"].map(|map| format!("material.paint.{map}={image}"));
+            ["texture", "specular_map", "emission_map", "normal_map"]
+                .map(|map| format!("material.paint.{map}={image}"));
         for settings in [
             &[texture.as_str()][..],
             &[&texture, "render.antialias=true"],
