@@ -1,4 +1,4 @@
-//! The meshes, images and shader that a scene uses, loaded once and kept only while it uses them.
+//! Caches the meshes, images and shader that a scene uses. Each is loaded once, and kept only while the scene uses it.
 
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
@@ -7,9 +7,18 @@ use crate::base::{Diagnostic, FileStamp, Result, Severity, Source};
 use crate::geometry::{TriMesh, check_triangle_count, shapes::Shape};
 use crate::optics::Texture;
 use crate::plugin::shader::CheckedShader;
-use crate::scene::import::wgsl;
-use crate::scene::import::{Import, Model, image};
+use crate::scene::import::{Import, Model, image, wgsl};
 use crate::scene::{Chart, Scene, schema::FileKind};
+
+/// New shapes with at most this many triangles in all are built at once, because that takes less than a frame.
+const MAX_QUICK_TRIANGLES: u64 = 200_000;
+
+/// A file, and what it is loaded as.
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct AssetKey {
+    file: Source,
+    kind: FileKind,
+}
 
 #[derive(Clone)]
 enum Content {
@@ -18,136 +27,167 @@ enum Content {
     Shader(Arc<CheckedShader>),
 }
 
-struct Loaded {
+/// The result of loading one of the files that a scene names.
+struct Asset {
+    key: AssetKey,
     /// The last good version, if there has been one.
     content: Option<Content>,
+    /// Every file that the last attempt read or looked for, with its stamp at that time.
     stamps: Vec<(Source, FileStamp)>,
     /// The files that `content` was made from.
     made_from: Vec<Source>,
+    /// The errors and warnings of the last attempt.
     problems: Vec<Diagnostic>,
 }
 
-impl Loaded {
-    fn error(&self) -> Option<&Diagnostic> {
-        self.problems.iter().find(|problem| problem.severity == Severity::Error)
+impl Asset {
+    /// Reads a file. If that fails, the asset keeps the content of its `old` version.
+    fn load(key: AssetKey, old: Option<&Self>) -> Self {
+        let mut import = Import::new(key.file.clone());
+        let content = match key.kind {
+            FileKind::Model => import.model().map(|model| Content::Model(model.into())),
+            FileKind::Shader => wgsl::read(&key.file).map(Content::Shader),
+            FileKind::Image | FileKind::Scene => {
+                image::read(&key.file).map(|pixels| Content::Texture(Texture::new(pixels).into()))
+            }
+        };
+        let is_unusable = |file: &Source| import.unusable.iter().any(|(unusable, _)| unusable == file);
+        // A model's MTL file or texture that was good, and now is not, is most likely in the middle of being saved.
+        let has_lost_a_file = old.is_some_and(|old| old.made_from.iter().any(is_unusable));
+        let stamps = import.stamps.clone();
+        let made_from = stamps.iter().map(|(file, _)| file).filter(|file| !is_unusable(file)).cloned().collect();
+        let problems = match content {
+            Ok(content) if !has_lost_a_file => {
+                return Self { key, content: Some(content), stamps, made_from, problems: import.problems() };
+            }
+            Ok(_) => import.problems(),
+            Err(problem) => vec![problem],
+        };
+        let content = old.and_then(|old| old.content.clone());
+        let made_from = old.map(|old| old.made_from.clone()).unwrap_or_default();
+        Self { key, content, stamps, made_from, problems }
+    }
+
+    /// Whether none of its files has changed since it was loaded.
+    fn is_up_to_date(&self) -> bool {
+        self.stamps.iter().all(|(file, stamp)| file.stamp() == *stamp)
+    }
+
+    /// The first error of the last attempt, with the file that the scene names.
+    fn error(&self) -> Option<(&Source, &Diagnostic)> {
+        let error = self.problems.iter().find(|problem| problem.severity == Severity::Error)?;
+        Some((&self.key.file, error))
     }
 }
 
-type FileKey = (Source, FileKind);
-
+/// The loaded files and the generated meshes of one scene. Its clones share them.
 #[derive(Clone, Default)]
 pub struct AssetCache {
-    files: Vec<(FileKey, Arc<Loaded>)>,
-    index: HashMap<FileKey, usize>,
+    /// These have the order of [`files_of`], so that problems are always reported in the same order.
+    assets: Vec<Arc<Asset>>,
+    /// The position of each key in `assets`.
+    indices: HashMap<AssetKey, usize>,
     shapes: HashMap<Shape, Arc<TriMesh>>,
 }
 
-pub fn shader_of(scene: &Scene) -> Source {
-    scene.lighting.shader.clone().unwrap_or_else(|| Source::builtin("shaders/lighting.wgsl"))
-}
-
-fn files_of(scene: &Scene) -> Vec<FileKey> {
-    let maps = scene.materials.iter().flat_map(|it| [&it.texture, &it.specular_map, &it.emission_map, &it.normal_map]);
-    let mut seen = HashSet::new();
-    (scene.objects.iter().filter_map(|object| Some((object.model()?, FileKind::Model))))
-        .chain(maps.flatten().map(|map| (map.clone(), FileKind::Image)))
-        .chain([(shader_of(scene), FileKind::Shader)])
-        .filter(|key| seen.insert(key.clone()))
-        .collect()
-}
-
-fn shapes_of(scene: &Scene) -> HashSet<Shape> {
-    scene
-        .objects
-        .iter()
-        .flat_map(|object| scene.shapes(object))
-        .chain(scene.chart.as_ref().map(|_| Chart::SPHERE))
-        .collect()
-}
-
 impl AssetCache {
-    /// All that `scene` needs. What is here already is used again, unless its files have changed. This is the slow
-    /// step, and it goes on past a bad file: see [`Self::problems`].
+    /// Returns a cache with all that `scene` needs. What this cache has is reused, unless its files have changed.
+    ///
+    /// This is the slow step. It fails only if the scene has too many triangles. For the files that could not be
+    /// loaded, see [`Self::problems`].
     pub fn loaded_for(&self, scene: &Scene) -> Result<Self> {
         let mut loaded = Self::default();
         let mut model_triangles = 0;
         for key in files_of(scene) {
-            let old = self.index.get(&key).map(|&index| &self.files[index].1);
-            let unchanged = old.filter(|old| old.stamps.iter().all(|(file, stamp)| file.stamp() == *stamp));
-            let file = unchanged.cloned().unwrap_or_else(|| Arc::new(load(&key, old.map(|old| &**old))));
-            if let Some(Content::Model(model)) = &file.content {
+            let asset = match self.asset(&key) {
+                Some(old) if old.is_up_to_date() => old.clone(),
+                old => Arc::new(Asset::load(key, old.map(Arc::as_ref))),
+            };
+            if let Some(Content::Model(model)) = &asset.content {
                 model_triangles += model.triangle_count();
                 check_triangle_count(model_triangles)?;
             }
-            loaded.insert(key, file);
+            loaded.insert(asset);
         }
         loaded.check_size(scene)?;
-        loaded.shapes = shapes_of(scene).into_iter().map(|shape| (shape.clone(), self.mesh_for(shape))).collect();
+        loaded.shapes = self.meshes_for(shapes_of(scene));
         Ok(loaded)
     }
 
-    /// Does what takes less than a frame: builds small shapes, and drops what is no longer used. Returns whether
-    /// that was all.
+    /// Does the part of [`Self::loaded_for`] that takes less than a frame: it builds small shapes, and drops what is no
+    /// longer used. Returns whether the cache now has all that `scene` needs.
     pub fn adapt_quickly(&mut self, scene: &Scene) -> bool {
-        const QUICK_TRIANGLES: u64 = 200_000;
-        let (files, shapes) = (files_of(scene), shapes_of(scene));
+        let mut shapes = shapes_of(scene);
         let new_shapes = shapes.iter().filter(|shape| !self.shapes.contains_key(shape));
-        let quick = new_shapes.map(Shape::triangle_count).sum::<u64>() <= QUICK_TRIANGLES;
-        let ready = shapes.into_iter().filter(|shape| quick || self.shapes.contains_key(shape));
-        let mut kept =
-            Self { shapes: ready.map(|shape| (shape.clone(), self.mesh_for(shape))).collect(), ..Self::default() };
-        for (key, &index) in files.iter().filter_map(|key| self.index.get_key_value(key)) {
-            kept.insert(key.clone(), self.files[index].1.clone());
+        let builds_new_shapes = new_shapes.map(Shape::triangle_count).sum::<u64>() <= MAX_QUICK_TRIANGLES;
+        if !builds_new_shapes {
+            shapes.retain(|shape| self.shapes.contains_key(shape));
         }
-        *self = kept;
-        quick && self.files.len() == files.len()
+        let mut adapted = Self { shapes: self.meshes_for(shapes), ..Self::default() };
+        let files = files_of(scene);
+        for asset in files.iter().filter_map(|key| self.asset(key)) {
+            adapted.insert(asset.clone());
+        }
+        *self = adapted;
+        builds_new_shapes && self.assets.len() == files.len()
     }
 
-    fn insert(&mut self, key: FileKey, file: Arc<Loaded>) {
-        self.index.insert(key.clone(), self.files.len());
-        self.files.push((key, file));
+    fn insert(&mut self, asset: Arc<Asset>) {
+        self.indices.insert(asset.key.clone(), self.assets.len());
+        self.assets.push(asset);
     }
 
-    fn mesh_for(&self, shape: Shape) -> Arc<TriMesh> {
-        self.shape(&shape).cloned().unwrap_or_else(|| Arc::new(shape.build()))
+    /// Returns the mesh of each shape. Those that this cache lacks are built.
+    fn meshes_for(&self, shapes: HashSet<Shape>) -> HashMap<Shape, Arc<TriMesh>> {
+        let mut meshes = HashMap::new();
+        for shape in shapes {
+            let mesh = self.shape(&shape).cloned().unwrap_or_else(|| Arc::new(shape.build()));
+            meshes.insert(shape, mesh);
+        }
+        meshes
     }
 
-    /// Counts a model once for each object that shows it.
+    /// Fails if the scene has too many triangles. A model counts once for each object that shows it.
     pub fn check_size(&self, scene: &Scene) -> Result<()> {
-        let objects = scene.objects.iter().map(|object| {
-            let model = object.model().and_then(|file| self.model(&file)).map_or(0, |model| model.triangle_count());
-            model + object.triangle_count()
-        });
-        check_triangle_count(objects.sum::<u64>() + scene.chart.as_ref().map_or(0, Chart::triangle_count))
+        let mut triangles = scene.chart.as_ref().map_or(0, Chart::triangle_count);
+        for object in &scene.objects {
+            let model = object.model().and_then(|file| self.model(&file));
+            triangles += object.triangle_count() + model.map_or(0, |model| model.triangle_count());
+        }
+        check_triangle_count(triangles)
     }
 
+    /// The errors and warnings of every file.
     pub fn problems(&self) -> impl Iterator<Item = &Diagnostic> {
-        self.files.iter().flat_map(|(_, file)| &file.problems)
+        self.assets.iter().flat_map(|asset| &asset.problems)
     }
 
-    /// The files of which there is no good version at all.
+    /// The files of which there is no good version at all, each with its error.
     pub fn failures(&self) -> impl Iterator<Item = (&Source, &Diagnostic)> {
-        let failed = self.files.iter().filter(|(_, file)| file.content.is_none());
-        failed.filter_map(|((source, _), file)| Some((source, file.error()?)))
+        self.assets.iter().filter(|asset| asset.content.is_none()).filter_map(|asset| asset.error())
     }
 
     /// The first file that is bad now, even if there has been a good version of it.
     pub fn first_error(&self) -> Option<(&Source, &Diagnostic)> {
-        self.files.iter().find_map(|((source, _), file)| Some((source, file.error()?)))
+        self.assets.iter().find_map(|asset| asset.error())
     }
 
-    /// Every file that was read or looked for, as it was then.
+    /// Every file that was read or looked for, with its stamp at that time.
     pub fn stamps(&self) -> impl Iterator<Item = &(Source, FileStamp)> {
-        self.files.iter().flat_map(|(_, file)| &file.stamps)
+        self.assets.iter().flat_map(|asset| &asset.stamps)
     }
 
-    /// Every file that went into what is loaded.
+    /// Every file that the loaded assets were made from.
     pub fn made_from(&self) -> impl Iterator<Item = &Source> {
-        self.files.iter().flat_map(|(_, file)| &file.made_from)
+        self.assets.iter().flat_map(|asset| &asset.made_from)
+    }
+
+    fn asset(&self, key: &AssetKey) -> Option<&Arc<Asset>> {
+        self.indices.get(key).map(|&index| &self.assets[index])
     }
 
     fn content(&self, file: &Source, kind: FileKind) -> Option<&Content> {
-        self.files[*self.index.get(&(file.clone(), kind))?].1.content.as_ref()
+        self.asset(&AssetKey { file: file.clone(), kind })?.content.as_ref()
     }
 
     pub fn shape(&self, shape: &Shape) -> Option<&Arc<TriMesh>> {
@@ -170,26 +210,39 @@ impl AssetCache {
     }
 }
 
-fn load((file, kind): &FileKey, old: Option<&Loaded>) -> Loaded {
-    let mut import = Import::new(file.clone());
-    let content = match kind {
-        FileKind::Model => import.model().map(|model| Content::Model(model.into())),
-        FileKind::Shader => wgsl::read(file).map(Content::Shader),
-        FileKind::Image | FileKind::Scene => {
-            image::read(file).map(|pixels| Content::Texture(Texture::new(pixels).into()))
+/// The scene's shader file, or else the built-in one.
+pub(super) fn shader_of(scene: &Scene) -> Source {
+    scene.lighting.shader.clone().unwrap_or_else(|| Source::builtin("shaders/lighting.wgsl"))
+}
+
+/// Every file that a scene names, once each: the models, then the images, and then the shader.
+fn files_of(scene: &Scene) -> Vec<AssetKey> {
+    let mut keys = Vec::new();
+    let mut seen = HashSet::new();
+    let mut add = |file: Source, kind: FileKind| {
+        let key = AssetKey { file, kind };
+        if seen.insert(key.clone()) {
+            keys.push(key);
         }
     };
-    let (stamps, unusable) = (import.stamps.clone(), &import.unusable);
-    // A model's MTL or texture that was good, and now is not, is most likely in the middle of being saved.
-    let spoilt = old.is_some_and(|old| unusable.iter().any(|(file, _)| old.made_from.contains(file)));
-    let usable = stamps.iter().map(|(file, _)| file).filter(|file| unusable.iter().all(|(bad, _)| bad != *file));
-    let made_from = usable.cloned().collect();
-    let mut problems = import.problems();
-    match content {
-        Ok(content) if !spoilt => return Loaded { content: Some(content), stamps, made_from, problems },
-        Ok(_) => {}
-        Err(problem) => problems = vec![problem],
+    for model in scene.objects.iter().filter_map(|object| object.model()) {
+        add(model, FileKind::Model);
     }
-    let (content, made_from) = old.map(|old| (old.content.clone(), old.made_from.clone())).unwrap_or_default();
-    Loaded { content, stamps, made_from, problems }
+    for material in &scene.materials {
+        let maps = [&material.texture, &material.specular_map, &material.emission_map, &material.normal_map];
+        for map in maps.into_iter().flatten() {
+            add(map.clone(), FileKind::Image);
+        }
+    }
+    add(shader_of(scene), FileKind::Shader);
+    keys
+}
+
+/// Every mesh that must be generated for a scene.
+fn shapes_of(scene: &Scene) -> HashSet<Shape> {
+    let mut shapes: HashSet<Shape> = scene.objects.iter().flat_map(|object| scene.shapes(object)).collect();
+    if scene.chart.is_some() {
+        shapes.insert(Chart::SPHERE);
+    }
+    shapes
 }

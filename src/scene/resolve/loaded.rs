@@ -1,4 +1,4 @@
-//! Opening a scene with all that it uses, for the window and for each command.
+//! Opens a scene with all the files that it uses. The window and every command start here.
 
 use std::sync::Arc;
 
@@ -6,24 +6,26 @@ use super::{AssetCache, ResolvedScene};
 use crate::base::{Diagnostic, FileStamp, Result, Source};
 use crate::scene::{Scene, read::SceneFile};
 
-/// A scene that has been opened. From [`Self::new`], nothing in it is wrong, and all that it names is loaded.
+/// A scene that has been opened. If it comes from [`Self::new`], it is valid, and every file that it names is loaded.
 pub struct LoadedScene {
     pub file: SceneFile,
     /// The file's scene, after `--set`.
     pub scene: Arc<Scene>,
     pub assets: AssetCache,
-    /// The target's, from just before it was read.
+    /// The stamp of the file that was opened, from just before it was read.
     pub stamp: FileStamp,
 }
 
 impl LoadedScene {
-    pub fn new(target: &Source, overrides: &[String], known: &AssetCache) -> Result<Self> {
+    /// Opens `target`, and applies the `--set` assignments in `overrides`. The assets in `cache` are reused.
+    pub fn new(target: &Source, overrides: &[String], cache: &AssetCache) -> Result<Self> {
         let stamp = target.stamp();
         let file = SceneFile::open(target)?;
         let scene = Arc::new(file.scene.clone().overridden(overrides, &file.source)?);
-        let assets = known.loaded_for(&scene).map_err(|problem| problem.in_file(target))?;
+        let assets = cache.loaded_for(&scene).map_err(|problem| problem.in_file(target))?;
         let loaded = Self { file, scene, assets, stamp };
-        loaded.check(target).map(|()| loaded)
+        loaded.check(target)?;
+        Ok(loaded)
     }
 
     /// Fails if any file that the scene names could not be loaded.
@@ -39,9 +41,12 @@ impl LoadedScene {
         ResolvedScene::new(self.scene.clone(), &self.assets, None)
     }
 
+    /// The warnings about the scene's text, about its values, and about the files that it uses.
     pub fn warnings(&self) -> Vec<Diagnostic> {
-        let advice = self.resolved().advice().into_iter().map(|advice| advice.in_file(&self.file.source));
-        self.file.warnings_for(&self.scene).cloned().chain(advice).chain(self.assets.problems().cloned()).collect()
+        let mut warnings: Vec<Diagnostic> = self.file.warnings_for(&self.scene).cloned().collect();
+        warnings.extend(self.resolved().advice().into_iter().map(|advice| advice.in_file(&self.file.source)));
+        warnings.extend(self.assets.problems().cloned());
+        warnings
     }
 
     /// The scene's file, and every file that it uses.
