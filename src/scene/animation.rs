@@ -1,4 +1,4 @@
-//! GIF files. One palette serves every frame, so that nothing flickers.
+//! Encodes animations as GIF files. All frames share one palette, so that nothing flickers.
 
 use std::collections::BTreeMap;
 use std::time::Duration;
@@ -10,17 +10,18 @@ use quantette::deps::palette::{Oklab, Srgb};
 use quantette::dither::FloydSteinberg;
 use quantette::{ImageRef, PaletteBuf, PaletteSize, Pipeline, QuantizeMethod};
 
-/// The last of a GIF's 256 entries marks a pixel that is as it was in the frame before.
+/// The last of the palette's 256 entries is transparent. It marks a pixel that is the same as in the frame before.
 const UNCHANGED: u8 = 255;
-/// About this many pixels, over all frames, choose the palette.
+/// The palette is chosen from about this many pixels, taken from all the frames.
 const PALETTE_SAMPLES: usize = 2_000_000;
-/// In hundredths of a second. Browsers slow anything quicker down to a tenth of a second.
+/// The shortest time for a frame, in hundredths of a second. Browsers slow anything quicker to a tenth of a second.
 const SHORTEST_DELAY: u128 = 2;
+/// The longest time for a frame, in hundredths of a second. It is one minute.
 const LONGEST_DELAY: u128 = 6_000;
 
-/// A colour counts by the square root of how often it is seen. Otherwise the walls would take every entry, and a
-/// small highlight would be drawn in bands.
-fn palette(frames: &[RgbImage]) -> Option<PaletteBuf<Oklab>> {
+/// Chooses the palette by k-means clustering. A colour's weight is the square root of how often it is seen. Otherwise
+/// the walls would take every entry, and a small highlight would be drawn in bands.
+fn choose_palette(frames: &[RgbImage]) -> Option<PaletteBuf<Oklab>> {
     let pixel_count: usize = frames.iter().map(|frame| frame.pixels().len()).sum();
     // An odd step does not fall on the same columns in every row.
     let step = pixel_count.div_ceil(PALETTE_SAMPLES) | 1;
@@ -35,36 +36,47 @@ fn palette(frames: &[RgbImage]) -> Option<PaletteBuf<Oklab>> {
     Some(pipeline.input_slice(&colors).ok()?.output_oklab_palette())
 }
 
-/// Each pixel's entry in the palette, by Floyd–Steinberg dithering.
+/// Finds each pixel's index in the palette, by Floyd–Steinberg dithering.
 fn dithered(frame: &RgbImage, palette: &PaletteBuf<Oklab>) -> Option<Vec<u8>> {
     let colors: Vec<Srgb<u8>> = frame.pixels().map(|pixel| Srgb::from(pixel.0)).collect();
     let colors = srgb8_to_oklab(&colors);
     let image = ImageRef::new(frame.width(), frame.height(), &colors[..]).ok()?;
     let indexed = FloydSteinberg::new().dither_image_to_indexed(image, NearestNeighborColorMap::new(palette.clone()));
-    Some(indexed.into_parts().1)
+    let (_, indices) = indexed.into_parts();
+    Some(indices)
 }
 
-/// A GIF that plays for ever, with each frame shown for `period`. The frames must be of one size.
-pub fn gif(frames: &[RgbImage], period: Duration) -> Result<Vec<u8>, gif::EncodingError> {
+/// Makes the pixels that have not changed transparent. Otherwise the dithering would shimmer where nothing moves.
+fn mark_unchanged(indices: &mut [u8], frame: &RgbImage, previous: &RgbImage) {
+    for ((index, pixel), previous_pixel) in indices.iter_mut().zip(frame.pixels()).zip(previous.pixels()) {
+        if pixel == previous_pixel {
+            *index = UNCHANGED;
+        }
+    }
+}
+
+/// Rounds a time to hundredths of a second, which is the unit of a GIF's delays.
+fn gif_delay(period: Duration) -> u16 {
+    ((period.as_millis() + 5) / 10).clamp(SHORTEST_DELAY, LONGEST_DELAY) as u16
+}
+
+/// Encodes a GIF that repeats for ever, with each frame shown for `period`. The frames must all have the same size.
+pub fn encode_gif(frames: &[RgbImage], period: Duration) -> Result<Vec<u8>, gif::EncodingError> {
     let unusable = || std::io::Error::from(std::io::ErrorKind::InvalidInput);
-    let palette = palette(frames).ok_or_else(unusable)?;
+    let palette = choose_palette(frames).ok_or_else(unusable)?;
     let mut entries: Vec<u8> = oklab_to_srgb8(&palette).into_iter().flat_map(<[u8; 3]>::from).collect();
     entries.resize(3 * (usize::from(UNCHANGED) + 1), 0);
     let width = u16::try_from(frames[0].width()).map_err(|_| unusable())?;
     let height = u16::try_from(frames[0].height()).map_err(|_| unusable())?;
-    let delay = ((period.as_millis() + 5) / 10).clamp(SHORTEST_DELAY, LONGEST_DELAY) as u16;
+    let delay = gif_delay(period);
 
     let mut encoder = gif::Encoder::new(Vec::new(), width, height, &entries)?;
     encoder.set_repeat(gif::Repeat::Infinite)?;
     let mut previous: Option<&RgbImage> = None;
     for frame in frames {
         let mut indices = dithered(frame, &palette).ok_or_else(unusable)?;
-        // Dithering would otherwise shimmer where nothing moves.
-        let before = previous.into_iter().flat_map(RgbImage::pixels);
-        for ((index, now), before) in indices.iter_mut().zip(frame.pixels()).zip(before) {
-            if now == before {
-                *index = UNCHANGED;
-            }
+        if let Some(previous) = previous {
+            mark_unchanged(&mut indices, frame, previous);
         }
         let transparent = previous.map(|_| UNCHANGED);
         let indexed = gif::Frame::from_indexed_pixels(width, height, indices, transparent);
@@ -86,20 +98,23 @@ mod tests {
     fn one_palette_serves_all_frames_keeps_the_highlight_smooth_and_leaves_still_pixels_alone() {
         let room = crate::testing::room(&[]);
         let frames = [0.0, 90.0, 200.0].map(|spin| Tracer::new(&room, spin, UVec2::new(400, 300)).picture());
-        let bytes = gif(&frames, Duration::from_millis(100)).unwrap();
+        let bytes = encode_gif(&frames, Duration::from_millis(100)).unwrap();
         let mut reader = gif::DecodeOptions::new().read_info(&bytes[..]).unwrap();
         while let Some(frame) = reader.read_next_frame().unwrap() {
-            assert_eq!((&frame.palette, frame.delay), (&None, 10));
+            assert_eq!(frame.palette, None);
+            assert_eq!(frame.delay, 10);
         }
 
         let decoded = GifDecoder::new(std::io::Cursor::new(&bytes)).unwrap().into_frames();
         let decoded: Vec<RgbImage> =
-            decoded.map(|it| DynamicImage::from(it.unwrap().into_buffer()).into_rgb8()).collect();
+            decoded.map(|frame| DynamicImage::from(frame.unwrap().into_buffer()).into_rgb8()).collect();
         for (frame, shown) in frames.iter().zip(&decoded) {
             // The eye blends dithering, and does not blend bands.
-            let [drawn, blended] = [frame, shown].map(|picture| imageops::blur(picture, 1.5));
+            let drawn = imageops::blur(frame, 1.5);
+            let blended = imageops::blur(shown, 1.5);
             let worst = drawn.iter().zip(blended.iter()).map(|(a, b)| a.abs_diff(*b)).max().unwrap();
             assert!(worst <= 12, "{worst}");
+            // Nothing moves in the bottom row.
             assert!((0..400).all(|x| shown[(x, 299)] == decoded[0][(x, 299)]));
         }
     }

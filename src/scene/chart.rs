@@ -1,9 +1,16 @@
-//! The sphere chart: its two tables, and the spheres that they stand for.
+//! The table `[chart]`, and the grid of spheres that it stands for.
 
-use bevy::math::Vec3;
+use bevy::math::{Vec2, Vec3};
 
 use crate::geometry::shapes::Shape;
 use crate::optics::{lighting, microfacet::roughness_like};
+
+/// The distance between the centres of neighbouring spheres, if the grid fits into [`MAX_GRID_SIZE`] with it.
+const FULL_SPACING: f32 = 120.0;
+/// The radius of a sphere at [`FULL_SPACING`]. At a smaller spacing, it shrinks in proportion.
+const FULL_RADIUS: f32 = 50.0;
+/// The largest width and height of the grid.
+const MAX_GRID_SIZE: Vec2 = Vec2::new(720.0, 600.0);
 
 /// A grid of spheres: a row for each shininess, and a column for each pair of diffuse and specular.
 #[derive(Clone, Debug, PartialEq)]
@@ -20,25 +27,30 @@ impl Default for Chart {
 }
 
 impl Chart {
+    /// The mesh that all the spheres share.
     pub const SPHERE: Shape = Shape::Sphere { radius: 1.0, slices: 100, stacks: 100 };
 
     pub fn triangle_count(&self) -> u64 {
         (self.shininess.len() * self.diffuse.len()) as u64 * Self::SPHERE.triangle_count()
     }
 
-    /// The distance between centres: 120, or less where that keeps the grid inside 720×600.
+    /// The distance between the centres of neighbouring spheres.
     pub fn spacing(&self) -> f32 {
-        (720.0 / self.diffuse.len() as f32).min(600.0 / self.shininess.len() as f32).min(120.0)
+        let column_width = MAX_GRID_SIZE.x / self.diffuse.len() as f32;
+        let row_height = MAX_GRID_SIZE.y / self.shininess.len() as f32;
+        column_width.min(row_height).min(FULL_SPACING)
     }
 
     pub fn radius(&self) -> f32 {
-        self.spacing() * 50.0 / 120.0
+        self.spacing() * FULL_RADIUS / FULL_SPACING
     }
 
+    /// The centre of one sphere. The grid is centred on the origin, and row 0 is at the top.
     pub fn center(&self, row: usize, column: usize) -> Vec3 {
         let from_middle = |index: usize, count: usize| index as f32 - (count as f32 - 1.0) / 2.0;
-        Vec3::new(from_middle(column, self.diffuse.len()), -from_middle(row, self.shininess.len()), 0.0)
-            * self.spacing()
+        let x = from_middle(column, self.diffuse.len());
+        let y = -from_middle(row, self.shininess.len());
+        Vec3::new(x, y, 0.0) * self.spacing()
     }
 
     pub fn material(&self, row: usize, column: usize) -> lighting::Material {

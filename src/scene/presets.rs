@@ -15,7 +15,8 @@ const fn preset(ambient: [f32; 3], diffuse: [f32; 3], specular: [f32; 3], shinin
     }
 }
 
-/// The published tables give shininess as a fraction of 128; here it is multiplied out.
+/// Each row has a name, the ambient, diffuse and specular colours, and the shininess. The published tables give the
+/// shininess as a fraction of 128, and here it has been multiplied by 128.
 #[rustfmt::skip]
 pub const PRESETS: [(&str, Material); 24] = [
     ("emerald", preset([0.0215, 0.1745, 0.0215], [0.07568, 0.61424, 0.07568], [0.633, 0.727811, 0.633], 76.8)),
@@ -24,7 +25,8 @@ pub const PRESETS: [(&str, Material); 24] = [
     ("pearl", preset([0.25, 0.20725, 0.20725], [1.0, 0.829, 0.829], [0.296648; 3], 11.264)),
     ("ruby", preset([0.1745, 0.01175, 0.01175], [0.61424, 0.04136, 0.04136], [0.727811, 0.626959, 0.626959], 76.8)),
     ("turquoise", preset([0.1, 0.18725, 0.1745], [0.396, 0.74151, 0.69102], [0.297254, 0.30829, 0.306678], 12.8)),
-    ("brass", preset([0.329412, 0.223529, 0.027451], [0.780392, 0.568627, 0.113725], [0.992157, 0.941176, 0.807843], 27.8974)),
+    ("brass", preset([0.329412, 0.223529, 0.027451], [0.780392, 0.568627, 0.113725],
+        [0.992157, 0.941176, 0.807843], 27.8974)),
     ("bronze", preset([0.2125, 0.1275, 0.054], [0.714, 0.4284, 0.18144], [0.393548, 0.271906, 0.166721], 25.6)),
     ("chrome", preset([0.25; 3], [0.4; 3], [0.774597; 3], 76.8)),
     ("copper", preset([0.19125, 0.0735, 0.0225], [0.7038, 0.27048, 0.0828], [0.256777, 0.137622, 0.086014], 12.8)),
