@@ -1,87 +1,123 @@
-//! A hand-out: one zip file with a scene, or a course's lessons, and every file that they use.
+//! Makes a hand-out: one zip file with a scene, or with a course's lessons, and every file that they use.
 
 use std::path::{Path, PathBuf};
 
-use super::{AssetCache, Scene, read::SceneFile, schema::Slot};
-use crate::base::{Diagnostic, Result, Source, limits, msg, plain_parts, zipped};
+use super::{AssetCache, Scene, read::SceneFile};
+use crate::base::{Diagnostic, Message, Result, Source, limits, msg, plain_parts, zipped};
 
+/// The name of the scene in a hand-out that has only one.
 pub const SCENE: &str = "scene.toml";
+/// The folder of a hand-out that holds its copies of built-in files.
+const BUILT_IN_FOLDER: &str = "built-in";
 
 /// One scene of a hand-out.
 pub struct Packed<'a> {
-    /// The comments are copied from this file. In a course, so is its name.
+    /// The comments are copied from this file. In a hand-out of several lessons, so is its name.
     pub file: &'a SceneFile,
     pub scene: &'a Scene,
     pub assets: &'a AssetCache,
 }
 
 impl Packed<'_> {
+    /// The files that the scene names, and the user's files that its models name. Fails if one could not be loaded.
     fn used_files(&self) -> Result<Vec<Source>> {
         if let Some((failed, problem)) = self.assets.first_error() {
             return Err(self.file.blame(failed, problem.clone()));
         }
         let mut used = Vec::new();
-        each_file(&mut self.scene.clone(), |named| used.push(named.clone()));
-        used.extend(self.assets.made_from().filter(|it| !matches!(it, Source::Builtin(_))).cloned());
+        each_file(&mut self.scene.clone(), |file| used.push(file.clone()));
+        used.extend(self.assets.made_from().filter(|file| !is_built_in(file)).cloned());
         Ok(used)
+    }
+
+    /// The scene's text as the entry `name` of the zip file `output`. Its keys name the copies in that zip file.
+    fn text_in_zip(&self, name: &str, root: &Path, output: &Source) -> String {
+        let mut scene = self.scene.clone();
+        each_file(&mut scene, |file| *file = output.join(path_in_zip(file, root)));
+        self.file.rewritten(&scene, output.join(name)).text
     }
 }
 
+/// Writes the scenes and all their files into the zip file `output`.
 pub fn pack(scenes: &[Packed], output: &Source) -> Result<()> {
     if output.extension() != "zip" {
         return Err(Diagnostic::new(output, msg!("not-zip")));
     }
-    let mut used = scenes.iter().map(Packed::used_files).collect::<Result<Vec<_>>>()?.concat();
-    output.check_not_among(scenes.iter().map(|packed| &packed.file.source).chain(&used))?;
-    if used.iter().any(|it| matches!(it, Source::Builtin(_))) {
-        used.push(Source::builtin("CREDITS.md"));
-    }
-    used.sort();
-    used.dedup();
+    let files = files_to_pack(scenes, output)?;
+    let root = common_folder(&files, output);
 
-    // Files keep their places relative to one another, since models name their own.
-    let own = || used.iter().filter(|it| !matches!(it, Source::Builtin(_)));
-    let first = own().next().map(Source::folder).unwrap_or(output.folder());
-    let root =
-        first.path().ancestors().find(|root| own().all(|it| it.path().starts_with(root))).unwrap_or(Path::new(""));
-    let place = |file: &Source| -> PathBuf {
-        match file {
-            Source::Builtin(path) => Path::new("built-in").join(path),
-            _ => plain_parts(file.path().strip_prefix(root).unwrap_or(file.path())),
-        }
-    };
-    let scene_entry = |packed: &Packed| {
+    let mut texts: Vec<(String, Vec<u8>)> = Vec::new();
+    for packed in scenes {
         // Lessons keep their names, which give their order.
         let name = if scenes.len() == 1 { SCENE.to_owned() } else { packed.file.source.file_name() };
-        let mut scene = packed.scene.clone();
-        each_file(&mut scene, |named| *named = output.join(place(named)));
-        let text = packed.file.rewritten(&scene, output.join(&name)).text;
-        (name, text.into_bytes())
-    };
-    let texts: Vec<(String, Vec<u8>)> = scenes.iter().map(scene_entry).collect();
-
-    let too_large = || msg!("zip-too-large", files = limits::PACKED_FILES, limit = limits::DATA_FILE_BYTES >> 20);
-    let lengths = texts.iter().map(|(_, text)| text.len() as u64);
-    let mut total: u64 = lengths.clone().sum();
-    if used.len() + texts.len() > limits::PACKED_FILES || lengths.max() > Some(limits::SCENE_FILE_BYTES) {
+        let text = packed.text_in_zip(&name, &root, output);
+        texts.push((name, text.into_bytes()));
+    }
+    let has_oversized_text = texts.iter().any(|(_, text)| text.len() as u64 > limits::SCENE_FILE_BYTES);
+    if has_oversized_text || files.len() + texts.len() > limits::PACKED_FILES {
         return Err(Diagnostic::new(output, too_large()));
     }
-    let entry = |file: &Source| {
-        let name = place(file).to_str().ok_or_else(|| Diagnostic::new(file, msg!("name-not-utf8")))?.replace('\\', "/");
+
+    // Each file is read only when its turn comes, so they are never all in memory uncompressed.
+    let mut total_bytes: u64 = texts.iter().map(|(_, text)| text.len() as u64).sum();
+    let read_entry = |file: &Source| {
+        let path = path_in_zip(file, &root);
+        let name = path.to_str().ok_or_else(|| Diagnostic::new(file, msg!("name-not-utf8")))?.replace('\\', "/");
         let bytes = file.read(limits::DATA_FILE_BYTES)?.into_owned();
-        total += bytes.len() as u64;
-        if total > limits::DATA_FILE_BYTES { Err(too_large().into()) } else { Ok((name, bytes)) }
+        total_bytes += bytes.len() as u64;
+        if total_bytes > limits::DATA_FILE_BYTES { Err(too_large().into()) } else { Ok((name, bytes)) }
     };
-    let entries = texts.into_iter().map(Ok).chain(used.iter().map(entry));
-    output.write(&zipped(entries).map_err(|problem| problem.in_file(output))?)
+    let entries = texts.into_iter().map(Ok).chain(files.iter().map(read_entry));
+    let zip = zipped(entries).map_err(|problem| problem.in_file(output))?;
+    output.write(&zip)
 }
 
-pub fn each_file(scene: &mut Scene, mut visit: impl FnMut(&mut Source)) {
-    for section in scene.sections() {
-        for field in scene.table(section).fields() {
-            if let Slot::File(Some(named), _) = field.slot {
-                visit(named);
-            }
-        }
+/// Lists the files that the scenes use, once each. Fails if `output` would overwrite one of them, or a scene.
+fn files_to_pack(scenes: &[Packed], output: &Source) -> Result<Vec<Source>> {
+    let mut files = Vec::new();
+    for packed in scenes {
+        files.extend(packed.used_files()?);
     }
+    output.check_not_among(scenes.iter().map(|packed| &packed.file.source).chain(&files))?;
+    // Copies of built-in files must come with their credits.
+    if files.iter().any(is_built_in) {
+        files.push(Source::builtin("CREDITS.md"));
+    }
+    files.sort();
+    files.dedup();
+    Ok(files)
+}
+
+/// The deepest folder that holds all of the user's files. They keep their places below it, because a model names its
+/// own files by relative paths.
+fn common_folder(files: &[Source], output: &Source) -> PathBuf {
+    let user_files: Vec<&Source> = files.iter().filter(|file| !is_built_in(file)).collect();
+    let first_folder = user_files.first().copied().unwrap_or(output).folder();
+    let holds_all = |folder: &&Path| user_files.iter().all(|file| file.path().starts_with(folder));
+    first_folder.path().ancestors().find(holds_all).map(Path::to_owned).unwrap_or_default()
+}
+
+/// The path of a file's copy in the zip file. `root` is the user's folder that the top of the zip file stands for.
+fn path_in_zip(file: &Source, root: &Path) -> PathBuf {
+    match file {
+        Source::Builtin(path) => Path::new(BUILT_IN_FOLDER).join(path),
+        _ => plain_parts(file.path().strip_prefix(root).unwrap_or(file.path())),
+    }
+}
+
+fn is_built_in(file: &Source) -> bool {
+    matches!(file, Source::Builtin(_))
+}
+
+fn too_large() -> Message {
+    msg!("zip-too-large", files = limits::PACKED_FILES, limit = limits::DATA_FILE_BYTES >> 20)
+}
+
+/// Calls `visit` for each file that a key of the scene names.
+pub fn each_file(scene: &mut Scene, mut visit: impl FnMut(&mut Source)) {
+    scene.for_each_file_key(|value| {
+        if let Some(file) = value {
+            visit(file);
+        }
+    });
 }

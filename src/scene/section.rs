@@ -1,7 +1,8 @@
-//! Naming the tables of a scene, and reaching them by name.
+//! Names the tables of a scene, and finds a table by its name.
 
-use super::schema::{KeyValue, Table};
+use super::schema::{KeyValue, Slot, Table};
 use super::{Id, Item, Scene};
+use crate::base::Source;
 
 /// Names one table of a scene.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -23,7 +24,7 @@ impl Section {
     pub const SINGLE: [Self; 7] =
         [Self::Camera, Self::Render, Self::Lighting, Self::Shadows, Self::Motion, Self::Lesson, Self::Chart];
 
-    /// Its key at the top of the file.
+    /// The table's key at the top level of the file.
     pub fn key(self) -> &'static str {
         match self {
             Self::Camera => "camera",
@@ -39,13 +40,14 @@ impl Section {
         }
     }
 
+    /// The top-level key of every kind of table.
     pub fn all_keys() -> impl Iterator<Item = &'static str> + Clone {
         Self::SINGLE.into_iter().chain([Self::Light(0), Self::Material(0), Self::Object(0)]).map(Self::key)
     }
 }
 
 impl Scene {
-    /// Asking for the chart creates it.
+    /// Returns one table for editing. If the scene has no chart, asking for the chart creates one.
     pub fn table(&mut self, section: Section) -> &mut dyn Table {
         match section {
             Section::Camera => &mut self.camera,
@@ -64,21 +66,26 @@ impl Scene {
     /// The tables that this scene has.
     pub fn sections(&self) -> impl Iterator<Item = Section> + use<> {
         let has_chart = self.chart.is_some();
-        (Section::SINGLE.into_iter().filter(move |section| has_chart || *section != Section::Chart))
+        Section::SINGLE
+            .into_iter()
+            .filter(move |section| has_chart || *section != Section::Chart)
             .chain((0..self.lights.len()).map(Section::Light))
             .chain((0..self.materials.len()).map(Section::Material))
             .chain((0..self.objects.len()).map(Section::Object))
     }
 
+    /// Finds the light, material or object that has this ID.
     pub fn find(&self, id: Id) -> Option<Section> {
-        fn index<T: Item>(items: &[T], id: Id) -> Option<usize> {
+        fn index_of<T: Item>(items: &[T], id: Id) -> Option<usize> {
             items.iter().position(|item| item.id() == id)
         }
-        (index(&self.lights, id).map(Section::Light))
-            .or_else(|| index(&self.materials, id).map(Section::Material))
-            .or_else(|| index(&self.objects, id).map(Section::Object))
+        index_of(&self.lights, id)
+            .map(Section::Light)
+            .or_else(|| index_of(&self.materials, id).map(Section::Material))
+            .or_else(|| index_of(&self.objects, id).map(Section::Object))
     }
 
+    /// The ID of a light, a material or an object. The other tables have none.
     pub fn id_of(&self, section: Section) -> Option<Id> {
         match section {
             Section::Light(index) => Some(self.lights[index].id()),
@@ -90,7 +97,7 @@ impl Scene {
 
     /// The keys and values of one table.
     pub fn values(&self, section: Section) -> Vec<(&'static str, KeyValue)> {
-        // Tables lend their fields only for editing.
+        // A table lists its fields only through a mutable reference, so this reads them from a copy.
         let mut copy: Box<dyn Table> = match section {
             Section::Camera => Box::new(self.camera),
             Section::Render => Box::new(self.render.clone()),
@@ -106,12 +113,23 @@ impl Scene {
         copy.values()
     }
 
-    /// A table as `--set` spells it.
+    /// The table's name as `--set` and error messages spell it, such as `camera`, `light.0` or `material.gold`.
     pub fn path(&self, section: Section) -> String {
         match section {
             Section::Light(index) | Section::Object(index) => format!("{}.{index}", section.key()),
             Section::Material(index) => format!("material.{}", self.materials[index].name),
             _ => section.key().to_owned(),
+        }
+    }
+
+    /// Calls `visit` for the value of every key that can name a file.
+    pub(super) fn for_each_file_key(&mut self, mut visit: impl FnMut(&mut Option<Source>)) {
+        for section in self.sections() {
+            for field in self.table(section).fields() {
+                if let Slot::File(file, _) = field.slot {
+                    visit(file);
+                }
+            }
         }
     }
 }
