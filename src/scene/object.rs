@@ -2,8 +2,8 @@
 
 use bevy::math::{EulerRot, Mat4, Quat, Vec3};
 
-use super::{Caption, ShapeKeys, ShapeKind, Tag};
-use crate::base::{Source, choices};
+use super::{Caption, ShapeKeys, ShapeKind, Tag, item::impl_item};
+use crate::base::{Choice, Source, choices};
 use crate::geometry::shapes::Shape;
 use crate::optics::lighting::Shading;
 
@@ -60,6 +60,8 @@ pub struct Object {
     pub steered: bool,
 }
 
+impl_item!(Object);
+
 impl Default for Object {
     fn default() -> Self {
         Self::new(ShapeKind::Sphere)
@@ -95,6 +97,11 @@ impl Object {
             spins: false,
             steered: false,
         }
+    }
+
+    /// The object's name. If it has none, this is the name of its shape.
+    pub fn label(&self) -> String {
+        if self.name.is_empty() { self.shape.name().to_owned() } else { self.name.clone() }
     }
 
     /// Whether rays meet the true surface of its shape, in place of a mesh.

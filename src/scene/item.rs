@@ -1,0 +1,56 @@
+//! What lights, materials and objects have in common: a name, and an identity that survives edits and reloads.
+
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use super::schema::Table;
+
+/// Identifies a light, a material or an object, even after its name or its index has changed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Id(u64);
+
+/// Holds an item's [`Id`]. All tags compare equal, so two items are equal when their keys are equal.
+#[derive(Clone, Copy, Debug)]
+pub struct Tag(pub Id);
+
+impl Default for Tag {
+    /// Makes a tag with an ID that no other item has.
+    fn default() -> Self {
+        static NEXT_ID: AtomicU64 = AtomicU64::new(0);
+        Self(Id(NEXT_ID.fetch_add(1, Ordering::Relaxed)))
+    }
+}
+
+impl PartialEq for Tag {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
+}
+
+/// A light, a material or an object.
+pub trait Item: Table + Clone + Default + PartialEq {
+    fn tag(&mut self) -> &mut Tag;
+    fn id(&self) -> Id;
+    fn name(&self) -> &str;
+    fn rename(&mut self, name: &str);
+}
+
+/// Implements [`Item`] for a struct that has the fields `tag` and `name`.
+macro_rules! impl_item {
+    ($item:ty) => {
+        impl $crate::scene::Item for $item {
+            fn tag(&mut self) -> &mut $crate::scene::Tag {
+                &mut self.tag
+            }
+            fn id(&self) -> $crate::scene::Id {
+                self.tag.0
+            }
+            fn name(&self) -> &str {
+                &self.name
+            }
+            fn rename(&mut self, name: &str) {
+                name.clone_into(&mut self.name);
+            }
+        }
+    };
+}
+pub(super) use impl_item;
