@@ -81,7 +81,7 @@ impl Settings {
 
     fn parse(text: &str) -> Result<Self> {
         let settings: Self = toml_edit::de::from_str(text).map_err(|error| {
-            let cause = msg!("toml-syntax", detail = crate::scene::typed::syntax_fault(error.message()));
+            let cause = msg!("toml-syntax", detail = crate::scene::syntax_help::describe_syntax_error(error.message()));
             Diagnostic::from(cause).at(text, error.span())
         })?;
         if settings.format > FORMAT {

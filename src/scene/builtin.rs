@@ -1,13 +1,17 @@
-//! The scenes that come with the program, and what the user may name in a scene's place.
+//! The scenes that come with the program. They also show a model, an image or a shader that is opened on its own.
 
 use std::path::Path;
 
+use super::lessons::scene_to_open;
 use super::read::SceneFile;
 use super::schema::{FileKind, nearest};
+use super::{Scene, ShapeKeys};
 use crate::base::{Diagnostic, Result, Source, msg};
 
+/// The scene that opens when the user names none.
 pub const DEFAULT: &str = "globe-room";
 pub const SCENES: [&str; 3] = [DEFAULT, "sphere-chart", "materials"];
+/// The built-in lessons, in the order in which they are taught.
 pub const LESSONS: [&str; 11] = [
     "lesson-terms",
     "lesson-shininess",
@@ -21,27 +25,34 @@ pub const LESSONS: [&str; 11] = [
     "lesson-cook-torrance",
     "lesson-shaders",
 ];
-/// Scenes that a tutorial has only in its code.
+/// The scenes of well-known tutorials, which have them only as code and not as files.
 pub const TUTORIALS: [&str; 2] = ["learnopengl-basic-lighting", "learnopengl-materials"];
-/// What File ▸ New starts from.
+/// The scene that File ▸ New starts from.
 pub const BLANK: &str = "blank";
+/// The scene in which a model is shown when it is opened on its own.
+const MODEL_STAGE: &str = "model-show";
 
+/// The names of all the built-in scenes that the user can choose.
 pub fn names() -> impl Iterator<Item = &'static str> {
     SCENES.into_iter().chain(LESSONS).chain(TUTORIALS).chain([BLANK])
 }
 
+/// The file of a built-in scene. This does not check that the scene exists.
 pub fn source(name: &str) -> Source {
     Source::builtin(&format!("scenes/{name}.toml"))
 }
 
+/// The file of a built-in scene. If there is no such scene, the error suggests the nearest name.
 pub fn named(name: &str) -> Result<Source> {
-    let all = names().collect::<Vec<_>>();
-    let unknown =
-        || Diagnostic::new(name, msg!("unknown-scene", nearest = nearest(name, names()), all = all.join(", ")));
-    all.contains(&name).then(|| source(name)).ok_or_else(unknown)
+    let known: Vec<&str> = names().collect();
+    if known.contains(&name) {
+        return Ok(source(name));
+    }
+    Err(Diagnostic::new(name, msg!("unknown-scene", nearest = nearest(name, names()), all = known.join(", "))))
 }
 
-/// The built-in scene or the file that a command-line argument names.
+/// The built-in scene or the file that a command-line argument names. A name that has no extension, and is not a file,
+/// is taken for a misspelt built-in scene.
 pub fn resolve(argument: &Path) -> Result<Source> {
     match argument.to_str() {
         Some(name) if names().any(|known| known == name) => named(name),
@@ -50,45 +61,33 @@ pub fn resolve(argument: &Path) -> Result<Source> {
     }
 }
 
-impl FileKind {
-    pub fn extensions(self) -> &'static [&'static str] {
-        match self {
-            Self::Scene => &["toml", "json", "test", "scene", "rt", "zip"],
-            Self::Model => &["obj", "gltf", "glb", "stl", "ply"],
-            Self::Image => &["png", "jpg", "jpeg", "bmp", "tga", "webp", "gif", "ppm", "pgm", "pbm", "pnm"],
-            Self::Shader => &["wgsl"],
+impl SceneFile {
+    /// Reads a scene. If the file is a model, an image or a shader, this makes a built-in scene show it.
+    pub fn open(file: &Source) -> Result<Self> {
+        match FileKind::of(file) {
+            FileKind::Scene => Self::read(scene_to_open(file)?),
+            FileKind::Model => Self::edited_built_in(MODEL_STAGE, |scene| show_model(scene, file)),
+            FileKind::Image => Self::edited_built_in(DEFAULT, |scene| {
+                scene.paint(None, file.clone());
+            }),
+            FileKind::Shader => Self::edited_built_in(DEFAULT, |scene| scene.lighting.shader = Some(file.clone())),
         }
     }
 
-    /// Images are known by their contents, so any other name is tried as one.
-    pub fn of(file: &Source) -> Self {
-        let extension = file.extension();
-        let by_name =
-            [Self::Scene, Self::Model, Self::Shader].into_iter().find(|kind| kind.extensions().contains(&&*extension));
-        by_name.unwrap_or_else(|| if file.stamp().is_folder { Self::Scene } else { Self::Image })
+    /// Reads a built-in scene, and makes an edit in both the scene and its text.
+    fn edited_built_in(name: &str, edit: impl FnOnce(&mut Scene)) -> Result<Self> {
+        let original = Self::read(source(name))?;
+        let mut scene = original.scene.clone();
+        edit(&mut scene);
+        Ok(original.rewritten(&scene, original.source.clone()))
     }
 }
 
-impl SceneFile {
-    /// Reads a scene, or sets one up to show a model, an image or a shader.
-    pub fn open(file: &Source) -> Result<Self> {
-        let kind = FileKind::of(file);
-        let stage = match kind {
-            FileKind::Scene => return Self::read(super::lessons::first_in(file).unwrap_or(Ok(file.clone()))?),
-            FileKind::Model => Self::read(source("model-show"))?,
-            FileKind::Image | FileKind::Shader => Self::read(source(DEFAULT))?,
-        };
-        let mut scene = stage.scene.clone();
-        match (kind, scene.object_of(None)) {
-            (FileKind::Model, Some(exhibit)) => {
-                if let super::ShapeKeys::Mesh(mesh) = &mut scene.objects[exhibit].shape_keys {
-                    mesh.file = Some(file.clone());
-                }
-                scene.objects[exhibit].name = file.file_name();
-            }
-            (FileKind::Shader, _) => scene.lighting.shader = Some(file.clone()),
-            _ => drop(scene.paint(None, file.clone())),
-        }
-        Ok(stage.rewritten(&scene, stage.source.clone()))
+/// Puts a model's file into the steered object of the [`MODEL_STAGE`].
+fn show_model(stage: &mut Scene, file: &Source) {
+    let Some(object) = stage.objects.iter_mut().find(|object| object.steered) else { return };
+    object.name = file.file_name();
+    if let ShapeKeys::Mesh(mesh) = &mut object.shape_keys {
+        mesh.file = Some(file.clone());
     }
 }

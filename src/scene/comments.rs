@@ -1,4 +1,4 @@
-//! Carries comments from one text of a scene to another, each to the key or table that it stood beside.
+//! Carries comments from one text of a scene to another. Each goes to the key or table that it stood beside.
 
 use std::collections::HashMap;
 use std::ops::Range;
@@ -6,10 +6,11 @@ use std::ops::Range;
 use toml_edit::Document;
 use toml_parser::lexer::TokenKind;
 
-use super::read::{SceneFile, tables_of};
+use super::read::SceneFile;
+use super::toml_reader::written_tables;
 use super::{Id, Section};
 
-/// A table, in a way that holds from one version of the scene to the next.
+/// Names a table in a way that stays the same from one version of the scene to the next.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Owner {
     /// The file itself, which has the key `format`.
@@ -18,139 +19,140 @@ enum Owner {
     Item(Id),
 }
 
-/// A table's header, or one of its keys.
-type CommentAnchor = (Owner, Option<String>);
+/// What a comment belongs to: a table's header, or one of its keys.
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct Anchor {
+    owner: Owner,
+    /// This is `None` for the header.
+    key: Option<String>,
+}
+
+impl Anchor {
+    fn header(owner: Owner) -> Self {
+        Self { owner, key: None }
+    }
+}
 
 struct Comment<'a> {
     text: &'a str,
-    /// None for one that comes after everything else.
-    anchor: Option<CommentAnchor>,
-    /// Whether it follows its anchor on the same line. Otherwise it stands above it.
+    /// This is `None` for a comment that comes after everything else.
+    anchor: Option<Anchor>,
+    /// Whether the comment follows its anchor on the same line. Otherwise it stands above it.
     is_trailing: bool,
 }
 
-fn tokens(text: &str, kind: TokenKind) -> Vec<Range<usize>> {
-    let tokens = toml_parser::Source::new(text).lex().filter(|token| token.kind() == kind);
-    tokens.map(|token| token.span().start()..token.span().end()).collect()
-}
-
-/// How often a text has each comment.
-fn comment_counts(text: &str) -> HashMap<&str, usize> {
-    let mut counts = HashMap::new();
-    for span in tokens(text, TokenKind::Comment) {
-        *counts.entry(text[span].trim_end()).or_default() += 1;
-    }
-    counts
-}
-
-/// Those that are left once `counts` of each have been passed over.
-fn comments_not_in<'a>(comments: Vec<Comment<'a>>, mut counts: HashMap<&'a str, usize>) -> Vec<Comment<'a>> {
-    let is_new = |comment: &Comment<'a>| {
-        let count = counts.entry(comment.text).or_default();
-        let is_new = *count == 0;
-        *count = count.saturating_sub(1);
-        is_new
-    };
-    comments.into_iter().filter(is_new).collect()
+/// A piece of text to insert, and the byte at which it goes.
+struct Insertion {
+    offset: usize,
+    text: String,
 }
 
 impl SceneFile {
-    /// Adds the comments that were written into `base` to make `edited`.
+    /// Adds the comments that were written into the text `base` to make `edited`, unless this text has them already.
     pub fn with_comments_added(self, edited: &Self, base: &str) -> Self {
         let mut known = comment_counts(base);
         for (text, count) in comment_counts(&self.text) {
-            let known = known.entry(text).or_default();
-            *known = count.max(*known);
+            let known_count = known.entry(text).or_default();
+            *known_count = count.max(*known_count);
         }
         let text = self.text_with(&comments_not_in(edited.comments(), known));
         Self { text, ..self }
     }
 
-    /// Puts back the comments of `old` that rewriting has dropped, such as those inside a list. The comments of a table
-    /// that has been deleted go with it.
+    /// Puts back the comments of `old` that rewriting has dropped, such as those inside a list. The comments of a
+    /// deleted table are not put back.
     pub(super) fn with_comments_kept(self, old: &Self) -> Self {
         let kept = comment_counts(&self.text);
         if old.is_course() || kept == comment_counts(&old.text) {
             return self;
         }
         let mut comments = old.comments();
-        comments.retain(|comment| match comment.anchor {
-            Some((Owner::Item(id), _)) => self.scene.find(id).is_some(),
-            Some((Owner::Single(Section::Chart), _)) => self.scene.chart.is_some(),
-            _ => true,
-        });
+        comments.retain(|comment| comment.anchor.as_ref().is_none_or(|anchor| self.has_table(anchor.owner)));
         let text = self.text_with(&comments_not_in(comments, kept));
         Self { text, ..self }
     }
 
+    fn has_table(&self, owner: Owner) -> bool {
+        match owner {
+            Owner::Item(id) => self.scene.find(id).is_some(),
+            Owner::Single(Section::Chart) => self.scene.chart.is_some(),
+            Owner::Single(_) | Owner::File => true,
+        }
+    }
+
     /// Every header and key, with the byte at which it starts, in the order of the text.
-    fn anchors(&self) -> Vec<(usize, CommentAnchor)> {
-        let Ok(document) = Document::parse(&*self.text) else { return Vec::new() };
-        let format = document.key("format").and_then(|key| key.span());
-        let mut anchors = Vec::from_iter(format.map(|span| (span.start, (Owner::File, None))));
-        for (section, (table, header)) in tables_of(&document, &self.scene) {
-            let owner = self.scene.id_of(section).map_or(Owner::Single(section), Owner::Item);
-            anchors.extend(header.map(|span| (span.start, (owner, None))));
-            for (key, _) in table.iter() {
-                let span = table.key(key).and_then(|key| key.span());
-                anchors.extend(span.map(|span| (span.start, (owner, Some(key.to_owned())))));
+    fn anchors(&self) -> Vec<(usize, Anchor)> {
+        let Ok(document) = Document::parse(self.text.as_str()) else { return Vec::new() };
+        let mut anchors = Vec::new();
+        if let Some(span) = document.key("format").and_then(|key| key.span()) {
+            anchors.push((span.start, Anchor::header(Owner::File)));
+        }
+        for table in written_tables(&document, &self.scene) {
+            let owner = self.scene.id_of(table.section).map_or(Owner::Single(table.section), Owner::Item);
+            if let Some(span) = &table.span {
+                anchors.push((span.start, Anchor::header(owner)));
+            }
+            for (key, _) in table.entries.iter() {
+                if let Some(span) = table.key_span(key) {
+                    anchors.push((span.start, Anchor { owner, key: Some(key.to_owned()) }));
+                }
             }
         }
         anchors.sort_by_key(|(start, _)| *start);
         anchors
     }
 
+    /// The comments of this text. A trailing one belongs to the anchor before it, and any other to the next anchor.
     fn comments(&self) -> Vec<Comment<'_>> {
         let anchors = self.anchors();
-        let comment = |span: Range<usize>| {
+        let mut comments = Vec::new();
+        for span in token_spans(&self.text, TokenKind::Comment) {
             let line_start = self.text[..span.start].rfind('\n').map_or(0, |newline| newline + 1);
             let is_trailing = !self.text[line_start..span.start].trim().is_empty();
-            let next = anchors.partition_point(|(start, _)| *start < span.start);
-            let index = if is_trailing { next.checked_sub(1) } else { Some(next) };
-            let anchor = index.and_then(|index| anchors.get(index)).map(|(_, anchor)| anchor.clone());
-            Comment { text: self.text[span].trim_end(), anchor, is_trailing }
-        };
-        tokens(&self.text, TokenKind::Comment).into_iter().map(comment).collect()
+            let (before, after) = anchors.split_at(anchors.partition_point(|(start, _)| *start < span.start));
+            let neighbor = if is_trailing { before.last() } else { after.first() };
+            let anchor = neighbor.map(|(_, anchor)| anchor.clone());
+            comments.push(Comment { text: self.text[span].trim_end(), anchor, is_trailing });
+        }
+        comments
     }
 
-    /// A comment whose key is not in this text goes above its table, and failing that at the end.
+    /// Returns this text with more comments. A comment whose key is not in the text goes above its table. If the table
+    /// is missing too, the comment goes at the end.
     fn text_with(&self, comments: &[Comment]) -> String {
         if comments.is_empty() {
             return self.text.clone();
         }
-        let starts: HashMap<CommentAnchor, usize> =
+        let starts: HashMap<Anchor, usize> =
             self.anchors().into_iter().map(|(start, anchor)| (anchor, start)).collect();
-        // A line break inside a string is no token, so a comment is safe beside any of these.
-        let line_breaks = tokens(&self.text, TokenKind::Newline);
+        // A line break inside a string is not a token, so a comment is safe beside any of these.
+        let line_breaks = token_spans(&self.text, TokenKind::Newline);
+        // These are the ends of the lines that have a comment already.
         let mut commented_ends: Vec<usize> =
-            tokens(&self.text, TokenKind::Comment).iter().map(|span| span.end).collect();
-        let mut insertions: Vec<(usize, String)> = Vec::new();
+            token_spans(&self.text, TokenKind::Comment).iter().map(|span| span.end).collect();
+        let mut insertions = Vec::new();
         let mut ending = String::new();
         for Comment { text, anchor, is_trailing } in comments {
-            let own = anchor.as_ref().and_then(|anchor| starts.get(anchor));
-            let Some(&start) = own.or_else(|| starts.get(&(anchor.as_ref()?.0, None))) else {
+            let anchor_start = anchor.as_ref().and_then(|anchor| starts.get(anchor));
+            let table_start = anchor.as_ref().and_then(|anchor| starts.get(&Anchor::header(anchor.owner)));
+            let Some(&start) = anchor_start.or(table_start) else {
                 ending += &format!("{text}\n");
                 continue;
             };
-            let line = line_breaks.partition_point(|span| span.start < start);
-            match line_breaks.get(line).map(|span| span.start) {
-                Some(end) if *is_trailing && own.is_some() && !commented_ends.contains(&end) => {
-                    commented_ends.push(end);
-                    insertions.push((end, format!(" {text}")));
-                }
-                _ => insertions
-                    .push((line.checked_sub(1).map_or(0, |above| line_breaks[above].end), format!("{text}\n"))),
+            let (before, after) = line_breaks.split_at(line_breaks.partition_point(|span| span.start < start));
+            if *is_trailing
+                && anchor_start.is_some()
+                && let Some(line_end) = after.first().map(|line_break| line_break.start)
+                && !commented_ends.contains(&line_end)
+            {
+                commented_ends.push(line_end);
+                insertions.push(Insertion { offset: line_end, text: format!(" {text}") });
+            } else {
+                let line_start = before.last().map_or(0, |line_break| line_break.end);
+                insertions.push(Insertion { offset: line_start, text: format!("{text}\n") });
             }
         }
-        insertions.sort_by_key(|(at, _)| *at);
-        let mut text = String::new();
-        let mut copied = 0;
-        for (at, inserted) in insertions {
-            text += &self.text[copied..at];
-            text += &inserted;
-            copied = at;
-        }
-        text += &self.text[copied..];
+        let mut text = with_insertions(&self.text, insertions);
         if !ending.is_empty() && !text.ends_with('\n') {
             text.push('\n');
         }
@@ -158,36 +160,74 @@ impl SceneFile {
     }
 }
 
+/// Returns a text with pieces inserted. Pieces at the same offset keep their order.
+fn with_insertions(original: &str, mut insertions: Vec<Insertion>) -> String {
+    insertions.sort_by_key(|insertion| insertion.offset);
+    let mut text = String::new();
+    let mut copied_bytes = 0;
+    for insertion in insertions {
+        text += &original[copied_bytes..insertion.offset];
+        text += &insertion.text;
+        copied_bytes = insertion.offset;
+    }
+    text + &original[copied_bytes..]
+}
+
+/// Where the TOML tokens of one kind are in a text, in bytes.
+fn token_spans(text: &str, kind: TokenKind) -> Vec<Range<usize>> {
+    let tokens = toml_parser::Source::new(text).lex().filter(|token| token.kind() == kind);
+    tokens.map(|token| token.span().start()..token.span().end()).collect()
+}
+
+/// Counts how often a text has each comment.
+fn comment_counts(text: &str) -> HashMap<&str, usize> {
+    let mut counts = HashMap::new();
+    for span in token_spans(text, TokenKind::Comment) {
+        *counts.entry(text[span].trim_end()).or_default() += 1;
+    }
+    counts
+}
+
+/// Removes the known comments from a list. If `known` counts a text twice, the first two such comments are removed.
+fn comments_not_in<'a>(comments: Vec<Comment<'a>>, mut known: HashMap<&'a str, usize>) -> Vec<Comment<'a>> {
+    let mut unknown = Vec::new();
+    for comment in comments {
+        match known.get_mut(comment.text) {
+            Some(count) if *count > 0 => *count -= 1,
+            _ => unknown.push(comment),
+        }
+    }
+    unknown
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::scene::{ShapeKind, builtin};
-
-    fn file(text: &str) -> SceneFile {
-        SceneFile::parse(builtin::source("test"), text.into()).unwrap()
-    }
+    use crate::scene::{ShapeKind, tests::parse_file};
 
     #[test]
     fn a_comment_follows_its_key_or_else_its_table_or_else_goes_last() {
         let base =
-            file("format = 1\n[camera]\nfov = 30\n[[object]]\nshape = 'box'\n[[object]]\nshape = 'cone' # old\n");
-        let mut mine = file(
+            parse_file("format = 1\n[camera]\nfov = 30\n[[object]]\nshape = 'box'\n[[object]]\nshape = 'cone' # old\n");
+        let mut ours = parse_file(
             "# top\nformat = 1\n[camera]\nfov = 30 # narrow\nnear = 0.1 # default\n[[object]] # gone\nshape = 'box'\n\
              # pointed\n[[object]]\nshape = 'cone' # old\n",
         );
-        let mut theirs = file("format = 1\n[[object]]\nshape = 'cone'\n[camera]\nfov = 40\n");
-        mine.scene.adopt_identities(&base.scene);
+        let mut theirs = parse_file("format = 1\n[[object]]\nshape = 'cone'\n[camera]\nfov = 40\n");
+        ours.scene.adopt_identities(&base.scene);
         theirs.scene.adopt_identities(&base.scene);
         assert_eq!(
-            theirs.with_comments_added(&mine, &base.text).text,
-            "# top\nformat = 1\n# pointed\n[[object]]\nshape = 'cone'\n# default\n[camera]\nfov = 40 # narrow\n# gone\n"
+            theirs.with_comments_added(&ours, &base.text).text,
+            "# top\nformat = 1\n# pointed\n[[object]]\nshape = 'cone'\n\
+             # default\n[camera]\nfov = 40 # narrow\n# gone\n"
         );
     }
 
     #[test]
     fn saving_keeps_the_comments_inside_lists_and_beside_keys_that_go() {
-        let old = file(
-            "camera.position = [\n 1, # right\n 2, 3]\nobject = [\n  # first\n  { shape = 'sphere', radius = 2 }, # ball\n  \
+        let old = parse_file(
+            "camera.position = [\n 1, # right\n 2, 3]\n\
+             object = [\n  # first\n  { shape = 'sphere', radius = 2 }, # ball\n  \
              { shape = 'box' }, # deleted\n]\n",
         );
         let mut scene = old.scene.clone();
@@ -197,6 +237,6 @@ mod tests {
         scene.table(Section::Object(0)).settle();
         let saved = old.rewritten(&scene, old.source.clone()).text;
         assert_eq!(["# right", "# first", "# ball", "# deleted"].map(|text| saved.matches(text).count()), [1, 1, 1, 0]);
-        assert_eq!(file(&saved).scene, scene);
+        assert_eq!(parse_file(&saved).scene, scene);
     }
 }

@@ -1,11 +1,11 @@
-//! A lecturer's own course: the lesson files of one folder, in the order of their names.
+//! Finds the lessons of a lecturer's own course, and the scene that a folder or a zip file opens at.
 
 use std::collections::VecDeque;
 
 use super::{Lesson, pack, read::SceneFile, schema::FileKind};
 use crate::base::{Diagnostic, Result, Source, limits, msg};
 
-/// With 2 before 10, and without what systems and editors hide there.
+/// Lists a folder in natural order, in which 2 comes before 10. The files that systems and editors hide are left out.
 pub fn listing(folder: &Source) -> Vec<Source> {
     let mut files = folder.children();
     files.retain(|file| !file.file_name().starts_with('.') && file.file_name() != "__MACOSX");
@@ -15,49 +15,64 @@ pub fn listing(folder: &Source) -> Vec<Source> {
     files
 }
 
-/// One with a typo keeps its place, so that opening it shows the typo.
-fn lesson_in(file: &Source) -> Option<Lesson> {
-    let text = String::from_utf8_lossy(&file.read(limits::SCENE_FILE_BYTES).ok()?).into_owned();
+/// The scene files of a folder that have a lesson, each with that lesson, in the order of their names.
+pub fn lessons_in(folder: &Source) -> impl Iterator<Item = (Source, Lesson)> + use<> {
+    let files = listing(folder).into_iter().filter(|file| file.extension() == "toml").take(limits::LESSONS);
+    files.filter_map(|file| read_lesson(&file).map(|lesson| (file, lesson)))
+}
+
+/// Reads a scene file's lesson. A lesson with an error counts as an empty one, so it stays in the list, and opening it
+/// shows the error.
+fn read_lesson(file: &Source) -> Option<Lesson> {
+    let bytes = file.read(limits::SCENE_FILE_BYTES).ok()?;
     match SceneFile::read(file.clone()) {
-        Ok(read) => Some(read.scene.lesson).filter(|lesson| *lesson != Lesson::default()),
-        Err(_) => text.contains("[lesson]").then(Lesson::default),
+        Ok(read) if read.scene.lesson != Lesson::default() => Some(read.scene.lesson),
+        Err(_) if String::from_utf8_lossy(&bytes).contains("[lesson]") => Some(Lesson::default()),
+        _ => None,
     }
 }
 
-pub fn lessons_in(folder: &Source) -> impl Iterator<Item = (Source, Lesson)> + use<> {
-    let files = listing(folder).into_iter().filter(|file| file.extension() == "toml").take(limits::LESSONS);
-    files.filter_map(|file| Some((file.clone(), lesson_in(&file)?)))
+fn first_lesson(folder: &Source) -> Option<Source> {
+    lessons_in(folder).next().map(|(file, _)| file)
 }
 
-/// The scene that a hand-out's folder holds, at the top or as near the top as there is one.
-fn scene_below(top: &Source) -> Option<Source> {
+/// The scene file to read when the user opens `target`. A folder opens at its first lesson, a zip file at a scene
+/// inside it, and any other file is the scene itself.
+pub(super) fn scene_to_open(target: &Source) -> Result<Source> {
+    if target.stamp().is_folder {
+        first_lesson(target).ok_or_else(|| Diagnostic::new(target, msg!("folder-without-lessons")))
+    } else if target.extension() == "zip" {
+        shallowest_scene(target).ok_or_else(|| no_scene_error(target))
+    } else {
+        Ok(target.clone())
+    }
+}
+
+/// Searches a hand-out for a scene, breadth first. In each folder it prefers `scene.toml`, then the first lesson, and
+/// then any scene.
+fn shallowest_scene(top: &Source) -> Option<Source> {
     let is_scene =
-        |file: &Source| FileKind::of(file) == FileKind::Scene && file.extension() != "zip" && !file.stamp().is_folder;
+        |file: &&Source| FileKind::of(file) == FileKind::Scene && file.extension() != "zip" && !file.stamp().is_folder;
     let mut folders = VecDeque::from([top.clone()]);
     while let Some(folder) = folders.pop_front() {
         let files = listing(&folder);
-        let found = (Some(folder.join(pack::SCENE)).filter(Source::exists))
-            .or_else(|| lessons_in(&folder).next().map(|(file, _)| file))
-            .or_else(|| files.iter().find(|file| is_scene(file)).cloned());
-        if found.is_some() {
-            return found;
+        let packed_scene = folder.join(pack::SCENE);
+        if packed_scene.exists() {
+            return Some(packed_scene);
+        }
+        if let Some(scene) = first_lesson(&folder).or_else(|| files.iter().find(is_scene).cloned()) {
+            return Some(scene);
         }
         folders.extend(files.into_iter().filter(|file| file.stamp().is_folder));
     }
     None
 }
 
-/// The scene that a folder or a zip file opens at. None for any other file.
-pub fn first_in(file: &Source) -> Option<Result<Source>> {
-    let first_lesson = |folder: &Source| lessons_in(folder).next().map(|(file, _)| file);
-    if file.stamp().is_folder {
-        return Some(first_lesson(file).ok_or_else(|| Diagnostic::new(file, msg!("folder-without-lessons"))));
+/// Says why no scene was found in a zip file: either the zip file itself cannot be read, or it holds no scene.
+fn no_scene_error(zip: &Source) -> Diagnostic {
+    // Asking for an entry opens the zip file, which shows whether it is damaged.
+    match zip.read(limits::DATA_FILE_BYTES).and_then(|_| zip.join(pack::SCENE).read(0)) {
+        Err(problem) if problem.file == Some(zip.to_string()) => problem,
+        _ => Diagnostic::new(zip, msg!("zip-without-scene")),
     }
-    (file.extension() == "zip").then(|| {
-        scene_below(file).ok_or_else(|| {
-            let unreadable = file.read(limits::DATA_FILE_BYTES).and_then(|_| file.join(pack::SCENE).read(0)).err();
-            let is_fault = |problem: &Diagnostic| problem.file == Some(file.to_string());
-            unreadable.filter(is_fault).unwrap_or(Diagnostic::new(file, msg!("zip-without-scene")))
-        })
-    })
 }

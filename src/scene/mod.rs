@@ -31,11 +31,12 @@ mod settings;
 mod shadows;
 mod shape_keys;
 pub mod sweep;
-pub mod typed;
+pub mod syntax_help;
 mod tables;
 #[cfg(test)]
 mod tests;
 mod texts;
+mod toml_reader;
 mod validate;
 mod write;
 

@@ -1,11 +1,13 @@
 //! The keys of an `[[object]]`, which depend on its shape. The other tables' keys are in `tables.rs`.
 
-use super::schema::{Field, FileKind, NumberRange, Slot, Table, field};
+use super::schema::{Field, FileKind, NumberRange, Slot, Table, field, real};
 use super::shape_keys::{CylinderKeys, Divisions, GlobeKeys, MeshKeys, SphereKeys, TriangleKeys};
-use super::tables::real;
+use super::tables::{DIRECTION_STEP, POSITION_STEP};
 use super::{Object, ShapeKeys, ShapeKind};
 use crate::base::limits;
 
+/// Dragging a rotation in a panel changes it in steps of this many degrees.
+const ROTATION_STEP: f32 = 0.5;
 /// Fewer slices than this enclose no volume.
 const FEWEST_SLICES: u32 = 3;
 /// A sphere or a torus with fewer stacks than this encloses no volume.
@@ -23,13 +25,13 @@ impl Table for Object {
             field("name", Slot::Line(&mut self.name), ""),
             field("shape", Slot::Choice(&mut self.shape), "").required_if(true),
             field("material", Slot::MaterialName(&mut self.material), "glMaterial").only_if(!is_lamp),
-            field("position", Slot::Vector(&mut self.position, 0.05), "glTranslate"),
-            field("rotation", Slot::Vector(&mut self.rotation, 0.5), "glRotate"),
+            field("position", Slot::Vector(&mut self.position, POSITION_STEP), "glTranslate"),
+            field("rotation", Slot::Vector(&mut self.rotation, ROTATION_STEP), "glRotate"),
             field("scale", Slot::Size(&mut self.scale), "glScale"),
         ];
         fields.extend(shape_fields(&mut self.shape_keys));
         fields.extend([
-            field("axis", Slot::Vector(&mut self.axis, 0.01), "glRotate"),
+            field("axis", Slot::Vector(&mut self.axis, DIRECTION_STEP), "glRotate"),
             field("angle", real(&mut self.angle, NumberRange::ANY, -180.0..=180.0), "glRotate"),
             field("matrix", Slot::Matrix(&mut self.matrix), "glMultMatrix"),
             field("shading", Slot::Choice(&mut self.shading), "glShadeModel"),
@@ -82,7 +84,7 @@ fn shape_fields(keys: &mut ShapeKeys) -> Vec<Field<'_>> {
             field("frame", Slot::Flag(frame), ""),
         ],
         ShapeKeys::Mesh(mesh) => mesh_fields(mesh),
-        ShapeKeys::Plane { normal } => vec![field("normal", Slot::Vector(normal, 0.01), "glNormal")],
+        ShapeKeys::Plane { normal } => vec![field("normal", Slot::Vector(normal, DIRECTION_STEP), "glNormal")],
         ShapeKeys::Triangles(triangles) => triangle_fields(triangles),
     }
 }

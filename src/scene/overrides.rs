@@ -1,96 +1,119 @@
-//! `--set table.key=value`.
+//! Applies the command line's `--set table.key=value` to a scene.
 
 use std::path::Path;
 
-use toml_edit::Value;
-
 use super::schema::{KeyValue, NumberRange, Slot, nearest, unknown_key};
-use super::{Item, Scene, Section, read::datum};
+use super::{Item, Scene, Section};
 use crate::base::{Diagnostic, Message, Result, Source, msg};
 
 impl Scene {
-    /// Applies each assignment in turn. `home` is the scene's file.
-    pub fn overridden(mut self, assignments: &[String], home: &Source) -> Result<Self> {
+    /// Applies each assignment in turn, and validates the result. Paths are relative to `scene_file`.
+    pub fn overridden(mut self, assignments: &[String], scene_file: &Source) -> Result<Self> {
         for assignment in assignments {
-            let (path, written) = (assignment.split_once('='))
-                .ok_or_else(|| Diagnostic::new("--set", msg!("set-syntax")).for_key(assignment))?;
-            self.assign(path.trim(), written.trim(), home)
+            let Some((path, written)) = assignment.split_once('=') else {
+                return Err(Diagnostic::new("--set", msg!("set-syntax")).for_key(assignment));
+            };
+            self.assign(path.trim(), written.trim(), scene_file)
                 .map_err(|cause| Diagnostic::new("--set", cause).for_key(path))?;
         }
-        self.validate().map_err(|fault| fault.describe(&self).in_file("--set"))?;
+        self.validate().map_err(|invalid| invalid.describe(&self).in_file("--set"))?;
         Ok(self)
     }
 
-    fn assign(&mut self, path: &str, written: &str, home: &Source) -> Result<(), Message> {
-        let (table, key) = path.rsplit_once('.').ok_or_else(|| msg!("set-syntax"))?;
-        if table == "lighting.sliders" {
-            let given = written.parse::<Value>().as_ref().map_or(KeyValue::Other, datum);
-            self.lighting.sliders.insert(key.to_owned(), given.number(&NumberRange::ANY)?);
+    /// Sets the key that `path` names, such as `camera.fov`, to a value as the user wrote it.
+    fn assign(&mut self, path: &str, written: &str, scene_file: &Source) -> Result<(), Message> {
+        let (table_path, key) = path.rsplit_once('.').ok_or_else(|| msg!("set-syntax"))?;
+        if table_path == "lighting.sliders" {
+            let value = KeyValue::parse_toml(written).unwrap_or(KeyValue::Other);
+            self.lighting.sliders.insert(key.to_owned(), value.to_number(&NumberRange::ANY)?);
             return Ok(());
         }
-        self.sections_at(table)?.into_iter().try_for_each(|section| self.assign_in(section, key, written, home))
+        for section in self.sections_at(table_path)? {
+            let table = self.table(section);
+            let slot = table.fields().into_iter().find(|field| field.key == key).map(|field| field.slot);
+            let value = parse_value(written, slot, scene_file);
+            table.set(key, &value, scene_file)?;
+        }
+        Ok(())
     }
 
-    /// `material.*`, `light.*` and `object.*` name every one.
+    /// The tables that a path names. `material.*`, `light.*` and `object.*` name all the tables of their kind.
     pub fn sections_at(&self, path: &str) -> Result<Vec<Section>, Message> {
-        let every = path.strip_suffix(".*").map(|key| self.sections().filter(|it| it.key() == key).collect::<Vec<_>>());
-        self.section_at(path)
-            .map(|section| vec![section])
-            .or_else(|cause| every.filter(|all| !all.is_empty()).ok_or(cause))
+        let cause = match self.section_at(path) {
+            Ok(section) => return Ok(vec![section]),
+            Err(cause) => cause,
+        };
+        let Some(key) = path.strip_suffix(".*") else { return Err(cause) };
+        let sections: Vec<Section> = self.sections().filter(|section| section.key() == key).collect();
+        if sections.is_empty() { Err(cause) } else { Ok(sections) }
     }
 
-    /// A table as `--set` takes it, by name wherever that leads back to it.
+    /// The table that a path names, such as `camera`, `material.gold`, `light.0`, `light[0]` or `object.globe`.
+    fn section_at(&self, path: &str) -> Result<Section, Message> {
+        let (key, name) = path.split_once(['.', '[']).unwrap_or((path, ""));
+        let name = name.trim_end_matches(']').trim_matches('"');
+        match key {
+            "light" => index_by_number_or_name(&self.lights, name).map(Section::Light),
+            "object" => index_by_number_or_name(&self.objects, name).map(Section::Object),
+            "material" => index_by_name(&self.materials, name).map(Section::Material),
+            _ => {
+                let section = Section::SINGLE.into_iter().find(|section| section.key() == path);
+                section.ok_or_else(|| unknown_key(path, Section::all_keys().collect()))
+            }
+        }
+    }
+
+    /// Like [`Self::path`], but gives a light or an object by its name, if `--set` would find it by that name.
     pub fn named_path(&self, section: Section) -> String {
         let name = match section {
             Section::Light(index) => &self.lights[index].name,
             Section::Object(index) => &self.objects[index].name,
             _ => "",
         };
-        Some(format!("{}.{name}", section.key()))
-            .filter(|path| !path.contains('=') && self.section_at(path) == Ok(section))
-            .unwrap_or_else(|| self.path(section))
+        let path = format!("{}.{name}", section.key());
+        if !path.contains('=') && self.section_at(&path) == Ok(section) { path } else { self.path(section) }
     }
+}
 
-    fn assign_in(&mut self, section: Section, key: &str, written: &str, home: &Source) -> Result<(), Message> {
-        let table = self.table(section);
-        let parsed = written.parse::<Value>().ok().as_ref().map(datum);
-        let value = match (table.fields().iter().find(|field| field.key == key).map(|field| &field.slot), parsed) {
-            (Some(Slot::File(..)), parsed) => {
-                let path = if let Some(KeyValue::Text(quoted)) = &parsed { quoted } else { written };
-                // Beside the scene, like any path in it; else where the command was typed.
-                let beside_scene = home.resolve(path);
-                let from_here = !path.starts_with("builtin:") && !beside_scene.exists();
-                let from_here =
-                    from_here && (matches!(home, Source::Builtin(_)) || Source::disk(Path::new(path)).exists());
-                KeyValue::File(
-                    (!path.is_empty()).then(|| if from_here { Source::disk(Path::new(path)) } else { beside_scene }),
-                )
-            }
-            (_, Some(KeyValue::Text(quoted))) => KeyValue::Text(quoted),
-            (Some(Slot::Line(_) | Slot::Prose(_) | Slot::MaterialName(_)), _) | (_, None) => {
-                KeyValue::Text(written.into())
-            }
-            (_, Some(value)) => value,
-        };
-        table.set(key, &value, home)
+fn index_by_number_or_name<T: Item>(items: &[T], name: &str) -> Result<usize, Message> {
+    match name.parse() {
+        Ok(index) if index < items.len() => Ok(index),
+        _ => index_by_name(items, name),
     }
+}
 
-    /// `camera`, `material.gold`, `light.0`, `light[0]` or `object.globe`.
-    fn section_at(&self, path: &str) -> Result<Section, Message> {
-        fn index<T: Item>(items: &[T], name: &str, numbered: bool) -> Result<usize, Message> {
-            let by_number = name.parse().ok().filter(|index| numbered && *index < items.len());
-            by_number.or_else(|| items.iter().position(|item| !name.is_empty() && item.name() == name)).ok_or_else(
-                || msg!("set-no-such-item", name = name, nearest = nearest(name, items.iter().map(Item::name))),
-            )
-        }
-        let (top, name) = path.split_once(['.', '[']).unwrap_or((path, ""));
-        let name = name.trim_end_matches(']').trim_matches('"');
-        match top {
-            "light" => index(&self.lights, name, true).map(Section::Light),
-            "object" => index(&self.objects, name, true).map(Section::Object),
-            "material" => index(&self.materials, name, false).map(Section::Material),
-            _ => (Section::SINGLE.into_iter().find(|section| section.key() == path))
-                .ok_or_else(|| unknown_key(path, Section::all_keys().collect())),
-        }
+fn index_by_name<T: Item>(items: &[T], name: &str) -> Result<usize, Message> {
+    let index = items.iter().position(|item| !name.is_empty() && item.name() == name);
+    index.ok_or_else(|| msg!("set-no-such-item", name = name, nearest = nearest(name, items.iter().map(Item::name))))
+}
+
+/// Reads a value for a key. It is TOML, except that a text or a path needs no quotes. `slot` is `None` if the table has
+/// no such key.
+fn parse_value(written: &str, slot: Option<Slot>, scene_file: &Source) -> KeyValue {
+    let parsed = KeyValue::parse_toml(written);
+    let text = if let Some(KeyValue::Text(unquoted)) = &parsed { unquoted } else { written };
+    match slot {
+        Some(Slot::File(..)) => KeyValue::File(locate_file(text, scene_file)),
+        Some(Slot::Line(_) | Slot::Prose(_) | Slot::MaterialName(_)) => KeyValue::Text(text.to_owned()),
+        _ => parsed.unwrap_or_else(|| KeyValue::Text(written.to_owned())),
+    }
+}
+
+/// Looks for a file beside the scene, like any path in it, and then in the folder where the command was typed. An
+/// empty path names no file.
+fn locate_file(path: &str, scene_file: &Source) -> Option<Source> {
+    if path.is_empty() {
+        return None;
+    }
+    let beside_scene = scene_file.resolve(path);
+    if path.starts_with("builtin:") || beside_scene.exists() {
+        return Some(beside_scene);
+    }
+    let in_working_folder = Source::disk(Path::new(path));
+    // A built-in scene has no folder of the user's, so a missing file is reported in the working folder.
+    if matches!(scene_file, Source::Builtin(_)) || in_working_folder.exists() {
+        Some(in_working_folder)
+    } else {
+        Some(beside_scene)
     }
 }

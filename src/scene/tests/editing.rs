@@ -1,0 +1,45 @@
+//! Tests of `--set`, and of the edits that the panels make.
+
+use bevy::math::Vec3;
+
+use super::SMALL;
+use crate::optics::lighting::{LightKind, Shading};
+use crate::scene::{Item, Object, ShapeKeys, ShapeKind, SphereKeys, builtin};
+use crate::testing::parse;
+
+#[test]
+fn set_reaches_items_by_name_and_number_and_checks_the_result() {
+    let set = |assignment: &str| parse(SMALL).overridden(&[assignment.to_owned()], &builtin::source("test"));
+    assert_eq!(set("lighting.shading=flat").unwrap().lighting.model.shading, Shading::Flat);
+    assert_eq!(set("material.红.diffuse=#0000ff").unwrap().materials[0].optics.diffuse, Vec3::Z);
+    assert_eq!(set("light[0].position=[1,2,3]").unwrap().lights[0].optics.position, Vec3::new(1.0, 2.0, 3.0));
+    let larger = ShapeKeys::Sphere(SphereKeys { radius: 3.0, ..SphereKeys::default() });
+    assert_eq!(set("object.球.radius=3").unwrap().objects[0].shape_keys, larger);
+    assert_eq!(set("render.mistakes=gamma,no-ambient").unwrap().render.mistakes.len(), 2);
+    assert_eq!(set("object.0.scale=0").unwrap_err().cause.key, "zero-scale");
+    assert_eq!(set("light.1.diffuse=#fff").unwrap_err().cause.key, "set-no-such-item");
+}
+
+#[test]
+fn a_new_shape_starts_from_its_own_defaults_and_refuses_the_keys_of_other_shapes() {
+    let scene = parse("[[object]]\nshape = 'sphere'\nradius = 3\ncasts_shadow = false\nposition = [1, 2, 3]");
+    let set = |assignment: &str| scene.clone().overridden(&[assignment.to_owned()], &builtin::source("test"));
+    let cone = Object { position: Vec3::new(1.0, 2.0, 3.0), ..Object::new(ShapeKind::Cone) };
+    assert_eq!(set("object.0.shape=cone").unwrap().objects, [cone]);
+    assert_eq!(set("object.0.shape=sphere").unwrap(), scene);
+    assert_eq!(set("object.0.height=3").unwrap_err().cause.key, "unknown-key");
+}
+
+#[test]
+fn references_follow_renames_and_deletions() {
+    let mut scene = parse(SMALL);
+    scene.rename_material(0, "red");
+    assert_eq!(scene.objects[0].material, "red");
+    scene.add_light(LightKind::Spot);
+    scene.add_object(ShapeKind::Lamp, None);
+    scene.delete(scene.lights[0].id());
+    scene.delete(scene.materials[0].id());
+    assert_eq!(scene.objects[0].material, "");
+    assert_eq!(scene.objects[1].lamp_light(), Some(0));
+    assert!(scene.validate().is_ok());
+}
