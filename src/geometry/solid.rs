@@ -87,7 +87,7 @@ impl Interval {
     }
 }
 
-/// The slab test: where the ray is between the two planes at ±`half_size` on an axis.
+/// The slab test: where the ray is between the two planes at −`half_size` and `half_size` on an axis.
 fn inside_slab(ray: Ray, axis: usize, half_size: f32) -> Interval {
     let t_at_low = (-half_size - ray.origin[axis]) / ray.direction[axis];
     let t_at_high = (half_size - ray.origin[axis]) / ray.direction[axis];

@@ -80,9 +80,9 @@ impl Texture {
         texel / 255.0
     }
 
-    /// λ = log₂ ρ, where ρ is the length in texels of the longer step. It is limited to the levels that exist.
+    /// The mip level: log₂ of the longer step's length in texels. It is limited to the levels that exist.
     ///
-    /// Halving the logarithm of ρ² saves a square root.
+    /// Halving the logarithm of the squared length saves a square root.
     fn level_of_detail(&self, [across, down]: [Vec2; 2]) -> f32 {
         let size = self.size().as_vec2();
         let longer_squared = (across * size).length_squared().max((down * size).length_squared());

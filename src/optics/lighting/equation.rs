@@ -69,7 +69,7 @@ pub fn spot_edge(light: &Light, l: Vec3) -> f32 {
     1.0 - s * s * (3.0 - 2.0 * s)
 }
 
-/// (−L·D)ᵉ × edge inside a spot's cone, where D is its axis, and 0 outside. It is 1 for a light with no cone.
+/// (−L·D)^e × edge inside a spot's cone, where D is its axis, and 0 outside. It is 1 for a light with no cone.
 pub fn spot_factor(light: &Light, l: Vec3) -> f32 {
     if !light.is_limited_to_cone() {
         return 1.0;
