@@ -46,10 +46,10 @@ pub struct PathState {
     pub media: Media,
 }
 
-/// A ray that has yet to be cast from a stop.
+/// A ray that has yet to be cast from a vertex.
 pub struct PendingRay {
     from: usize,
-    turn: BounceKind,
+    kind: BounceKind,
     path: PathState,
 }
 
@@ -74,26 +74,26 @@ impl PartialEq for PendingRay {
 impl Eq for PendingRay {}
 
 impl Tracer<'_> {
-    /// Adds all the stops that follow from one that the camera sees.
+    /// Adds all the vertices that follow from one that the camera sees.
     pub(super) fn follow_bounces(&self, first: usize, hit_buffer: &mut HitBuffer) {
         let path = PathState { bounces_left: self.resolved.scene.render.bounces, weight: 1.0, media: Media::default() };
         self.queue_rays(first, path, hit_buffer);
         let mut rays_cast = 0;
-        while let Some(waiting) = hit_buffer.waiting.pop() {
+        while let Some(waiting) = hit_buffer.pending_rays.pop() {
             let Some((ray, path)) = self.leaving_ray(&hit_buffer[waiting.from], &waiting) else { continue };
             if rays_cast == limits::RAYS_PER_SAMPLE {
                 hit_buffer[first].has_rays_left_out = true;
-                hit_buffer.waiting.clear();
+                hit_buffer.pending_rays.clear();
                 return;
             }
             rays_cast += 1;
             let next = self.closest_hit(ray, 0.0..f32::MAX).map(|hit| {
-                let mut stop = PathVertex::new(hit, ray);
-                stop.is_exit = path.media.contains(hit.instance);
-                self.add_vertex(stop, hit_buffer)
+                let mut vertex = PathVertex::new(hit, ray);
+                vertex.is_exit = path.media.contains(hit.instance);
+                self.add_vertex(vertex, hit_buffer)
             });
-            hit_buffer[waiting.from].onward[waiting.turn as usize] =
-                Some(Bounce { turn: waiting.turn, direction: ray.direction, stop: next });
+            hit_buffer[waiting.from].bounces[waiting.kind as usize] =
+                Some(Bounce { kind: waiting.kind, direction: ray.direction, vertex: next });
             if let Some(next) = next {
                 self.queue_rays(next, path, hit_buffer);
             }
@@ -101,22 +101,22 @@ impl Tracer<'_> {
     }
 
     fn queue_rays(&self, from: usize, path: PathState, hit_buffer: &mut HitBuffer) {
-        for turn in [BounceKind::Reflected, BounceKind::Refracted] {
-            let weight = path.weight * self.bounce_weight(&hit_buffer[from], turn).abs().max_element();
-            let is_followed = match turn {
+        for kind in [BounceKind::Reflected, BounceKind::Refracted] {
+            let weight = path.weight * self.bounce_weight(&hit_buffer[from], kind).abs().max_element();
+            let is_followed = match kind {
                 BounceKind::Reflected => self.rules.reflects,
                 BounceKind::Refracted => self.rules.refracts,
             };
             if weight > FAINTEST && is_followed {
-                hit_buffer.waiting.push(PendingRay { from, turn, path: PathState { weight, ..path } });
+                hit_buffer.pending_rays.push(PendingRay { from, kind, path: PathState { weight, ..path } });
             }
         }
     }
 
-    /// What a ray that leaves a stop counts for there.
-    pub(super) fn bounce_weight(&self, stop: &PathVertex, turn: BounceKind) -> Vec3 {
-        let traced = &self.instance(&stop.hit).part.material.traced;
-        match (turn, stop.is_exit) {
+    /// What a ray that leaves a vertex counts for there.
+    pub(super) fn bounce_weight(&self, vertex: &PathVertex, kind: BounceKind) -> Vec3 {
+        let traced = &self.instance(&vertex.hit).part.material.traced;
+        match (kind, vertex.is_exit) {
             (BounceKind::Reflected, false) => traced.reflection,
             (BounceKind::Refracted, false) => traced.transmission,
             (BounceKind::Reflected, true) => Vec3::ZERO,
@@ -125,23 +125,27 @@ impl Tracer<'_> {
     }
 
     /// None if no bounce is left for it.
-    fn leaving_ray(&self, stop: &PathVertex, &PendingRay { turn, path, .. }: &PendingRay) -> Option<(Ray, PathState)> {
-        let hit = &stop.hit;
-        let arriving = stop.ray.direction.normalize();
-        let normal = self.bumped_normal(stop);
+    fn leaving_ray(
+        &self,
+        vertex: &PathVertex,
+        &PendingRay { kind, path, .. }: &PendingRay,
+    ) -> Option<(Ray, PathState)> {
+        let hit = &vertex.hit;
+        let arriving = vertex.ray.direction.normalize();
+        let normal = self.bumped_normal(vertex);
         let index = self.instance(hit).part.material.traced.refractive_index;
         let enters = normal.dot(arriving) < 0.0;
         let bent = if enters { arriving.refract(normal, 1.0 / index) } else { arriving.refract(-normal, index) };
         // Snell's law may leave no way through, and then all of the light is mirrored.
-        let bent = Some(bent).filter(|bent| turn == BounceKind::Refracted && *bent != Vec3::ZERO);
+        let bent = Some(bent).filter(|bent| kind == BounceKind::Refracted && *bent != Vec3::ZERO);
         let goes_inside = enters == bent.is_some();
-        let media = match turn {
+        let media = match kind {
             BounceKind::Reflected => path.media,
             BounceKind::Refracted if goes_inside => path.media.with(hit.instance),
             BounceKind::Refracted => path.media.without(hit.instance),
         };
         // The way out of glass belongs to the bounce that led in.
-        let is_way_out = stop.is_exit && !goes_inside;
+        let is_way_out = vertex.is_exit && !goes_inside;
         let bounces_left = path.bounces_left.checked_sub(u32::from(!is_way_out))?;
         let direction = bent.unwrap_or_else(|| arriving.reflect(normal)).try_normalize()?;
         Some((

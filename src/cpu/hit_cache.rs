@@ -81,27 +81,27 @@ impl Tracer<'_> {
     }
 
     pub fn breakdowns(&self, hit_cache: &HitCache) -> Vec<PixelBreakdown> {
-        let of = |hit_buffer: &HitBuffer, stop: usize| {
+        let of = |hit_buffer: &HitBuffer, vertex: usize| {
             let mut log = ShadingLog::default();
-            let own = self.local_color(hit_buffer, stop, Some(&mut log));
+            let own = self.local_color(hit_buffer, vertex, Some(&mut log));
             let light = |slot: usize| {
                 let added = log.points.iter().map(|it| (it.terms[slot].diffuse + it.terms[slot].specular) * it.weight);
-                (added.sum(), hit_buffer.shadows(stop).iter().any(|shadow| shadow.light == slot))
+                (added.sum(), hit_buffer.shadows(vertex).iter().any(|shadow| shadow.light == slot))
             };
-            let body = self.instance(&hit_buffer[stop].hit).body;
+            let body = self.instance(&hit_buffer[vertex].hit).body;
             PixelBreakdown {
                 body: self.resolved.bodies.element_offset(body),
                 is_textured: log.maps[0].is_some(),
                 highlight: log.highlight,
-                bounced: self.path_color(hit_buffer, Some(stop), None) - own,
-                vertex_count: hit_buffer.vertex_count_from(stop),
+                bounced: self.path_color(hit_buffer, Some(vertex), None) - own,
+                vertex_count: hit_buffer.vertex_count_from(vertex),
                 lights: (0..self.lights.len()).map(light).collect(),
             }
         };
         let batches = hit_cache.batches.par_iter();
         batches
             .flat_map_iter(|(hit_buffer, seen)| {
-                seen.iter().map(|seen| seen.map(|stop| of(hit_buffer, stop)).unwrap_or_default())
+                seen.iter().map(|seen| seen.map(|vertex| of(hit_buffer, vertex)).unwrap_or_default())
             })
             .collect()
     }

@@ -92,10 +92,10 @@ impl ProbedSurface {
                 "light": self.lights[reading.light].name,
                 "face": reading.face_name(),
                 "texel": reading.lookup.texel(Vec2::ZERO).to_array(),
-                "map_depth": json_number(reading.stored),
+                "map_depth": json_number(reading.map_depth),
                 "depth": json_number(reading.lookup.depth),
                 "bias": json_number(reading.lookup.bias),
-                "visibility": json_number(reading.passed),
+                "visibility": json_number(reading.visibility),
             })
         };
         let bump = self.log.bump;

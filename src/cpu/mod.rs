@@ -56,7 +56,7 @@ pub struct Tracer<'a> {
     rules: RenderRules,
     /// Those that are on, as the mistakes change them for the lighting equation and for shadow rays.
     lights: Vec<Light>,
-    aimed: Vec<Light>,
+    shadow_lights: Vec<Light>,
     maps: OnceLock<shadow_maps::ShadowMapCache>,
     /// Whether samples of one pixel may share its shading, as they do on the GPU.
     multisamples: bool,
@@ -100,12 +100,12 @@ impl<'a> Tracer<'a> {
             (Lens::new(scene.camera, size), scene.render.antialias, resolved.rules(&mistakes));
         let (instances, effects, lights) = (Instances::new(resolved, spin), Vec::new(), Vec::new());
         let multisamples = resolved.cpu_reasons().iter().all(|reason| *reason == CpuReason::Mistakes);
-        let (view, aimed) = (Rect::from_corners(Vec2::ZERO, size.as_vec2()), Vec::new());
+        let (view, shadow_lights) = (Rect::from_corners(Vec2::ZERO, size.as_vec2()), Vec::new());
         let mut tracer = Self {
             shadow_bias: [0.0; 2],
             spares_far_side: false,
             view,
-            aimed,
+            shadow_lights,
             maps: OnceLock::new(),
             multisamples,
             resolved,
@@ -134,23 +134,23 @@ impl<'a> Tracer<'a> {
         self.maps.take();
         self.spares_far_side = mistakes.iter().any(|mistake| mistake.spares_far_side);
         (self.rules, self.mistakes) = (self.resolved.rules(&mistakes), mistakes);
-        (self.lights, self.aimed) = self
+        (self.lights, self.shadow_lights) = self
             .resolved
             .lights
             .iter()
             .map(|&(_, light)| {
-                let (place, mut lit, mut aimed) =
+                let (place, mut lit, mut shadow_lights) =
                     (EffectSite { light: Some(light.kind), ..EffectSite::default() }, light, light);
                 effects!(self, Light, place).for_each(|change| change(&mut lit, &self.lens));
-                effects!(self, ShadowLight, place).for_each(|change| change(&mut aimed, &self.lens));
-                (lit, aimed)
+                effects!(self, ShadowLight, place).for_each(|change| change(&mut shadow_lights, &self.lens));
+                (lit, shadow_lights)
             })
             .unzip();
     }
 
-    fn effect_site(&self, stop: &PathVertex, light: Option<usize>) -> EffectSite {
+    fn effect_site(&self, vertex: &PathVertex, light: Option<usize>) -> EffectSite {
         let light = light.map(|slot| self.resolved.lights[slot].1.kind);
-        EffectSite { light, shape: self.instance(&stop.hit).body.shape, is_mirrored: stop.position.is_none() }
+        EffectSite { light, shape: self.instance(&vertex.hit).body.shape, is_mirrored: vertex.view_position.is_none() }
     }
 
     pub fn picture(&self) -> RgbImage {
@@ -216,21 +216,21 @@ impl<'a> Tracer<'a> {
         let (middle, mut shared) = (self.multisamples.then(|| self.hit(center)).flatten(), None);
         let samples = SAMPLES.map(|offset| {
             let seen = self.trace(center - 0.5 + offset, hit_buffer);
-            let Some((middle, stop)) = middle
+            let Some((middle, vertex)) = middle
                 .zip(seen)
-                .filter(|(middle, stop)| self.are_on_same_smooth_surface(middle, &hit_buffer[*stop].hit))
+                .filter(|(middle, vertex)| self.are_on_same_smooth_surface(middle, &hit_buffer[*vertex].hit))
             else {
                 return self.framebuffer_color(hit_buffer, seen, None);
             };
             let lit = *shared.get_or_insert_with(|| match self.resolved.scene.shadows.mode {
                 // A map is asked once for the pixel too.
                 ShadowMode::Map => {
-                    let stop = self.trace_from_hit(middle, center, hit_buffer);
-                    self.local_color(hit_buffer, stop, None)
+                    let vertex = self.trace_from_hit(middle, center, hit_buffer);
+                    self.local_color(hit_buffer, vertex, None)
                 }
-                _ => self.shade(&PathVertex::first(middle, center, &self.lens), &[], None),
+                _ => self.shade(&PathVertex::from_camera(middle, center, &self.lens), &[], None),
             });
-            self.to_framebuffer(self.blend_planar_shadows(lit, hit_buffer.shadows(stop)))
+            self.to_framebuffer(self.blend_planar_shadows(lit, hit_buffer.shadows(vertex)))
         });
         self.rounded_bytes(samples.into_iter().sum::<Vec3>() / SAMPLES.len() as f32)
     }

@@ -114,9 +114,9 @@ pub struct Probe {
     pub is_hidden: bool,
     pub clamps: bool,
     /// Before it is encoded, with linear light.
-    pub gathered: Vec3,
+    pub path_color: Vec3,
     pub mistakes: Mistakes,
-    pub shadow_style: Shadows,
+    pub shadow_settings: Shadows,
     /// Whether antialiasing made the pixel differ from its centre's colour.
     pub on_edge: bool,
     /// Whether the scene names a shader, which the probe cannot run.
@@ -170,7 +170,7 @@ impl Tracer<'_> {
             let apart = seen.point.distance(hit.point) / self.lens.pixel_size_at(hit.point);
             seen.instance == instance
                 && (seen.triangle == triangle || apart < SAME_POINT_PIXELS)
-                && seen.face.dot(hit.face) > 0.0
+                && seen.face_normal.dot(hit.face_normal) > 0.0
         };
         if is_in_picture && self.hit(position).is_some_and(is_itself) {
             return Some(self.probe(pixel.as_uvec2()));
@@ -182,11 +182,11 @@ impl Tracer<'_> {
         let scene = &self.resolved.scene;
         let (mut log, mut hit_buffer) = (ShadingLog::default(), HitBuffer::default());
         let seen = hit.map(|hit| self.trace_from_hit(hit, position, &mut hit_buffer));
-        let gathered = self.path_color(&hit_buffer, seen, Some(&mut log));
+        let path_color = self.path_color(&hit_buffer, seen, Some(&mut log));
         Probe {
             pixel: self.upright(position).as_uvec2(),
-            color: self.rounded_bytes(self.to_framebuffer(gathered)),
-            gathered,
+            color: self.rounded_bytes(self.to_framebuffer(path_color)),
+            path_color,
             model: LightModel {
                 shading: hit.map_or(self.rules.model.shading, |hit| self.shading(&hit)),
                 ..self.rules.model
@@ -195,10 +195,10 @@ impl Tracer<'_> {
             is_hidden: false,
             clamps: self.rules.clamps,
             mistakes: self.mistakes.clone(),
-            shadow_style: scene.shadows.clone(),
+            shadow_settings: scene.shadows.clone(),
             on_edge: false,
             own_shader: scene.lighting.has_own_shader(),
-            surface: seen.map(|stop| self.probe_surface(&hit_buffer, stop, log)),
+            surface: seen.map(|vertex| self.probe_surface(&hit_buffer, vertex, log)),
         }
     }
 
@@ -210,49 +210,50 @@ impl Tracer<'_> {
         weight: Vec3,
     ) -> Vec<ProbedBounce> {
         let mut bounces = Vec::new();
-        for onward in from.onward.iter().flatten() {
+        for bounce in from.bounces.iter().flatten() {
             let (weight, met) =
-                (weight * self.bounce_weight(from, onward.turn), onward.stop.map(|stop| &hit_buffer[stop]));
+                (weight * self.bounce_weight(from, bounce.kind), bounce.vertex.map(|vertex| &hit_buffer[vertex]));
             bounces.push(ProbedBounce {
-                is_mirrored: onward.turn == BounceKind::Reflected,
+                is_mirrored: bounce.kind == BounceKind::Reflected,
                 depth,
                 from: from.hit.point,
-                direction: onward.direction,
-                met: met.map(|stop| (self.instance(&stop.hit).body.label.clone(), stop.hit.point)),
+                direction: bounce.direction,
+                met: met.map(|vertex| (self.instance(&vertex.hit).body.label.clone(), vertex.hit.point)),
                 weight,
-                color: onward.stop.map_or(self.background(), |stop| self.local_color(hit_buffer, stop, None)),
+                color: bounce.vertex.map_or(self.background(), |vertex| self.local_color(hit_buffer, vertex, None)),
             });
-            bounces.extend(met.into_iter().flat_map(|stop| self.probe_bounces(hit_buffer, stop, depth + 1, weight)));
+            bounces
+                .extend(met.into_iter().flat_map(|vertex| self.probe_bounces(hit_buffer, vertex, depth + 1, weight)));
         }
         bounces
     }
 
-    fn probe_surface(&self, hit_buffer: &HitBuffer, stop: usize, log: ShadingLog) -> ProbedSurface {
-        let (hit, shadows) = (&hit_buffer[stop].hit, hit_buffer.shadows(stop));
+    fn probe_surface(&self, hit_buffer: &HitBuffer, vertex: usize, log: ShadingLog) -> ProbedSurface {
+        let (hit, shadows) = (&hit_buffer[vertex].hit, hit_buffer.shadows(vertex));
         let instance = self.instance(hit);
         // Where one point was lit, the vectors are those that it was lit with.
         let (position, n) = match &log.points[..] {
             [only] => (only.surface.position, only.surface.normal),
             _ => (hit.point, self.normal(hit)),
         };
-        let v = self.toward_viewer(&hit_buffer[stop], position);
+        let v = self.toward_viewer(&hit_buffer[vertex], position);
         let surface = Surface { position, normal: n, toward_viewer: v, material: Material::default() };
         let light = |(slot, (index, _)): (usize, &(usize, Light))| {
-            let l = toward_light(&self.light_inputs(&hit_buffer[stop], slot, &surface, shadows).light, position);
+            let l = toward_light(&self.light_inputs(&hit_buffer[vertex], slot, &surface, shadows).light, position);
             let name = self.resolved.scene.lights[*index].label(*index);
             ProbedLight { name, light: self.lights[slot], l, r: mirror_direction(n, l), h: halfway(l, v) }
         };
         let mode = self.resolved.scene.shadows.mode;
         let is_asked = |slot: &usize| {
-            let light = &self.aimed[*slot];
+            let light = &self.shadow_lights[*slot];
             mode.uses_depth_maps()
                 && instance.body.receives_shadow
                 && light.casts_shadows
                 && light.reaches(toward_light(light, hit.point))
         };
         // A mistake may have left the map unasked.
-        let counts = |it: &MapReading| it.passed == 1.0 || shadows.iter().any(|shadow| shadow.light == it.light);
-        let map_readings: Vec<MapReading> = (0..self.aimed.len())
+        let counts = |it: &MapReading| it.visibility == 1.0 || shadows.iter().any(|shadow| shadow.light == it.light);
+        let map_readings: Vec<MapReading> = (0..self.shadow_lights.len())
             .filter(is_asked)
             .filter_map(|slot| self.read_shadow_map(hit, slot))
             .filter(counts)
@@ -280,8 +281,8 @@ impl Tracer<'_> {
             lights: self.resolved.lights.iter().enumerate().map(light).collect(),
             shadows: casters.iter().enumerate().map(shadow).collect(),
             map_readings,
-            bounces: self.probe_bounces(hit_buffer, &hit_buffer[stop], 1, Vec3::ONE),
-            has_rays_left_out: hit_buffer[stop].has_rays_left_out,
+            bounces: self.probe_bounces(hit_buffer, &hit_buffer[vertex], 1, Vec3::ONE),
+            has_rays_left_out: hit_buffer[vertex].has_rays_left_out,
             log,
         }
     }

@@ -14,7 +14,7 @@ pub const WIREFRAME_DIMMING: f32 = 0.3;
 pub const WIREFRAME_GREY: f32 = 0.9;
 
 impl Tracer<'_> {
-    /// What the framebuffer holds for a stop, or for the background.
+    /// What the framebuffer holds for a vertex, or for the background.
     pub(super) fn framebuffer_color(
         &self,
         hit_buffer: &HitBuffer,
@@ -24,23 +24,24 @@ impl Tracer<'_> {
         self.to_framebuffer(self.path_color(hit_buffer, seen, log))
     }
 
-    /// A stop's own colour, and what it mirrors and lets through.
+    /// A vertex's own colour, and what it mirrors and lets through.
     pub(super) fn path_color(&self, hit_buffer: &HitBuffer, seen: Option<usize>, log: Option<&mut ShadingLog>) -> Vec3 {
-        let Some(stop) = seen else { return self.background() };
-        let own = self.local_color(hit_buffer, stop, log);
-        hit_buffer[stop].onward.iter().flatten().fold(own, |sum, onward| {
+        let Some(vertex) = seen else { return self.background() };
+        let own = self.local_color(hit_buffer, vertex, log);
+        hit_buffer[vertex].bounces.iter().flatten().fold(own, |sum, bounce| {
             let sum = sum
-                + self.bounce_weight(&hit_buffer[stop], onward.turn) * self.path_color(hit_buffer, onward.stop, None);
+                + self.bounce_weight(&hit_buffer[vertex], bounce.kind)
+                    * self.path_color(hit_buffer, bounce.vertex, None);
             if self.rules.clamps { saturate(sum) } else { sum }
         })
     }
 
-    pub(super) fn local_color(&self, hit_buffer: &HitBuffer, stop: usize, log: Option<&mut ShadingLog>) -> Vec3 {
-        let shadows = hit_buffer.shadows(stop);
-        if hit_buffer[stop].is_exit {
+    pub(super) fn local_color(&self, hit_buffer: &HitBuffer, vertex: usize, log: Option<&mut ShadingLog>) -> Vec3 {
+        let shadows = hit_buffer.shadows(vertex);
+        if hit_buffer[vertex].is_exit {
             Vec3::ZERO
         } else {
-            self.blend_planar_shadows(self.shade(&hit_buffer[stop], shadows, log), shadows)
+            self.blend_planar_shadows(self.shade(&hit_buffer[vertex], shadows, log), shadows)
         }
     }
 
@@ -61,8 +62,9 @@ impl Tracer<'_> {
     /// How much of a light reaches a point, from 0 to 1. Every kind of shadow comes through here.
     fn visibility(&self, shadows: &[Shadow], light: usize) -> f32 {
         let style = &self.resolved.scene.shadows;
-        let passed = |shadow: &Shadow| if style.mode.is_projected() { 1.0 - style.opacity } else { shadow.passed };
-        shadows.iter().filter(|shadow| shadow.light == light).map(passed).product()
+        let visibility =
+            |shadow: &Shadow| if style.mode.is_projected() { 1.0 - style.opacity } else { shadow.visibility };
+        shadows.iter().filter(|shadow| shadow.light == light).map(visibility).product()
     }
 
     /// A planar shadow blends the finished colour, where any other takes its light out of the sum.
@@ -74,18 +76,18 @@ impl Tracer<'_> {
         saturate(style.color).lerp(color, (0..self.lights.len()).map(|light| self.visibility(shadows, light)).product())
     }
     /// Writes its steps into `log`, if given: the probe has no equation of its own.
-    pub(super) fn shade(&self, stop: &PathVertex, shadows: &[Shadow], mut log: Option<&mut ShadingLog>) -> Vec3 {
-        let (hit, material, maps) = (&stop.hit, &self.instance(&stop.hit).part.material, self.sample_maps(stop));
+    pub(super) fn shade(&self, vertex: &PathVertex, shadows: &[Shadow], mut log: Option<&mut ShadingLog>) -> Vec3 {
+        let (hit, material, maps) = (&vertex.hit, &self.instance(&vertex.hit).part.material, self.sample_maps(vertex));
         let [mut texel, emission_texel] =
             [maps[0], maps[2]].map(|texel| texel.map_or(Vec3::ONE, |it| self.decoded_if_linear(it)));
-        let (specular_texel, bump) = (maps[1].unwrap_or(Vec3::ONE), self.bump(stop, maps[3]));
+        let (specular_texel, bump) = (maps[1].unwrap_or(Vec3::ONE), self.bump(vertex, maps[3]));
         let bumped = bump.map(|bump| bump.normal());
         let mixed = material
             .diffuse_texel_share()
             .filter(|_| material.lit && maps[0].is_some())
             .map(|share| (std::mem::replace(&mut texel, Vec3::ONE), share));
         let (primary, highlight, color) = if material.lit {
-            let (primary, highlight) = self.light_surface(stop, shadows, mixed, bumped, log.as_deref_mut());
+            let (primary, highlight) = self.light_surface(vertex, shadows, mixed, bumped, log.as_deref_mut());
             let mapped_emission =
                 if material.emission_map.is_some() { material.base.emission * emission_texel } else { Vec3::ZERO };
             let (primary, highlight) = (primary + mapped_emission, highlight * specular_texel);
@@ -102,11 +104,11 @@ impl Tracer<'_> {
         };
         let lit_color = color;
         let view = self.resolved.scene.render.view;
-        let edge_coverage = if view == View::Wireframe { self.edge_coverage(stop) } else { 0.0 };
+        let edge_coverage = if view == View::Wireframe { self.edge_coverage(vertex) } else { 0.0 };
         let color = match view {
             View::Normals => bumped.unwrap_or_else(|| self.normal(hit)) * 0.5 + 0.5,
             View::Wireframe => (color * WIREFRAME_DIMMING).lerp(Vec3::splat(WIREFRAME_GREY), edge_coverage),
-            _ => effects!(self, ColorFromNormal, self.effect_site(stop, None))
+            _ => effects!(self, ColorFromNormal, self.effect_site(vertex, None))
                 .next()
                 .map_or(color, |paint| paint(self.normal(hit))),
         };
@@ -123,21 +125,21 @@ impl Tracer<'_> {
     /// and its share of the diffuse colour.
     fn light_surface(
         &self,
-        stop: &PathVertex,
+        vertex: &PathVertex,
         shadows: &[Shadow],
         mixed: Option<(Vec3, f32)>,
         bumped: Option<Vec3>,
         mut log: Option<&mut ShadingLog>,
     ) -> (Vec3, Vec3) {
-        let (hit, instance, shading) = (&stop.hit, self.instance(&stop.hit), self.shading(&stop.hit));
+        let (hit, instance, shading) = (&vertex.hit, self.instance(&vertex.hit), self.shading(&vertex.hit));
         let shadows = if self.resolved.scene.shadows.mode.is_projected() { &[] } else { shadows };
         let mut light = |weights: Vec3, normal: Vec3, share: f32| {
             let position = if shading == Shading::PerPixel { hit.point } else { instance.point(hit.triangle, weights) };
             let mut material = self.material_at(hit, weights);
             material.diffuse = mixed.map_or(material.diffuse, |(texel, share)| material.diffuse.lerp(texel, share));
-            let (normal, toward_viewer) = (self.on_lit_side(stop, normal), self.toward_viewer(stop, position));
+            let (normal, toward_viewer) = (self.on_lit_side(vertex, normal), self.toward_viewer(vertex, position));
             let surface = Surface { position, normal, toward_viewer, material };
-            let toward_camera = match stop.position {
+            let toward_camera = match vertex.view_position {
                 Some(_) => toward_viewer,
                 None => (self.lens.camera.position - position).normalize_or_zero(),
             };
@@ -147,9 +149,9 @@ impl Tracer<'_> {
                 light_count: self.lights.len(),
                 toward_camera,
             };
-            effects!(self, Point, self.effect_site(stop, None)).for_each(|change| change(&mut point));
+            effects!(self, Point, self.effect_site(vertex, None)).for_each(|change| change(&mut point));
             let mut record = log.as_deref_mut().map(|log| log.start_point(point.surface, share));
-            let (mut primary, mut highlight) = self.sum_lights(stop, &point, shadows, record.as_deref_mut());
+            let (mut primary, mut highlight) = self.sum_lights(vertex, &point, shadows, record.as_deref_mut());
             // A mapped emission is added later, at the pixel.
             if instance.part.material.emission_map.is_none() {
                 primary += material.emission;
@@ -175,7 +177,7 @@ impl Tracer<'_> {
 
     fn sum_lights(
         &self,
-        stop: &PathVertex,
+        vertex: &PathVertex,
         point: &PointInputs,
         shadows: &[Shadow],
         mut record: Option<&mut LitPoint>,
@@ -190,9 +192,9 @@ impl Tracer<'_> {
             let mut terms = if self.effects.is_empty() {
                 light_terms(light, &point.surface, &self.rules.model)
             } else {
-                let lit = self.light_inputs(stop, slot, &point.surface, shadows);
+                let lit = self.light_inputs(vertex, slot, &point.surface, shadows);
                 let mut terms = light_terms(&lit.light, &lit.surface, &lit.model);
-                effects!(self, AfterLight, self.effect_site(stop, Some(slot)))
+                effects!(self, AfterLight, self.effect_site(vertex, Some(slot)))
                     .for_each(|change| change(&lit, &mut terms));
                 visibility = lit.visibility;
                 terms
@@ -204,21 +206,21 @@ impl Tracer<'_> {
                 record.terms.push(terms);
             }
         }
-        effects!(self, Sum, self.effect_site(stop, None)).for_each(|change| change(&mut sum));
+        effects!(self, Sum, self.effect_site(vertex, None)).for_each(|change| change(&mut sum));
         (sum.terms.ambient + sum.terms.diffuse, sum.terms.specular)
     }
 
     pub(super) fn light_inputs(
         &self,
-        stop: &PathVertex,
+        vertex: &PathVertex,
         slot: usize,
         surface: &Surface,
         shadows: &[Shadow],
     ) -> LightInputs {
         let (light, visibility) = (self.lights[slot], Visibility::uniform(self.visibility(shadows, slot)));
         let mut lit =
-            LightInputs { light, surface: *surface, model: self.rules.model, viewer: stop.ray.origin, visibility };
-        effects!(self, BeforeLight, self.effect_site(stop, Some(slot))).for_each(|change| change(&mut lit));
+            LightInputs { light, surface: *surface, model: self.rules.model, viewer: vertex.ray.origin, visibility };
+        effects!(self, BeforeLight, self.effect_site(vertex, Some(slot))).for_each(|change| change(&mut lit));
         lit
     }
 }

@@ -31,8 +31,8 @@ pub struct MapReading {
     pub face: Option<usize>,
     pub lookup: Lookup,
     /// At the point's own texel; infinite where the map holds nothing.
-    pub stored: f32,
-    pub passed: f32,
+    pub map_depth: f32,
+    pub visibility: f32,
 }
 
 impl MapReading {
@@ -58,7 +58,7 @@ impl Tracer<'_> {
                     it.part.mesh.bounds.padded().corners().map(|corner| it.world_from_mesh.transform_point3(corner))
                 })
                 .collect();
-            let frusta = self.aimed.iter().map(|light| frusta(light, &boxes)).collect();
+            let frusta = self.shadow_lights.iter().map(|light| frusta(light, &boxes)).collect();
             ShadowMapCache { frusta, boxes, cache: (0..CACHED).map(|_| AtomicU64::new(0)).collect() }
         })
     }
@@ -91,7 +91,7 @@ impl Tracer<'_> {
         let frusta = &self.maps().frusta[light];
         let face = face_of(frusta, hit.point);
         let style = self.resolved.scene.shadows.maps;
-        let lookup = Lookup::new(&frusta[face], style, hit.point, hit.face)?;
+        let lookup = Lookup::new(&frusta[face], style, hit.point, hit.face_normal)?;
         // Only the soft filter reaches far enough past a face's edge for the seam to show.
         let crosses_seams = frusta.len() > 1 && style.filter == ShadowFilter::Soft;
         let side = style.resolution as f32;
@@ -104,17 +104,17 @@ impl Tracer<'_> {
             let texel = (neighbor.uv * side).as_uvec2().min(UVec2::splat(style.resolution - 1));
             neighbor.depth_scale * self.stored_depth(light, neighbor.face, texel)
         };
-        let (passed, stored) = (lookup.visibility(self.aimed[light].size, stored), stored(Vec2::ZERO));
-        Some(MapReading { light, face: (frusta.len() > 1).then_some(face), lookup, stored, passed })
+        let (visibility, stored) = (lookup.visibility(self.shadow_lights[light].size, stored), stored(Vec2::ZERO));
+        Some(MapReading { light, face: (frusta.len() > 1).then_some(face), lookup, map_depth: stored, visibility })
     }
 
     /// What the map holds in front of the point, if anything.
     pub(super) fn mapped_caster(&self, reading: &MapReading) -> Option<Shadow> {
-        let MapReading { light, lookup, passed, .. } = *reading;
+        let MapReading { light, lookup, visibility, .. } = *reading;
         let frustum = &self.maps().frusta[light][reading.face.unwrap_or(0)];
         let (caster, depth) = self.nearest_caster(frustum, lookup.texel(Vec2::ZERO))?;
         let point = frustum.ray(lookup.place / self.resolved.scene.shadows.maps.resolution as f32).at(depth);
-        lookup.is_behind(depth).then_some(Shadow { light, caster, point, passed })
+        lookup.is_behind(depth).then_some(Shadow { light, caster, point, visibility })
     }
 
     pub fn shown_maps(&self, light: usize) -> Vec<ShownMap> {

@@ -33,21 +33,21 @@ impl Tracer<'_> {
         }
     }
 
-    pub(super) fn toward_viewer(&self, stop: &PathVertex, position: Vec3) -> Vec3 {
-        match stop.position {
-            None => -stop.ray.direction,
+    pub(super) fn toward_viewer(&self, vertex: &PathVertex, position: Vec3) -> Vec3 {
+        match vertex.view_position {
+            None => -vertex.ray.direction,
             Some(_) if self.rules.model.local_viewer => (self.lens.camera.position - position).normalize_or_zero(),
             Some(_) => self.lens.axes.z_axis,
         }
     }
 
-    pub(super) fn on_lit_side(&self, stop: &PathVertex, normal: Vec3) -> Vec3 {
-        if self.is_lit_from_behind(stop) { -normal } else { normal }
+    pub(super) fn on_lit_side(&self, vertex: &PathVertex, normal: Vec3) -> Vec3 {
+        if self.is_lit_from_behind(vertex) { -normal } else { normal }
     }
 
-    pub(super) fn is_lit_from_behind(&self, stop: &PathVertex) -> bool {
-        (self.rules.model.two_sided || self.instance(&stop.hit).part.mesh.sides == Sides::EachLit)
-            && stop.hit.face.dot(stop.ray.direction) > 0.0
+    pub(super) fn is_lit_from_behind(&self, vertex: &PathVertex) -> bool {
+        (self.rules.model.two_sided || self.instance(&vertex.hit).part.mesh.sides == Sides::EachLit)
+            && vertex.hit.face_normal.dot(vertex.ray.direction) > 0.0
     }
 
     fn normal_in_world(&self, hit: &Hit, normal: Vec3) -> Vec3 {
@@ -89,7 +89,7 @@ impl Tracer<'_> {
     pub(super) fn true_normal(&self, hit: &Hit) -> Vec3 {
         match self.is_smooth(hit) {
             true => (0..3).map(|corner| self.true_vertex_normal(hit, corner) * hit.weights[corner]).sum(),
-            false => hit.face,
+            false => hit.face_normal,
         }
     }
 
@@ -104,14 +104,14 @@ impl Tracer<'_> {
     #[inline]
     pub(super) fn normal(&self, hit: &Hit) -> Vec3 {
         if self.effects.is_empty() && !self.is_smooth(hit) {
-            hit.face
+            hit.face_normal
         } else {
             self.interpolated_normal(hit).normalize_or_zero()
         }
     }
 
     /// How the hit's weights change over a pixel to the right and one down. In a mirror that is not known.
-    fn weight_steps(&self, PathVertex { hit, position, .. }: &PathVertex) -> [Vec3; 2] {
+    fn weight_steps(&self, PathVertex { hit, view_position: position, .. }: &PathVertex) -> [Vec3; 2] {
         let (instance, Some(position)) = (self.instance(hit), position) else { return [Vec3::ZERO; 2] };
         [Vec2::X, Vec2::Y].map(|step| instance.ray_in_mesh_space(self.lens.ray(position + step))).map(|ray| {
             match instance.solid() {
@@ -125,8 +125,8 @@ impl Tracer<'_> {
     }
 
     /// None without a normal map's texel, and under any shading but per-pixel.
-    pub(super) fn bump(&self, stop: &PathVertex, texel: Option<Vec3>) -> Option<Bump> {
-        let (hit, instance) = (&stop.hit, self.instance(&stop.hit));
+    pub(super) fn bump(&self, vertex: &PathVertex, texel: Option<Vec3>) -> Option<Bump> {
+        let (hit, instance) = (&vertex.hit, self.instance(&vertex.hit));
         let (texel, material) = (texel.filter(|_| self.shading(hit) == Shading::PerPixel)?, &instance.part.material);
         let steps = match instance.solid() {
             None => [Vec3::Y - Vec3::X, Vec3::Z - Vec3::X],
@@ -142,37 +142,38 @@ impl Tracer<'_> {
             uv: instance.uv_step(hit, own, step),
         });
         let mut bump = Bump::new(self.normal(hit), steps, texel, material.normal_strength)?;
-        effects!(self, NormalMap, self.effect_site(stop, None)).for_each(|change| bump.local = change(bump.local));
+        effects!(self, NormalMap, self.effect_site(vertex, None)).for_each(|change| bump.local = change(bump.local));
         Some(bump)
     }
 
-    pub(super) fn bumped_normal(&self, stop: &PathVertex) -> Vec3 {
-        let texel = self.instance(&stop.hit).part.material.normal_map.as_ref().and_then(|_| self.sample_maps(stop)[3]);
-        self.bump(stop, texel).map_or_else(|| self.normal(&stop.hit), |bump| bump.normal())
+    pub(super) fn bumped_normal(&self, vertex: &PathVertex) -> Vec3 {
+        let texel =
+            self.instance(&vertex.hit).part.material.normal_map.as_ref().and_then(|_| self.sample_maps(vertex)[3]);
+        self.bump(vertex, texel).map_or_else(|| self.normal(&vertex.hit), |bump| bump.normal())
     }
 
     /// The texture, and the specular, emission and normal maps, as they are stored.
-    pub(super) fn sample_maps(&self, stop: &PathVertex) -> [Option<Vec3>; 4] {
-        let (hit, instance) = (&stop.hit, self.instance(&stop.hit));
+    pub(super) fn sample_maps(&self, vertex: &PathVertex) -> [Option<Vec3>; 4] {
+        let (hit, instance) = (&vertex.hit, self.instance(&vertex.hit));
         let (material, maps) = (&instance.part.material, instance.part.material.maps());
         if maps.iter().all(Option::is_none) {
             return [None; 4];
         }
         let own = instance.mesh_uv(hit.triangle, hit.weights);
-        let uv = effects!(self, Uv, self.effect_site(stop, None))
+        let uv = effects!(self, Uv, self.effect_site(vertex, None))
             .try_fold(material.image_from_uv.transform_point2(own), |uv, change| change(uv));
         let Some(uv) = uv else { return [None; 4] };
         if material.traced.texture_filter == TextureFilter::Nearest {
             return maps.map(|map| map.map(|map| map.nearest(uv).truncate()));
         }
-        let steps = self.weight_steps(stop).map(|step| instance.uv_step(hit, own, step));
+        let steps = self.weight_steps(vertex).map(|step| instance.uv_step(hit, own, step));
         maps.map(|map| map.map(|map| map.sample(uv, steps).truncate()))
     }
 
     /// 1 on a triangle's edge, falling to 0 a pixel away.
-    pub(super) fn edge_coverage(&self, stop: &PathVertex) -> f32 {
-        let [across, down] = self.weight_steps(stop);
-        let distance = stop.hit.weights / (across.abs() + down.abs()).max(Vec3::splat(1e-12));
-        if self.instance(&stop.hit).solid().is_some() { 0.0 } else { 1.0 - distance.min_element().clamp(0.0, 1.0) }
+    pub(super) fn edge_coverage(&self, vertex: &PathVertex) -> f32 {
+        let [across, down] = self.weight_steps(vertex);
+        let distance = vertex.hit.weights / (across.abs() + down.abs()).max(Vec3::splat(1e-12));
+        if self.instance(&vertex.hit).solid().is_some() { 0.0 } else { 1.0 - distance.min_element().clamp(0.0, 1.0) }
     }
 }

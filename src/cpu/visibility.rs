@@ -176,7 +176,7 @@ impl<'a> Instances<'a> {
     pub fn hit(&self, instance: usize, triangle: usize, weights: Vec3) -> Hit {
         let met = &self.all[instance];
         let face = met.normal_from_mesh.mul_vec3a(met.local_face_normal(triangle, weights).into()).normalize_or_zero();
-        Hit { instance, triangle, weights, point: met.point(triangle, weights), face: face.into() }
+        Hit { instance, triangle, weights, point: met.point(triangle, weights), face_normal: face.into() }
     }
 
     /// Visits the instances that a ray may meet, as [`Bvh::traverse`] does.
@@ -202,7 +202,7 @@ pub struct Hit {
     pub weights: Vec3,
     pub point: Vec3,
     /// The true normal of its face, whatever the mistakes.
-    pub face: Vec3,
+    pub face_normal: Vec3,
 }
 
 impl<'a> Tracer<'a> {

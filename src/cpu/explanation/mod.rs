@@ -62,8 +62,8 @@ fn derived(label: String, formula: impl Into<String>, numbers: String, result: V
     }
 }
 
-/// `gathered` is the sum as the renderer made it, which may have been clamped at each surface on the way.
-fn bounce_steps(surface: &ProbedSurface, own: Vec3, gathered: Vec3) -> Vec<Step> {
+/// `path_color` is the sum as the renderer made it, which may have been clamped at each surface on the way.
+fn bounce_steps(surface: &ProbedSurface, own: Vec3, path_color: Vec3) -> Vec<Step> {
     /// The three decimals that are shown.
     const SHOWN_PRECISION: f32 = 1e-3;
     const MOST_SHOWN: usize = 24;
@@ -76,8 +76,8 @@ fn bounce_steps(surface: &ProbedSurface, own: Vec3, gathered: Vec3) -> Vec<Step>
     let added: Vec3 = surface.bounces.iter().map(|bounce| bounce.weight * bounce.color).sum();
     let sum =
         derived(tr("probe-sum"), "colour + Σ weight × seen", format!("{} + {}", color(own), color(added)), own + added);
-    let is_clamped = !gathered.abs_diff_eq(own + added, SHOWN_PRECISION * gathered.max_element().max(1.0));
-    steps.chain([sum]).chain(is_clamped.then(|| sample(tr("probe-clamped"), gathered))).collect()
+    let is_clamped = !path_color.abs_diff_eq(own + added, SHOWN_PRECISION * path_color.max_element().max(1.0));
+    steps.chain([sum]).chain(is_clamped.then(|| sample(tr("probe-clamped"), path_color))).collect()
 }
 
 impl Probe {
@@ -152,7 +152,7 @@ impl Probe {
         }
         for (index, reading) in surface.map_readings.iter().enumerate() {
             let title = msg!("probe-map", light = surface.lights[reading.light].name).to_string();
-            chapters.insert(1 + index, chapter(title, topics::map_steps(reading, &self.shadow_style.maps), false));
+            chapters.insert(1 + index, chapter(title, topics::map_steps(reading, &self.shadow_settings.maps), false));
         }
         chapters.push(chapter(tr("probe-sum"), self.sum_steps(surface), false));
         if self.view == View::Wireframe {
@@ -164,7 +164,7 @@ impl Probe {
             chapters.push(chapter(title.to_string(), self.shadow_steps(shadow, surface, &mut before), false));
         }
         if !surface.bounces.is_empty() {
-            chapters.push(chapter(tr("probe-bounces"), bounce_steps(surface, before, self.gathered), false));
+            chapters.push(chapter(tr("probe-bounces"), bounce_steps(surface, before, self.path_color), false));
         }
         chapters.push(self.final_chapter());
         chapters
@@ -178,8 +178,8 @@ impl Probe {
             derived(
                 tr("probe-encoded"),
                 "sRGB(colour)",
-                format!("sRGB({})", color(self.gathered)),
-                encoded(self.gathered),
+                format!("sRGB({})", color(self.path_color)),
+                encoded(self.path_color),
             )
         });
         Chapter { title: tr("probe-final"), steps: encoding.into_iter().chain([stored]).collect(), minor: false }
@@ -261,9 +261,12 @@ impl Probe {
         let slot = surface.lights.iter().position(|other| std::ptr::eq(other, probed));
         let hidden = surface.shadows.iter().any(|shadow| Some(shadow.light) == slot && shadow.planar.is_none());
         let reading = surface.map_readings.iter().find(|reading| Some(reading.light) == slot);
-        let passed = reading.map_or(f32::from(!hidden), |reading| reading.passed);
-        let visible =
-            if passed < 1.0 { format!(" × {} ({})", number(passed), tr("probe-blocked")) } else { String::new() };
+        let visibility = reading.map_or(f32::from(!hidden), |reading| reading.visibility);
+        let visible = if visibility < 1.0 {
+            format!(" × {} ({})", number(visibility), tr("probe-blocked"))
+        } else {
+            String::new()
+        };
         let facing = number(n.dot(l));
         let cosine = if self.model.specular.raises_half_vector_cosine() { "N·H" } else { "R·V" };
         let gate = if n.dot(l) <= 0.0 && !self.model.backlit_highlights { " × 0 (N·L ≤ 0)" } else { "" };
@@ -345,7 +348,7 @@ impl Probe {
     fn shadow_steps(&self, shadow: &ProbedShadow, surface: &ProbedSurface, before: &mut Vec3) -> Vec<Step> {
         let mut steps = vec![vector(&tr("probe-blocked-at"), shadow.point)];
         if let Some((plane, matrix, after)) = shadow.planar {
-            let (opacity, tint) = (number(self.shadow_style.opacity), color(self.shadow_style.color));
+            let (opacity, tint) = (number(self.shadow_settings.opacity), color(self.shadow_settings.color));
             let numbers = format!("(1 − {opacity}) × {} + {opacity} × {tint}", color(std::mem::replace(before, after)));
             steps.extend([
                 fact(tr("probe-plane"), format!("N = {}", tuple(plane.as_ref()))),

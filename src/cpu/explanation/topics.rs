@@ -19,7 +19,7 @@ fn fine(value: f32) -> String {
 }
 
 pub fn map_steps(reading: &MapReading, style: &ShadowMaps) -> Vec<Step> {
-    let (lookup, stored) = (&reading.lookup, reading.stored);
+    let (lookup, stored) = (&reading.lookup, reading.map_depth);
     let (texel, side) = (lookup.texel(Vec2::ZERO), style.resolution);
     let face = reading.face_name().map(|face| format!(", {face}")).unwrap_or_default();
     let slope = number(lookup.slope.abs().element_sum());
@@ -27,7 +27,7 @@ pub fn map_steps(reading: &MapReading, style: &ShadowMaps) -> Vec<Step> {
     let held = if stored.is_finite() { fine(stored) } else { "∞".to_owned() };
     let (sign, verdict) =
         if stored < lookup.depth - lookup.bias { (">", "probe-blocked") } else { ("≤", "probe-lit") };
-    let share = msg!("probe-filtered", share = number(reading.passed), filter = style.filter.label());
+    let share = msg!("probe-filtered", share = number(reading.visibility), filter = style.filter.label());
     vec![
         fact(tr("probe-texel"), format!("({}, {}) / {side}×{side}{face}", texel.x, texel.y)),
         fact(tr("probe-map-depth"), &held),
@@ -37,7 +37,7 @@ pub fn map_steps(reading: &MapReading, style: &ShadowMaps) -> Vec<Step> {
             tr("probe-test"),
             format!("{} − {} {sign} {held}: {}", fine(lookup.depth), fine(lookup.bias), tr(verdict)),
         ),
-        Step { swatch: Some(Vec3::splat(reading.passed)), ..fact(tr("probe-arriving"), share.to_string()) },
+        Step { swatch: Some(Vec3::splat(reading.visibility)), ..fact(tr("probe-arriving"), share.to_string()) },
     ]
 }
 

@@ -99,8 +99,8 @@ fn a_soft_shadow_is_as_soft_at_the_seam_of_a_cube_map_as_beside_it() {
     );
     let tracer = Tracer::new(&resolved, 0.0, SIDE);
     for x in [16, 24] {
-        let passed = tracer.probe(MIDDLE.with_x(x)).surface.unwrap().map_readings[0].passed;
-        assert!((0.2..0.8).contains(&passed), "{passed} at {x}");
+        let visibility = tracer.probe(MIDDLE.with_x(x)).surface.unwrap().map_readings[0].visibility;
+        assert!((0.2..0.8).contains(&visibility), "{visibility} at {x}");
     }
     assert_renderers_agree(&resolved, HALF, "the seam");
 }
