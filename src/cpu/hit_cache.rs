@@ -69,9 +69,9 @@ impl Tracer<'_> {
 
     /// In levels, before their rounding. None if the hit_cache's rays are not those that this tracer would cast.
     pub fn levels(&self, hit_cache: &HitCache) -> Option<Vec<Vec3>> {
-        let bias = if self.resolved.scene.render.rounding == super::Rounding::Down { 0.5 } else { 0.0 };
+        let bias = if self.resolved.scene.render.rounding == crate::scene::Rounding::Down { 0.5 } else { 0.0 };
         let level = |hit_buffer: &HitBuffer, seen: Option<usize>| {
-            (self.framebuffer_color(hit_buffer, seen, None) * 255.0 - bias).max(Vec3::ZERO)
+            (self.framebuffer_color(hit_buffer, seen) * 255.0 - bias).max(Vec3::ZERO)
         };
         let levels = hit_cache
             .batches

@@ -15,13 +15,8 @@ pub const WIREFRAME_GREY: f32 = 0.9;
 
 impl Tracer<'_> {
     /// What the framebuffer holds for a vertex, or for the background.
-    pub(super) fn framebuffer_color(
-        &self,
-        hit_buffer: &HitBuffer,
-        seen: Option<usize>,
-        log: Option<&mut ShadingLog>,
-    ) -> Vec3 {
-        self.to_framebuffer(self.path_color(hit_buffer, seen, log))
+    pub(super) fn framebuffer_color(&self, hit_buffer: &HitBuffer, seen: Option<usize>) -> Vec3 {
+        self.to_framebuffer(self.path_color(hit_buffer, seen, None))
     }
 
     /// A vertex's own colour, and what it mirrors and lets through.

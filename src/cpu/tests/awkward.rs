@@ -2,6 +2,7 @@
 
 use super::*;
 use crate::base::limits;
+use crate::optics::to_bytes;
 use crate::scene::Mistake;
 
 const SIDE: UVec2 = UVec2::splat(41);

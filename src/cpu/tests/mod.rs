@@ -7,6 +7,7 @@ use super::*;
 use crate::base::Choice;
 use crate::scene::{Scene, View};
 use crate::testing::{FULL, any_scene, assemble, built_in, measure::agreement, on_gpu, parse, room, seeded};
+use bevy::math::Vec3;
 
 const HALF: UVec2 = UVec2::new(400, 300);
 
