@@ -1,108 +1,160 @@
-//! What is seen at some pixels, kept to be shaded again with another formula or other numbers.
+//! Keeps the hits at some pixels, so that diagnosis can shade them again with another formula or other numbers.
 
 use bevy::math::{UVec2, Vec3};
 use rayon::prelude::*;
 
-use super::{Effect, ShadingLog, Tracer, hit_buffer::HitBuffer};
-use crate::optics::mistakes::Mistake;
+use super::Tracer;
+use super::hit_buffer::HitBuffer;
+use super::shading_log::ShadingLog;
+use crate::optics::mistakes::{Effect, Mistake};
+use crate::scene::Rounding;
 
+/// The number of pixels that one thread traces or shades at a time.
+const PIXELS_PER_BATCH: usize = 256;
+
+/// The result of the first stage for a list of pixels, with one ray through the centre of each.
 pub struct HitCache {
-    rays: RayKey,
-    batches: Vec<(HitBuffer, Vec<Option<usize>>)>,
+    ray_key: RayKey,
+    batches: Vec<Batch>,
 }
 
-/// What of the mistakes decides where rays go.
+struct Batch {
+    hit_buffer: HitBuffer,
+    /// For each pixel, the index of its first path vertex. It is None for the background.
+    first_vertices: Vec<Option<usize>>,
+}
+
+impl HitCache {
+    /// Calls `shade` with the first path vertex of each pixel, on all threads. The results are in the pixels' order.
+    fn map_pixels<T: Send>(&self, shade: impl Fn(&HitBuffer, Option<usize>) -> T + Sync) -> Vec<T> {
+        let shade = &shade;
+        self.batches
+            .par_iter()
+            .flat_map_iter(|batch| batch.first_vertices.iter().map(move |&vertex| shade(&batch.hit_buffer, vertex)))
+            .collect()
+    }
+}
+
+/// Everything about a tracer's mistakes that decides where its rays go. Kept hits can be shaded again only by a tracer
+/// that has the same key.
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct RayKey {
-    switches: [bool; 4],
+    upside_down: bool,
+    reflects: bool,
+    refracts: bool,
+    spares_far_side: bool,
+    /// The mistakes that have an effect on rays.
     mistakes: Vec<Mistake>,
-    /// Hits name their instances by number, so they are no use once one has come or gone.
+    /// A hit names its instance by index, so it is of no use once an instance has been added or removed.
     instance_count: usize,
 }
 
-/// What a pixel is made of.
+/// What the colour of a pixel is made of.
 #[derive(Default)]
 pub struct PixelBreakdown {
-    /// An index into the scene's bodies. None for the background.
+    /// An index into the scene's bodies. It is None for the background.
     pub body: Option<usize>,
     pub is_textured: bool,
     pub highlight: Vec3,
-    /// What mirrors and glass add.
+    /// The colour that reflected and refracted rays add.
     pub bounced: Vec3,
-    /// The surfaces that its rays meet.
+    /// The number of surfaces that the pixel's rays hit.
     pub vertex_count: usize,
-    /// For each light that is on: what it adds, and whether a shadow hides it.
+    /// For each light that is on: the diffuse and specular colour that it adds, and whether a shadow hides it.
     pub lights: Vec<(Vec3, bool)>,
 }
 
 impl Tracer<'_> {
     pub fn ray_key(&self) -> RayKey {
-        let bounces = || {
-            self.instances
-                .all
-                .iter()
-                .map(|it| it.part.material.traced)
-                .any(|it| it.reflection + it.transmission != Vec3::ZERO)
-        };
-        let moves_rays = |effect: &Effect| match effect {
-            Effect::Camera(_) | Effect::ShadowLight(_) | Effect::ShadowRay(_) => true,
-            Effect::Normal(_) | Effect::NormalMap(_) => bounces(),
-            _ => false,
-        };
-        let moving = self.mistakes.iter().filter(|mistake| mistake.effects().iter().any(moves_rays));
+        let changes_rays = |mistake: &Mistake| mistake.effects().iter().any(|effect| self.changes_rays(effect));
         RayKey {
-            switches: [self.rules.upside_down, self.rules.reflects, self.rules.refracts, self.spares_far_side],
-            mistakes: moving.copied().collect(),
+            upside_down: self.rules.upside_down,
+            reflects: self.rules.reflects,
+            refracts: self.rules.refracts,
+            spares_far_side: self.spares_far_side,
+            mistakes: self.mistakes.iter().copied().filter(changes_rays).collect(),
             instance_count: self.instances.all.len(),
         }
     }
 
+    /// Whether an effect can change the first stage in this scene.
+    fn changes_rays(&self, effect: &Effect) -> bool {
+        match effect {
+            Effect::Camera(_) | Effect::ShadowLight(_) | Effect::ShadowRay(_) => true,
+            Effect::Normal(_) | Effect::NormalMap(_) => self.has_mirrors_or_glass(),
+            // The key has fields of its own for the rules that change rays.
+            Effect::Rules(_) => false,
+            Effect::Uv(_)
+            | Effect::Light(_)
+            | Effect::Point(_)
+            | Effect::BeforeLight(_)
+            | Effect::AfterLight(_)
+            | Effect::Sum(_)
+            | Effect::ColorFromNormal(_)
+            | Effect::Framebuffer(_) => false,
+        }
+    }
+
+    fn has_mirrors_or_glass(&self) -> bool {
+        let mut materials = self.instances.all.iter().map(|instance| &instance.part.material.traced);
+        materials.any(|material| material.reflection + material.transmission != Vec3::ZERO)
+    }
+
+    /// Runs the first stage for these pixels, and keeps the result.
     pub fn cache_hits(&self, pixels: &[UVec2]) -> HitCache {
-        let batch = |pixels: &[UVec2]| {
-            let mut hit_buffer = HitBuffer::default();
-            let seen =
-                pixels.iter().map(|pixel| self.trace(self.upright(pixel.as_vec2() + 0.5), &mut hit_buffer)).collect();
-            (hit_buffer, seen)
-        };
-        HitCache { rays: self.ray_key(), batches: pixels.par_chunks(256).map(batch).collect() }
+        let batches = pixels.par_chunks(PIXELS_PER_BATCH).map(|pixels| self.trace_batch(pixels)).collect();
+        HitCache { ray_key: self.ray_key(), batches }
     }
 
-    /// In levels, before their rounding. None if the hit_cache's rays are not those that this tracer would cast.
+    fn trace_batch(&self, pixels: &[UVec2]) -> Batch {
+        let mut hit_buffer = HitBuffer::default();
+        let centers = pixels.iter().map(|&pixel| self.pixel_center(pixel));
+        let first_vertices = centers.map(|center| self.trace(center, &mut hit_buffer)).collect();
+        Batch { hit_buffer, first_vertices }
+    }
+
+    /// Shades kept hits, and returns each pixel's colour in levels from 0 to 255, without rounding. Returns None if
+    /// this tracer would cast other rays than those that were kept.
     pub fn levels(&self, hit_cache: &HitCache) -> Option<Vec<Vec3>> {
-        let bias = if self.resolved.scene.render.rounding == crate::scene::Rounding::Down { 0.5 } else { 0.0 };
-        let level = |hit_buffer: &HitBuffer, seen: Option<usize>| {
-            (self.framebuffer_color(hit_buffer, seen) * 255.0 - bias).max(Vec3::ZERO)
+        if hit_cache.ray_key != self.ray_key() {
+            return None;
+        }
+        // On average, rounding down takes away half a level.
+        let rounding_loss = match self.resolved.scene.render.rounding {
+            Rounding::Nearest => 0.0,
+            Rounding::Down => 0.5,
         };
-        let levels = hit_cache
-            .batches
-            .par_iter()
-            .flat_map_iter(|(hit_buffer, seen)| seen.iter().map(|seen| level(hit_buffer, *seen)));
-        (hit_cache.rays == self.ray_key()).then(|| levels.collect())
+        Some(hit_cache.map_pixels(|hit_buffer, vertex| {
+            (self.framebuffer_color(hit_buffer, vertex) * 255.0 - rounding_loss).max(Vec3::ZERO)
+        }))
     }
 
+    /// Shades kept hits, and returns what each pixel's colour is made of.
     pub fn breakdowns(&self, hit_cache: &HitCache) -> Vec<PixelBreakdown> {
-        let of = |hit_buffer: &HitBuffer, vertex: usize| {
-            let mut log = ShadingLog::default();
-            let own = self.local_color(hit_buffer, vertex, Some(&mut log));
-            let light = |slot: usize| {
-                let added = log.points.iter().map(|it| (it.terms[slot].diffuse + it.terms[slot].specular) * it.weight);
-                (added.sum(), hit_buffer.shadows(vertex).iter().any(|shadow| shadow.light == slot))
-            };
-            let body = self.instance(&hit_buffer[vertex].hit).body;
-            PixelBreakdown {
-                body: self.resolved.bodies.element_offset(body),
-                is_textured: log.maps[0].is_some(),
-                highlight: log.highlight,
-                bounced: self.path_color(hit_buffer, Some(vertex), None) - own,
-                vertex_count: hit_buffer.vertex_count_from(vertex),
-                lights: (0..self.lights.len()).map(light).collect(),
-            }
-        };
-        let batches = hit_cache.batches.par_iter();
-        batches
-            .flat_map_iter(|(hit_buffer, seen)| {
-                seen.iter().map(|seen| seen.map(|vertex| of(hit_buffer, vertex)).unwrap_or_default())
-            })
-            .collect()
+        hit_cache.map_pixels(|hit_buffer, vertex| match vertex {
+            Some(vertex) => self.breakdown(hit_buffer, vertex),
+            None => PixelBreakdown::default(),
+        })
+    }
+
+    fn breakdown(&self, hit_buffer: &HitBuffer, vertex: usize) -> PixelBreakdown {
+        let mut log = ShadingLog::default();
+        let local_color = self.local_color(hit_buffer, vertex, Some(&mut log));
+
+        let mut lights = Vec::with_capacity(self.lights.len());
+        for light in 0..self.lights.len() {
+            let added = log.weighted_sum(|point| point.terms[light].diffuse + point.terms[light].specular);
+            let is_shadowed = hit_buffer.shadows(vertex).iter().any(|shadow| shadow.light == light);
+            lights.push((added, is_shadowed));
+        }
+
+        PixelBreakdown {
+            body: self.resolved.bodies.element_offset(self.instance(&hit_buffer[vertex].hit).body),
+            is_textured: log.texels.texture.is_some(),
+            highlight: log.highlight,
+            bounced: self.path_color(hit_buffer, Some(vertex), None) - local_color,
+            vertex_count: hit_buffer.vertex_count_from(vertex),
+            lights,
+        }
     }
 }

@@ -99,7 +99,9 @@ impl ProbedSurface {
             })
         };
         let bump = self.log.bump;
-        let [texel, specular_texel, emission_texel, normal_texel] = self.log.maps.map(|texel| texel.map(vector));
+        let [texel, specular_texel, emission_texel, normal_texel] =
+            [self.log.texels.texture, self.log.texels.specular, self.log.texels.emission, self.log.texels.normal]
+                .map(|texel| texel.map(vector));
         json!({
             "object": self.object,
             "point": vector(self.point),

@@ -18,14 +18,17 @@ mod hit_buffer;
 mod hit_cache;
 mod instances;
 pub mod json;
+mod lighting;
 mod picture;
 mod probe;
 mod shade;
+mod shading_log;
 mod shadow_maps;
 mod shadow_rays;
 mod surface;
 #[cfg(test)]
 mod tests;
+mod texturing;
 mod trace;
 
 use std::sync::OnceLock;

@@ -5,52 +5,15 @@ use std::sync::{Arc, Weak};
 use bevy::math::{Mat4, UVec2, Vec2, Vec3, Vec4};
 
 use super::hit_buffer::{BounceKind, HitBuffer, PathVertex, Shadow};
+pub use super::shading_log::{LitPoint, ShadingLog};
 use super::{Hit, MapReading, Tracer};
 use crate::geometry::TriMesh;
-use crate::optics::lighting::{Light, LightModel, Material, Surface, Terms, halfway, mirror_direction, toward_light};
-use crate::optics::{normal_map::Bump, shadow::shadow_matrix};
+use crate::optics::lighting::{Light, LightModel, Material, Surface, halfway, mirror_direction, toward_light};
+use crate::optics::shadow::shadow_matrix;
 use crate::scene::{Mistakes, Origin, Shadows, View};
 
 /// Two hits that are nearer than this, in widths of a pixel there, are one point.
 const SAME_POINT_PIXELS: f32 = 1.0;
-
-/// A point at which the equation was worked out: the pixel's own, a triangle's centre, or one of its vertices.
-#[derive(Clone, Debug)]
-pub struct LitPoint {
-    pub surface: Surface,
-    /// Its share of the pixel.
-    pub weight: f32,
-    /// One for each light that is on.
-    pub terms: Vec<Terms>,
-    pub primary: Vec3,
-    pub highlight: Vec3,
-}
-
-#[derive(Clone, Debug, Default)]
-pub struct ShadingLog {
-    /// None for an unlit surface.
-    pub points: Vec<LitPoint>,
-    /// The texture, and the specular, emission and normal maps, as they are stored.
-    pub maps: [Option<Vec3>; 4],
-    pub bump: Option<Bump>,
-    /// Where the texture is mixed into kd, and so does not multiply the sum.
-    pub diffuse_texel_share: Option<f32>,
-    pub primary: Vec3,
-    pub highlight: Vec3,
-    /// What lighting gives, before the Normals or Wireframe view changes it.
-    pub lit_color: Vec3,
-    /// How much of the pixel the wireframe's line covers.
-    pub edge_coverage: f32,
-    /// Before planar shadows.
-    pub color: Vec3,
-}
-
-impl ShadingLog {
-    pub(super) fn start_point(&mut self, surface: Surface, weight: f32) -> &mut LitPoint {
-        let (primary, highlight) = (Vec3::ZERO, Vec3::ZERO);
-        self.points.push_mut(LitPoint { surface, weight, terms: Vec::new(), primary, highlight })
-    }
-}
 
 #[derive(Clone)]
 pub struct ProbedLight {

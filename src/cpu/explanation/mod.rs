@@ -103,7 +103,7 @@ impl Probe {
                 .map(|_| msg!("probe-rays-left-out", limit = limits::RAYS_PER_SAMPLE).to_string()),
             self.surface
                 .as_ref()
-                .filter(|it| it.log.maps[3].is_some() && self.model.shading != Shading::PerPixel)
+                .filter(|it| it.log.texels.normal.is_some() && self.model.shading != Shading::PerPixel)
                 .map(|_| tr("probe-bump-unused")),
             (!mistakes.is_empty()).then(|| msg!("probe-mistakes", names = mistakes.join(", ")).to_string()),
         ]
@@ -147,7 +147,7 @@ impl Probe {
             });
             chapters.insert(1, chapter(tr("probe-vertices"), vertices.collect(), false));
         }
-        if let Some((bump, texel)) = surface.log.bump.zip(surface.log.maps[3]) {
+        if let Some((bump, texel)) = surface.log.bump.zip(surface.log.texels.normal) {
             chapters.insert(1, chapter(tr("material-normal_map"), topics::bump_steps(&bump, texel), false));
         }
         for (index, reading) in surface.map_readings.iter().enumerate() {
@@ -187,12 +187,20 @@ impl Probe {
 
     fn surface_steps(&self, surface: &ProbedSurface) -> Vec<Step> {
         let mut steps = vec![vector(&tr("probe-point"), surface.point), vector("N", surface.n), vector("V", surface.v)];
-        if surface.log.maps.iter().any(Option::is_some) {
+        if !surface.log.texels.is_empty() {
             steps.push(fact("uv", tuple(surface.uv.as_ref())));
         }
-        let maps = ["probe-texel", "material-specular_map", "material-emission_map"].into_iter().zip(surface.log.maps);
+        let maps = ["probe-texel", "material-specular_map", "material-emission_map"].into_iter().zip([
+            surface.log.texels.texture,
+            surface.log.texels.specular,
+            surface.log.texels.emission,
+            surface.log.texels.normal,
+        ]);
         steps.extend(maps.filter_map(|(key, texel)| Some(sample(tr(key), texel?))));
-        let colors = [surface.log.maps[0], surface.log.maps[2]].into_iter().flatten().filter(|_| self.model.linear);
+        let colors = [surface.log.texels.texture, surface.log.texels.emission]
+            .into_iter()
+            .flatten()
+            .filter(|_| self.model.linear);
         steps
             .extend(colors.map(|it| {
                 derived(tr("probe-decoded"), "linear(texel)", format!("linear({})", color(it)), decoded(it))
@@ -288,7 +296,8 @@ impl Probe {
 
     fn sum_steps(&self, surface: &ProbedSurface) -> Vec<Step> {
         let log = &surface.log;
-        let [texel, specular_texel, emission_texel, _] = log.maps;
+        let [texel, specular_texel, emission_texel, _] =
+            [log.texels.texture, log.texels.specular, log.texels.emission, log.texels.normal];
         let [texel, emission_texel] =
             [texel, emission_texel].map(|map| map.map(|it| if self.model.linear { decoded(it) } else { it }));
         let texel = texel.filter(|_| log.diffuse_texel_share.is_none());
