@@ -1,23 +1,32 @@
-//! A probe as JSON. Its keys are a promise to scripts.
+//! Writes a probe as JSON. Users' scripts rely on these keys, so none may be renamed or removed.
 
 use bevy::math::{Vec2, Vec3};
 use serde_json::{Value, json};
 
-use super::MapReading;
-use super::probe::{LitPoint, Probe, ProbedBounce, ProbedLight, ProbedShadow, ProbedSurface};
+use super::probe::{Probe, ProbedBounce, ProbedShadow, ProbedSurface};
+use super::shading_log::LitPoint;
+use super::shadow_maps::MapReading;
 use crate::base::Choice;
-use crate::optics::lighting::{LightModel, Shading, Terms};
+use crate::optics::lighting::{LightModel, Shading};
 
-/// Numbers as their shortest decimals, not as the `f64` nearest to each `f32`.
+/// An array of numbers, each written as its shortest decimal.
 pub fn json_numbers(numbers: impl AsRef<[f32]>) -> Value {
     numbers.as_ref().iter().copied().map(json_number).collect()
 }
 
+/// A number as its shortest decimal, or null if it is not finite.
+///
+/// A direct conversion to `f64` would write 0.1 as 0.10000000149011612. Adding zero turns −0 into 0.
 fn json_number(number: f32) -> Value {
     (number + 0.0).to_string().parse::<f64>().ok().into()
 }
 
+fn json_vector(vector: Vec3) -> Value {
+    json_numbers(vector.to_array())
+}
+
 impl Probe {
+    /// One JSON object, which has the keys of the pixel and those of its surface.
     pub fn to_json(&self) -> Value {
         let mut answer = json!({
             "color": self.color,
@@ -27,107 +36,109 @@ impl Probe {
             "built_in_model_instead_of_shader": self.own_shader,
             "object": null,
         });
-        if let (Some(surface), Some(answer)) = (&self.surface, answer.as_object_mut())
-            && let Value::Object(details) = surface.to_json(&self.model)
+        if let Some(surface) = &self.surface
+            && let Value::Object(surface_keys) = surface_json(surface, &self.model)
+            && let Value::Object(keys) = &mut answer
         {
-            answer.extend(details);
+            keys.extend(surface_keys);
         }
         answer
     }
 }
 
-impl ProbedSurface {
-    fn to_json(&self, model: &LightModel) -> Value {
-        let vector = |vector: Vec3| json_numbers(vector.to_array());
-        let points = &self.log.points;
-        let blend =
-            |part: &dyn Fn(&LitPoint) -> Vec3| vector(points.iter().map(|point| part(point) * point.weight).sum());
-        let light = |(slot, light): (usize, &ProbedLight)| {
-            let factor =
-                |part: fn(&Terms) -> f32| json_number(points.iter().map(|p| part(&p.terms[slot]) * p.weight).sum());
-            json!({
-                "name": light.name,
-                "L": vector(light.l),
-                "R": vector(light.r),
-                "H": vector(light.h),
-                "attenuation": factor(|terms| terms.attenuation),
-                "spot": factor(|terms| terms.spot),
-                "ambient": blend(&|point| point.terms[slot].ambient),
-                "diffuse": blend(&|point| point.terms[slot].diffuse),
-                "specular": blend(&|point| point.terms[slot].specular),
-            })
-        };
-        let vertex = |point: &LitPoint| {
-            json!({
-                "position": vector(point.surface.position),
-                "N": vector(point.surface.normal),
-                "weight": json_number(point.weight),
-                "primary": vector(point.primary),
-                "highlight": vector(point.highlight),
-            })
-        };
-        let shadow = |shadow: &ProbedShadow| {
-            json!({
-                "light": self.lights[shadow.light].name,
-                "caster": shadow.caster,
-                "point": vector(shadow.point),
-                "plane": shadow.planar.map(|(plane, ..)| json_numbers(plane.to_array())),
-                "matrix": shadow.planar.map(|(_, matrix, _)| matrix.transpose().to_cols_array_2d().map(json_numbers)),
-            })
-        };
-        let bounce = |bounce: &ProbedBounce| {
-            json!({
-                "kind": if bounce.is_mirrored { "reflection" } else { "refraction" },
-                "depth": bounce.depth,
-                "from": vector(bounce.from),
-                "direction": vector(bounce.direction),
-                "object": bounce.met.as_ref().map(|(object, _)| object),
-                "point": bounce.met.as_ref().map(|(_, point)| vector(*point)),
-                "weight": vector(bounce.weight),
-                "color": vector(bounce.color),
-            })
-        };
-        let reading = |reading: &MapReading| {
-            json!({
-                "light": self.lights[reading.light].name,
-                "face": reading.face_name(),
-                "texel": reading.lookup.texel(Vec2::ZERO).to_array(),
-                "map_depth": json_number(reading.map_depth),
-                "depth": json_number(reading.lookup.depth),
-                "bias": json_number(reading.lookup.bias),
-                "visibility": json_number(reading.visibility),
-            })
-        };
-        let bump = self.log.bump;
-        let [texel, specular_texel, emission_texel, normal_texel] =
-            [self.log.texels.texture, self.log.texels.specular, self.log.texels.emission, self.log.texels.normal]
-                .map(|texel| texel.map(vector));
-        json!({
-            "object": self.object,
-            "point": vector(self.point),
-            "uv": json_numbers(self.uv.to_array()),
-            "texel": texel,
-            "specular_texel": specular_texel,
-            "emission_texel": emission_texel,
-            "normal_texel": normal_texel,
-            "tangent": bump.map(|bump| vector(bump.tangent)),
-            "bitangent": bump.map(|bump| vector(bump.bitangent)),
-            "surface_normal": bump.map(|bump| vector(bump.plain)),
-            "N": vector(self.n),
-            "V": vector(self.v),
-            "lit": !points.is_empty(),
-            "shading": model.shading.name(),
-            "emission": blend(&|point| point.surface.material.emission),
-            "global_ambient": blend(&|point| point.surface.material.ambient * model.ambient),
-            "lights": self.lights.iter().enumerate().map(light).collect::<Value>(),
-            "vertices": points.iter().filter(|_| model.shading == Shading::Gouraud).map(vertex).collect::<Value>(),
-            "primary": vector(self.log.primary),
-            "highlight": vector(self.log.highlight),
-            "before_shadows": vector(self.log.color),
-            "shadows": self.shadows.iter().map(shadow).collect::<Value>(),
-            "shadow_maps": self.map_readings.iter().map(reading).collect::<Value>(),
-            "linear": model.linear,
-            "bounces": self.bounces.iter().map(bounce).collect::<Value>(),
-        })
-    }
+fn surface_json(surface: &ProbedSurface, model: &LightModel) -> Value {
+    let log = &surface.log;
+    let lit_corners = if model.shading == Shading::Gouraud { &log.points[..] } else { &[] };
+    json!({
+        "object": surface.object,
+        "point": json_vector(surface.point),
+        "uv": json_numbers(surface.uv.to_array()),
+        "texel": log.texels.texture.map(json_vector),
+        "specular_texel": log.texels.specular.map(json_vector),
+        "emission_texel": log.texels.emission.map(json_vector),
+        "normal_texel": log.texels.normal.map(json_vector),
+        "tangent": log.bump.map(|bump| json_vector(bump.tangent)),
+        "bitangent": log.bump.map(|bump| json_vector(bump.bitangent)),
+        "surface_normal": log.bump.map(|bump| json_vector(bump.plain)),
+        "N": json_vector(surface.n),
+        "V": json_vector(surface.v),
+        "lit": !log.points.is_empty(),
+        "shading": model.shading.name(),
+        "emission": json_vector(log.weighted_sum(|point| point.surface.material.emission)),
+        "global_ambient": json_vector(log.weighted_sum(|point| point.surface.material.ambient * model.ambient)),
+        "lights": (0..surface.lights.len()).map(|index| light_json(surface, index)).collect::<Value>(),
+        "vertices": lit_corners.iter().map(corner_json).collect::<Value>(),
+        "primary": json_vector(log.primary),
+        "highlight": json_vector(log.highlight),
+        "before_shadows": json_vector(log.color),
+        "shadows": surface.shadows.iter().map(|shadow| shadow_json(surface, shadow)).collect::<Value>(),
+        "shadow_maps": surface.map_readings.iter().map(|reading| map_json(surface, reading)).collect::<Value>(),
+        "linear": model.linear,
+        "bounces": surface.bounces.iter().map(bounce_json).collect::<Value>(),
+    })
+}
+
+/// One light. Under Gouraud shading, its terms are interpolated from the three corners.
+fn light_json(surface: &ProbedSurface, index: usize) -> Value {
+    let light = &surface.lights[index];
+    let log = &surface.log;
+    json!({
+        "name": light.name,
+        "L": json_vector(light.l),
+        "R": json_vector(light.r),
+        "H": json_vector(light.h),
+        "attenuation": json_number(log.weighted_sum(|point| point.terms[index].attenuation)),
+        "spot": json_number(log.weighted_sum(|point| point.terms[index].spot)),
+        "ambient": json_vector(log.weighted_sum(|point| point.terms[index].ambient)),
+        "diffuse": json_vector(log.weighted_sum(|point| point.terms[index].diffuse)),
+        "specular": json_vector(log.weighted_sum(|point| point.terms[index].specular)),
+    })
+}
+
+/// One corner of a triangle under Gouraud shading.
+fn corner_json(point: &LitPoint) -> Value {
+    json!({
+        "position": json_vector(point.surface.position),
+        "N": json_vector(point.surface.normal),
+        "weight": json_number(point.weight),
+        "primary": json_vector(point.primary),
+        "highlight": json_vector(point.highlight),
+    })
+}
+
+/// One shadow. A planar shadow's matrix is written row by row.
+fn shadow_json(surface: &ProbedSurface, shadow: &ProbedShadow) -> Value {
+    json!({
+        "light": surface.lights[shadow.light].name,
+        "caster": shadow.caster,
+        "point": json_vector(shadow.point),
+        "plane": shadow.planar.map(|planar| json_numbers(planar.plane.to_array())),
+        "matrix": shadow.planar.map(|planar| planar.matrix.transpose().to_cols_array_2d().map(json_numbers)),
+    })
+}
+
+/// One test against a shadow map.
+fn map_json(surface: &ProbedSurface, reading: &MapReading) -> Value {
+    json!({
+        "light": surface.lights[reading.light].name,
+        "face": reading.face_name(),
+        "texel": reading.lookup.texel(Vec2::ZERO).to_array(),
+        "map_depth": json_number(reading.map_depth),
+        "depth": json_number(reading.lookup.depth),
+        "bias": json_number(reading.lookup.bias),
+        "visibility": json_number(reading.visibility),
+    })
+}
+
+fn bounce_json(bounce: &ProbedBounce) -> Value {
+    json!({
+        "kind": if bounce.is_mirrored { "reflection" } else { "refraction" },
+        "depth": bounce.depth,
+        "from": json_vector(bounce.from),
+        "direction": json_vector(bounce.direction),
+        "object": bounce.hit.as_ref().map(|hit| &hit.object),
+        "point": bounce.hit.as_ref().map(|hit| json_vector(hit.point)),
+        "weight": json_vector(bounce.weight),
+        "color": json_vector(bounce.color),
+    })
 }

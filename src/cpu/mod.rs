@@ -10,6 +10,7 @@
 //!
 //! `picture` runs both stages for each pixel. `probing` runs them for one pixel, and records every step.
 
+mod anchor;
 mod bounces;
 mod closest_hit;
 mod effect_site;
@@ -21,6 +22,7 @@ pub mod json;
 mod lighting;
 mod picture;
 mod probe;
+mod probing;
 mod shade;
 mod shading_log;
 mod shadow_maps;
@@ -33,13 +35,14 @@ mod trace;
 
 use std::sync::OnceLock;
 
+pub use anchor::SurfaceAnchor;
 use bevy::math::{Rect, UVec2, Vec2};
 use effect_site::{EffectSite, effects};
 pub use hit_cache::{HitCache, PixelBreakdown, RayKey};
-use instances::{Hit, Instances};
+use instances::Instances;
 pub use probe::*;
+use shadow_maps::ShadowMapCache;
 pub use shadow_maps::{FACE_NAMES, ShownMap};
-use shadow_maps::{MapReading, ShadowMapCache};
 
 use crate::optics::Lens;
 use crate::optics::lighting::Light;

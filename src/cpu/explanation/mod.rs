@@ -4,7 +4,8 @@ mod topics;
 
 use bevy::math::{Mat4, Vec3};
 
-use super::probe::{LitPoint, Probe, ProbedLight, ProbedShadow, ProbedSurface};
+use super::probe::{PlanarShadow, Probe, ProbedLight, ProbedShadow, ProbedSurface};
+use super::shading_log::LitPoint;
 use crate::base::{Choice, Message, limits, msg, tr};
 use crate::optics::lighting::{Shading, Terms, highlight_cosine, saturate, spot_edge};
 use crate::optics::{decoded, encoded, from_bytes};
@@ -70,7 +71,7 @@ fn bounce_steps(surface: &ProbedSurface, own: Vec3, path_color: Vec3) -> Vec<Ste
     let steps = surface.bounces.iter().take(MOST_SHOWN).map(|bounce| {
         let label =
             format!("{} {}", bounce.depth, tr(if bounce.is_mirrored { "probe-mirrored" } else { "probe-refracted" }));
-        let met = bounce.met.as_ref().map_or_else(|| tr("render-background"), |(object, _)| object.clone());
+        let met = bounce.hit.as_ref().map_or_else(|| tr("render-background"), |hit| hit.object.clone());
         derived(label, met, format!("{} × {}", color(bounce.weight), color(bounce.color)), bounce.weight * bounce.color)
     });
     let added: Vec3 = surface.bounces.iter().map(|bounce| bounce.weight * bounce.color).sum();
@@ -356,7 +357,7 @@ impl Probe {
 
     fn shadow_steps(&self, shadow: &ProbedShadow, surface: &ProbedSurface, before: &mut Vec3) -> Vec<Step> {
         let mut steps = vec![vector(&tr("probe-blocked-at"), shadow.point)];
-        if let Some((plane, matrix, after)) = shadow.planar {
+        if let Some(PlanarShadow { plane, matrix, blended_color: after }) = shadow.planar {
             let (opacity, tint) = (number(self.shadow_settings.opacity), color(self.shadow_settings.color));
             let numbers = format!("(1 − {opacity}) × {} + {opacity} × {tint}", color(std::mem::replace(before, after)));
             steps.extend([

@@ -5,7 +5,7 @@ use bevy::math::{Vec2, Vec3};
 use super::{Step, color, derived, fact, number, sample, tuple, vector};
 use crate::base::{Choice, msg, tr};
 use crate::cpu::shade::{WIREFRAME_DIMMING, WIREFRAME_GREY};
-use crate::cpu::{MapReading, ShadingLog};
+use crate::cpu::{shading_log::ShadingLog, shadow_maps::MapReading};
 use crate::optics::lighting::{Surface, halfway};
 use crate::optics::{microfacet::cook_torrance, normal_map::Bump, shadow_map::ShadowMaps};
 

@@ -133,7 +133,7 @@ fn the_probe_of_a_shadow_gives_the_matrix_that_lands_the_caster_there() {
     let surface = Tracer::new(&resolved, 0.0, FULL).probe(UVec2::new(420, 448)).surface.unwrap();
     let shadow = &surface.shadows[0];
     assert_eq!([&*surface.object, &shadow.caster, &surface.lights[shadow.light].name], ["floor", "globe", "bulb"]);
-    assert!(shadow.planar.unwrap().1.project_point3(shadow.point).abs_diff_eq(surface.point, 1e-3));
+    assert!(shadow.planar.unwrap().matrix.project_point3(shadow.point).abs_diff_eq(surface.point, 1e-3));
 }
 
 #[test]

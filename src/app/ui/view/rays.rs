@@ -64,8 +64,8 @@ struct BounceTag {
 pub fn draw_bounces(overlay: &Overlay, surface: &ProbedSurface) {
     let mut tags: Vec<BounceTag> = Vec::new();
     for bounce in &surface.bounces {
-        let end = match &bounce.met {
-            Some((_, hit_point)) => *hit_point,
+        let end = match &bounce.hit {
+            Some(hit) => hit.point,
             None => bounce.from + bounce.direction * overlay.scene_length(bounce.from, ESCAPING_RAY_LENGTH).abs(),
         };
         let Some(from) = overlay.project(bounce.from) else { continue };
