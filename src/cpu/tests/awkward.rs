@@ -1,20 +1,88 @@
-//! Scenes in which two features meet badly.
+//! Tests of scenes in which two features could work badly together.
 
-use super::*;
+use std::sync::Arc;
+
+use bevy::math::UVec2;
+
+use super::{HALF, untextured_room};
 use crate::base::limits;
-use crate::optics::to_bytes;
-use crate::scene::Mistake;
+use crate::cpu::{Probe, Tracer};
+use crate::scene::{Mistake, ResolvedScene, Scene};
+use crate::testing::{assemble, parse};
 
 const SIDE: UVec2 = UVec2::splat(41);
 const MIDDLE: UVec2 = UVec2::splat(20);
 const CAMERA: &str = "camera = { position = [0, 0, 8], look_at = [0, 0, 0] }\n";
 
-fn scene(text: &str) -> std::sync::Arc<ResolvedScene> {
+/// A change to the room that makes planar shadows hard to draw.
+pub struct AwkwardRoom {
+    pub name: &'static str,
+    pub settings: &'static [&'static str],
+    has_shadow_on_floor: bool,
+}
+
+pub const AWKWARD_ROOMS: [AwkwardRoom; 7] = [
+    AwkwardRoom {
+        name: "caster out of view",
+        settings: &["camera.look_at=[0,-2,3]", "camera.fov=15"],
+        has_shadow_on_floor: true,
+    },
+    AwkwardRoom {
+        name: "far camera",
+        settings: &["camera.position=[900,600,2000]", "camera.far=5000", "camera.near=100", "camera.fov=0.6"],
+        has_shadow_on_floor: true,
+    },
+    AwkwardRoom { name: "grazing camera", settings: &["camera.position=[0,-1.8,9]"], has_shadow_on_floor: true },
+    AwkwardRoom {
+        name: "light inside the caster",
+        settings: &["light.0.position=[0.3,2.2,0]"],
+        has_shadow_on_floor: true,
+    },
+    AwkwardRoom {
+        name: "light on the floor",
+        settings: &["light.0.position=[4,-2,3]", "object.lamp.frame=false"],
+        has_shadow_on_floor: false,
+    },
+    AwkwardRoom {
+        name: "caster beside the light",
+        settings: &["light.0.position=[2.5,2,0]"],
+        has_shadow_on_floor: true,
+    },
+    AwkwardRoom {
+        name: "caster through the floor",
+        settings: &["object.globe.steered=false", "object.globe.position=[4,-2,0]"],
+        has_shadow_on_floor: true,
+    },
+];
+
+fn scene(text: &str) -> Arc<ResolvedScene> {
     assemble(parse(text), &[])
 }
 
 fn middle(resolved: &ResolvedScene) -> Probe {
     Tracer::new(resolved, 0.0, SIDE).probe(MIDDLE)
+}
+
+/// The edge of a slab lies on the 45° seam of the cube map below a lamp, and so does the edge of its soft shadow.
+pub fn shadow_on_a_seam() -> Arc<ResolvedScene> {
+    scene(
+        "camera = { position = [6, 3, 0], look_at = [6, 0, 0], up = [0, 0, -1], fov = 10 }\n\
+         shadows = { mode = 'map', filter = 'soft' }\nlight = [{ position = [0, 6, 0], size = 1 }]\n\
+         object = [{ shape = 'quad', corners = [[0, 0, 9], [12, 0, 9], [12, 0, -9], [0, 0, -9]] },\n\
+         { shape = 'box', size = [2, 0.01, 4], position = [1.99, 3, 0] }]",
+    )
+}
+
+#[test]
+fn shadows_hold_in_awkward_places() {
+    for room in AWKWARD_ROOMS {
+        let resolved = untextured_room(room.settings);
+        let tracer = Tracer::new(&resolved, 30.0, HALF);
+        let pixels = (0..HALF.x).step_by(3).flat_map(|x| (0..HALF.y).map(move |y| UVec2::new(x, y)));
+        let mut surfaces = pixels.filter_map(|pixel| tracer.probe(pixel).surface);
+        let has_shadow_on_floor = surfaces.any(|surface| surface.object == "floor" && !surface.shadows.is_empty());
+        assert_eq!(has_shadow_on_floor, room.has_shadow_on_floor, "{}", room.name);
+    }
 }
 
 #[test]
@@ -39,8 +107,8 @@ fn a_ray_that_a_normal_map_traps_in_glass_ends() {
     ));
     let tracer = Tracer::new(&resolved, 0.0, UVec2::splat(160));
     let pixels = (0..160).flat_map(|x| (0..160).map(move |y| UVec2::new(x, y)));
-    let rays = pixels.filter_map(|pixel| Some(tracer.probe(pixel).surface?.bounces.len()));
-    assert!((3..=limits::RAYS_PER_SAMPLE).contains(&rays.max().unwrap()));
+    let ray_counts = pixels.filter_map(|pixel| Some(tracer.probe(pixel).surface?.bounces.len()));
+    assert!((3..=limits::RAYS_PER_SAMPLE).contains(&ray_counts.max().unwrap()));
 }
 
 #[test]
@@ -60,11 +128,11 @@ fn only_a_mistake_about_mirrors_removes_a_mirror() {
         "{CAMERA}render.background = [0, 1, 0]\nmaterial.mirror.reflection = 1\n\
          object = [{{ shape = 'box', material = 'mirror' }}]"
     ));
-    let mirrors = |name: &str| {
+    let has_mirror = |name: &str| {
         let mistaken = assemble(Scene::clone(&resolved.scene), &[&format!("render.mistakes={name}")]);
         middle(&mistaken).surface.is_some_and(|surface| !surface.bounces.is_empty())
     };
-    let without_mirror: Vec<&str> = Mistake::all().map(Mistake::name).filter(|name| !mirrors(name)).collect();
+    let without_mirror: Vec<&str> = Mistake::all().map(Mistake::name).filter(|name| !has_mirror(name)).collect();
     // A program that still shows its normals has no lighting at all.
     assert_eq!(without_mirror, ["no-reflections", "normals-as-colours"]);
 }
@@ -91,66 +159,23 @@ fn a_giant_ball_for_a_floor_takes_the_shadow_of_a_small_one() {
 
 #[test]
 fn a_soft_shadow_is_as_soft_at_the_seam_of_a_cube_map_as_beside_it() {
-    // The edge of the slab lies on the 45° seam below the lamp, and so does the edge of its shadow.
-    let resolved = scene(
-        "camera = { position = [6, 3, 0], look_at = [6, 0, 0], up = [0, 0, -1], fov = 10 }\n\
-         shadows = { mode = 'map', filter = 'soft' }\nlight = [{ position = [0, 6, 0], size = 1 }]\n\
-         object = [{ shape = 'quad', corners = [[0, 0, 9], [12, 0, 9], [12, 0, -9], [0, 0, -9]] },\n\
-         { shape = 'box', size = [2, 0.01, 4], position = [1.99, 3, 0] }]",
-    );
+    let resolved = shadow_on_a_seam();
     let tracer = Tracer::new(&resolved, 0.0, SIDE);
     for x in [16, 24] {
         let visibility = tracer.probe(MIDDLE.with_x(x)).surface.unwrap().map_readings[0].visibility;
         assert!((0.2..0.8).contains(&visibility), "{visibility} at {x}");
     }
-    assert_renderers_agree(&resolved, HALF, "the seam");
 }
 
 #[test]
 fn a_shadow_map_that_is_spread_too_thin_is_warned_of() {
-    let advice = |height: u32| {
+    let advice_keys = |height: u32| {
         let resolved = scene(&format!(
-            "{CAMERA}shadows.mode = 'map'\nlight = [{{ position = [0, {height}, 0] }}]\nobject = [{{ shape = 'sphere' }}]"
+            "{CAMERA}shadows.mode = 'map'\nlight = [{{ position = [0, {height}, 0] }}]\n\
+             object = [{{ shape = 'sphere' }}]"
         ));
         resolved.advice().iter().map(|advice| advice.cause.key).collect::<Vec<_>>()
     };
-    assert_eq!([advice(9), advice(9000)], [vec![], vec!["shadow-map-too-coarse"]]);
-}
-
-#[test]
-fn the_probes_last_sum_is_the_pixel_in_every_view() {
-    for view in View::ALL {
-        let resolved =
-            room(&[&format!("render.view={}", view.name()), "render.antialias=false", "object.globe.slices=9"]);
-        let tracer = Tracer::new(&resolved, 0.0, HALF);
-        for probe in (170..230).map(|x| tracer.probe(UVec2::new(x, 140))) {
-            let steps = probe.chapters().into_iter().flat_map(|chapter| chapter.steps);
-            let swatches: Vec<[u8; 3]> = steps.filter_map(|step| step.swatch).map(to_bytes).collect();
-            // The very last step only turns the sum before it into bytes.
-            assert_eq!(swatches[swatches.len() - 2], probe.color, "{view:?} at {}", probe.pixel);
-        }
-    }
-}
-
-#[test]
-fn a_shaders_endless_loop_is_stopped_and_named_and_one_that_ends_is_left_alone() {
-    let with_loop = |statement: &str| {
-        let header = "fn power(base: f32, exponent: f32) -> f32 {";
-        let text = crate::plugin::shader::BUILT_IN.replace(header, &format!("{header} var i = 0; {statement}"));
-        let line = text.lines().position(|line| line.starts_with(header)).unwrap() + 1;
-        let mut scene = Scene::clone(&room(&[]).scene);
-        scene.lighting.shader_text = text;
-        scene.validate().unwrap();
-        let resolved = assemble(scene, &[]);
-        let picture = on_gpu(&resolved, 0.0, SIDE);
-        let stopped = resolved.stopped_loop(&picture).map(|warning| warning.headline());
-        assert!(stopped.as_ref().is_none_or(|told| told.contains(&format!("line {line};"))));
-        (picture, stopped.is_some())
-    };
-    assert_eq!(with_loop("for (; i < 64; i++) { for (var j = 0; j < 64; j++) {} }"), (with_loop("").0, false));
-    for endless in
-        ["loop {}", "while base > -1.0 { i++; }", "for (; i < 9; i = i) { loop { if i > 0 { return 1.0; } } }"]
-    {
-        assert!(with_loop(endless).1, "{endless}");
-    }
+    assert!(advice_keys(9).is_empty());
+    assert_eq!(advice_keys(9000), ["shadow-map-too-coarse"]);
 }

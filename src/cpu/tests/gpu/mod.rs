@@ -1,0 +1,5 @@
+//! The tests that need a GPU.
+
+mod agreement;
+mod known_answers;
+mod shaders;
