@@ -42,7 +42,7 @@ pub use hit_cache::{HitCache, PixelBreakdown, RayKey};
 use instances::Instances;
 pub use probe::*;
 use shadow_maps::ShadowMapCache;
-pub use shadow_maps::{FACE_NAMES, ShownMap};
+pub use shadow_maps::{FACE_NAMES, MapReading, ShownMap};
 
 use crate::optics::Lens;
 use crate::optics::lighting::Light;
