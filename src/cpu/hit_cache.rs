@@ -60,8 +60,15 @@ pub struct PixelBreakdown {
     pub bounced: Vec3,
     /// The number of surfaces that the pixel's rays hit.
     pub vertex_count: usize,
-    /// For each light that is on: the diffuse and specular colour that it adds, and whether a shadow hides it.
-    pub lights: Vec<(Vec3, bool)>,
+    /// One for each light that is on.
+    pub lights: Vec<LightContribution>,
+}
+
+/// What one light does at a pixel.
+pub struct LightContribution {
+    /// The sum of its diffuse and specular terms.
+    pub added: Vec3,
+    pub is_shadowed: bool,
 }
 
 impl Tracer<'_> {
@@ -145,7 +152,7 @@ impl Tracer<'_> {
         for light in 0..self.lights.len() {
             let added = log.weighted_sum(|point| point.terms[light].diffuse + point.terms[light].specular);
             let is_shadowed = hit_buffer.shadows(vertex).iter().any(|shadow| shadow.light == light);
-            lights.push((added, is_shadowed));
+            lights.push(LightContribution { added, is_shadowed });
         }
 
         PixelBreakdown {

@@ -106,12 +106,12 @@ impl Cell {
 
     /// The colour that a light adds here, out of 1. The background gets none.
     fn added_by(&self, light: usize) -> Vec3 {
-        self.breakdown.lights.get(light).map_or(Vec3::ZERO, |(added, _)| *added)
+        self.breakdown.lights.get(light).map_or(Vec3::ZERO, |contribution| contribution.added)
     }
 
     /// Whether the scene has a shadow of this light here.
     fn is_shadowed(&self, light: usize) -> bool {
-        self.breakdown.lights.get(light).is_some_and(|(_, is_shadowed)| *is_shadowed)
+        self.breakdown.lights.get(light).is_some_and(|contribution| contribution.is_shadowed)
     }
 
     /// Whether the picture has the colour that the scene would have here without this light.
