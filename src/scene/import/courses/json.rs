@@ -1,81 +1,101 @@
-//! JSON whose values know their places in the file.
+//! Reads JSON into values that know their places in the file, so that every error can point to a line.
 
 use bevy::math::Vec3;
 use jsonc_parser::{ast::Value, common::Ranged};
 
-use super::{ByteRange, Course, number};
+use super::{ByteRange, SceneBuilder, parse_number};
 use crate::base::{Diagnostic, Message, Result, msg};
+use crate::scene::schema::choose;
 
-pub fn parse<'a>(course: &Course<'a>) -> Result<Value<'a>> {
-    let parsed = jsonc_parser::parse_to_ast(course.text, &Default::default(), &Default::default());
+/// Parses the whole text of the builder's file.
+pub fn parse<'a>(builder: &SceneBuilder<'a>) -> Result<Value<'a>> {
+    let parsed = jsonc_parser::parse_to_ast(builder.text, &Default::default(), &Default::default());
     let parsed = parsed.map_err(|error| {
-        course.error(&(error.range().start..error.range().end), msg!("json-syntax", detail = error.kind()))
+        let span = error.range().start..error.range().end;
+        builder.error(&span, msg!("json-syntax", detail = error.kind()))
     })?;
     parsed.value.ok_or_else(|| msg!("file-empty").into())
 }
 
+/// One value in a JSON file. The methods that read it give an error if it has another type.
 #[derive(Clone, Copy)]
 pub struct Node<'a> {
-    text: &'a str,
+    /// The text of the whole file.
+    file_text: &'a str,
     value: &'a Value<'a>,
-    /// Its own, or that of the list that it is in.
+    /// The key that the value is stored under. An item of a list has the list's key, and the root has none.
     pub key: &'a str,
 }
 
 impl<'a> Node<'a> {
-    pub fn new(course: &Course<'a>, value: &'a Value<'a>, key: &'a str) -> Self {
-        Self { text: course.text, value, key }
+    pub fn root(file_text: &'a str, value: &'a Value<'a>) -> Self {
+        Self { file_text, value, key: "" }
     }
 
     pub fn span(self) -> ByteRange {
         self.value.start()..self.value.end()
     }
 
+    /// Makes an error that points to this value.
     pub fn error(self, cause: Message) -> Diagnostic {
-        let problem = Diagnostic::from(cause).at(self.text, Some(self.span()));
+        let problem = Diagnostic::from(cause).at(self.file_text, Some(self.span()));
         if self.key.is_empty() { problem } else { problem.for_key(self.key) }
     }
 
-    /// In the file's order.
+    /// The entries of this object, in the file's order. Any other value has none.
     pub fn entries(self) -> impl DoubleEndedIterator<Item = Self> {
         let entries = self.value.as_object().into_iter().flat_map(|object| &object.properties);
         entries.map(move |entry| Self { value: &entry.value, key: entry.name.as_str(), ..self })
     }
 
-    /// Its entries whose keys are not among these, which spaces part.
-    pub fn others(self, known: &'static str) -> Result<impl Iterator<Item = Self>> {
-        self.value.as_object().ok_or_else(|| self.error(msg!("json-expected-object")))?;
-        Ok(self.entries().filter(|entry| known.split(' ').all(|key| key != entry.key)))
+    /// The entries of this object whose keys are not among `known_keys`.
+    pub fn entries_except(self, known_keys: &'static [&'static str]) -> Result<impl Iterator<Item = Self>> {
+        if self.value.as_object().is_none() {
+            return Err(self.error(msg!("json-expected-object")));
+        }
+        Ok(self.entries().filter(|entry| !known_keys.contains(&entry.key)))
     }
 
+    /// The value under `key`. If the key is written twice, the last value counts.
     pub fn get(self, key: &str) -> Option<Self> {
         self.entries().rfind(|entry| entry.key == key)
     }
 
-    pub fn need(self, key: &str) -> Result<Self> {
+    /// The value under `key`, which must be there.
+    pub fn require(self, key: &str) -> Result<Self> {
         self.get(key).ok_or_else(|| self.error(msg!("missing-key")).for_key(key))
     }
 
-    pub fn or<T>(self, key: &str, default: T, read: fn(Self) -> Result<T>) -> Result<T> {
+    /// Reads the value under `key` with the function `read`. If the key is missing, returns `default`.
+    pub fn get_or<T>(self, key: &str, default: T, read: fn(Self) -> Result<T>) -> Result<T> {
         self.get(key).map_or(Ok(default), read)
     }
 
+    /// The items of the list under `key`. A missing list counts as an empty one.
+    pub fn items_under(self, key: &str) -> Result<Vec<Self>> {
+        self.get_or(key, Vec::new(), Self::items)
+    }
+
+    /// The items of this list.
     pub fn items(self) -> Result<Vec<Self>> {
         let list = self.value.as_array().ok_or_else(|| self.error(msg!("expected-list")))?;
         Ok(list.elements.iter().map(|value| Self { value, ..self }).collect())
     }
 
     pub fn text(self) -> Result<&'a str> {
-        self.value.as_string_lit().map(|text| &*text.value).ok_or_else(|| self.error(msg!("expected-text")))
+        let text = self.value.as_string_lit().ok_or_else(|| self.error(msg!("expected-text")))?;
+        Ok(&text.value)
     }
 
     pub fn number(self) -> Result<f32> {
-        number(self.value.as_number_lit().map_or("", |number| number.value)).map_err(|cause| self.error(cause))
+        let number = self.value.as_number_lit().ok_or_else(|| self.error(msg!("expected-number")))?;
+        parse_number(number.value).map_err(|cause| self.error(cause))
     }
 
+    /// Reads a list of exactly `N` numbers.
     pub fn numbers<const N: usize>(self) -> Result<[f32; N]> {
-        let numbers: Vec<f32> =
-            self.items().unwrap_or_default().into_iter().map(Self::number).collect::<Result<_>>()?;
+        let items = self.items().unwrap_or_default();
+        let numbers: Vec<f32> = items.into_iter().map(Self::number).collect::<Result<_>>()?;
         numbers.try_into().map_err(|_| self.error(msg!("expected-numbers", count = N)))
     }
 
@@ -83,8 +103,9 @@ impl<'a> Node<'a> {
         self.numbers().map(Vec3::from)
     }
 
-    /// Its text, which must be one of these.
+    /// Reads a text that must be one of `names`.
     pub fn choice(self, names: &[&'static str]) -> Result<&'static str> {
-        Ok(names[crate::scene::schema::choose(names, self.text()?).map_err(|cause| self.error(cause))?])
+        let index = choose(names, self.text()?).map_err(|cause| self.error(cause))?;
+        Ok(names[index])
     }
 }

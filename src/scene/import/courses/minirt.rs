@@ -1,125 +1,146 @@
-//! 42's miniRT: an element on each line, in the spelling of 2020 or the later one.
+//! Reads the scenes of 42's miniRT. Each line holds one element, in the spelling of 2020 or in the later one.
 
 use std::ops::RangeInclusive;
 
 use bevy::math::{Mat4, Quat, Vec3};
 
-use super::words::{Words, lines};
-use super::{ByteRange, Course, exact_sphere, material, number, plane, point_light, triangles};
+use super::parts::{exact_sphere, phong_material, plane, point_light, triangles};
+use super::words::{Words, commands};
+use super::{ByteRange, SceneBuilder, parse_number};
 use crate::base::{Result, msg};
 use crate::geometry::solid::face_axes;
 use crate::optics::FovAxis;
-use crate::scene::{CylinderKeys, Object, Section, ShapeKeys, TriangleKeys};
+use crate::scene::{CylinderKeys, Object, ShapeKeys, TriangleKeys};
 
-/// `x,y,z`.
-fn vector(words: &mut Words) -> Result<Vec3> {
-    let word = words.word().ok_or_else(|| words.error(msg!("course-too-short")))?;
-    let numbers: Option<Vec<f32>> = word.split(',').map(|part| number(part).ok()).collect();
-    let numbers = numbers.and_then(|numbers| <[f32; 3]>::try_from(numbers).ok());
-    numbers.map(Vec3::from).ok_or_else(|| words.error(msg!("course-expected-commas")))
+/// The widest field of view that we draw, in degrees. The assignment allows 180, which no flat picture can show.
+const WIDEST_FOV: f32 = 179.0;
+/// If the sine of the angle between the camera's direction and the y axis is less than this, y cannot serve as "up".
+const VERTICAL_SINE: f32 = 1e-4;
+
+pub fn read(builder: &mut SceneBuilder) -> Result<()> {
+    builder.scene.lighting.model.ambient = Vec3::ZERO;
+    builder.scene.lighting.model.two_sided = true;
+    builder.scene.camera.fov_axis = FovAxis::Horizontal;
+    for (element, mut words) in commands(builder.text) {
+        let span = words.span.clone();
+        match element {
+            "R" => builder.set_size(&span, words.numbers()?)?,
+            "A" => {
+                let brightness = read_brightness(builder, &mut words)?;
+                builder.scene.lighting.model.ambient = brightness * read_color(builder, &mut words)?;
+            }
+            "C" | "c" if builder.has_camera() => {
+                builder.warn(&span, msg!("course-first-camera"));
+                words.skip_rest();
+            }
+            "C" | "c" => read_camera(builder, &span, &mut words)?,
+            "L" | "l" => read_light(builder, &span, &mut words)?,
+            _ => read_object(builder, element, &span, &mut words)?,
+        }
+        words.expect_end(builder);
+    }
+    Ok(())
 }
 
-/// The student's own program must refuse what is out of range. Here it is taken as it is, with a warning.
-fn check_range(course: &mut Course, words: &Words, values: &[f32], range: RangeInclusive<f32>) {
-    if let Some(value) = values.iter().find(|value| !range.contains(value)) {
-        course.warn(&words.span, msg!("course-out-of-range", value = value, min = range.start(), max = range.end()));
+fn read_camera(builder: &mut SceneBuilder, span: &ByteRange, words: &mut Words) -> Result<()> {
+    let position = read_vector(words)?;
+    let forward = read_direction(builder, words)?;
+    let mut fov = words.number()?;
+    if fov > WIDEST_FOV && fov <= 180.0 {
+        builder.warn(&words.span, msg!("course-too-wide", limit = WIDEST_FOV));
+        fov = WIDEST_FOV;
+    }
+    let is_vertical = forward.cross(Vec3::Y).length() < VERTICAL_SINE;
+    let up = if is_vertical { Vec3::Z * forward.y } else { Vec3::Y };
+    builder.look_along(span, position, forward, up, fov);
+    Ok(())
+}
+
+/// Reads a point light. If the line gives no colour, the light is white.
+fn read_light(builder: &mut SceneBuilder, span: &ByteRange, words: &mut Words) -> Result<()> {
+    let position = read_vector(words)?;
+    let brightness = read_brightness(builder, words)?;
+    let color = if words.has_more() { read_color(builder, words)? } else { Vec3::ONE };
+    builder.add_light(span, None, brightness * color, point_light(position))
+}
+
+/// Reads a shape and its colour. Students add elements of their own, so an unknown one gives only a warning.
+fn read_object(builder: &mut SceneBuilder, element: &str, span: &ByteRange, words: &mut Words) -> Result<()> {
+    let object = match element {
+        "sp" => exact_sphere(read_vector(words)?, read_half(words)?),
+        "pl" => plane(read_vector(words)?, read_direction(builder, words)?),
+        "tr" => triangles(TriangleKeys::new(&[read_vector(words)?, read_vector(words)?, read_vector(words)?])),
+        "cy" => read_cylinder(builder, words)?,
+        "sq" => read_square(builder, words)?,
+        _ => {
+            builder.warn_ignored(span, element);
+            words.skip_rest();
+            return Ok(());
+        }
+    };
+    let color = read_color(builder, words)?;
+    let material = builder.add_material(span, phong_material(color, color, Vec3::ZERO, 0.0));
+    builder.add_object(span, element, object, Mat4::IDENTITY, material)
+}
+
+/// Reads a cylinder's centre, direction, diameter and height.
+fn read_cylinder(builder: &mut SceneBuilder, words: &mut Words) -> Result<Object> {
+    let position = read_vector(words)?;
+    let direction = read_direction(builder, words)?;
+    let keys = CylinderKeys { radius: read_half(words)?, height: words.number()?, exact: true, ..Default::default() };
+    let (axis, angle) = Quat::from_rotation_arc(Vec3::Y, direction).to_axis_angle();
+    Ok(Object { position, axis, angle: angle.to_degrees(), ..Object::with_shape_keys(ShapeKeys::Cylinder(keys)) })
+}
+
+/// Reads a square's centre, normal and side, and makes it from two triangles.
+fn read_square(builder: &mut SceneBuilder, words: &mut Words) -> Result<Object> {
+    let position = read_vector(words)?;
+    let [right, up] = face_axes(read_direction(builder, words)?);
+    let half_side = read_half(words)?;
+    let corners = [-right - up, right - up, right + up, up - right].map(|corner| corner * half_side);
+    let mut keys = TriangleKeys::new(&corners);
+    keys.faces = [Vec3::new(0.0, 1.0, 2.0), Vec3::new(0.0, 2.0, 3.0)].into();
+    Ok(Object { position, ..triangles(keys) })
+}
+
+/// Reads a diameter or a side, and returns half of it.
+fn read_half(words: &mut Words) -> Result<f32> {
+    Ok(words.number()? / 2.0)
+}
+
+/// Reads three numbers that are written as one word, `x,y,z`.
+fn read_vector(words: &mut Words) -> Result<Vec3> {
+    let word = words.require_word()?;
+    let numbers: Result<Vec<f32>, _> = word.split(',').map(parse_number).collect();
+    match numbers.as_deref() {
+        Ok(&[x, y, z]) => Ok(Vec3::new(x, y, z)),
+        _ => Err(words.error(msg!("course-expected-commas"))),
     }
 }
 
-fn direction(course: &mut Course, words: &mut Words) -> Result<Vec3> {
-    let direction = vector(words)?;
-    check_range(course, words, direction.as_ref(), -1.0..=1.0);
+/// Reads a direction, and normalises it.
+fn read_direction(builder: &mut SceneBuilder, words: &mut Words) -> Result<Vec3> {
+    let direction = read_vector(words)?;
+    warn_if_outside(builder, words, direction.as_ref(), -1.0..=1.0);
     direction.try_normalize().ok_or_else(|| words.error(msg!("zero-direction")))
 }
 
-fn color(course: &mut Course, words: &mut Words) -> Result<Vec3> {
-    let color = vector(words)?;
-    check_range(course, words, color.as_ref(), 0.0..=255.0);
+/// Reads a colour whose channels go from 0 to 255, and returns channels from 0 to 1.
+fn read_color(builder: &mut SceneBuilder, words: &mut Words) -> Result<Vec3> {
+    let color = read_vector(words)?;
+    warn_if_outside(builder, words, color.as_ref(), 0.0..=255.0);
     Ok(color / 255.0)
 }
 
-/// A light's brightness.
-fn ratio(course: &mut Course, words: &mut Words) -> Result<f32> {
-    let ratio = words.number()?;
-    check_range(course, words, &[ratio], 0.0..=1.0);
-    Ok(ratio)
+fn read_brightness(builder: &mut SceneBuilder, words: &mut Words) -> Result<f32> {
+    let brightness = words.number()?;
+    warn_if_outside(builder, words, &[brightness], 0.0..=1.0);
+    Ok(brightness)
 }
 
-pub fn read(course: &mut Course) -> Result<()> {
-    let model = &mut course.scene.lighting.model;
-    (model.ambient, model.two_sided, course.scene.camera.fov_axis) = (Vec3::ZERO, true, FovAxis::Horizontal);
-    for (element, mut words) in lines(course.text) {
-        let span = words.span.clone();
-        match element {
-            "R" => course.set_size(&span, words.numbers()?)?,
-            "A" => course.scene.lighting.model.ambient = ratio(course, &mut words)? * color(course, &mut words)?,
-            "C" | "c" if course.spans.contains_key(&Section::Camera) => {
-                course.warn(&span, msg!("course-first-camera"));
-                continue;
-            }
-            "C" | "c" => camera(course, &span, &mut words)?,
-            "L" | "l" => {
-                let (light, ratio) = (point_light(vector(&mut words)?), ratio(course, &mut words)?);
-                let tint = if words.has_more() { color(course, &mut words)? } else { Vec3::ONE };
-                course.add_light(&span, None, ratio * tint, light)?;
-            }
-            _ => {
-                let Some(object) = object(course, element, &mut words)? else {
-                    course.ignore(&span, element);
-                    continue;
-                };
-                let color = color(course, &mut words)?;
-                let material = course.add_material(&span, material(color, color, Vec3::ZERO, 0.0));
-                course.add_object(&span, element, object, Mat4::IDENTITY, material)?;
-            }
-        }
-        words.end(course);
+/// The assignment tells students to refuse a value that is out of its range. We use the value, and give a warning.
+fn warn_if_outside(builder: &mut SceneBuilder, words: &Words, values: &[f32], range: RangeInclusive<f32>) {
+    if let Some(value) = values.iter().find(|value| !range.contains(value)) {
+        builder.warn(&words.span, msg!("course-out-of-range", value = value, min = range.start(), max = range.end()));
     }
-    Ok(())
-}
-
-fn camera(course: &mut Course, span: &ByteRange, words: &mut Words) -> Result<()> {
-    const WIDEST: f32 = 179.0;
-    let (position, forward, mut fov) = (vector(words)?, direction(course, words)?, words.number()?);
-    // The subject allows 180, which no flat picture can show.
-    if (WIDEST.next_up()..=180.0).contains(&fov) {
-        course.warn(&words.span, msg!("course-too-wide", limit = WIDEST));
-        fov = WIDEST;
-    }
-    let up = if forward.cross(Vec3::Y).length() < 1e-4 { Vec3::Z * forward.y } else { Vec3::Y };
-    course.look_along(span, position, forward, up, fov);
-    Ok(())
-}
-
-/// None for an element of an author's own.
-fn object(course: &mut Course, element: &str, words: &mut Words) -> Result<Option<Object>> {
-    Ok(Some(match element {
-        "sp" => exact_sphere(vector(words)?, words.number()? / 2.0),
-        "pl" => plane(vector(words)?, direction(course, words)?),
-        "tr" => triangles(TriangleKeys::new(&[vector(words)?, vector(words)?, vector(words)?])),
-        "cy" => {
-            let (center, along) = (vector(words)?, direction(course, words)?);
-            let (axis, angle) = Quat::from_rotation_arc(Vec3::Y, along).to_axis_angle();
-            let keys = CylinderKeys {
-                radius: words.number()? / 2.0,
-                height: words.number()?,
-                exact: true,
-                ..CylinderKeys::default()
-            };
-            Object {
-                position: center,
-                axis,
-                angle: angle.to_degrees(),
-                ..Object::with_shape_keys(ShapeKeys::Cylinder(keys))
-            }
-        }
-        "sq" => {
-            let (position, [right, up], half) =
-                (vector(words)?, face_axes(direction(course, words)?), words.number()? / 2.0);
-            let mut keys = TriangleKeys::new(&[-right - up, right - up, right + up, up - right].map(|it| it * half));
-            keys.faces = [Vec3::new(0.0, 1.0, 2.0), Vec3::new(0.0, 2.0, 3.0)].into();
-            Object { position, ..triangles(keys) }
-        }
-        _ => return Ok(None),
-    }))
 }

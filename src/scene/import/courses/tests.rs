@@ -33,6 +33,7 @@ const USC: &str = "2\nAMB: 0.1 0.1 0.1\nlight\npos: 0 0 0\ncol: 1 1 1\ntriangle\
 const MINIRT: &str =
     "A 0.2 255,255,255\nC 0,9,0 0,-0.5,0 70\n\tL 0,4,0 0.4\npl 0,0,0 0,-1,0 255,0,51\ncy 5,1,0 1,0,0 2 4 9,9,9";
 
+/// A file's name and its text, for each course.
 const ALL: [(&str, &str); 5] =
     [("b.json", BROWN), ("t.JSON", TORONTO), ("a.test", UCSD), ("a.scene", USC), ("a.rt", MINIRT)];
 
@@ -40,7 +41,7 @@ fn load(file: &Source) -> Result<LoadedScene, Diagnostic> {
     LoadedScene::new(file, &[], &AssetCache::default())
 }
 
-fn middle(loaded: &LoadedScene) -> Probe {
+fn probe_middle(loaded: &LoadedScene) -> Probe {
     Tracer::new(&loaded.resolved(), 0.0, UVec2::splat(9)).probe(UVec2::splat(4))
 }
 
@@ -60,17 +61,16 @@ fn each_course_is_lit_by_its_own_rules_and_named_by_its_lines() {
     ];
     for ((name, text), (color, object, size)) in ALL.into_iter().zip(answers) {
         let loaded = load(&Folder::new().write(name, format!("\u{feff}{}", text.replace('\n', " \r\n")))).unwrap();
-        let probe = middle(&loaded);
-        assert_eq!(
-            (probe.color, &*probe.surface.unwrap().object, loaded.scene.render.size),
-            (color, object, size.into())
-        );
+        let probe = probe_middle(&loaded);
+        assert_eq!(probe.color, color, "{name}");
+        assert_eq!(probe.surface.unwrap().object, object);
+        assert_eq!(loaded.scene.render.size, size.into());
         assert_eq!(loaded.warnings(), [], "{name}");
     }
 }
 
 #[test]
-fn what_a_courses_own_files_really_hold_is_read_with_a_word_where_it_needs_one() {
+fn oddities_of_the_courses_own_files_open_with_at_most_a_warning() {
     let ray_casting = TORONTO.replace(r#""material": "wall", "#, "");
     for (name, text, warnings) in [
         ("a.test", format!("{UCSD}diffuse 1 0 0\ntri 0 0 1\n"), &["course-left-out"][..]),
@@ -84,8 +84,8 @@ fn what_a_courses_own_files_really_hold_is_read_with_a_word_where_it_needs_one()
 
 #[test]
 fn a_texture_is_found_from_the_parent_folder_and_a_missing_one_is_a_warning() {
-    let (folder, text) =
-        (Folder::new(), BROWN.replace(r#""shininess": 9"#, r#""textureFile": "maps/t.gif", "blend": 0.5"#));
+    let folder = Folder::new();
+    let text = BROWN.replace(r#""shininess": 9"#, r#""textureFile": "maps/t.gif", "blend": 0.5"#);
     let file = folder
         .write("scenes/a.json", text.replace("[0, 0, 1],", "[0, 0, 0],").replace("[0, 0, 5, 90]", "[0, 1, 0, 0]"));
     let warnings = load(&file).unwrap().warnings();
@@ -93,13 +93,15 @@ fn a_texture_is_found_from_the_parent_folder_and_a_missing_one_is_a_warning() {
     // +z is three quarters of the way round from +x.
     let stripes = image::RgbImage::from_fn(6, 1, |x, _| image::Rgb([0, 0, if x == 4 { 204 } else { 0 }]));
     folder.write("maps/t.gif", encoded(stripes, image::ImageFormat::Gif));
-    assert_eq!(middle(&load(&file).unwrap()).color, [25, 25, 51]);
+    assert_eq!(probe_middle(&load(&file).unwrap()).color, [25, 25, 51]);
 }
 
 #[test]
 fn what_is_wrong_is_an_error_and_what_is_ignored_a_warning_each_with_its_line() {
-    let doubling =
-        (1..60).map(|it| format!(r#"{{"name": "{it}", "groups": [{{"name": "{0}"}}, {{"name": "{0}"}}]}}, "#, it - 1));
+    // Each template holds the one before it twice, so the last stands for 2^59 groups.
+    let doubling = (1..60).map(|level| {
+        format!(r#"{{"name": "{level}", "groups": [{{"name": "{0}"}}, {{"name": "{0}"}}]}}, "#, level - 1)
+    });
     let bomb =
         format!(r#"{{"name": "0"}}, {}{{"name": "ball", "groups": [{{"name": "59"}}],"#, doubling.collect::<String>());
     for (which, from, to, cause, line) in [
@@ -124,7 +126,7 @@ fn what_is_wrong_is_an_error_and_what_is_ignored_a_warning_each_with_its_line() 
     ] {
         let (name, text) = ALL[which];
         let found = load(&Folder::new().write(name, text.replacen(from, to, 1)))
-            .map_or_else(|error| error, |it| it.warnings().remove(0));
+            .map_or_else(|error| error, |loaded| loaded.warnings().remove(0));
         assert_eq!((found.cause.key, found.place.map(|place| place.line)), (cause, Some(line)), "{to}");
         assert!(found.file.unwrap().ends_with(name));
     }
@@ -138,7 +140,8 @@ proptest! {
         which in 0..5usize,
         changes in prop::collection::vec((any::<prop::sample::Index>(), "[-0-9e.,\\[\\]\"\n 中]{0,2}"), 0..3),
     ) {
-        let (name, mut text) = (ALL[which].0, ALL[which].1.to_owned());
+        let (name, text) = ALL[which];
+        let mut text = text.to_owned();
         for (place, filler) in changes {
             let start = text.floor_char_boundary(place.index(text.len()));
             text.replace_range(start..text.ceil_char_boundary(start + 1), &filler);
@@ -148,7 +151,7 @@ proptest! {
             Ok(file) => {
                 let saved = file.rewritten(&file.scene, Source::builtin("a.toml"));
                 prop_assert!(file.scene.camera.position.abs().cmple(Vec3::splat(1e9)).all());
-                prop_assert_eq!(SceneFile::parse(saved.source, saved.text).map(|it| it.scene), Ok(file.scene));
+                prop_assert_eq!(SceneFile::parse(saved.source, saved.text).map(|reopened| reopened.scene), Ok(file.scene));
             }
         }
     }

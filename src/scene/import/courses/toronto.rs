@@ -1,115 +1,165 @@
-//! Toronto CSC 317: JSON with lists of materials, lights and objects.
+//! Reads the scenes of Toronto CSC 317. A file is JSON, with a camera and lists of materials, lights and objects.
 
 use std::collections::HashMap;
 
 use bevy::math::{Mat4, UVec2, Vec3};
 
-use super::{
-    Course, directional_light, exact_sphere, faceted_model, json::Node, material, plane, point_light, triangles,
-};
+use super::parts::{directional_light, exact_sphere, faceted_model, phong_material, plane, point_light, triangles};
+use super::{SceneBuilder, json::Node};
 use crate::base::{Result, msg};
 use crate::optics::Clipping;
 use crate::scene::{Object, TriangleKeys, import::companions::locate, schema::nearest};
 
-fn ignore_others(course: &mut Course, node: Node, known: &'static str) -> Result<()> {
-    node.others(known)?.for_each(|other| course.ignore(&other.span(), other.key));
-    Ok(())
-}
+/// The size of the course's pictures, in pixels.
+const PICTURE_SIZE: UVec2 = UVec2::new(640, 360);
+/// How many mirror rays are followed, one after another.
+const BOUNCES: u32 = 10;
+/// The strength of the ambient light, which the course fixes.
+const AMBIENT_LIGHT: f32 = 0.1;
+/// The largest cosine between the camera's `look` and `up` that still counts as a right angle. It allows for numbers
+/// that were rounded in the file.
+const RIGHT_ANGLE_COSINE: f32 = 1e-3;
 
-pub fn read(course: &mut Course, root: Node) -> Result<()> {
-    ignore_others(course, root, "camera materials lights objects")?;
-    (course.scene.render.size, course.scene.render.bounces) = (UVec2::new(640, 360), 10);
-    course.scene.lighting.model.ambient = Vec3::splat(0.1);
-    camera(course, root.need("camera")?)?;
-    let mut materials = HashMap::new();
-    for node in root.or("materials", Vec::new(), Node::items)? {
-        ignore_others(course, node, "name ka kd ks km phong_exponent")?;
-        let (name, color) = (node.need("name")?.text()?, |key: &str| node.need(key)?.vector());
-        let mut made = material(color("ka")?, color("kd")?, color("ks")?, node.need("phong_exponent")?.number()?);
-        (made.name, made.traced.reflection) = (name.into(), color("km")?);
-        materials.insert(name, course.add_material(&node.span(), made));
+/// For each material's name in the file, its name in the scene.
+type MaterialNames<'a> = HashMap<&'a str, String>;
+
+pub fn read(builder: &mut SceneBuilder, root: Node) -> Result<()> {
+    warn_of_other_keys(builder, root, &["camera", "materials", "lights", "objects"])?;
+    builder.scene.render.size = PICTURE_SIZE;
+    builder.scene.render.bounces = BOUNCES;
+    builder.scene.lighting.model.ambient = Vec3::splat(AMBIENT_LIGHT);
+    read_camera(builder, root.require("camera")?)?;
+    let materials = read_materials(builder, root)?;
+    for light in root.items_under("lights")? {
+        read_light(builder, light)?;
     }
-    for node in root.or("lights", Vec::new(), Node::items)? {
-        let kind = node.need("type")?;
-        let (light, keys) = match kind.text()? {
-            "point" => (point_light(node.need("position")?.vector()?), "type color position"),
-            "directional" => (directional_light(node.need("direction")?.vector()?), "type color direction"),
-            other => {
-                course.ignore(&kind.span(), other);
-                continue;
-            }
-        };
-        ignore_others(course, node, keys)?;
-        course.add_light(&kind.span(), None, node.need("color")?.vector()?, light)?;
-    }
-    for node in root.or("objects", Vec::new(), Node::items)? {
-        let kind = node.need("type")?;
-        let Some((object, keys)) = object(course, node, kind.text()?)? else {
-            course.ignore(&kind.span(), kind.text()?);
-            continue;
-        };
-        ignore_others(course, node, keys)?;
-        // The first assignment only casts rays, and its files have no materials.
-        let Some(named) = node.get("material") else {
-            course.add_object(&kind.span(), kind.text()?, object, Mat4::IDENTITY, String::new())?;
-            continue;
-        };
-        let name = named.text()?;
-        let unknown = || {
-            named.error(msg!(
-                "course-unknown-material",
-                name = name,
-                nearest = nearest(name, materials.keys().copied())
-            ))
-        };
-        course.add_object(
-            &kind.span(),
-            kind.text()?,
-            object,
-            Mat4::IDENTITY,
-            materials.get(name).ok_or_else(unknown)?.clone(),
-        )?;
+    for object in root.items_under("objects")? {
+        read_object(builder, object, &materials)?;
     }
     Ok(())
 }
 
-/// The picture is a rectangle ahead of the eye, and rays start from it.
-fn camera(course: &mut Course, node: Node) -> Result<()> {
-    ignore_others(course, node, "type eye look up focal_length width height")?;
-    node.or("type", "", |kind| kind.choice(&["perspective"]))?;
-    let [focal_length, width, height] = ["focal_length", "width", "height"].map(|key| {
-        let length = node.need(key)?;
-        length.number().and_then(|it| if it > 0.0 { Ok(it) } else { Err(length.error(msg!("not-positive"))) })
-    });
-    let (focal_length, height) = (focal_length?, height?);
-    let (look, up) = (node.need("look")?.vector()?, node.need("up")?.vector()?);
-    if look.normalize_or_zero().dot(up.normalize_or_zero()).abs() > 1e-3 {
-        course.warn(&node.need("up")?.span(), msg!("course-up-slanted"));
+/// In this course the picture is a rectangle, `focal_length` ahead of the eye, and rays start from that rectangle.
+fn read_camera(builder: &mut SceneBuilder, node: Node) -> Result<()> {
+    warn_of_other_keys(builder, node, &["type", "eye", "look", "up", "focal_length", "width", "height"])?;
+    if let Some(kind) = node.get("type") {
+        kind.choice(&["perspective"])?;
+    }
+    let focal_length = read_length(node.require("focal_length")?)?;
+    let height = read_length(node.require("height")?)?;
+    let look = node.require("look")?.vector()?;
+    let up = node.require("up")?.vector()?;
+    if look.normalize_or_zero().dot(up.normalize_or_zero()).abs() > RIGHT_ANGLE_COSINE {
+        builder.warn(&node.require("up")?.span(), msg!("course-up-slanted"));
     }
     let fov = 2.0 * (height / 2.0 / focal_length).atan().to_degrees();
-    course.look_along(&node.span(), node.need("eye")?.vector()?, look, up, fov);
-    let camera = &mut course.scene.camera;
-    (camera.aspect, camera.near, camera.clipping) = (width? / height, focal_length, Clipping::Near);
+    builder.look_along(&node.span(), node.require("eye")?.vector()?, look, up, fov);
+    let camera = &mut builder.scene.camera;
+    camera.aspect = read_length(node.require("width")?)? / height;
+    camera.near = focal_length;
+    camera.clipping = Clipping::Near;
     Ok(())
 }
 
-/// With the keys that it is made from. None for an unknown kind.
-fn object(course: &mut Course, node: Node, kind: &str) -> Result<Option<(Object, &'static str)>> {
-    let vector = |key: &str| node.need(key)?.vector();
-    Ok(Some(match kind {
-        "sphere" => (exact_sphere(vector("center")?, node.need("radius")?.number()?), "type material center radius"),
-        "plane" => (plane(vector("point")?, vector("normal")?), "type material point normal"),
-        "triangle" => {
-            let corners: Vec<Vec3> =
-                node.need("corners")?.items()?.into_iter().map(Node::vector).collect::<Result<_>>()?;
-            (triangles(TriangleKeys::new(&corners)), "type material corners")
+/// Reads a number that must be above 0.
+fn read_length(node: Node) -> Result<f32> {
+    let length = node.number()?;
+    if length > 0.0 { Ok(length) } else { Err(node.error(msg!("not-positive"))) }
+}
+
+fn read_materials<'a>(builder: &mut SceneBuilder, root: Node<'a>) -> Result<MaterialNames<'a>> {
+    let mut names = MaterialNames::new();
+    for node in root.items_under("materials")? {
+        warn_of_other_keys(builder, node, &["name", "ka", "kd", "ks", "km", "phong_exponent"])?;
+        let name = node.require("name")?.text()?;
+        let color = |key: &str| node.require(key)?.vector();
+        let mut material =
+            phong_material(color("ka")?, color("kd")?, color("ks")?, node.require("phong_exponent")?.number()?);
+        material.name = name.into();
+        material.traced.reflection = color("km")?;
+        names.insert(name, builder.add_material(&node.span(), material));
+    }
+    Ok(names)
+}
+
+fn read_light(builder: &mut SceneBuilder, node: Node) -> Result<()> {
+    let kind = node.require("type")?;
+    let light = match kind.text()? {
+        "point" => {
+            warn_of_other_keys(builder, node, &["type", "color", "position"])?;
+            point_light(node.require("position")?.vector()?)
         }
+        "directional" => {
+            warn_of_other_keys(builder, node, &["type", "color", "direction"])?;
+            directional_light(node.require("direction")?.vector()?)
+        }
+        unknown => {
+            builder.warn_ignored(&kind.span(), unknown);
+            return Ok(());
+        }
+    };
+    builder.add_light(&kind.span(), None, node.require("color")?.vector()?, light)
+}
+
+fn read_object(builder: &mut SceneBuilder, node: Node, materials: &MaterialNames) -> Result<()> {
+    let kind = node.require("type")?;
+    let shape_name = kind.text()?;
+    let Some(object) = read_shape(builder, node, shape_name)? else {
+        builder.warn_ignored(&kind.span(), shape_name);
+        return Ok(());
+    };
+    let material = match node.get("material") {
+        Some(name) => find_material(name, materials)?,
+        // The course's first assignment only casts rays, and its files have no materials.
+        None => String::new(),
+    };
+    builder.add_object(&kind.span(), shape_name, object, Mat4::IDENTITY, material)
+}
+
+/// Reads the keys of an object's shape. Returns `None` if the shape is unknown.
+fn read_shape(builder: &mut SceneBuilder, node: Node, shape_name: &str) -> Result<Option<Object>> {
+    let vector = |key: &str| node.require(key)?.vector();
+    let object = match shape_name {
+        "sphere" => {
+            warn_of_other_keys(builder, node, &["type", "material", "center", "radius"])?;
+            exact_sphere(vector("center")?, node.require("radius")?.number()?)
+        }
+        "plane" => {
+            warn_of_other_keys(builder, node, &["type", "material", "point", "normal"])?;
+            plane(vector("point")?, vector("normal")?)
+        }
+        "triangle" => {
+            warn_of_other_keys(builder, node, &["type", "material", "corners"])?;
+            let corners = node.require("corners")?.items()?;
+            let corners: Vec<Vec3> = corners.into_iter().map(Node::vector).collect::<Result<_>>()?;
+            triangles(TriangleKeys::new(&corners))
+        }
+        // A "triangle soup" is a model with no shared vertices, as an STL file holds.
         "soup" => {
-            let named = node.need("stl")?;
-            let file = locate(course.file, named.text()?.as_bytes());
-            course.expect_model(&file, named);
-            (faceted_model(file), "type material stl")
+            warn_of_other_keys(builder, node, &["type", "material", "stl"])?;
+            let file_name = node.require("stl")?;
+            let file = locate(builder.file, file_name.text()?.as_bytes());
+            builder.note_if_missing(&file, file_name);
+            faceted_model(file)
         }
         _ => return Ok(None),
-    }))
+    };
+    Ok(Some(object))
+}
+
+/// Returns the scene's name for the material that `node` names.
+fn find_material(node: Node, materials: &MaterialNames) -> Result<String> {
+    let name = node.text()?;
+    materials.get(name).cloned().ok_or_else(|| {
+        let nearest = nearest(name, materials.keys().copied());
+        node.error(msg!("course-unknown-material", name = name, nearest = nearest))
+    })
+}
+
+/// Gives a warning for each key that is not among `known_keys`.
+fn warn_of_other_keys(builder: &mut SceneBuilder, object: Node, known_keys: &'static [&'static str]) -> Result<()> {
+    for entry in object.entries_except(known_keys)? {
+        builder.warn_ignored(&entry.span(), entry.key);
+    }
+    Ok(())
 }

@@ -1,67 +1,105 @@
-//! USC CSCI 420: a count, the ambient light, and then spheres, triangles and lights with every field in order.
+//! Reads the scenes of USC CSCI 420. A file has a count of items, the ambient light, and then the items: spheres,
+//! triangles and lights. Every field has a label such as `pos:`, and the fields come in a fixed order.
 
 use bevy::math::{Mat4, UVec2, Vec3};
 
-use super::{Course, exact_sphere, material, point_light, triangles, words::Words};
+use super::parts::{exact_sphere, phong_material, point_light, triangles};
+use super::{ByteRange, SceneBuilder, words::Words};
 use crate::base::{Result, msg};
 use crate::optics::lighting::Specular;
 use crate::scene::{TriangleKeys, schema::choose};
 
-fn field<'a, 'b>(words: &'b mut Words<'a>, label: &str) -> Result<&'b mut Words<'a>> {
-    match words.word() {
-        Some(word) if word.eq_ignore_ascii_case(label) => Ok(words),
-        Some(_) => Err(words.error(msg!("course-expected-word", word = label))),
-        None => Err(words.error(msg!("file-cut-off"))),
-    }
-}
+/// The size of the course's pictures, in pixels.
+const PICTURE_SIZE: UVec2 = UVec2::new(640, 480);
+/// The vertical field of view of the course's camera, in degrees. The camera is at the origin, and looks along -z.
+const FOV: f32 = 60.0;
+const ITEM_KINDS: [&str; 3] = ["sphere", "triangle", "light"];
 
-/// The ambient light is added as it stands, whatever the surface.
-fn surface(course: &mut Course, words: &mut Words) -> Result<String> {
-    let span = field(words, "dif:")?.span.clone();
-    let made = material(Vec3::ONE, words.vector()?, field(words, "spe:")?.vector()?, field(words, "shi:")?.number()?);
-    Ok(course.add_material(&span, made))
-}
-
-pub fn read(course: &mut Course) -> Result<()> {
-    const ITEMS: [&str; 3] = ["sphere", "triangle", "light"];
-    let mut words = Words::new(course.text, course.text);
-    let count = words.count()?;
-    course.look_along(&words.span, Vec3::ZERO, Vec3::NEG_Z, Vec3::Y, 60.0);
-    let (model, render) = (&mut course.scene.lighting.model, &mut course.scene.render);
-    (model.ambient, model.specular) = (field(&mut words, "amb:")?.vector()?, Specular::Phong);
-    (render.size, render.background) = (UVec2::new(640, 480), Vec3::ONE);
+pub fn read(builder: &mut SceneBuilder) -> Result<()> {
+    let mut words = Words::new(builder.text, builder.text);
+    let count = words.whole_number()?;
+    builder.look_along(&words.span, Vec3::ZERO, Vec3::NEG_Z, Vec3::Y, FOV);
+    let scene = &mut builder.scene;
+    scene.lighting.model.ambient = labelled_vector(&mut words, "amb:")?;
+    scene.lighting.model.specular = Specular::Phong;
+    scene.render.size = PICTURE_SIZE;
+    scene.render.background = Vec3::ONE;
     for found in 0..count {
-        let word =
-            words.word().ok_or_else(|| words.error(msg!("course-too-few-items", count = count, found = found)))?;
-        let (item, span) = (ITEMS[choose(&ITEMS, word).map_err(|cause| words.error(cause))?], words.span.clone());
-        match item {
-            "light" => {
-                let light = point_light(field(&mut words, "pos:")?.vector()?);
-                course.add_light(&span, None, field(&mut words, "col:")?.vector()?, light)?;
-            }
-            "sphere" => {
-                let object = exact_sphere(field(&mut words, "pos:")?.vector()?, field(&mut words, "rad:")?.number()?);
-                let material = surface(course, &mut words)?;
-                course.add_object(&span, item, object, Mat4::IDENTITY, material)?;
-            }
-            _ => {
-                let (mut positions, mut normals, mut materials) = (Vec::new(), Vec::new(), Vec::new());
-                for _ in 0..3 {
-                    positions.push(field(&mut words, "pos:")?.vector()?);
-                    normals.push(field(&mut words, "nor:")?.vector()?);
-                    materials.push(surface(course, &mut words)?);
-                }
-                let (mut keys, first) = (TriangleKeys::new(&positions), materials[0].clone());
-                keys.normals = normals.into();
-                if materials.iter().any(|material| *material != first) {
-                    keys.vertex_materials = materials;
-                }
-                course.add_object(&span, item, triangles(keys), Mat4::IDENTITY, first)?;
-            }
+        let Some(word) = words.word() else {
+            return Err(words.error(msg!("course-too-few-items", count = count, found = found)));
+        };
+        let span = words.span.clone();
+        let index = choose(&ITEM_KINDS, word).map_err(|cause| words.error(cause))?;
+        match ITEM_KINDS[index] {
+            "light" => read_light(builder, &span, &mut words)?,
+            "sphere" => read_sphere(builder, &span, &mut words)?,
+            _ => read_triangle(builder, &span, &mut words)?,
         }
     }
     if words.word().is_some() {
-        course.warn(&words.span, msg!("course-uncounted", count = count));
+        builder.warn(&words.span, msg!("course-uncounted", count = count));
     }
     Ok(())
+}
+
+fn read_light(builder: &mut SceneBuilder, span: &ByteRange, words: &mut Words) -> Result<()> {
+    let position = labelled_vector(words, "pos:")?;
+    let color = labelled_vector(words, "col:")?;
+    builder.add_light(span, None, color, point_light(position))
+}
+
+fn read_sphere(builder: &mut SceneBuilder, span: &ByteRange, words: &mut Words) -> Result<()> {
+    let position = labelled_vector(words, "pos:")?;
+    let radius = labelled_number(words, "rad:")?;
+    let material = read_material(builder, words)?;
+    builder.add_object(span, "sphere", exact_sphere(position, radius), Mat4::IDENTITY, material)
+}
+
+/// Reads a triangle, each of whose vertices has a position, a normal and a material.
+fn read_triangle(builder: &mut SceneBuilder, span: &ByteRange, words: &mut Words) -> Result<()> {
+    let mut positions = Vec::new();
+    let mut normals = Vec::new();
+    let mut materials = Vec::new();
+    for _ in 0..3 {
+        positions.push(labelled_vector(words, "pos:")?);
+        normals.push(labelled_vector(words, "nor:")?);
+        materials.push(read_material(builder, words)?);
+    }
+    let mut keys = TriangleKeys::new(&positions);
+    keys.normals = normals.into();
+    let first_material = materials[0].clone();
+    if materials.iter().any(|material| *material != first_material) {
+        keys.vertex_materials = materials;
+    }
+    builder.add_object(span, "triangle", triangles(keys), Mat4::IDENTITY, first_material)
+}
+
+/// Reads a material, adds it to the scene, and returns its name.
+fn read_material(builder: &mut SceneBuilder, words: &mut Words) -> Result<String> {
+    expect_label(words, "dif:")?;
+    let span = words.span.clone();
+    let diffuse = words.vector()?;
+    let specular = labelled_vector(words, "spe:")?;
+    let shininess = labelled_number(words, "shi:")?;
+    // The course adds the ambient light unchanged to every surface, which is what a white ambient colour does.
+    Ok(builder.add_material(&span, phong_material(Vec3::ONE, diffuse, specular, shininess)))
+}
+
+fn labelled_vector(words: &mut Words, label: &str) -> Result<Vec3> {
+    expect_label(words, label)?;
+    words.vector()
+}
+
+fn labelled_number(words: &mut Words, label: &str) -> Result<f32> {
+    expect_label(words, label)?;
+    words.number()
+}
+
+/// Reads a word that must be `label`, in upper or lower case.
+fn expect_label(words: &mut Words, label: &str) -> Result<()> {
+    match words.word() {
+        Some(word) if word.eq_ignore_ascii_case(label) => Ok(()),
+        Some(_) => Err(words.error(msg!("course-expected-word", word = label))),
+        None => Err(words.error(msg!("file-cut-off"))),
+    }
 }
