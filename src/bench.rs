@@ -92,7 +92,7 @@ impl Gpu {
 
     /// Draws a frame, and copies the picture from the GPU.
     pub fn picture(&mut self, scene: &Scene) -> RgbImage {
-        self.offscreen.picture(&scene.resolved, Spin::default(), SIZE).expect("a picture")
+        self.offscreen.draw(&scene.resolved, Spin::default(), SIZE).expect("a picture")
     }
 }
 

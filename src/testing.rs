@@ -148,7 +148,7 @@ impl GpuThread {
         std::thread::spawn(move || {
             let mut gpu = Offscreen::new().expect("these tests need a Vulkan driver");
             for GpuRequest { resolved, spin, size } in request_receiver {
-                let picture = gpu.picture(&resolved, app::world::Spin::at(f64::from(spin), 1.0), size);
+                let picture = gpu.draw(&resolved, app::world::Spin::at(f64::from(spin), 1.0), size);
                 picture_sender.send(picture).unwrap();
             }
         });

@@ -234,7 +234,7 @@ mod tests {
     #[test]
     fn a_message_inside_another_is_in_the_language_that_is_current_when_it_shows() {
         let folder = crate::testing::Folder::new();
-        let model_error = |name, text| scene::import::Import::new(folder.write(name, text)).model().unwrap_err();
+        let model_error = |name, text| scene::import::Import::new(folder.write(name, text)).read_model().unwrap_err();
         let scene_error = |text: &str| scene::read::SceneFile::read(folder.write("a.toml", text)).unwrap_err();
         let problems = [
             model_error("a.obj", "v 0 zero 0"),

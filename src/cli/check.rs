@@ -91,7 +91,7 @@ impl Options {
 
 fn check_model(file: Source) -> Result<CheckReport> {
     let mut import = Import::new(file);
-    let model = import.model()?;
+    let model = import.read_model()?;
     let triangles = model.triangle_count();
     let min = model.origin + model.bounds.min;
     let max = model.origin + model.bounds.max;
@@ -103,7 +103,7 @@ fn check_model(file: Source) -> Result<CheckReport> {
             "max": json_numbers(max.as_ref()),
         }),
         summary: msg!("checked-model", triangles = triangles, min = min, max = max),
-        warnings: import.problems(),
+        warnings: import.into_warnings(),
     })
 }
 

@@ -57,7 +57,7 @@ impl Offscreen {
     }
 
     /// Draws the scene, and waits for the picture.
-    pub fn picture(&mut self, resolved: &Arc<ResolvedScene>, spin: Spin, size: UVec2) -> Result<RgbImage> {
+    pub fn draw(&mut self, resolved: &Arc<ResolvedScene>, spin: Spin, size: UVec2) -> Result<RgbImage> {
         let outcome = catch_panic(|| self.draw_and_read_back(resolved, spin, size));
         if let Some(GpuFault(detail)) = self.app.world_mut().remove_resource::<GpuFault>() {
             return Err(gpu_failure(detail));

@@ -72,11 +72,11 @@ impl Renderers {
 
         let gpu = self.gpu.get_or_insert_with(Offscreen::new).as_mut().map_err(|problem| problem.clone())?;
         let texture_note = scaling_note(resolved, gpu.device().limits().max_texture_dimension_2d);
-        let picture = gpu.picture(resolved, spin, size)?;
+        let picture = gpu.draw(resolved, spin, size)?;
         if let Some(note) = texture_note {
             self.warn(note);
         }
-        if let Some(warning) = resolved.stopped_loop(&picture) {
+        if let Some(warning) = resolved.stopped_loop_warning(&picture) {
             self.warn(warning);
         }
         Ok(picture)

@@ -40,7 +40,7 @@ impl Tracer<'_> {
 
         // A point behind the camera gets a position just outside the picture.
         let view_position = self.lens.project(hit.point).unwrap_or(Vec2::NEG_ONE);
-        let pixel = self.upright(view_position);
+        let pixel = self.flip_if_upside_down(view_position);
         let is_in_picture = pixel.cmpge(Vec2::ZERO).all() && pixel.cmplt(self.lens.size.as_vec2()).all();
         if is_in_picture && self.is_visible_at(&hit, view_position) {
             return Some(self.probe(pixel.as_uvec2()));

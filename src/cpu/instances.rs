@@ -92,7 +92,7 @@ impl<'a> Instance<'a> {
 
     /// The distance from its plane within which a caster gives no planar shadow. The GPU uses the same margin.
     pub fn planar_margin_at(&self, point: Vec3) -> f32 {
-        if self.part.is_endless() { rounding_margin(self.plane, point.abs() + 1.0) } else { self.plane_margin }
+        if self.part.is_infinite_plane() { rounding_margin(self.plane, point.abs() + 1.0) } else { self.plane_margin }
     }
 
     /// The distance from a point of its surface within which another point counts as on the surface too.
@@ -104,7 +104,7 @@ impl<'a> Instance<'a> {
 
     /// Whether it is an infinite plane that the point lies in.
     pub fn is_edge_on_from(&self, point: Vec3) -> bool {
-        self.part.is_endless() && self.plane.dot(point.extend(1.0)).abs() <= self.margin_at(point)
+        self.part.is_infinite_plane() && self.plane.dot(point.extend(1.0)).abs() <= self.margin_at(point)
     }
 
     /// The direction is not normalised again, so the parameter t means the same in both spaces.
@@ -163,7 +163,7 @@ impl<'a> Instance<'a> {
     /// At the seam of a solid, u jumps between 1 and 0. The step goes the short way round.
     pub fn uv_step(&self, hit: &Hit, hit_uv: Vec2, weight_step: Vec3) -> Vec2 {
         let mut step = self.mesh_uv(hit.triangle, hit.weights + weight_step) - hit_uv;
-        let has_seam = self.solid().is_some() && !self.part.is_endless();
+        let has_seam = self.solid().is_some() && !self.part.is_infinite_plane();
         if has_seam {
             step -= step.round();
         }
@@ -230,7 +230,7 @@ impl InstanceTree {
             InstanceSet::ShadowCasters => instances[index].body.casts_shadow,
         });
         let (unbounded, bounded): (Vec<usize>, Vec<usize>) =
-            members.partition(|&index| instances[index].part.is_endless());
+            members.partition(|&index| instances[index].part.is_infinite_plane());
         let bvh = Bvh::new(bounded.iter().map(|&index| instances[index].bounds));
         Self { bvh, bounded, unbounded }
     }

@@ -59,7 +59,7 @@ fn surface_json(surface: &ProbedSurface, model: &LightModel) -> Value {
         "normal_texel": log.texels.normal.map(json_vector),
         "tangent": log.bump.map(|bump| json_vector(bump.tangent)),
         "bitangent": log.bump.map(|bump| json_vector(bump.bitangent)),
-        "surface_normal": log.bump.map(|bump| json_vector(bump.plain)),
+        "surface_normal": log.bump.map(|bump| json_vector(bump.surface_normal)),
         "N": json_vector(surface.n),
         "V": json_vector(surface.v),
         "lit": !log.points.is_empty(),

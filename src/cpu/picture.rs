@@ -77,13 +77,13 @@ impl Tracer<'_> {
 
     /// Converts a position in the picture to one in the camera's view, or the other way round. The two differ only if a
     /// mistake turns the picture upside down.
-    pub fn upright(&self, position: Vec2) -> Vec2 {
+    pub fn flip_if_upside_down(&self, position: Vec2) -> Vec2 {
         if self.rules.upside_down { position.with_y(2.0 * self.lens.center.y - position.y) } else { position }
     }
 
     /// The position of a pixel's centre in the camera's view.
     pub(super) fn pixel_center(&self, pixel: UVec2) -> Vec2 {
-        self.upright(pixel.as_vec2() + 0.5)
+        self.flip_if_upside_down(pixel.as_vec2() + 0.5)
     }
 
     /// Converts a framebuffer colour to bytes, with the scene's kind of rounding.

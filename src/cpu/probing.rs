@@ -30,7 +30,7 @@ impl Tracer<'_> {
         let scene = &self.resolved.scene;
         let shading = hit.map_or(self.rules.model.shading, |hit| self.shading(&hit));
         Probe {
-            pixel: self.upright(view_position).as_uvec2(),
+            pixel: self.flip_if_upside_down(view_position).as_uvec2(),
             color: self.rounded_bytes(self.to_framebuffer(path_color)),
             path_color,
             model: LightModel { shading, ..self.rules.model },

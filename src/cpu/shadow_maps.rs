@@ -100,7 +100,7 @@ impl Tracer<'_> {
         self.shadow_map_cache.get_or_init(|| {
             let mut caster_boxes = Vec::new();
             for instance in &self.instances.all {
-                if instance.body.casts_shadow && !instance.part.is_endless() {
+                if instance.body.casts_shadow && !instance.part.is_infinite_plane() {
                     let corners = instance.part.mesh.bounds.padded().corners();
                     caster_boxes.push(corners.map(|corner| instance.world_from_mesh.transform_point3(corner)));
                 }
@@ -153,7 +153,7 @@ impl Tracer<'_> {
         let crosses_seams = is_cube && settings.filter == ShadowFilter::Soft;
         let resolution = settings.resolution as f32;
         let depth_at_offset = |offset: Vec2| {
-            let uv = (lookup.place + offset) / resolution;
+            let uv = (lookup.position + offset) / resolution;
             if !crosses_seams || uv == uv.clamp(Vec2::ZERO, Vec2::ONE) {
                 return self.stored_depth(light_index, face, lookup.texel(offset));
             }
@@ -179,7 +179,7 @@ impl Tracer<'_> {
         if !lookup.is_behind(caster.depth) {
             return None;
         }
-        let uv = lookup.place / self.resolved.scene.shadows.maps.resolution as f32;
+        let uv = lookup.position / self.resolved.scene.shadows.maps.resolution as f32;
         Some(Shadow { light, caster: caster.instance, point: frustum.ray(uv).at(caster.depth), visibility })
     }
 

@@ -134,6 +134,6 @@ fn steps_along_surface(instance: &Instance, hit: &Hit) -> [Vec3; 2] {
     let Some(solid) = instance.solid() else { return [Vec3::Y - Vec3::X, Vec3::Z - Vec3::X] };
     let normal = solid.normal(hit.triangle, hit.weights).normalize_or(Vec3::Y);
     let (tangent, bitangent) = normal.any_orthonormal_pair();
-    let length = if instance.part.is_endless() { 1.0 } else { TANGENT_STEP * hit.weights.length() };
+    let length = if instance.part.is_infinite_plane() { 1.0 } else { TANGENT_STEP * hit.weights.length() };
     [tangent * length, bitangent * length]
 }

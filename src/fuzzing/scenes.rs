@@ -11,7 +11,7 @@ use crate::base::{Source, limits};
 use crate::cpu::Tracer;
 use crate::diagnose::{Diagnosis, Examination, Options, Picture, Verdict};
 use crate::optics::lighting::LightKind;
-use crate::scene::pack::{Packed, each_file, pack};
+use crate::scene::pack::{Packed, for_each_file, pack};
 use crate::scene::{
     AssetCache, LoadedScene, Mistake, ResolvedScene, Scene, ShadowMode, View, link::Link, read::SceneFile,
 };
@@ -106,7 +106,7 @@ fn convert_pack_and_a_link_keep_the_picture() {
         assert!(traced(&open(&hand_out).resolved(), SMALL) == picture, "pack");
 
         // A link can name only the site's files, and those that are built in.
-        each_file(&mut scene, |file| match &*file.extension() {
+        for_each_file(&mut scene, |file| match &*file.extension() {
             "png" => *file = Source::builtin("textures/earth_ocean_mask.png"),
             "obj" => *file = Source::builtin("models/teapot.obj"),
             _ => {}

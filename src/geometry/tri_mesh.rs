@@ -49,7 +49,7 @@ impl std::fmt::Debug for TriMesh {
 
 impl TriMesh {
     /// Whether the first ray would have to wait longer than a frame for the BVH to be built.
-    pub fn is_cold(&self) -> bool {
+    pub fn needs_slow_bvh_build(&self) -> bool {
         self.indices.len() > MOST_TRIANGLES_FOR_QUICK_BVH && self.bvh.get().is_none()
     }
 

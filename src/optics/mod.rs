@@ -20,7 +20,6 @@ pub use bounds::Bounds;
 pub use camera::{Camera, Clipping, FovAxis, Projection};
 pub use color::{decoded, encoded, from_bytes, to_bytes, to_bytes_rounding_down};
 pub use lens::Lens;
-pub use lighting::microfacet;
 pub use ray::Ray;
 pub use swept_volume::SweptVolume;
 #[cfg(feature = "app")]

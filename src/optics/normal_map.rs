@@ -12,13 +12,13 @@ pub struct SurfaceStep {
 /// The tangent frame at one point of a surface, and the normal that a normal map gives there.
 #[derive(Clone, Copy, Debug)]
 pub struct Bump {
-    /// T, the direction in which u grows. It is at right angles to `plain`.
+    /// T, the direction in which u grows. It is at right angles to `surface_normal`.
     pub tangent: Vec3,
-    /// B, which is at right angles to T and `plain`, on the side toward which v grows.
+    /// B, which is at right angles to T and `surface_normal`, on the side toward which v grows.
     pub bitangent: Vec3,
     /// The surface's normal without the normal map.
-    pub plain: Vec3,
-    /// The map's normal in tangent space: its parts along `tangent`, `bitangent` and `plain`.
+    pub surface_normal: Vec3,
+    /// The map's normal in tangent space: its parts along `tangent`, `bitangent` and `surface_normal`.
     pub local: Vec3,
 }
 
@@ -43,11 +43,12 @@ impl Bump {
 
         // A texel stores the range from −1 to 1 as the range from 0 to 1.
         let local = (2.0 * texel - 1.0) * Vec3::new(strength, strength, 1.0);
-        Some(Self { tangent, bitangent, plain: surface_normal, local })
+        Some(Self { tangent, bitangent, surface_normal, local })
     }
 
     /// The map's normal in world space, with unit length.
     pub fn normal(&self) -> Vec3 {
-        (self.tangent * self.local.x + self.bitangent * self.local.y + self.plain * self.local.z).normalize_or_zero()
+        (self.tangent * self.local.x + self.bitangent * self.local.y + self.surface_normal * self.local.z)
+            .normalize_or_zero()
     }
 }

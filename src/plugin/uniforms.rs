@@ -144,7 +144,7 @@ impl HostMaps {
     fn new(maps: &LightMaps, light: &Light) -> Self {
         Self {
             origin: maps.frustum.origin,
-            half_width: maps.frustum.half,
+            half_width: maps.frustum.half_width,
             forward: maps.frustum.axes.z_axis,
             light_size: light.size,
             first_layer: maps.first_layer,

@@ -68,7 +68,7 @@ impl SceneFile {
             FileKind::Scene => Self::read(scene_to_open(file)?),
             FileKind::Model => Self::edited_built_in(MODEL_STAGE, |scene| show_model(scene, file)),
             FileKind::Image => Self::edited_built_in(DEFAULT, |scene| {
-                scene.paint(None, file.clone());
+                scene.set_texture(None, file.clone());
             }),
             FileKind::Shader => Self::edited_built_in(DEFAULT, |scene| scene.lighting.shader = Some(file.clone())),
         }

@@ -3,7 +3,7 @@
 use bevy::math::{Vec2, Vec3};
 
 use crate::geometry::shapes::Shape;
-use crate::optics::{lighting, microfacet::roughness_like};
+use crate::optics::lighting::{self, microfacet::roughness_like};
 
 /// The distance between the centres of neighbouring spheres, if the grid fits into [`MAX_GRID_SIZE`] with it.
 const FULL_SPACING: f32 = 120.0;

@@ -1,6 +1,6 @@
 //! Changes and deletes a scene's items, and keeps the references between them right.
 
-use super::{Id, Item, Scene, Section, ShapeKeys, pack::each_file};
+use super::{Id, Item, Scene, Section, ShapeKeys, pack::for_each_file};
 use crate::base::Source;
 
 /// The specular map of the built-in Earth, which makes only its oceans shine.
@@ -63,7 +63,7 @@ impl Scene {
 
     /// Makes an image the texture of the material that [`Self::material_of`] finds. An object without a material gets
     /// a new one. Returns false if there is no material and no object to put the image on.
-    pub fn paint(&mut self, selection: Option<Id>, image: Source) -> bool {
+    pub fn set_texture(&mut self, selection: Option<Id>, image: Source) -> bool {
         let index = if let Some(index) = self.material_of(selection) {
             index
         } else if let Some(object) = self.object_of(selection) {
@@ -80,7 +80,7 @@ impl Scene {
 
     /// Makes every key that names the file `old` name the file `new`.
     pub fn replace_file(&mut self, old: &Source, new: &Source) {
-        each_file(self, |file| {
+        for_each_file(self, |file| {
             if file == old {
                 file.clone_from(new);
             }

@@ -9,7 +9,7 @@ use base64::{Engine, engine::general_purpose::URL_SAFE_NO_PAD};
 use miniz_oxide::{deflate::compress_to_vec_zlib, inflate};
 use serde::{Deserialize, Serialize};
 
-use super::{ResolvedScene, Scene, pack::each_file, read::SceneFile};
+use super::{ResolvedScene, Scene, pack::for_each_file, read::SceneFile};
 use crate::base::{Result, Source, limits, msg};
 
 const VERSION_PREFIX: &str = "1.";
@@ -95,7 +95,7 @@ fn is_private(file: &Source) -> bool {
 /// Clears every key that names a private file, and deletes the objects whose model is one. Returns the files' names.
 fn remove_private_files(scene: &mut Scene) -> Vec<String> {
     let mut names = Vec::new();
-    each_file(scene, |file| {
+    for_each_file(scene, |file| {
         if is_private(file) {
             names.push(file.file_name());
         }

@@ -22,10 +22,10 @@ impl Packed<'_> {
     /// The files that the scene names, and the user's files that its models name. Fails if one could not be loaded.
     fn used_files(&self) -> Result<Vec<Source>> {
         if let Some((failed, problem)) = self.assets.first_error() {
-            return Err(self.file.blame(failed, problem.clone()));
+            return Err(self.file.locate_error(failed, problem.clone()));
         }
         let mut used = Vec::new();
-        each_file(&mut self.scene.clone(), |file| used.push(file.clone()));
+        for_each_file(&mut self.scene.clone(), |file| used.push(file.clone()));
         used.extend(self.assets.made_from().filter(|file| !is_built_in(file)).cloned());
         Ok(used)
     }
@@ -33,7 +33,7 @@ impl Packed<'_> {
     /// The scene's text as the entry `name` of the zip file `output`. Its keys name the copies in that zip file.
     fn text_in_zip(&self, name: &str, root: &Path, output: &Source) -> String {
         let mut scene = self.scene.clone();
-        each_file(&mut scene, |file| *file = output.join(path_in_zip(file, root)));
+        for_each_file(&mut scene, |file| *file = output.join(path_in_zip(file, root)));
         self.file.rewritten(&scene, output.join(name)).text
     }
 }
@@ -114,7 +114,7 @@ fn too_large() -> Message {
 }
 
 /// Calls `visit` for each file that a key of the scene names.
-pub fn each_file(scene: &mut Scene, mut visit: impl FnMut(&mut Source)) {
+pub fn for_each_file(scene: &mut Scene, mut visit: impl FnMut(&mut Source)) {
     scene.for_each_file_key(|value| {
         if let Some(file) = value {
             visit(file);

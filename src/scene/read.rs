@@ -27,7 +27,7 @@ impl SceneFile {
     pub fn text_of(source: &Source) -> Result<String> {
         if courses::is_course(source) {
             let bytes = source.read(limits::SCENE_FILE_BYTES)?;
-            Ok(super::import::text_of(&bytes).into_owned())
+            Ok(super::import::decode_text(&bytes).into_owned())
         } else {
             source.read_text(limits::SCENE_FILE_BYTES)
         }
@@ -57,7 +57,7 @@ impl SceneFile {
     }
 
     /// Takes the error of a file that cannot be loaded, and points it at the key of this scene that names the file.
-    pub fn blame(&self, file: &Source, problem: Diagnostic) -> Diagnostic {
+    pub fn locate_error(&self, file: &Source, problem: Diagnostic) -> Diagnostic {
         if let Some((_, located)) = self.remarks.missing_models.iter().find(|(missing, _)| missing == file) {
             return located.clone();
         }

@@ -33,7 +33,7 @@ pub struct Caption {
 
 impl Caption {
     /// The caption in the user's language, if it has been written in that.
-    pub fn spoken(&self) -> &str {
+    pub fn in_current_language(&self) -> &str {
         in_current_language(&self.text, &self.chinese)
     }
 }

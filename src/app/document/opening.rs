@@ -4,7 +4,7 @@ use super::restoring::{self, RecoveredWork};
 use super::{CurrentScene, Document, Editor, SceneAssets, Selection};
 use crate::app::prelude::*;
 use crate::base::Watcher;
-use crate::scene::{AssetCache, Id, LoadedScene, pack::each_file, read::SceneFile};
+use crate::scene::{AssetCache, Id, LoadedScene, pack::for_each_file, read::SceneFile};
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Opening>().add_observer(open).add_observer(restore).add_observer(attach);
@@ -176,7 +176,7 @@ fn load_scene(request: &Open, old_assets: &AssetCache) -> Result<Loaded> {
 
 /// Makes the scene use a supplied file wherever it names a missing file of the same name.
 fn use_supplied_files(scene: &mut Scene, supplied: &[Source]) {
-    each_file(scene, |named| {
+    for_each_file(scene, |named| {
         if let Some(replacement) = supplied.iter().find(|file| file.is_namesake_of(named))
             && is_missing(named)
         {

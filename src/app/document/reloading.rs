@@ -188,7 +188,7 @@ impl ReloadRequest {
         let failed_before = |file: &Source| self.old_assets.failures().any(|(failed, _)| failed == file);
         if let Some((failed, problem)) = assets.failures().find(|(failed, _)| !failed_before(failed)) {
             awaited_files.extend(assets.stamps().cloned());
-            return Err(new_file.blame(failed, problem.clone()));
+            return Err(new_file.locate_error(failed, problem.clone()));
         }
         Ok(Some((new_file, assets)))
     }

@@ -9,7 +9,7 @@ use super::{ActiveDialog, Tab, UiState};
 use crate::app::document::{CurrentScene, Document, Loading, Open, SceneAssets};
 use crate::app::prelude::*;
 use crate::scene::lessons::lessons_in;
-use crate::scene::pack::each_file;
+use crate::scene::pack::for_each_file;
 use crate::scene::schema::FileKind;
 
 pub(super) fn plugin(app: &mut App) {
@@ -139,7 +139,7 @@ impl Destination<'_> {
     /// Whether one of the scene's own keys names the file. A file that only a model names does not count.
     fn has_key_naming(&self, file: &Source) -> bool {
         let mut is_named = false;
-        each_file(&mut Scene::clone(&self.scene), |named| is_named |= named == file);
+        for_each_file(&mut Scene::clone(&self.scene), |named| is_named |= named == file);
         is_named
     }
 

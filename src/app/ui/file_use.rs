@@ -81,7 +81,11 @@ fn use_by_kind(commands: &mut Commands, file: Source, context: &ImageContext) {
         }
         FileKind::Image if context.can_paint() => {
             let selection = context.selection.0;
-            attach(commands, file, move |scene, file| if scene.paint(selection, file) { selection } else { None });
+            attach(
+                commands,
+                file,
+                move |scene, file| if scene.set_texture(selection, file) { selection } else { None },
+            );
         }
         FileKind::Shader => attach(commands, file, use_shader),
         FileKind::Scene | FileKind::Model | FileKind::Image => {

@@ -106,9 +106,9 @@ impl SharedProbe {
         let our_tracer = Tracer::new(resolved, spin_degrees, size);
 
         // Both views have the same camera, so any point on their ray appears where the probed point does.
-        let point_on_ray = their_tracer.lens.ray(their_tracer.upright(their_position)).at(1.0);
+        let point_on_ray = their_tracer.lens.ray(their_tracer.flip_if_upside_down(their_position)).at(1.0);
         let relative_position = match our_tracer.lens.project(point_on_ray) {
-            Some(position) => our_tracer.upright(position) / size.as_vec2(),
+            Some(position) => our_tracer.flip_if_upside_down(position) / size.as_vec2(),
             None => self.place,
         };
         (their_tracer.anchor(their_position.as_uvec2()), relative_position)
@@ -124,7 +124,7 @@ fn build_large_bvhs(mut prober: ResMut<Prober>, active: Res<ActiveScene>, mut no
     }
 
     let needs_rays = prober.has_request() || prober.probe.is_some();
-    if needs_rays && prober.bvh_job.is_none() && active.parts().any(|part| part.mesh.is_cold()) {
+    if needs_rays && prober.bvh_job.is_none() && active.parts().any(|part| part.mesh.needs_slow_bvh_build()) {
         let resolved = active.0.clone();
         prober.bvh_job = Some(Job::start(move |_| {
             for part in resolved.parts() {
@@ -185,6 +185,6 @@ fn update_probe(
 
 /// The object that shows at the centre of a pixel, if it is one of the scene's own objects.
 fn object_at(tracer: &Tracer, pixel: UVec2) -> Option<Id> {
-    let hit = tracer.hit(tracer.upright(pixel.as_vec2() + 0.5))?;
+    let hit = tracer.hit(tracer.flip_if_upside_down(pixel.as_vec2() + 0.5))?;
     if let Origin::Object(id) = tracer.origin(&hit) { Some(id) } else { None }
 }

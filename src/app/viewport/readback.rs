@@ -78,7 +78,7 @@ fn report_stopped_loop(
         let scene_picture = new_pictures.iter().find(|(pane, _, _)| **pane == Pane::Scene);
         let Some((_, pixels, is_from_gpu)) = scene_picture else { return };
         if is_from_gpu {
-            warning = active.stopped_loop(pixels);
+            warning = active.stopped_loop_warning(pixels);
         }
     }
 

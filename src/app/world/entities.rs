@@ -148,7 +148,7 @@ fn update_part_surface(
 
 /// Gives a part's entity the components that make it cast and receive shadows.
 fn update_part_shadows(entity: &mut EntityCommands, resolved: &ResolvedScene, body: &Body, part: &Part) {
-    let is_caster = body.casts_shadow && !part.is_endless();
+    let is_caster = body.casts_shadow && !part.is_infinite_plane();
     insert_or_remove(entity, is_caster.then(PlanarShadowCaster::default));
     insert_or_remove(entity, part.is_ball.then(|| ConvexVertices(part.mesh.clone())));
 

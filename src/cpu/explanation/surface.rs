@@ -66,7 +66,7 @@ fn texel_steps(texels: &Texels, model: &LightModel) -> Vec<Step> {
 /// The tangent frame, and how a normal map's texel becomes a normal in it.
 pub fn normal_map_steps(bump: &Bump, texel: Vec3) -> Vec<Step> {
     vec![
-        Step::vector("N0", bump.plain),
+        Step::vector("N0", bump.surface_normal),
         Step::vector("T", bump.tangent),
         Step::vector("B", bump.bitangent),
         Step::color(tr("probe-texel"), texel),

@@ -27,7 +27,7 @@ pub struct Frustum {
     /// The columns point right, up and forward.
     pub axes: Mat3,
     /// Half of its width at depth 1. If it is parallel, it has this width at every depth.
-    pub half: f32,
+    pub half_width: f32,
     /// Whether its projection is orthographic, as a directional light's is.
     pub is_parallel: bool,
     /// A depth that no caster is beyond.
@@ -48,7 +48,7 @@ pub fn frusta(light: &Light, casters: &[[Vec3; 8]]) -> Vec<Frustum> {
     let cube_face = |forward: Vec3| Frustum {
         origin: light.position,
         axes: axes_along(forward),
-        half: 1.0,
+        half_width: 1.0,
         is_parallel: false,
         far,
     };
@@ -59,13 +59,13 @@ pub fn frusta(light: &Light, casters: &[[Vec3; 8]]) -> Vec<Frustum> {
     let forward = light.direction.normalize_or(Vec3::NEG_Y);
     if light.kind.has_cone() {
         let half = light.spot_cutoff.max(NARROWEST_SPOT).to_radians().tan();
-        return vec![Frustum { half, ..cube_face(forward) }];
+        return vec![Frustum { half_width: half, ..cube_face(forward) }];
     }
 
     vec![Frustum {
         origin: center - forward * DEPTH_MARGIN * radius,
         axes: axes_along(forward),
-        half: radius,
+        half_width: radius,
         is_parallel: true,
         far: 2.0 * DEPTH_MARGIN * radius,
     }]
@@ -112,7 +112,7 @@ impl Frustum {
     }
 
     pub(super) fn half_width_at(&self, depth: f32) -> f32 {
-        if self.is_parallel { self.half } else { self.half * depth }
+        if self.is_parallel { self.half_width } else { self.half_width * depth }
     }
 
     /// Converts a point from world space to light space, where x is right, y is up and z is the depth.
@@ -140,8 +140,8 @@ impl Frustum {
 
     /// The view-projection matrix with which the map is drawn. It uses reversed Z, as all of Bevy does: near is 1.
     pub fn clip_from_world(&self) -> DMat4 {
-        let x = self.distance_along(self.axes.x_axis) / f64::from(self.half);
-        let y = self.distance_along(self.axes.y_axis) / f64::from(self.half);
+        let x = self.distance_along(self.axes.x_axis) / f64::from(self.half_width);
+        let y = self.distance_along(self.axes.y_axis) / f64::from(self.half_width);
         let depth = self.depth_from_world();
         let rows = if self.is_parallel {
             DMat4::from_cols(x, y, DVec4::W - depth / f64::from(self.far), DVec4::W)

@@ -62,7 +62,7 @@ impl Frustum {
     /// The ray from the light through a position in the map. `uv` goes from 0 to 1, from the map's top left corner.
     /// The ray's parameter t is the depth.
     pub fn ray(&self, uv: Vec2) -> Ray {
-        let across = self.axes * (Vec2::new(uv.x - 0.5, 0.5 - uv.y) * 2.0 * self.half).extend(0.0);
+        let across = self.axes * (Vec2::new(uv.x - 0.5, 0.5 - uv.y) * 2.0 * self.half_width).extend(0.0);
         if self.is_parallel {
             Ray { origin: self.origin + across, direction: self.axes.z_axis }
         } else {
@@ -78,7 +78,7 @@ impl Frustum {
 #[derive(Clone, Copy, Debug)]
 pub struct Lookup {
     /// The point's position in the map, in texels from the top left corner.
-    pub place: Vec2,
+    pub position: Vec2,
     pub depth: f32,
     /// The width of a texel at the point's depth, in scene units.
     pub texel_width: f32,
@@ -104,7 +104,7 @@ impl Lookup {
         let texel_width = 2.0 * half_width / resolution;
         let slope = depth_slope(frustum, point, frustum.axes.transpose() * normal);
         Some(Self {
-            place: (Vec2::new(point.x, -point.y) / half_width + 1.0) * resolution / 2.0,
+            position: (Vec2::new(point.x, -point.y) / half_width + 1.0) * resolution / 2.0,
             depth: point.z,
             texel_width,
             slope,
@@ -116,7 +116,7 @@ impl Lookup {
 
     /// The texel at an offset from the point, or the nearest texel that the map has.
     pub fn texel(&self, offset: Vec2) -> UVec2 {
-        (self.place + offset).as_uvec2().min(UVec2::splat(self.settings.resolution - 1))
+        (self.position + offset).as_uvec2().min(UVec2::splat(self.settings.resolution - 1))
     }
 
     /// Whether a caster at this depth, in the point's own texel, hides the light from the point.
@@ -154,7 +154,7 @@ impl Lookup {
     /// Percentage-closer filtering (PCF): the lit share of a square around the point that is two texels wide.
     fn pcf(&self, stored_depth: &impl Fn(Vec2) -> f32) -> f32 {
         // The square lies over 3×3 texels. These are the shares of each column (in x) and row (in y) that it covers.
-        let within_texel = self.place.fract_gl();
+        let within_texel = self.position.fract_gl();
         let coverage = [1.0 - within_texel, Vec2::ONE, within_texel];
 
         let mut hidden_area = 0.0;

@@ -1,4 +1,4 @@
-// Tests a point against a light's shadow maps. `optics/shadow_map.rs` does the same on the CPU, with the same numbers.
+// Tests a point against a light's shadow maps. `optics/shadow_map/lookup.rs` does the same on the CPU.
 
 // The bits that each face of a cube has in `HostMaps.face_layers`, and a mask of that many bits.
 const HOST_BITS_PER_FACE = 3u;

@@ -35,7 +35,7 @@ impl Import {
     }
 
     /// All the warnings about a file that did load.
-    pub fn problems(self) -> Vec<Diagnostic> {
+    pub fn into_warnings(self) -> Vec<Diagnostic> {
         self.unusable.into_iter().map(|(_, problem)| problem).chain(self.warnings).collect()
     }
 

@@ -33,7 +33,7 @@ use std::sync::{Arc, OnceLock};
 
 use bevy::math::{Vec2, Vec3};
 pub use context::Import;
-pub use text::text_of;
+pub use text::decode_text;
 
 use crate::base::{Diagnostic, Message, Result, catch_own_fault, limits, msg, report_progress};
 use crate::geometry::{TriMesh, Triangles, backing, check_triangle_count};
@@ -89,7 +89,7 @@ fn with_linear_colors((mesh, material): &ModelPart) -> ModelPart {
 
 impl Import {
     /// Reads the file as a model. Its extension decides the format.
-    pub fn model(&mut self) -> Result<Model> {
+    pub fn read_model(&mut self) -> Result<Model> {
         let file = self.file.clone();
         let bytes = file.read(limits::DATA_FILE_BYTES)?;
         catch_own_fault(|| self.decode(&bytes)).map_err(|problem| problem.in_file(file))

@@ -8,7 +8,10 @@ use super::mtl_maps::{MapStatement, cut_holes, looks_like_normal_map};
 use super::text::{parse_finite, words};
 use super::{Import, mtl::MaterialDefinition};
 use crate::base::{Source, msg};
-use crate::optics::{Texture, TexturedMaterial, lighting::Material, microfacet::roughness_like};
+use crate::optics::{
+    Texture, TexturedMaterial,
+    lighting::{Material, microfacet::roughness_like},
+};
 
 /// The keywords that may name a normal map, the most certain first.
 const NORMAL_MAP_KEYWORDS: [&str; 3] = ["norm", "map_bump", "bump"];

@@ -1,7 +1,7 @@
 //! Recognises common mistakes in a PPM file that a student's program has written, so that the error can say how to fix
 //! them. PGM, the format for grey pictures, gets the same checks.
 
-use super::text::{error_at_byte, parse_number, statements, text_of, words};
+use super::text::{decode_text, error_at_byte, parse_number, statements, words};
 use crate::base::{Result, msg};
 
 /// Raw pixels nearly always have a control character within this many bytes.
@@ -147,7 +147,7 @@ fn check_text_values(bytes: &[u8], header: &PpmHeader) -> Result<()> {
 
             let is_whole_number = word.iter().all(u8::is_ascii_digit);
             if !is_whole_number || parse_number(word).is_none_or(|value| value > header.max_value as f64) {
-                let quoted: String = text_of(word).chars().take(MAX_QUOTED_CHARACTERS).collect();
+                let quoted: String = decode_text(word).chars().take(MAX_QUOTED_CHARACTERS).collect();
                 let cause = msg!("ppm-value", value = quoted, most = header.max_value);
                 return Err(error_at_byte(cause, bytes, header.end + start));
             }

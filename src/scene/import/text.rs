@@ -10,7 +10,7 @@ const NOT_FINITE_PREFIXES: [&str; 4] = ["nan", "1.#", "qnan", "snan"];
 
 /// Decodes UTF-8, or UTF-16 that has a byte order mark. If any line ends with a bare carriage return, as on old Macs,
 /// all line endings become `\n`.
-pub fn text_of(bytes: &[u8]) -> Cow<'_, str> {
+pub fn decode_text(bytes: &[u8]) -> Cow<'_, str> {
     let (text, ..) = encoding_rs::UTF_8.decode(bytes);
     let has_bare_return = text.split('\r').skip(1).any(|rest| !rest.starts_with('\n'));
     if has_bare_return { text.replace("\r\n", "\n").replace('\r', "\n").into() } else { text }
@@ -21,7 +21,7 @@ pub fn text_of(bytes: &[u8]) -> Cow<'_, str> {
 pub fn without_bom(bytes: &[u8]) -> Cow<'_, [u8]> {
     match encoding_rs::Encoding::for_bom(bytes) {
         Some((encoding, bom_length)) if encoding == encoding_rs::UTF_8 => bytes[bom_length..].into(),
-        Some(_) => text_of(bytes).into_owned().into_bytes().into(),
+        Some(_) => decode_text(bytes).into_owned().into_bytes().into(),
         None => bytes.into(),
     }
 }
@@ -67,7 +67,7 @@ fn is_continued(line: &[u8]) -> bool {
 /// Makes an error point at the line that holds the byte at `offset`.
 pub fn error_at_byte(problem: impl Into<Diagnostic>, bytes: &[u8], offset: usize) -> Diagnostic {
     let line_end = memchr::memchr2(b'\n', b'\r', &bytes[offset..]).map_or(bytes.len(), |length| offset + length);
-    let text = text_of(&bytes[..line_end]);
+    let text = decode_text(&bytes[..line_end]);
     problem.into().at_line(&text, text.lines().count())
 }
 

@@ -54,7 +54,11 @@ pub fn check_text(text: &str) -> Result<Arc<CheckedShader>> {
 }
 
 /// Returns a warning if a picture that the shader has drawn shows that one of its loops had to be stopped.
-pub fn stopped_loop(shader: &CheckedShader, file: Option<&Source>, picture: &image::RgbImage) -> Option<Diagnostic> {
+pub fn stopped_loop_warning(
+    shader: &CheckedShader,
+    file: Option<&Source>,
+    picture: &image::RgbImage,
+) -> Option<Diagnostic> {
     let (pixels, _) = picture.as_chunks();
     let line = loops::stopped_line(shader, pixels)?;
     let warning = Diagnostic::from(msg!("shader-loop-stopped", line = line, limit = limits::SHADER_LOOP_ITERATIONS));

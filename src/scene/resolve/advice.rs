@@ -27,8 +27,8 @@ impl ResolvedScene {
     }
 
     /// Warns if a picture from the GPU shows that a loop of the scene's shader had to be stopped.
-    pub fn stopped_loop(&self, picture: &image::RgbImage) -> Option<Diagnostic> {
-        wgsl::stopped_loop(self.shader.as_ref()?, self.scene.lighting.shader.as_ref(), picture)
+    pub fn stopped_loop_warning(&self, picture: &image::RgbImage) -> Option<Diagnostic> {
+        wgsl::stopped_loop_warning(self.shader.as_ref()?, self.scene.lighting.shader.as_ref(), picture)
     }
 
     /// Warns of each slider that the scene gives a value, and that its shader does not declare.
@@ -68,7 +68,7 @@ impl ResolvedScene {
         if !self.scene.shadows.mode.uses_depth_maps() {
             return None;
         }
-        let is_caster = |body: &&Body| body.casts_shadow && !body.parts.iter().any(Part::is_endless);
+        let is_caster = |body: &&Body| body.casts_shadow && !body.parts.iter().any(Part::is_infinite_plane);
         let casters: Vec<&Body> = self.bodies.iter().filter(is_caster).collect();
         let boxes: Vec<[Vec3; 8]> = casters.iter().copied().map(corners_in_world).collect();
         for (index, light) in self.lights.iter().filter(|(_, light)| light.casts_shadows) {

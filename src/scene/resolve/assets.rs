@@ -45,7 +45,7 @@ impl Asset {
     fn load(key: AssetKey, old: Option<&Self>) -> Self {
         let mut import = Import::new(key.file.clone());
         let content = match key.kind {
-            FileKind::Model => import.model().map(|model| Content::Model(model.into())),
+            FileKind::Model => import.read_model().map(|model| Content::Model(model.into())),
             FileKind::Shader => wgsl::read(&key.file).map(Content::Shader),
             FileKind::Image | FileKind::Scene => {
                 image::read(&key.file).map(|pixels| Content::Texture(Texture::new(pixels).into()))
@@ -58,9 +58,9 @@ impl Asset {
         let made_from = stamps.iter().map(|(file, _)| file).filter(|file| !is_unusable(file)).cloned().collect();
         let problems = match content {
             Ok(content) if !has_lost_a_file => {
-                return Self { key, content: Some(content), stamps, made_from, problems: import.problems() };
+                return Self { key, content: Some(content), stamps, made_from, problems: import.into_warnings() };
             }
-            Ok(_) => import.problems(),
+            Ok(_) => import.into_warnings(),
             Err(problem) => vec![problem],
         };
         let content = old.and_then(|old| old.content.clone());

@@ -73,7 +73,7 @@ impl Part {
     }
 
     /// Whether it is an infinite plane.
-    pub fn is_endless(&self) -> bool {
+    pub fn is_infinite_plane(&self) -> bool {
         matches!(self.geometry, Geometry::Exact(Solid::Plane { .. }, _))
     }
 }

@@ -32,7 +32,7 @@ impl LoadedScene {
     pub fn check(&self, target: &Source) -> Result<()> {
         match self.assets.first_error() {
             Some((failed, problem)) if failed == target => Err(problem.clone()),
-            Some((failed, problem)) => Err(self.file.blame(failed, problem.clone())),
+            Some((failed, problem)) => Err(self.file.locate_error(failed, problem.clone())),
             None => Ok(()),
         }
     }

@@ -9,8 +9,8 @@ use egui_plot::{Legend, Line, Plot, PlotBounds, PlotPoints, Points, uniform_grid
 use crate::app::ui::{theme, widgets};
 use crate::base::{Choice, tr};
 use crate::cpu::Probe;
+use crate::optics::lighting::microfacet::cook_torrance;
 use crate::optics::lighting::{LightModel, Material, Specular, Surface, highlight_cosine, power};
-use crate::optics::microfacet::cook_torrance;
 
 const HEIGHT: f32 = 150.0;
 /// The plot ends at this angle, in degrees, unless the probed point lies beyond it.

@@ -91,7 +91,7 @@ pub fn draw(overlay: &Overlay, resolved: &ResolvedScene, uploaded: &UploadedMaps
         if let Some(reading) = reading
             && reading.face.unwrap_or(0) == face.face
         {
-            let uv = reading.lookup.place / resolved.scene.shadows.maps.resolution as f32;
+            let uv = reading.lookup.position / resolved.scene.shadows.maps.resolution as f32;
             overlay.red_dot(rect.lerp_inside(uv.to_array()));
         }
     }

@@ -21,21 +21,22 @@ pub fn show(_: InMut<Ui>, overlay: Res<Overlay>, active: Res<ActiveScene>, compa
 
 pub fn draw(overlay: &Overlay, resolved: &ResolvedScene) {
     let scene = &resolved.scene;
-    let labelled_objects = scene.objects.iter().filter(|object| !object.caption.spoken().is_empty());
+    let labelled_objects = scene.objects.iter().filter(|object| !object.caption.in_current_language().is_empty());
     for object in labelled_objects.take(MAX_OBJECT_LABELS) {
         if let Some(top) = top_of(object, resolved)
             && let Some(position) = overlay.project(top)
         {
-            let text = object.caption.spoken().to_owned();
+            let text = object.caption.in_current_language().to_owned();
             overlay.tag(position - vec2(0.0, OBJECT_GAP), Align2::CENTER_BOTTOM, text, Color32::WHITE);
         }
     }
 
-    let labelled_lights = scene.lights.iter().filter(|light| light.enabled && !light.caption.spoken().is_empty());
+    let labelled_lights =
+        scene.lights.iter().filter(|light| light.enabled && !light.caption.in_current_language().is_empty());
     for light in labelled_lights {
         if let Some(position) = overlay.project(marker_point(&light.optics, &scene.camera)) {
             overlay.painter.circle_filled(position, 3.5, Color32::WHITE);
-            let text = light.caption.spoken().to_owned();
+            let text = light.caption.in_current_language().to_owned();
             overlay.tag(position - vec2(0.0, LIGHT_GAP), Align2::CENTER_BOTTOM, text, Color32::WHITE);
         }
     }

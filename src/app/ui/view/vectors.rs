@@ -100,7 +100,7 @@ fn arrows_of(overlay: &Overlay, surface: &ProbedSurface) -> Vec<Arrow> {
     if let Some(bump) = &surface.log.bump {
         add(LightingVector::Tangent, "", 0.5 * bump.tangent);
         add(LightingVector::Bitangent, "", 0.5 * bump.bitangent);
-        add(LightingVector::UnmappedNormal, "", 0.45 * bump.plain);
+        add(LightingVector::UnmappedNormal, "", 0.45 * bump.surface_normal);
     }
     arrows
 }

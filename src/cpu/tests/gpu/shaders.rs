@@ -48,7 +48,7 @@ fn draw_with_statement(statement: &str) -> (RgbImage, bool) {
 
     let resolved = assemble(scene, &[]);
     let picture = on_gpu(&resolved, 0.0, UVec2::splat(41));
-    let warning = resolved.stopped_loop(&picture);
+    let warning = resolved.stopped_loop_warning(&picture);
     if let Some(warning) = &warning {
         assert!(warning.headline().contains(&format!("line {line_number};")));
     }

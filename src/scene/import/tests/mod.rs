@@ -16,7 +16,7 @@ use crate::testing::Folder;
 /// Writes a model into a folder and imports it. Returns the outcome and the warnings.
 fn load(folder: &Folder, name: &str, bytes: impl AsRef<[u8]>) -> (Result<Model>, Vec<Diagnostic>) {
     let mut import = Import::new(folder.write(name, bytes));
-    (import.model(), import.problems())
+    (import.read_model(), import.into_warnings())
 }
 
 /// Imports a model that needs no other file, and that must load.
