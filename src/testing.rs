@@ -159,6 +159,10 @@ impl GpuThread {
 /// Draws a scene on the GPU, with the spin at `spin` degrees. All tests share one renderer, and take turns with it.
 pub fn on_gpu(resolved: &Arc<ResolvedScene>, spin: f32, size: UVec2) -> RgbImage {
     static GPU: OnceLock<Mutex<GpuThread>> = OnceLock::new();
+    // A test's thread has the test's name, unless the tests run one at a time on the main thread.
+    if let Some(test) = std::thread::current().name().filter(|name| *name != "main") {
+        assert!(test.contains("gpu::"), "{test} needs a GPU, so it belongs in a module named `gpu`");
+    }
     // A test that fails here poisons the lock, and that must not fail the other tests.
     let gpu = GPU.get_or_init(|| Mutex::new(GpuThread::start())).lock().unwrap_or_else(PoisonError::into_inner);
     gpu.requests.send(GpuRequest { resolved: resolved.clone(), spin, size }).unwrap();
