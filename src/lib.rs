@@ -22,9 +22,6 @@
 //! # assert_eq!(world.query::<&PhongMaterial>().iter(&world).count(), 2);
 //! ```
 
-#![cfg_attr(not(feature = "app"), allow(dead_code, unused_imports, reason = "the application uses the rest"))]
-#![cfg_attr(target_arch = "wasm32", allow(dead_code, reason = "the command line uses the rest"))]
-
 // Each module uses only those above it.
 mod base;
 

@@ -3,6 +3,7 @@
 /// An enum whose value is one of a fixed list of named options.
 ///
 /// The trait is object-safe, so that files and panels can treat all such enums alike, as `dyn Choice`.
+#[cfg(feature = "app")]
 pub trait Choice {
     /// The names of all the options, as a scene file writes them.
     fn names(&self) -> &'static [&'static str];
@@ -19,7 +20,6 @@ pub trait Choice {
     }
 
     /// The name of the current option in the user's language.
-    #[cfg(feature = "app")]
     fn label(&self) -> String {
         crate::base::tr(&format!("choice-{}", self.name()))
     }
@@ -43,6 +43,7 @@ macro_rules! choices {
             }
         }
 
+        #[cfg(feature = "app")]
         impl $crate::base::Choice for $name {
             fn names(&self) -> &'static [&'static str] {
                 &[$($text),+]

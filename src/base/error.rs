@@ -4,7 +4,6 @@ use std::{fmt, ops::Range};
 
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 use serde::Serialize;
-use serde_json::json;
 
 use crate::base::Message;
 
@@ -122,8 +121,9 @@ impl Diagnostic {
     }
 
     /// The object that the command line prints for `--json`.
+    #[cfg(has_command_line)]
     pub fn to_json(&self) -> serde_json::Value {
-        json!({
+        serde_json::json!({
             "severity": self.severity,
             "file": self.file,
             "line": self.place.as_ref().map(|span| span.line),

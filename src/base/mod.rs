@@ -9,6 +9,7 @@ mod locale;
 #[cfg(feature = "app")]
 pub mod platform;
 
+#[cfg(feature = "app")]
 pub use choice::Choice;
 pub(crate) use choice::choices;
 #[cfg(feature = "app")]

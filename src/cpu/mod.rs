@@ -18,6 +18,7 @@ pub mod explanation;
 mod hit_buffer;
 mod hit_cache;
 mod instances;
+#[cfg(has_command_line)]
 pub mod json;
 mod lighting;
 mod picture;

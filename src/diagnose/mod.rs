@@ -29,10 +29,13 @@ mod fittable_keys;
 mod fitting;
 mod frames;
 mod free_camera;
+#[cfg(has_command_line)]
 pub mod grading;
 mod grid;
+#[cfg(has_command_line)]
 mod illustrations;
 mod jpeg;
+#[cfg(has_command_line)]
 mod json;
 mod picture;
 mod samples;
@@ -41,6 +44,7 @@ mod screenshot;
 mod solver;
 mod spin;
 mod spread;
+#[cfg(has_command_line)]
 pub mod submissions;
 mod surroundings;
 mod target;

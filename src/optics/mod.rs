@@ -1,15 +1,25 @@
 //! The mathematics of the picture: lighting, textures, shadows, the camera and bounds. It uses no ECS and no files.
 
+// The plugin needs these modules.
 mod bounds;
-mod camera;
-mod color;
-mod lens;
 pub mod lighting;
-pub mod mistakes;
-pub mod normal_map;
-mod ray;
 pub mod shadow;
 pub mod shadow_map;
+
+// Only the application needs these.
+#[cfg(feature = "app")]
+mod camera;
+#[cfg(feature = "app")]
+mod color;
+#[cfg(feature = "app")]
+mod lens;
+#[cfg(feature = "app")]
+pub mod mistakes;
+#[cfg(feature = "app")]
+pub mod normal_map;
+#[cfg(feature = "app")]
+mod ray;
+#[cfg(feature = "app")]
 mod swept_volume;
 #[cfg(feature = "app")]
 mod texture;
@@ -17,13 +27,16 @@ mod texture;
 mod textured;
 
 pub use bounds::Bounds;
-pub use camera::{Camera, Clipping, FovAxis, Projection};
-pub use color::{decoded, encoded, from_bytes, to_bytes, to_bytes_rounding_down};
-pub use lens::Lens;
-pub use ray::Ray;
-pub use swept_volume::SweptVolume;
 #[cfg(feature = "app")]
-pub use {texture::Texture, textured::*};
+pub use {
+    camera::{Camera, Clipping, FovAxis, Projection},
+    color::{decoded, encoded, from_bytes, to_bytes, to_bytes_rounding_down},
+    lens::Lens,
+    ray::Ray,
+    swept_volume::SweptVolume,
+    texture::Texture,
+    textured::*,
+};
 
 /// Which sides of a mesh's triangles are drawn.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, bevy::reflect::Reflect)]

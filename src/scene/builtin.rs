@@ -1,7 +1,5 @@
 //! The scenes that come with the program. They also show a model, an image or a shader that is opened on its own.
 
-use std::path::Path;
-
 use super::lessons::scene_to_open;
 use super::read::SceneFile;
 use super::schema::{FileKind, nearest};
@@ -53,7 +51,8 @@ pub fn named(name: &str) -> Result<Source> {
 
 /// The built-in scene or the file that a command-line argument names. A name that has no extension, and is not a file,
 /// is taken for a misspelt built-in scene.
-pub fn resolve(argument: &Path) -> Result<Source> {
+#[cfg(has_command_line)]
+pub fn resolve(argument: &std::path::Path) -> Result<Source> {
     match argument.to_str() {
         Some(name) if names().any(|known| known == name) => named(name),
         Some(name) if argument.extension().is_none() && !Source::disk(argument).exists() => named(name),

@@ -30,6 +30,7 @@ mod selection;
 mod settings;
 mod shadows;
 mod shape_keys;
+#[cfg(has_command_line)]
 pub mod sweep;
 pub mod syntax_help;
 mod tables;

@@ -12,6 +12,7 @@ use crate::base::{Diagnostic, Result, Source, msg};
 pub const EXTENSIONS: [&str; 8] = ["png", "jpg", "jpeg", "gif", "webp", "bmp", "tga", "ppm"];
 
 /// The extensions of formats that people ask for, and that we cannot write.
+#[cfg(has_command_line)]
 const OTHER_FORMATS: [&str; 12] =
     ["tif", "tiff", "exr", "hdr", "avif", "heic", "jxl", "svg", "pdf", "eps", "pgm", "mp4"];
 
@@ -28,6 +29,7 @@ pub fn format_for(file: &Source) -> ImageFormat {
 }
 
 /// Warns if a file's extension belongs to a format that we cannot write.
+#[cfg(has_command_line)]
 pub fn misleading_name(file: &Source) -> Option<Diagnostic> {
     let extension = file.extension();
     let cause = msg!("unknown-extension", extension = extension, all = EXTENSIONS.join(", "));

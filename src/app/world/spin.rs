@@ -30,6 +30,7 @@ pub struct Spins;
 
 impl Spin {
     /// Returns the spin after some time, paused there.
+    #[cfg(has_command_line)]
     pub fn at(seconds: f64, degrees_per_second: f32) -> Self {
         let degrees = (seconds * f64::from(degrees_per_second)).rem_euclid(360.0);
         Self { degrees: degrees as f32, seconds: seconds as f32, paused: true }

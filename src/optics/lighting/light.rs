@@ -74,11 +74,13 @@ impl Light {
     }
 
     /// Whether a point is inside the light's cone. `l` is the unit vector from the point to the light.
+    #[cfg(feature = "app")]
     pub fn reaches(&self, l: Vec3) -> bool {
         !self.is_limited_to_cone() || self.cosine_from_axis(l) >= self.spot_cutoff.to_radians().cos()
     }
 
     /// −L·D: the cosine of the angle between the cone's axis D and the direction from the light to a point.
+    #[cfg(feature = "app")]
     pub fn cosine_from_axis(&self, l: Vec3) -> f32 {
         -l.dot(self.direction.normalize_or_zero())
     }

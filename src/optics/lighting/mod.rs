@@ -4,16 +4,21 @@
 //! `microfacet`. The GPU has its own copy of the equation in `assets/shaders/lighting.wgsl`, with the same function
 //! names.
 
+#[cfg(feature = "app")]
 mod equation;
 mod light;
 mod material;
+#[cfg(feature = "app")]
 pub mod microfacet;
+#[cfg(feature = "app")]
 mod surface;
 
 use bevy::math::Vec3;
+#[cfg(feature = "app")]
 pub use equation::*;
 pub use light::Light;
 pub use material::Material;
+#[cfg(feature = "app")]
 pub use surface::{Surface, halfway, mirror_direction};
 
 use crate::base::choices;
@@ -43,6 +48,7 @@ impl LightKind {
     }
 
     /// Whether the light's `direction` matters.
+    #[cfg(feature = "app")]
     pub(crate) fn has_direction(self) -> bool {
         match self {
             Self::Directional | Self::Spot => true,
@@ -103,6 +109,7 @@ impl Specular {
     }
 
     /// Whether the highlight is (N·H)ⁿ, where H is halfway between L and V.
+    #[cfg(feature = "app")]
     pub(crate) fn raises_half_vector_cosine(self) -> bool {
         match self {
             Self::Blinn => true,
@@ -145,6 +152,7 @@ impl Default for LightModel {
     }
 }
 
+#[cfg(feature = "app")]
 impl LightModel {
     /// The settings that OpenGL starts with. Only the global ambient light is kept.
     pub fn with_opengl_defaults(self) -> Self {

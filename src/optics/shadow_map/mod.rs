@@ -4,10 +4,12 @@
 //! This file has the settings. `frustum` decides what each map covers, and `lookup` tests a point against a map.
 
 mod frustum;
+#[cfg(feature = "app")]
 mod lookup;
 
 use bevy::reflect::Reflect;
 pub use frustum::{Frustum, frusta, needs_cube};
+#[cfg(feature = "app")]
 pub use lookup::{Lookup, across_seam, face_of};
 
 use crate::base::choices;

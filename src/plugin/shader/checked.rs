@@ -14,6 +14,7 @@ pub struct CheckedShader {
     /// Its sliders, in the order of their declarations.
     pub sliders: Vec<Slider>,
     /// Whether it reads `surface.time`, so that its picture can change while the scene stays the same.
+    #[cfg(feature = "app")]
     pub reads_time: bool,
     /// For each loop, the offset of the byte just after the brace that opens its body. The offsets are ascending.
     pub loop_bodies: Vec<usize>,
@@ -35,6 +36,7 @@ impl CheckedShader {
                 text: BUILT_IN.to_owned(),
                 interface: INTERFACE,
                 sliders: Vec::new(),
+                #[cfg(feature = "app")]
                 reads_time: false,
                 loop_bodies: Vec::new(),
             })

@@ -36,6 +36,7 @@ pub fn constants(lighting: &CheckedShader) -> String {
 }
 
 /// Looks for stripes in a picture that the shader has drawn. Returns the line number of the loop that was stopped.
+#[cfg(feature = "app")]
 pub fn stopped_line(lighting: &CheckedShader, pixels: &[[u8; 3]]) -> Option<usize> {
     if !lighting.has_loops() {
         return None;
@@ -45,6 +46,7 @@ pub fn stopped_line(lighting: &CheckedShader, pixels: &[[u8; 3]]) -> Option<usiz
 }
 
 /// If a pixel has the colour of a stripe, returns the index of the loop that it stands for, counted from 0.
+#[cfg(feature = "app")]
 fn stopped_loop_index([red, green, blue]: [u8; 3]) -> Option<usize> {
     if [red, green] != STRIPE_RED_AND_GREEN {
         return None;

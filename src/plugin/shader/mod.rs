@@ -21,6 +21,7 @@ pub const MASK: &str = include_str!("mask.wgsl");
 /// The newest version of what a lighting shader is given. Each version only adds members to the ends of its structs.
 pub const INTERFACE: u32 = 2;
 /// The version of the interface that added sliders.
+#[cfg(feature = "app")]
 pub const INTERFACE_WITH_SLIDERS: u32 = 2;
 
 /// A shadow mask has a colour channel for each of this many lights.

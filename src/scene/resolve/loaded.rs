@@ -2,9 +2,11 @@
 
 use std::sync::Arc;
 
-use super::{AssetCache, ResolvedScene};
-use crate::base::{Diagnostic, FileStamp, Result, Source};
+use super::AssetCache;
+use crate::base::{FileStamp, Result, Source};
 use crate::scene::{Scene, read::SceneFile};
+#[cfg(has_command_line)]
+use crate::{base::Diagnostic, scene::ResolvedScene};
 
 /// A scene that has been opened. If it comes from [`Self::new`], it is valid, and every file that it names is loaded.
 pub struct LoadedScene {
@@ -37,11 +39,13 @@ impl LoadedScene {
         }
     }
 
+    #[cfg(has_command_line)]
     pub fn resolved(&self) -> ResolvedScene {
         ResolvedScene::new(self.scene.clone(), &self.assets, None)
     }
 
     /// The warnings about the scene's text, about its values, and about the files that it uses.
+    #[cfg(has_command_line)]
     pub fn warnings(&self) -> Vec<Diagnostic> {
         let mut warnings: Vec<Diagnostic> = self.file.warnings_for(&self.scene).cloned().collect();
         warnings.extend(self.resolved().advice().into_iter().map(|advice| advice.in_file(&self.file.source)));

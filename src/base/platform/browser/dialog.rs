@@ -16,18 +16,20 @@ impl FileDialog {
 
     /// Shows the dialog and returns what the user chose. The list is empty if the user cancelled.
     pub async fn ask(self, request: FileRequest) -> Option<Vec<Source>> {
+        // A page cannot give the browser's dialog a title, or a name for its filter.
+        let FileRequest { asking, extensions, suggestion, title: _title, kind: _kind } = request;
         // The browser itself asks where a download should go.
-        if request.asking == DialogKind::Destination {
-            return Some(vec![Source::Memory(request.suggestion.file_name().into())]);
+        if asking == DialogKind::Destination {
+            return Some(vec![Source::Memory(suggestion.file_name().into())]);
         }
 
         // Only the choice of one file is filtered, because a scene or a model may need files of any kind beside it.
         let mut endings: Vec<String> = Vec::new();
-        if request.asking == DialogKind::File {
-            endings.extend(request.extensions.iter().map(|extension| format!(".{extension}")));
+        if asking == DialogKind::File {
+            endings.extend(extensions.iter().map(|extension| format!(".{extension}")));
         }
-        let several = request.asking == DialogKind::Files;
-        let folder = request.asking == DialogKind::Folder;
+        let several = asking == DialogKind::Files;
+        let folder = asking == DialogKind::Folder;
         let chosen = page::choose(&endings.join(","), several, folder).await;
         Some(take_in(NamedFiles::from(chosen)))
     }

@@ -1,6 +1,4 @@
-//! The largest inputs that are accepted. `docs/files.md` states them for users.
-//!
-//! The limits let a damaged or enormous file end in an error message, before it uses up the memory or hangs the GPU.
+//! The limits that only the application needs, on the files and scenes that it opens and the pictures that it draws.
 
 // Files
 
@@ -33,20 +31,13 @@ pub const SHADER_VARIABLE_BYTES: u32 = 32 << 10;
 /// The most expressions in one function of a shader. Drivers inline every call, so the count includes the
 /// expressions of all the functions that it calls.
 pub const SHADER_EXPRESSIONS: usize = 50_000;
-/// The most sliders that a shader may declare. Their values reach the GPU in an array of this length.
-pub const SHADER_SLIDERS: usize = 8;
-/// The most iterations of all of a shader's loops together, for one light at one point. It allows an area light of
-/// 64×64 samples. Many more could take a GPU seconds for a frame, and the operating system would then reset it.
-pub const SHADER_LOOP_ITERATIONS: u32 = 8_192;
 
 // Scenes
 
 /// The most objects in a scene.
 pub const OBJECTS: usize = 50_000;
-/// The most lights in a scene. Only the CPU renderer draws more than [`GPU_LIGHTS`].
+/// The most lights in a scene. Only the CPU renderer draws more than [`super::GPU_LIGHTS`].
 pub const LIGHTS: usize = 256;
-/// The most lights that the GPU draws. Fixed-function OpenGL has the same number.
-pub const GPU_LIGHTS: usize = 8;
 /// The most triangles in a scene, including those of the built-in shapes.
 pub const TRIANGLES: u64 = 10_000_000;
 /// The most levels of groups that a course's scene file may nest. The importer recurses on each level.
@@ -55,8 +46,6 @@ pub const GROUP_DEPTH: usize = 200;
 pub const GROUPS: u64 = 1_000_000;
 /// The most rows of a sphere chart, and also the most columns.
 pub const CHART_SIDE: usize = 20;
-/// The largest absolute value of any number in a scene. It keeps squared lengths well inside the range of `f32`.
-pub const MAGNITUDE: f32 = 1e9;
 
 // Rendering
 
@@ -74,6 +63,8 @@ pub const TEXTURE_SIDE: u32 = 16_384;
 /// The longest side of a rendered picture, in pixels.
 pub const RENDER_SIDE: u32 = 8_192;
 /// The most pictures in a sweep or a spin.
+#[cfg(has_command_line)]
 pub const FRAMES: u32 = 360;
 /// The most pixels in all the pictures of a sweep or a spin together.
+#[cfg(has_command_line)]
 pub const FRAME_PIXELS: u64 = 1 << 28;
