@@ -1,11 +1,15 @@
 //! Lists the keys of a scene that could have a wrong value, and says how each one is fitted.
+//!
+//! The keys come from the scene's schema, so a new number of a material, a light or the camera is fitted too.
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
+use std::ops::RangeInclusive;
 
 use super::target::Target;
 use crate::base::Source;
-use crate::scene::schema::KeyValue;
+use crate::optics::shadow_map::ShadowFilter;
+use crate::scene::schema::{Field, KeyValue, Slot};
 use crate::scene::{Origin, ResolvedScene, Scene, Section};
 
 /// The number of objects that are suspected, in the order of how many off pixels they cover. It limits the time.
@@ -36,8 +40,15 @@ const LIGHT_POSITION_STEP_SHARE: f32 = 0.06;
 const DIRECTION_STEP_SHARE: f32 = 0.1;
 /// The large step of a spot light's cutoff, in degrees. It moves the edge of the cone by many pixels.
 const CUTOFF_STEP: f32 = 4.0;
-/// The large step of the camera's field of view, as a share of it. It moves the outer edges by many pixels.
-const FIELD_OF_VIEW_STEP_SHARE: f32 = 0.08;
+/// The large step of the camera's field of view or height, as a share of it. It moves the outer edges by many pixels.
+const ZOOM_STEP_SHARE: f32 = 0.08;
+/// The large step of a texture's repeat or offset, in widths of the texture. A larger one would skip over its features.
+const TEXTURE_STEP: f32 = 0.02;
+/// The large step of any other number, as a share of the range of its slider. It is the same share as for a colour.
+const SLIDER_STEP_SHARE: f32 = 0.1;
+
+/// The keys that programs most often get wrong, with the likeliest first. The others follow in the schema's order.
+const LIKELIEST_KEYS: [&str; 4] = ["shininess", "diffuse", "specular", "ambient"];
 
 /// What changing a key does to the picture, which decides how it is fitted.
 #[derive(Clone, Copy)]
@@ -48,7 +59,7 @@ pub enum KeyEffect {
     Exponent,
     /// It changes colours and leaves the outlines where they are, but it may change which rays are cast.
     Tracing,
-    /// It moves the edges of objects, of shadows or of a cone of light.
+    /// It moves the edges of objects, of shadows, of a cone of light or in a texture.
     Geometry,
 }
 
@@ -68,6 +79,8 @@ pub struct FittableKey {
     pub step: f32,
     /// Its name within a table.
     name: &'static str,
+    /// The solver's numbers are clamped to this range, unless the key moves edges. Then the scene is validated.
+    allowed: RangeInclusive<f32>,
 }
 
 impl FittableKey {
@@ -88,9 +101,10 @@ impl FittableKey {
 
     /// Converts the numbers that the solver varies back to a value.
     pub fn value_from_solver(&self, numbers: &[f32]) -> Vec<f32> {
+        let clamp = |number: f32| number.clamp(*self.allowed.start(), *self.allowed.end());
         let convert = |&number: &f32| match self.effect {
             KeyEffect::Exponent => number.exp_m1().max(0.0),
-            KeyEffect::Shading | KeyEffect::Tracing => number.max(0.0),
+            KeyEffect::Shading | KeyEffect::Tracing => clamp(number),
             KeyEffect::Geometry => number,
         };
         numbers.iter().map(convert).collect()
@@ -181,61 +195,90 @@ fn movable_objects(scene: &Scene, objects: Vec<Section>) -> Vec<Section> {
 fn keys_of(scene: &Scene, sections: &[Section]) -> Vec<FittableKey> {
     let section = sections[0];
     let table_path = if sections.len() > 1 { format!("{}.*", section.key()) } else { scene.named_path(section) };
-    let values = scene.values(section);
+
+    // A table lists its fields only for editing, so a copy is asked.
+    let mut copy = scene.clone();
+    let mut fields = copy.table(section).fields();
+    fields.retain(|field| field.applies && is_worth_fitting(scene, section, field.key));
+    fields.sort_by_key(|field| LIKELIEST_KEYS.iter().take_while(|name| **name != field.key).count());
 
     let mut keys = Vec::new();
-    for name in key_names(scene, section) {
-        let Some(expected) = values.iter().find(|(key, _)| *key == name).and_then(|(_, value)| numbers_of(value))
-        else {
-            continue;
-        };
-        let (effect, step) = effect_and_step(scene, section, name);
-        let path = format!("{table_path}.{name}");
-        keys.push(FittableKey { path, expected, rank: 0, sections: sections.to_vec(), effect, step, name });
+    for field in fields {
+        let Some(expected) = numbers_of(&field.slot.get()) else { continue };
+        let Some((effect, step)) = effect_and_step(scene, section, &field) else { continue };
+        keys.push(FittableKey {
+            path: format!("{table_path}.{}", field.key),
+            expected,
+            rank: 0,
+            sections: sections.to_vec(),
+            effect,
+            step,
+            name: field.key,
+            allowed: allowed_range(&field.slot),
+        });
     }
     keys
 }
 
-fn key_names(scene: &Scene, section: Section) -> Vec<&'static str> {
-    match section {
-        Section::Lighting => vec!["ambient"],
-        Section::Render => vec!["background"],
-        Section::Material(_) => vec!["shininess", "diffuse", "specular", "ambient", "emission", "reflection"],
-        Section::Camera => vec!["fov", "position", "look_at"],
-        Section::Object(_) => vec!["position"],
-        Section::Light(index) => {
-            let kind = scene.lights[index].optics.kind;
-            let mut names = vec!["diffuse", "specular", "ambient"];
-            if kind.has_position() {
-                names.extend(["attenuation", "position"]);
-            }
-            if kind.has_direction() {
-                names.push("direction");
-            }
-            if kind.has_cone() {
-                names.extend(["spot_cutoff", "spot_exponent"]);
-            }
-            names
+/// Whether a picture of this scene could show the value of a key. The schema knows only about the key's own table.
+fn is_worth_fitting(scene: &Scene, section: Section, name: &str) -> bool {
+    match (section, name) {
+        // An object has many keys that move its outline, and a fit of one would imitate a fault in another.
+        (Section::Object(_), _) => name == "position",
+        // Many values of `up` draw the same picture, `aspect` jumps at 0, and a clipping plane seldom shows at all.
+        (Section::Camera, "up" | "aspect" | "near" | "far") => false,
+        (Section::Light(_), "size") => {
+            scene.shadows.mode.uses_depth_maps() && scene.shadows.maps.filter == ShadowFilter::Soft
         }
-        Section::Shadows | Section::Motion | Section::Lesson | Section::Chart => Vec::new(),
+        (Section::Material(_), "roughness") => scene.lighting.model.specular.uses_microfacets(),
+        (Section::Material(index), "alpha_cutoff" | "texture_blend") => scene.materials[index].texture.is_some(),
+        (Section::Material(index), "texture_repeat" | "texture_offset") => {
+            let material = &scene.materials[index];
+            let maps = [&material.texture, &material.specular_map, &material.emission_map, &material.normal_map];
+            maps.iter().any(|map| map.is_some())
+        }
+        _ => true,
     }
 }
 
-/// What a key does to the picture, and its large step.
-fn effect_and_step(scene: &Scene, section: Section, name: &str) -> (KeyEffect, f32) {
-    let scene_size = scene.camera.position.distance(scene.camera.look_at);
-    match (section, name) {
+/// What a key does to the picture, and its large step. Returns None for a type with no small steps, such as a count.
+fn effect_and_step(scene: &Scene, section: Section, field: &Field) -> Option<(KeyEffect, f32)> {
+    let camera = &scene.camera;
+    let scene_size = camera.position.distance(camera.look_at);
+    Some(match (section, field.key) {
+        (_, "ambient" | "diffuse" | "specular" | "emission" | "background") => (KeyEffect::Shading, usual_step(field)?),
         (_, "shininess" | "spot_exponent") => (KeyEffect::Exponent, LOG_EXPONENT_STEP),
         (_, "attenuation") => (KeyEffect::Shading, ATTENUATION_STEP),
-        (_, "reflection") => (KeyEffect::Tracing, COLOR_STEP),
         (_, "spot_cutoff") => (KeyEffect::Geometry, CUTOFF_STEP),
-        (_, "fov") => (KeyEffect::Geometry, FIELD_OF_VIEW_STEP_SHARE * scene.camera.fov),
+        (_, "refractive_index" | "texture_repeat" | "texture_offset") => (KeyEffect::Geometry, usual_step(field)?),
+        (Section::Camera, "fov") => (KeyEffect::Geometry, ZOOM_STEP_SHARE * camera.fov),
+        (Section::Camera, "height") => (KeyEffect::Geometry, ZOOM_STEP_SHARE * camera.height),
         (Section::Light(index), "direction") => {
             (KeyEffect::Geometry, DIRECTION_STEP_SHARE * scene.lights[index].optics.direction.length())
         }
         (Section::Light(_), "position") => (KeyEffect::Geometry, LIGHT_POSITION_STEP_SHARE * scene_size),
         (_, "position" | "look_at") => (KeyEffect::Geometry, POSITION_STEP_SHARE * scene_size),
-        _ => (KeyEffect::Shading, COLOR_STEP),
+        // Casting the rays again is slower, but it is right for any key.
+        _ => (KeyEffect::Tracing, usual_step(field)?),
+    })
+}
+
+/// The large step that follows from a key's type. Returns None for a type that has no small steps.
+fn usual_step(field: &Field) -> Option<f32> {
+    match &field.slot {
+        Slot::Color(_) => Some(COLOR_STEP),
+        Slot::Real(_, range) => Some(SLIDER_STEP_SHARE * (range.usual.end() - range.usual.start())),
+        Slot::Pair(_) => Some(TEXTURE_STEP),
+        Slot::Vector(_, drag_step) => Some(*drag_step),
+        _ => None,
+    }
+}
+
+/// The values that each number of a key may take. A colour or an attenuation makes no sense below 0.
+fn allowed_range(slot: &Slot) -> RangeInclusive<f32> {
+    match slot {
+        Slot::Real(_, range) => range.allowed.clone(),
+        _ => 0.0..=f32::INFINITY,
     }
 }
 

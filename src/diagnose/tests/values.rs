@@ -1,6 +1,89 @@
 //! A wrong value of a key is found.
 
+use image::{Rgba, RgbaImage};
+
 use super::*;
+
+/// Draws a scene with a wrong value of `key`, and checks that this is the one cause that is found. The value that is
+/// found must be within a tenth of the error.
+#[track_caller]
+fn assert_found(scene: &Examination, key: &str, wrong: &[f32]) {
+    let setting = if let [number] = wrong { format!("{key}={number}") } else { format!("{key}={wrong:?}") };
+    let diagnosis = scene.diagnose_image(scene.drawn(&[&setting]));
+    let [Cause { fault: Fault::Value { key: found_key, expected, found }, .. }] = &diagnosis.causes[..] else {
+        panic!("{setting}: {}", diagnosis.to_json());
+    };
+    assert_eq!(found_key, key);
+
+    let error_of = |value: &[f32]| value.iter().zip(wrong).map(|(a, b)| (a - b).abs()).fold(0.0, f32::max);
+    assert!(error_of(found) < 0.1 * error_of(expected), "{setting}: found {found:?}");
+}
+
+#[test]
+fn a_wrong_roughness_is_found_in_one_material_or_in_all() {
+    let yard = examination(YARD, &["lighting.specular=cook-torrance"]);
+    assert_found(&yard, "material.red.roughness", &[0.3]);
+    assert_found(&yard, "material.*.roughness", &[0.7]);
+}
+
+#[test]
+fn a_wrong_transmission_is_found() {
+    let yard = examination(YARD, &["material.red.transmission=0.5"]);
+    assert_found(&yard, "material.red.transmission", &[0.2, 0.3, 0.4]);
+}
+
+#[test]
+fn a_wrong_refractive_index_is_found() {
+    let yard = examination(YARD, &["material.red.transmission=0.5"]);
+    assert_found(&yard, "material.red.refractive_index", &[1.33]);
+}
+
+#[test]
+fn a_wrong_normal_strength_is_found() {
+    let yard = examination(YARD, &["material.grey.normal_map=builtin:textures/tiles_normal.png"]);
+    assert_found(&yard, "material.grey.normal_strength", &[2.0]);
+}
+
+#[test]
+fn a_wrong_texture_repeat_is_found() {
+    assert_found(&examination("texture-quads", &[]), "material.wall.texture_repeat", &[2.1, 1.6]);
+}
+
+#[test]
+fn a_wrong_texture_offset_is_found() {
+    assert_found(&examination("texture-quads", &[]), "material.wall.texture_offset", &[0.05, -0.04]);
+}
+
+#[test]
+fn a_wrong_texture_blend_is_found() {
+    let room = examination("texture-quads", &["material.wall.texture_mode=diffuse"]);
+    assert_found(&room, "material.wall.texture_blend", &[0.5]);
+}
+
+#[test]
+fn a_wrong_alpha_cutoff_is_found() {
+    let fading = RgbaImage::from_fn(64, 64, |x, _| Rgba([255, 255, 255, 4 * x as u8]));
+    Source::Memory("fading/a.png".into()).write(&encoded(fading, ImageFormat::Png)).unwrap();
+    let yard = examination(YARD, &["material.grey.texture=memory:fading/a.png", "material.grey.alpha_cutoff=0.3"]);
+    assert_found(&yard, "material.grey.alpha_cutoff", &[0.45]);
+}
+
+#[test]
+fn a_wrong_penumbra_of_a_spot_light_is_found() {
+    assert_found(&examination("spot-attenuated", &["light.0.spot_penumbra=5"]), "light.0.spot_penumbra", &[15.0]);
+}
+
+#[test]
+fn a_wrong_size_of_a_light_is_found() {
+    let yard = examination(YARD, &["shadows.mode=map", "shadows.filter=soft"]);
+    assert_found(&yard, "light.key.size", &[1.5]);
+}
+
+#[test]
+fn a_wrong_height_of_an_orthographic_camera_is_found() {
+    let yard = examination(YARD, &["camera.projection=orthographic", "camera.height=7"]);
+    assert_found(&yard, "camera.height", &[6.5]);
+}
 
 #[test]
 fn a_wrong_number_is_found_alone_or_beside_a_mistake() {
