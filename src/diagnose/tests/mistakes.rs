@@ -2,41 +2,64 @@
 
 use super::*;
 
-#[test]
-fn each_mistake_is_found_in_a_scene_that_shows_it() {
-    let is_missed = |mistake: &Mistake| {
-        let (scene, settings): (_, &[&str]) = match mistake.name() {
-            "unnormalized-normals" | "per-vertex" => ("per-pixel-coarse-mesh", &[]),
-            "backlit-highlights" => ("shininess-zero", &[]),
-            "wraparound" => ("gouraud-overbright", &[]),
-            "untransformed-normals" => ("stretched-normals", &[]),
-            "double-shadow" => ("shadow-overlap", &[]),
-            "false-shadow" => ("shadow-above-light", &[]),
-            "other-viewer" | "negative-diffuse" | "absolute-diffuse" => ("eight-lights", &[]),
-            "no-textures" | "mirrored-texture" => ("texture-quads", &[]),
-            "spot-as-point" => ("spot-attenuated", &[]),
-            "unnormalized-half" | "shadow-past-light" => ("homework/room", &[]),
-            "no-reflections" => (YARD, &[MIRROR]),
-            "flipped-green" => (YARD, &["material.grey.normal_map=builtin:textures/tiles_normal.png"]),
-            "camera-view-in-mirrors" => (
-                YARD,
-                &["material.grey.reflection=[0.8,0.8,0.8]", "material.grey.diffuse=[0,0,0]", "material.*.shininess=4"],
-            ),
-            "no-refraction" => (YARD, &["material.red.transmission=[0.5,0.5,0.5]"]),
-            "unclamped-specular" | "highlight-in-shadow" => {
-                (YARD, &["material.*.shininess=2", "material.grey.specular=[0.4,0.4,0.4]"])
-            }
-            "spot-shadow-along-axis" => {
-                (YARD, &["light.0.kind=spot", "light.0.direction=[-1,-1,0]", "light.0.spot_cutoff=80"])
-            }
-            _ => (YARD, &[]),
-        };
-        let examination = examination(scene, settings);
-        let diagnosis = examination.diagnose_image(examination.drawn_with(&[], &[*mistake]));
-        diagnosis.causes.len() != 1
-            || diagnosis.causes.iter().chain(&diagnosis.alternatives).all(|cause| cause.id() != mistake.name())
+/// A scene that shows every form of a mistake, and in which no two of its forms draw the same picture.
+fn scene_that_shows(mistake: Mistake) -> Examination {
+    let (scene, settings): (&str, &[&str]) = match mistake.name() {
+        "unnormalized-normals" | "per-vertex" => ("per-pixel-coarse-mesh", &[]),
+        "backlit-highlights" => ("shininess-zero", &[]),
+        "wraparound" => ("gouraud-overbright", &[]),
+        "untransformed-normals" => ("stretched-normals", &[]),
+        "double-shadow" => ("shadow-overlap", &[]),
+        "false-shadow" => ("shadow-above-light", &[]),
+        "other-viewer" | "negative-diffuse" | "absolute-diffuse" => ("eight-lights", &[]),
+        "no-textures" | "mirrored-texture" => ("texture-quads", &[]),
+        "spot-as-point" => ("spot-attenuated", &[]),
+        "unnormalized-half" | "shadow-past-light" => ("homework/room", &[]),
+        "no-reflections" => (YARD, &[MIRROR]),
+        "flipped-green" => (YARD, &["material.grey.normal_map=builtin:textures/tiles_normal.png"]),
+        "camera-view-in-mirrors" => (
+            YARD,
+            &["material.grey.reflection=[0.8,0.8,0.8]", "material.grey.diffuse=[0,0,0]", "material.*.shininess=4"],
+        ),
+        "no-refraction" => (YARD, &["material.red.transmission=[0.5,0.5,0.5]"]),
+        "unclamped-specular" | "highlight-in-shadow" => {
+            (YARD, &["material.*.shininess=2", "material.grey.specular=[0.4,0.4,0.4]"])
+        }
+        "spot-shadow-along-axis" => {
+            (YARD, &["light.0.kind=spot", "light.0.direction=[-1,-1,0]", "light.0.spot_cutoff=80"])
+        }
+        _ => (YARD, &[]),
     };
-    assert_eq!(Mistake::all().filter(is_missed).map(Mistake::name).collect::<Vec<_>>(), [""; 0]);
+    examination(scene, settings)
+}
+
+/// Plants each form of one mistake in turn, and returns a line for each form that is not found or not shown.
+fn problems_with_forms_of(mistake: Mistake) -> Vec<String> {
+    let name = mistake.name();
+    let scene = scene_that_shows(mistake);
+    let mut earlier_pictures = Vec::new();
+    let mut problems = Vec::new();
+    for (index, form) in Mistake::every_form().filter(|form| form.name() == name).enumerate() {
+        let picture = scene.drawn_with(&[], &[form]);
+        if let Some(same) = earlier_pictures.iter().position(|earlier| *earlier == picture) {
+            problems.push(format!("{name}, form {index}: its scene does not tell it from form {same}"));
+        }
+        earlier_pictures.push(picture.clone());
+
+        let diagnosis = scene.diagnose_image(picture);
+        let is_named = diagnosis.causes.iter().chain(&diagnosis.alternatives).any(|cause| cause.id() == name);
+        if diagnosis.causes.len() != 1 || !is_named {
+            problems.push(format!("{name}, form {index}: {:?}, with causes {:?}", diagnosis.verdict, diagnosis.ids()));
+        }
+    }
+    problems
+}
+
+/// A new form that its scene does not show is diagnosed as a match, and so fails here until it has a scene.
+#[test]
+fn every_form_of_every_mistake_is_found_in_a_scene_that_shows_it() {
+    let problems: Vec<String> = Mistake::all().flat_map(problems_with_forms_of).collect();
+    assert!(problems.is_empty(), "{problems:#?}");
 }
 
 #[test]
