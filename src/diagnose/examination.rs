@@ -3,26 +3,28 @@
 use std::sync::{Arc, atomic::AtomicBool};
 
 use bevy::math::{Rect, URect};
+use serde::{Deserialize, Serialize};
 
 use super::causes::{self, Explanation};
 use super::drawing::Drawing;
 use super::findings::{self, Findings};
 use super::score::score;
 use super::target::Target;
-use super::{Allowance, Diagnosis, Picture, Verdict, allowances, free_camera, screenshot, spin, windows};
+use super::{Allowance, Diagnosis, Picture, Verdict, allowances, free_camera, screenshot, spin, stand_in, windows};
 use crate::scene::{AssetCache, Mistakes, ResolvedScene, Scene};
 
 /// The levels by which a pixel may differ unless the user says otherwise. Correct programs round differently.
 const DEFAULT_TOLERANCE: u8 = 3;
 
 /// The user's choices about how a picture is read.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Options {
     /// The levels, out of 255, by which a pixel may differ.
     pub tolerance: u8,
     /// Whether the camera may have moved, and must be found from the picture.
     pub free_camera: bool,
     /// The part of the picture to use. With None, it is looked for.
+    #[serde(with = "stand_in")]
     pub part: Option<URect>,
 }
 

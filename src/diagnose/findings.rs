@@ -6,6 +6,7 @@
 use std::collections::BTreeSet;
 
 use bevy::math::{IVec2, UVec2, Vec2};
+use serde::{Deserialize, Serialize};
 
 use super::cells::{Cell, Cells, Feature};
 use super::drawing::Drawing;
@@ -49,6 +50,7 @@ const LEAST_BRIGHTNESS_ERROR: f32 = 0.03;
 
 choices! {
     /// A kind of place in a picture.
+    #[derive(Serialize, Deserialize)]
     pub enum Region {
         Outlines = "outlines",
         Background = "background",
@@ -63,7 +65,7 @@ choices! {
 }
 
 /// A region in which the picture is off.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Finding {
     pub place: Region,
     /// The name of the object or the light.

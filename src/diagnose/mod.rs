@@ -44,6 +44,7 @@ mod screenshot;
 mod solver;
 mod spin;
 mod spread;
+mod stand_in;
 #[cfg(has_command_line)]
 pub mod submissions;
 mod surroundings;
@@ -65,11 +66,12 @@ pub use examination::{Examination, Options};
 pub use findings::{Finding, Region};
 use image::RgbImage;
 pub use picture::*;
+use serde::{Deserialize, Serialize};
 
 use crate::optics::Camera;
 use crate::scene::Mistake;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Verdict {
     /// The picture shows the scene correctly.
     Matches,
@@ -82,16 +84,16 @@ pub enum Verdict {
 }
 
 /// Something that the other program does wrong.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Fault {
     /// It makes one of the catalogue's mistakes.
-    Formula(Mistake),
+    Formula(#[serde(with = "stand_in")] Mistake),
     /// It has the wrong value for a key of the scene. `key` is written as `--set` takes it.
     Value { key: String, expected: Vec<f32>, found: Vec<f32> },
 }
 
 /// A fault, and how much of the picture's difference is due to it.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Cause {
     pub fault: Fault,
     /// Its share of the difference, from 0 to 1.
@@ -99,6 +101,7 @@ pub struct Cause {
 }
 
 /// Everything that was found out about one picture.
+#[derive(Serialize, Deserialize)]
 pub struct Diagnosis {
     pub verdict: Verdict,
     /// The causes that reproduce the picture together. The one with the largest share comes first.
@@ -112,8 +115,10 @@ pub struct Diagnosis {
     /// How close the picture is to the correct one, from 0 to 100.
     pub score: u8,
     /// The part of the picture that was used. It is None if the whole picture was.
+    #[serde(with = "stand_in")]
     pub part: Option<URect>,
     /// The rectangle that the camera's whole view covers in the picture.
+    #[serde(with = "stand_in")]
     pub view: Rect,
     /// By how many pixels the picture is out of place.
     pub shift: Vec2,
@@ -125,12 +130,16 @@ pub struct Diagnosis {
     /// How far the scene was spun to be compared with the picture, in degrees.
     pub spin: f32,
     /// Where a free camera was found.
+    #[serde(with = "stand_in")]
     pub camera: Option<Camera>,
     /// The pixels of the part that was used, reduced if there were too many.
+    #[serde(with = "stand_in")]
     pub seen: Arc<RgbImage>,
     /// Our drawing of the correct scene, at the size of `seen`.
+    #[serde(with = "stand_in")]
     pub reference: Arc<RgbImage>,
     /// Our drawing of the scene with the causes applied, at the same size.
+    #[serde(with = "stand_in")]
     pub redrawing: Option<Arc<RgbImage>>,
 }
 

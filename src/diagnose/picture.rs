@@ -4,8 +4,9 @@ use std::{borrow::Cow, sync::Arc};
 
 use bevy::math::{URect, UVec2};
 use image::{DynamicImage, RgbImage, imageops};
+use serde::{Deserialize, Serialize};
 
-use super::{capture, jpeg};
+use super::{capture, jpeg, stand_in};
 use crate::base::{Diagnostic, Result, Source, limits, msg};
 use crate::scene::import;
 
@@ -15,16 +16,19 @@ pub const LEAST_SIDE: u32 = 16;
 const DIFFERENCE_GAIN: u8 = 4;
 
 /// A picture that another program drew, with what its file says about it.
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Picture {
+    #[serde(with = "stand_in")]
     pub pixels: Arc<RgbImage>,
     /// Whether it is in a lossy format such as JPEG, or has been in one.
     pub lossy: bool,
     /// The pixels converted to sRGB, if the file has another colour profile.
+    #[serde(with = "stand_in")]
     pub in_srgb: Option<Arc<RgbImage>>,
     /// Whether `pixels` are the result of such a conversion.
     pub is_converted: bool,
     /// Where the window is, if this is a screenshot of a window and its shadow on a transparent background.
+    #[serde(with = "stand_in")]
     pub window: Option<URect>,
 }
 

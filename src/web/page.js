@@ -43,8 +43,8 @@ async function fetchProgram() {
 /**
  * Starts a worker that runs a second copy of the program on one request.
  * @param {WebAssembly.Module} program
- * @param {files.NamedFiles} request
- * @returns {{answer: () => Promise<files.NamedFiles>, stop: () => void}}
+ * @param {Uint8Array} request
+ * @returns {{answer: () => Promise<Uint8Array>, stop: () => void}}
  */
 function startWorkerJob(program, request) {
   const worker = new Worker(`worker.js${version}`, { type: "module" });
@@ -114,7 +114,7 @@ function pageServices(program, takeLock, keyboard) {
     store: files.store,
     /** @type {typeof files.choose} */
     choose: (...request) => filesOrAlert(files.choose(...request)),
-    /** @param {files.NamedFiles} request */
+    /** @param {Uint8Array} request */
     startWorkerJob: (request) => startWorkerJob(program, request),
     /** @param {string} fragment */
     link: (fragment) => `${location.origin}${location.pathname}#${fragment}`,

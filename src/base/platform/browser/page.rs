@@ -55,7 +55,7 @@ extern "C" {
     /// A worker that runs another copy of this program.
     pub type WorkerJob;
 
-    /// Starts a worker, and sends it a request in the form that [`NamedFiles`] converts to.
+    /// Starts a worker, and sends it a request, which is a `Uint8Array`. So is its answer.
     #[wasm_bindgen(js_name = startWorkerJob)]
     pub fn start_worker_job(request: JsValue) -> WorkerJob;
 }
@@ -84,13 +84,6 @@ impl From<JsValue> for NamedFiles {
             files.push((name, bytes));
         }
         Self(files)
-    }
-}
-
-impl From<NamedFiles> for JsValue {
-    fn from(files: NamedFiles) -> Self {
-        let to_pair = |(name, bytes): (String, Vec<u8>)| Array::of2(&name.into(), &Uint8Array::from(&bytes[..]));
-        files.0.into_iter().map(to_pair).collect::<Array>().into()
     }
 }
 
