@@ -5,7 +5,7 @@ use bevy::math::UVec2;
 use super::arguments::{SceneAtTime, SizeOption};
 use super::output::print_result;
 use crate::base::{Result, msg};
-use crate::cpu::{Probe, Tracer, explanation::number};
+use crate::cpu::{Probe, Tracer, explanation::format_number};
 
 /// The widths of the printed columns, in characters.
 const LABEL_WIDTH: usize = 15;
@@ -62,7 +62,7 @@ fn describe_probe(probe: &Probe) -> String {
             }
             let Some(matrix) = step.matrix else { continue };
             for row in matrix.transpose().to_cols_array_2d() {
-                let entries = row.map(|entry| format!("{:>MATRIX_ENTRY_WIDTH$}", number(entry)));
+                let entries = row.map(|entry| format!("{:>MATRIX_ENTRY_WIDTH$}", format_number(entry)));
                 lines.push(format!("{indent}{}", entries.concat()));
             }
         }

@@ -10,7 +10,7 @@ use super::{output::picture_output, probe::checked_pixel, renderers::Renderers};
 use crate::app::viewport::{Comparison, DepthMaps, Renderer};
 use crate::app::{ui::Figure, world::Spin};
 use crate::base::{Diagnostic, Language, Message, Result, limits, msg};
-use crate::cpu::{Tracer, explanation::number};
+use crate::cpu::{Tracer, explanation::format_number};
 use crate::scene::picture_file::{format_for, write_animation, write_picture};
 use crate::scene::{AssetCache, LoadedScene, Mistake, ResolvedScene, Scene, sweep::Sweep};
 
@@ -256,7 +256,7 @@ fn plan_spin(scene: &Arc<Scene>, start_seconds: f64, count: u32, is_animation: b
         frames.push(SequenceFrame {
             scene: scene.clone(),
             seconds: start_seconds + degrees / degrees_per_second,
-            caption: if is_animation { String::new() } else { format!("{}°", number(degrees as f32)) },
+            caption: if is_animation { String::new() } else { format!("{}°", format_number(degrees as f32)) },
         });
     }
     // A very slow spin gets the longest duration that there is.

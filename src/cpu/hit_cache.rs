@@ -122,7 +122,7 @@ impl Tracer<'_> {
 
     /// Shades kept hits, and returns each pixel's colour in levels from 0 to 255, without rounding. Returns None if
     /// this tracer would cast other rays than those that were kept.
-    pub fn levels(&self, hit_cache: &HitCache) -> Option<Vec<Vec3>> {
+    pub fn shade_cached_hits(&self, hit_cache: &HitCache) -> Option<Vec<Vec3>> {
         if hit_cache.ray_key != self.ray_key() {
             return None;
         }

@@ -52,8 +52,8 @@ impl Explanation {
     ///
     /// Such a scene stands for the first stage of an assignment, whose own reference pictures have no mirrors either.
     pub fn excuse_faint_mirrors(&mut self, target: &Target) -> bool {
-        let is_first_stage = !target.resolved.scene.shadows.mode.is_on();
-        let is_excused = is_first_stage && self.causes.iter().any(leaves_out_mirrors) && has_faint_mirrors(target);
+        let is_early_assignment = !target.resolved.scene.shadows.mode.is_on();
+        let is_excused = is_early_assignment && self.causes.iter().any(leaves_out_mirrors) && has_faint_mirrors(target);
         if is_excused {
             self.causes.retain(|cause| !leaves_out_mirrors(cause));
         }

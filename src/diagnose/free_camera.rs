@@ -264,7 +264,7 @@ impl<'a> Silhouette<'a> {
 
         let resolved = self.target.resolve(scene);
         let tracer = self.target.tracer(&resolved);
-        let colors = tracer.levels(&tracer.cache_hits(&self.pixels))?;
+        let colors = tracer.shade_cached_hits(&tracer.cache_hits(&self.pixels))?;
         let background = scene_background(self.target);
         Some(colors.into_iter().map(|color| silhouette_value(color, background, self.shading_weight)).collect())
     }

@@ -91,7 +91,7 @@ pub fn resized(pixels: &RgbImage, size: UVec2) -> Cow<'_, RgbImage> {
 }
 
 /// Scales `size` down, if necessary, until its area is about `most_pixels`. The aspect ratio stays the same.
-pub fn within(size: UVec2, most_pixels: f32) -> UVec2 {
+pub fn shrunk_to_area(size: UVec2, most_pixels: f32) -> UVec2 {
     let scale = (most_pixels / size.as_vec2().element_product()).sqrt().min(1.0);
     (size.as_vec2() * scale).round().as_uvec2().max(UVec2::ONE)
 }

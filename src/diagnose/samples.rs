@@ -135,7 +135,7 @@ impl Samples {
     pub fn predict(&self, tracer: &Tracer) -> Vec<Vec3> {
         let cached = locked(&self.hit_caches).get(&tracer.ray_key()).cloned();
         let hit_cache = cached.unwrap_or_else(|| tracer.cache_hits(&self.pixels).into());
-        let levels = tracer.levels(&hit_cache).unwrap_or_default();
+        let levels = tracer.shade_cached_hits(&hit_cache).unwrap_or_default();
 
         let mut hit_caches = locked(&self.hit_caches);
         if hit_caches.len() < MOST_HIT_CACHES {
@@ -146,7 +146,7 @@ impl Samples {
 
     /// Like [`Self::predict`], but it casts every ray again, so anything in the scene may have moved.
     pub fn predict_with_new_rays(&self, tracer: &Tracer) -> Vec<Vec3> {
-        tracer.levels(&tracer.cache_hits(&self.pixels)).unwrap_or_default()
+        tracer.shade_cached_hits(&tracer.cache_hits(&self.pixels)).unwrap_or_default()
     }
 
     /// The weighted Cauchy loss of each sample, ln(1 + error² / noise²).

@@ -8,7 +8,7 @@ use image::RgbImage;
 
 use super::difference::Tolerance;
 use super::grid::{color_at, color_distance, pixel_center};
-use super::{Examination, Picture, resized, spread, within};
+use super::{Examination, Picture, resized, shrunk_to_area, spread};
 use crate::cpu::{PixelBreakdown, Tracer};
 use crate::optics::mistakes::Mistakes;
 use crate::scene::{AssetCache, ResolvedScene, Scene};
@@ -50,7 +50,7 @@ pub struct Target<'a> {
 
 impl<'a> Target<'a> {
     pub fn new(examination: &'a Examination, picture: &Picture, part: URect, cancelled: &'a AtomicBool) -> Self {
-        let size = within(part.size(), MOST_PIXELS);
+        let size = shrunk_to_area(part.size(), MOST_PIXELS);
         let tolerance = Tolerance {
             levels: examination.options.tolerance,
             lossy: picture.lossy,

@@ -2,7 +2,7 @@
 
 use super::{Allowance, Cause, Diagnosis, Fault, Finding, Region, Verdict};
 use crate::base::{Choice, Message, msg, tr, tr_help};
-use crate::cpu::explanation::number;
+use crate::cpu::explanation::format_number;
 use crate::optics::mistakes::{Mistake, Scope};
 
 /// The base in which numbers are written. This is a fact of mathematics.
@@ -39,7 +39,7 @@ pub(super) fn rounded(value: &[f32]) -> Vec<f32> {
 
 /// A value as a scene file writes it: one number, or a list in brackets.
 fn value_text(value: &[f32]) -> String {
-    let list = value.iter().copied().map(number).collect::<Vec<_>>().join(", ");
+    let list = value.iter().copied().map(format_number).collect::<Vec<_>>().join(", ");
     if value.len() == 1 { list } else { format!("[{list}]") }
 }
 
@@ -197,7 +197,7 @@ impl Diagnosis {
         if self.cropped > MOST_UNREPORTED_CROP || largest_shift >= LEAST_SHIFT_OF_CROP {
             Some(msg!("note-cropped"))
         } else if largest_shift >= LEAST_REPORTED_SHIFT {
-            Some(msg!("note-shifted", x = number(self.shift.x), y = number(self.shift.y)))
+            Some(msg!("note-shifted", x = format_number(self.shift.x), y = format_number(self.shift.y)))
         } else {
             None
         }

@@ -4,7 +4,7 @@ use crate::base::Language;
 
 /// A lesson's texts in one language.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Card {
+pub struct LessonText {
     pub title: String,
     pub text: String,
     pub task: String,
@@ -13,13 +13,13 @@ pub struct Card {
 /// The table `[lesson]`.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Lesson {
-    pub card: Card,
-    pub chinese: Card,
+    pub card: LessonText,
+    pub chinese: LessonText,
 }
 
 impl Lesson {
     /// The text that `select` takes from a card. It is in the user's language, if it has been written in that.
-    pub fn part(&self, select: fn(&Card) -> &str) -> &str {
+    pub fn part(&self, select: fn(&LessonText) -> &str) -> &str {
         in_current_language(select(&self.card), select(&self.chinese))
     }
 }

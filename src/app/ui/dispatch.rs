@@ -7,7 +7,7 @@
 use super::actions::{Action, Purpose, ShareLink};
 use super::dialogs::{ActiveDialog, OpenDialog};
 use super::export::{ExportFile, ExportKind};
-use super::file_use::{FileRole, UseFile};
+use super::file_use::{FileRole, FileToUse};
 use super::text_editor::OpenTextEditor;
 use super::unsaved_work::{RestoreEdits, SaveScene, SaveSceneAs, UnsavedWork};
 use super::view::{ResetHelpCard, ToggleHelpCard};
@@ -133,10 +133,10 @@ impl Dispatcher<'_, '_> {
             Purpose::Figure(size) => self.send(ExportFile { file, kind: ExportKind::Figure(size) }),
             Purpose::Pack => self.send(ExportFile { file, kind: ExportKind::HandOut }),
 
-            Purpose::Open => self.send(UseFile { file, role: FileRole::ByKind }),
-            Purpose::NewModel => self.send(UseFile { file, role: FileRole::NewModel }),
-            Purpose::Supply(missing) => self.send(UseFile { file, role: FileRole::InPlaceOf(missing) }),
-            Purpose::Key(key) => self.send(UseFile { file, role: FileRole::ValueOf(key) }),
+            Purpose::Open => self.send(FileToUse { file, role: FileRole::ByKind }),
+            Purpose::NewModel => self.send(FileToUse { file, role: FileRole::NewModel }),
+            Purpose::Supply(missing) => self.send(FileToUse { file, role: FileRole::InPlaceOf(missing) }),
+            Purpose::Key(key) => self.send(FileToUse { file, role: FileRole::ValueOf(key) }),
             // This is sent as a new action, so that it passes the check for unsaved work.
             Purpose::LessonFolder => self.send(Action::open(file)),
             Purpose::StudentPicture => {

@@ -10,13 +10,13 @@ use crate::scene::schema::{FileKind, KeyValue};
 use crate::scene::{Id, Section, ShapeKind};
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_message::<UseFile>();
+    app.add_message::<FileToUse>();
     app.add_systems(Update, use_files.in_set(ActionSystems::Serve));
 }
 
 /// A request to read a file and use it.
 #[derive(Message)]
-pub struct UseFile {
+pub struct FileToUse {
     pub file: Source,
     pub role: FileRole,
 }
@@ -47,12 +47,12 @@ impl ImageContext<'_> {
     }
 
     /// Whether there is a material or an object that could take a texture.
-    fn can_paint(&self) -> bool {
+    fn can_take_texture(&self) -> bool {
         self.scene.material_of(self.selection.0).is_some() || self.scene.object_of(self.selection.0).is_some()
     }
 }
 
-fn use_files(mut requests: MessageReader<UseFile>, mut commands: Commands, context: ImageContext) {
+fn use_files(mut requests: MessageReader<FileToUse>, mut commands: Commands, context: ImageContext) {
     for request in requests.read() {
         let file = request.file.clone();
         match &request.role {
@@ -79,7 +79,7 @@ fn use_by_kind(commands: &mut Commands, file: Source, context: &ImageContext) {
         FileKind::Image if context.is_checking_pictures() => {
             commands.write_message(Action::UseFile(Purpose::StudentPicture, file));
         }
-        FileKind::Image if context.can_paint() => {
+        FileKind::Image if context.can_take_texture() => {
             let selection = context.selection.0;
             attach(
                 commands,

@@ -8,7 +8,7 @@ use image::RgbImage;
 
 use super::{REST_TIME, drawing::RenderRequest, pane::Pixels};
 use crate::app::{prelude::*, world::canvas::Canvas};
-use crate::{base::Instant, cpu::Tracer, diagnose::within};
+use crate::{base::Instant, cpu::Tracer, diagnose::shrunk_to_area};
 
 /// How long a draft should take, in seconds. Its size is chosen from the speed of the last draft.
 const DRAFT_SECONDS: f32 = 0.08;
@@ -57,7 +57,8 @@ impl CpuProgress {
     /// Starts a draft if the request has changed and the GPU draws none. Otherwise it starts the full picture.
     fn start_job(&mut self, request: &RenderRequest) {
         let is_draft = self.is_stale && !request.drafts_on_gpu;
-        let size = if is_draft { within(request.size, self.draft_pixels.max(MIN_DRAFT_PIXELS)) } else { request.size };
+        let size =
+            if is_draft { shrunk_to_area(request.size, self.draft_pixels.max(MIN_DRAFT_PIXELS)) } else { request.size };
         let resolved = request.resolved.clone();
         let spin_degrees = request.spin.degrees;
 

@@ -33,7 +33,7 @@ pub struct Prober {
     /// The point on a surface that the probe follows as the scene or the camera moves.
     anchor: Option<SurfaceAnchor>,
     /// The grid in which the probes were taken. It is `None` while they are out of date.
-    grid: Option<PixelGrid>,
+    grid: Option<ProbeArea>,
     bvh_job: Option<Job<()>>,
 }
 
@@ -43,7 +43,7 @@ impl Prober {
     }
 
     /// Probes the anchored point. If there is none, or its mesh is gone, it probes and anchors what is at `place`.
-    fn take_probe(&mut self, tracer: &Tracer, grid: PixelGrid) -> Probe {
+    fn take_probe(&mut self, tracer: &Tracer, grid: ProbeArea) -> Probe {
         if let Some(anchor) = &self.anchor
             && let Some(probe) = tracer.follow(anchor)
         {
@@ -57,7 +57,7 @@ impl Prober {
 
 /// The pixels among which the probe chooses. They are those of the student's picture, or else the viewport's.
 #[derive(Clone, Copy, PartialEq)]
-struct PixelGrid {
+struct ProbeArea {
     /// The size of the whole picture.
     size: UVec2,
     /// The part of the picture that is shown.
@@ -66,7 +66,7 @@ struct PixelGrid {
     view: Rect,
 }
 
-impl PixelGrid {
+impl ProbeArea {
     fn new(viewport: &Viewport, student_picture: Option<&StudentPicture>) -> Self {
         if let Some(student_picture) = student_picture
             && let Some(picture) = &student_picture.picture
@@ -146,7 +146,7 @@ fn update_probe(
     student_picture: Option<Res<StudentPicture>>,
 ) {
     let prober = &mut *prober;
-    let grid = PixelGrid::new(&viewport, student_picture.as_deref());
+    let grid = ProbeArea::new(&viewport, student_picture.as_deref());
     if active.is_changed() || compared.is_changed() || spin.is_changed() {
         prober.grid = None;
     }

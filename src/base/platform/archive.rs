@@ -33,14 +33,14 @@ struct CachedArchive {
 /// An opened zip file.
 pub struct Archive {
     zip: ZipArchive<Cursor<Arc<[u8]>>>,
-    files: BTreeMap<PathBuf, Entry>,
+    files: BTreeMap<PathBuf, ZipEntry>,
     /// The same files by their [`case_folded`] names. It is used for a name that no file has exactly.
-    files_by_folded_name: BTreeMap<PathBuf, Entry>,
+    files_by_folded_name: BTreeMap<PathBuf, ZipEntry>,
 }
 
 /// One file in an archive.
 #[derive(Clone, Copy)]
-struct Entry {
+struct ZipEntry {
     /// Its position in the zip file's directory.
     index: usize,
     /// Its unpacked length in bytes, as that directory states it.
@@ -105,7 +105,7 @@ impl Archive {
             let Some(name) = entry.enclosed_name() else { continue };
             if entry.is_file() {
                 let name = if is_gbk(entry.name_raw()) { decode_gbk_path(entry.name_raw()) } else { name };
-                files.insert(name.clean(), Entry { index, length: entry.size() });
+                files.insert(name.clean(), ZipEntry { index, length: entry.size() });
             }
         }
         if total_length > limits::DATA_FILE_BYTES {
@@ -116,7 +116,7 @@ impl Archive {
         Ok(Self { zip, files, files_by_folded_name })
     }
 
-    fn entry(&self, path: &Path) -> Option<Entry> {
+    fn entry(&self, path: &Path) -> Option<ZipEntry> {
         self.files.get(path).or_else(|| self.files_by_folded_name.get(&case_folded(path))).copied()
     }
 

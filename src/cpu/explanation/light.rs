@@ -2,7 +2,7 @@
 
 use bevy::math::Vec3;
 
-use super::step::{Step, color, number, precise_number, product};
+use super::step::{Step, format_color, format_number, format_precise_number, format_product};
 use crate::base::tr;
 use crate::cpu::probe::ProbedSurface;
 use crate::cpu::shading_log::LitPoint;
@@ -20,7 +20,7 @@ impl Expression {
     /// Adds a factor, with the sign that joins it to whatever follows.
     fn push_factor(&mut self, symbol: &str, value: f32) {
         self.formula += &format!("{symbol} × ");
-        self.numbers += &format!("{} × ", number(value));
+        self.numbers += &format!("{} × ", format_number(value));
     }
 }
 
@@ -71,9 +71,10 @@ fn attenuation_step(light: &Light, position: Vec3, terms: &Terms) -> Step {
     let limit = if light.cap_attenuation { ", ≤ 1" } else { "" };
     let formula = format!("att = 1 / (k0 + k1 d + k2 d²){limit}");
 
-    let [constant, linear, quadratic] = light.attenuation.to_array().map(number);
-    let d = number(light.position.distance(position));
-    let numbers = format!("1 / ({constant} + {linear} × {d} + {quadratic} × {d}²) = {}", number(terms.attenuation));
+    let [constant, linear, quadratic] = light.attenuation.to_array().map(format_number);
+    let d = format_number(light.position.distance(position));
+    let numbers =
+        format!("1 / ({constant} + {linear} × {d} + {quadratic} × {d}²) = {}", format_number(terms.attenuation));
     Step::calculation(tr("light-attenuation"), formula, numbers)
 }
 
@@ -81,12 +82,12 @@ fn spot_step(light: &Light, terms: &Terms) -> Step {
     let is_soft = light.spot_penumbra > 0.0;
     let formula = if is_soft { "spot = (−L·D)^e × (1 − 3s² + 2s³)" } else { "spot = (−L·D)^e" };
 
-    let cosine = number(light.cosine_from_axis(terms.l));
+    let cosine = format_number(light.cosine_from_axis(terms.l));
     let numbers = if light.reaches(terms.l) {
-        let edge = if is_soft { format!(" × {}", number(spot_edge(light, terms.l))) } else { String::new() };
-        format!("{cosine}^{}{edge} = {}", number(light.spot_exponent), number(terms.spot))
+        let edge = if is_soft { format!(" × {}", format_number(spot_edge(light, terms.l))) } else { String::new() };
+        format!("{cosine}^{}{edge} = {}", format_number(light.spot_exponent), format_number(terms.spot))
     } else {
-        format!("0 ({cosine} < cos {}°)", number(light.spot_cutoff))
+        format!("0 ({cosine} < cos {}°)", format_number(light.spot_cutoff))
     };
     Step::calculation(tr("choice-spot"), formula, numbers)
 }
@@ -99,27 +100,31 @@ fn shadow_factor(probed: &ProbedSurface, light_index: usize) -> String {
         None if is_hidden => 0.0,
         None => 1.0,
     };
-    if visibility < 1.0 { format!(" × {} ({})", number(visibility), tr("probe-blocked")) } else { String::new() }
+    if visibility < 1.0 {
+        format!(" × {} ({})", format_number(visibility), tr("probe-blocked"))
+    } else {
+        String::new()
+    }
 }
 
 fn ambient_term(surface: &Surface, light: &Light) -> Expression {
-    Expression { formula: "ka × La".into(), numbers: product(surface.material.ambient, light.ambient) }
+    Expression { formula: "ka × La".into(), numbers: format_product(surface.material.ambient, light.ambient) }
 }
 
 fn diffuse_term(surface: &Surface, light: &Light, l: Vec3) -> Expression {
-    let n_dot_l = number(surface.normal.dot(l));
+    let n_dot_l = format_number(surface.normal.dot(l));
     Expression {
         formula: "max(N·L, 0) × kd × Ld".into(),
-        numbers: format!("max({n_dot_l}, 0) × {}", product(surface.material.diffuse, light.diffuse)),
+        numbers: format!("max({n_dot_l}, 0) × {}", format_product(surface.material.diffuse, light.diffuse)),
     }
 }
 
 /// The specular term of the Phong and Blinn-Phong models.
 fn phong_term(surface: &Surface, light: &Light, l: Vec3, model: &LightModel) -> Expression {
     let cosine_symbol = if model.specular.raises_half_vector_cosine() { "N·H" } else { "R·V" };
-    let cosine = number(highlight_cosine(surface.normal, l, surface.toward_viewer, model));
-    let shininess = number(surface.material.shininess);
-    let colors = product(surface.material.specular, light.specular);
+    let cosine = format_number(highlight_cosine(surface.normal, l, surface.toward_viewer, model));
+    let shininess = format_number(surface.material.shininess);
+    let colors = format_product(surface.material.specular, light.specular);
 
     let is_cut_off = surface.normal.dot(l) <= 0.0 && !model.backlit_highlights;
     let cut_off = if is_cut_off { " × 0 (N·L ≤ 0)" } else { "" };
@@ -131,13 +136,16 @@ fn phong_term(surface: &Surface, light: &Light, l: Vec3, model: &LightModel) -> 
 
 /// The specular term of the Cook-Torrance model.
 fn microfacet_term(facets: &Microfacets, surface: &Surface, light: &Light) -> Expression {
-    let distribution = number(facets.distribution);
-    let masking = number(facets.masking);
-    let fresnel = color(facets.fresnel);
-    let n_dot_v = number(surface.normal.dot(surface.toward_viewer));
+    let distribution = format_number(facets.distribution);
+    let masking = format_number(facets.masking);
+    let fresnel = format_color(facets.fresnel);
+    let n_dot_v = format_number(surface.normal.dot(surface.toward_viewer));
     Expression {
         formula: "π D G F / (4 N·V) × Ls".into(),
-        numbers: format!("π × {distribution} × {masking} × {fresnel} / (4 × {n_dot_v}) × {}", color(light.specular)),
+        numbers: format!(
+            "π × {distribution} × {masking} × {fresnel} / (4 × {n_dot_v}) × {}",
+            format_color(light.specular)
+        ),
     }
 }
 
@@ -146,13 +154,18 @@ fn microfacet_steps(facets: &Microfacets, surface: &Surface, l: Vec3) -> Vec<Ste
     let n = surface.normal;
     let v = surface.toward_viewer;
     let h = halfway(l, v);
-    let ks = color(surface.material.specular);
+    let ks = format_color(surface.material.specular);
 
-    let distribution = format!("{}, N·H = {}", number(facets.distribution), precise_number(n.dot(h)));
-    let masking = format!("G1({}) × G1({}) = {}", number(n.dot(l)), number(n.dot(v)), number(facets.masking));
-    let fresnel = format!("{ks} + (1 − {ks}) × (1 − {})^5", number(v.dot(h)));
+    let distribution = format!("{}, N·H = {}", format_number(facets.distribution), format_precise_number(n.dot(h)));
+    let masking = format!(
+        "G1({}) × G1({}) = {}",
+        format_number(n.dot(l)),
+        format_number(n.dot(v)),
+        format_number(facets.masking)
+    );
+    let fresnel = format!("{ks} + (1 − {ks}) × (1 − {})^5", format_number(v.dot(h)));
     vec![
-        Step::calculation("α", "roughness²", precise_number(facets.alpha)),
+        Step::calculation("α", "roughness²", format_precise_number(facets.alpha)),
         Step::calculation("D", "α² / (π ((N·H)² (α² − 1) + 1)²)", distribution),
         Step::calculation("G", "G1(N·L) × G1(N·V)", masking),
         Step::color_calculation("F", "ks + (1 − ks) (1 − V·H)^5", fresnel, facets.fresnel),

@@ -8,7 +8,7 @@ mod step;
 mod sums;
 mod surface;
 
-pub use step::{Step, number};
+pub use step::{Step, format_number};
 
 use super::probe::{Probe, ProbedSurface};
 use crate::base::{Choice, Message, limits, msg, tr};
@@ -152,7 +152,7 @@ impl Probe {
     fn final_chapter(&self) -> Chapter {
         let mut steps = Vec::new();
         if self.model.linear {
-            let numbers = format!("sRGB({})", step::color(self.path_color));
+            let numbers = format!("sRGB({})", step::format_color(self.path_color));
             steps.push(Step::color_calculation(tr("probe-encoded"), "sRGB(colour)", numbers, encoded(self.path_color)));
         }
         steps.push(Step::fact("× 255", self.color_text()).with_swatch(from_bytes(self.color)));

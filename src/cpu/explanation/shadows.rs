@@ -2,7 +2,7 @@
 
 use bevy::math::{Vec2, Vec3};
 
-use super::step::{Step, color, number, precise_number, tuple};
+use super::step::{Step, format_color, format_number, format_precise_number, format_tuple};
 use crate::base::{Choice, msg, tr};
 use crate::cpu::probe::PlanarShadow;
 use crate::cpu::shadow_maps::MapReading;
@@ -17,19 +17,20 @@ pub fn shadow_map_steps(reading: &MapReading, settings: &ShadowMaps) -> Vec<Step
     let side = settings.resolution;
     let face = reading.face_name().map(|face| format!(", {face}")).unwrap_or_default();
 
-    let map_depth = if reading.map_depth.is_finite() { precise_number(reading.map_depth) } else { "∞".to_owned() };
-    let depth = precise_number(lookup.depth);
-    let bias = precise_number(lookup.bias);
-    let slope = number(lookup.slope.abs().element_sum());
-    let texel_width = precise_number(lookup.texel_width);
-    let bias_numbers = format!("{} × {texel_width} × (1 + {slope}) = {bias}", number(settings.bias));
+    let map_depth =
+        if reading.map_depth.is_finite() { format_precise_number(reading.map_depth) } else { "∞".to_owned() };
+    let depth = format_precise_number(lookup.depth);
+    let bias = format_precise_number(lookup.bias);
+    let slope = format_number(lookup.slope.abs().element_sum());
+    let texel_width = format_precise_number(lookup.texel_width);
+    let bias_numbers = format!("{} × {texel_width} × (1 + {slope}) = {bias}", format_number(settings.bias));
 
     let comparison = if lookup.is_behind(reading.map_depth) {
         format!("{depth} − {bias} > {map_depth}: {}", tr("probe-blocked"))
     } else {
         format!("{depth} − {bias} ≤ {map_depth}: {}", tr("probe-lit"))
     };
-    let filtered = msg!("probe-filtered", share = number(reading.visibility), filter = settings.filter.label());
+    let filtered = msg!("probe-filtered", share = format_number(reading.visibility), filter = settings.filter.label());
 
     vec![
         Step::fact(tr("probe-texel"), format!("({}, {}) / {side}×{side}{face}", texel.x, texel.y)),
@@ -43,11 +44,12 @@ pub fn shadow_map_steps(reading: &MapReading, settings: &ShadowMaps) -> Vec<Step
 
 /// The plane, the light, their shadow matrix, and the blend of the shadow's colour over `color_before`.
 pub fn planar_shadow_steps(shadow: &PlanarShadow, light: &Light, settings: &Shadows, color_before: Vec3) -> Vec<Step> {
-    let opacity = number(settings.opacity);
-    let blend = format!("(1 − {opacity}) × {} + {opacity} × {}", color(color_before), color(settings.color));
+    let opacity = format_number(settings.opacity);
+    let blend =
+        format!("(1 − {opacity}) × {} + {opacity} × {}", format_color(color_before), format_color(settings.color));
     vec![
-        Step::fact(tr("probe-plane"), format!("N = {}", tuple(shadow.plane.as_ref()))),
-        Step::fact(tr("tab-light"), format!("L = {}", tuple(light.homogeneous().as_ref()))),
+        Step::fact(tr("probe-plane"), format!("N = {}", format_tuple(shadow.plane.as_ref()))),
+        Step::fact(tr("tab-light"), format!("L = {}", format_tuple(light.homogeneous().as_ref()))),
         Step { matrix: Some(shadow.matrix), ..Step::fact(tr("probe-matrix"), "M = (N·L) I − L N^T") },
         Step::color_calculation(tr("probe-blend"), "(1 − a) × colour + a × shadow", blend, shadow.blended_color),
     ]

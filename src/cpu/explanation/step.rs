@@ -23,12 +23,12 @@ impl Step {
 
     /// A step that states a vector.
     pub(super) fn vector(label: impl ToString, value: Vec3) -> Self {
-        Self::fact(label, tuple(value.as_ref()))
+        Self::fact(label, format_tuple(value.as_ref()))
     }
 
     /// A step that states a colour, with its swatch.
     pub(super) fn color(label: impl ToString, value: Vec3) -> Self {
-        Self::fact(label, color(value)).with_swatch(value)
+        Self::fact(label, format_color(value)).with_swatch(value)
     }
 
     /// A formula, followed by one line that begins with an equals sign.
@@ -44,7 +44,7 @@ impl Step {
         result: Vec3,
     ) -> Self {
         let mut step = Self::calculation(label, formula, numbers).with_swatch(result);
-        step.numbers.push(format!("= {}", color(result)));
+        step.numbers.push(format!("= {}", format_color(result)));
         step
     }
 
@@ -54,12 +54,12 @@ impl Step {
 }
 
 /// Writes a number with at most three decimals. Adding zero turns −0 into 0.
-pub fn number(value: f32) -> String {
+pub fn format_number(value: f32) -> String {
     without_trailing_zeros(&format!("{:.3}", (value * 1e3).round() / 1e3 + 0.0))
 }
 
 /// Writes a number with at most five decimals. A depth bias, for example, is often less than a thousandth.
-pub fn precise_number(value: f32) -> String {
+pub fn format_precise_number(value: f32) -> String {
     without_trailing_zeros(&format!("{value:.5}"))
 }
 
@@ -68,17 +68,17 @@ fn without_trailing_zeros(decimal: &str) -> String {
 }
 
 /// Writes numbers as `(1, 0.5, 0)`.
-pub fn tuple(values: &[f32]) -> String {
-    let numbers: Vec<String> = values.iter().copied().map(number).collect();
+pub fn format_tuple(values: &[f32]) -> String {
+    let numbers: Vec<String> = values.iter().copied().map(format_number).collect();
     format!("({})", numbers.join(", "))
 }
 
 /// Writes a colour as a tuple, or as one number if it is a grey.
-pub fn color(value: Vec3) -> String {
-    if value == Vec3::splat(value.x) { number(value.x) } else { tuple(value.as_ref()) }
+pub fn format_color(value: Vec3) -> String {
+    if value == Vec3::splat(value.x) { format_number(value.x) } else { format_tuple(value.as_ref()) }
 }
 
 /// Writes the product of two colours, without working it out.
-pub fn product(left: Vec3, right: Vec3) -> String {
-    format!("{} × {}", color(left), color(right))
+pub fn format_product(left: Vec3, right: Vec3) -> String {
+    format!("{} × {}", format_color(left), format_color(right))
 }

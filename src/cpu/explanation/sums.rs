@@ -2,7 +2,7 @@
 
 use bevy::math::Vec3;
 
-use super::step::{Step, color, number, product, tuple};
+use super::step::{Step, format_color, format_number, format_product, format_tuple};
 use crate::base::tr;
 use crate::cpu::probe::ProbedBounce;
 use crate::cpu::shade::{WIREFRAME_DIMMING, WIREFRAME_GREY};
@@ -24,11 +24,11 @@ pub fn sum_steps(log: &ShadingLog, model: &LightModel, clamps: bool) -> Vec<Step
         Some(_) | None => Vec3::ONE,
     };
     let Some(first_point) = log.points.first() else {
-        let numbers = product(log.primary, texel);
+        let numbers = format_product(log.primary, texel);
         return vec![Step::color_calculation(tr("probe-unlit"), "kd × texel", numbers, log.lit_color)];
     };
 
-    let emission = times_texel(color(first_point.surface.material.emission), log.texels.emission.map(as_used));
+    let emission = times_texel(format_color(first_point.surface.material.emission), log.texels.emission.map(as_used));
     let [primary, highlight] = match model.shading {
         Shading::Gouraud => sums_over_corners(log, &emission),
         Shading::PerPixel | Shading::Flat => sums_over_lights(log, first_point, emission, model),
@@ -38,7 +38,8 @@ pub fn sum_steps(log: &ShadingLog, model: &LightModel, clamps: bool) -> Vec<Step
 
 /// The primary colour and the highlight under Gouraud shading, as weighted sums of the corners' colours.
 fn sums_over_corners(log: &ShadingLog, emission: &str) -> [Step; 2] {
-    let weighted = |corner: &LitPoint, value: Vec3| format!("{} × {}", number(corner.weight), color(value));
+    let weighted =
+        |corner: &LitPoint, value: Vec3| format!("{} × {}", format_number(corner.weight), format_color(value));
 
     // The corners' colours include the emission, unless it comes from a map.
     let mut primary = sum(log.points.iter().map(|corner| weighted(corner, corner.primary)));
@@ -56,11 +57,11 @@ fn sums_over_corners(log: &ShadingLog, emission: &str) -> [Step; 2] {
 
 /// The primary colour and the highlight of the one point that was lit, as sums of each light's terms.
 fn sums_over_lights(log: &ShadingLog, point: &LitPoint, emission: String, model: &LightModel) -> [Step; 2] {
-    let global_ambient = product(point.surface.material.ambient, model.ambient);
-    let light_terms = point.terms.iter().flat_map(|terms| [color(terms.ambient), color(terms.diffuse)]);
+    let global_ambient = format_product(point.surface.material.ambient, model.ambient);
+    let light_terms = point.terms.iter().flat_map(|terms| [format_color(terms.ambient), format_color(terms.diffuse)]);
     let primary = sum([emission, global_ambient].into_iter().chain(light_terms));
 
-    let highlight = sum(point.terms.iter().map(|terms| color(terms.specular)));
+    let highlight = sum(point.terms.iter().map(|terms| format_color(terms.specular)));
     let highlight = times_texel(format!("[{highlight}]"), log.texels.specular);
     [
         Step::color_calculation(tr("probe-primary"), "ke + ka × Ga + Σ (ambient + diffuse)", primary, log.primary),
@@ -70,15 +71,15 @@ fn sums_over_lights(log: &ShadingLog, point: &LitPoint, emission: String, model:
 
 /// How the primary colour, the highlight and the texel become one colour.
 fn combination_step(log: &ShadingLog, texel: Vec3, model: &LightModel, clamps: bool) -> Step {
-    let primary = color(log.primary);
-    let highlight = color(log.highlight);
-    let texel = color(texel);
+    let primary = format_color(log.primary);
+    let highlight = format_color(log.highlight);
+    let texel = format_color(texel);
     let label = tr(if clamps { "probe-clamped" } else { "probe-sum" });
     let step = |formula: &str, numbers: String| Step::color_calculation(label, formula, numbers, log.lit_color);
 
     if clamps && model.separate_specular {
-        let primary = color(saturate(log.primary));
-        let highlight = color(saturate(log.highlight));
+        let primary = format_color(saturate(log.primary));
+        let highlight = format_color(saturate(log.highlight));
         step("clamp(clamp(primary) × texel + clamp(highlight))", format!("clamp({primary} × {texel} + {highlight})"))
     } else if clamps {
         step("clamp(primary + highlight) × texel", format!("clamp({primary} + {highlight}) × {texel}"))
@@ -98,7 +99,7 @@ fn sum(terms: impl Iterator<Item = String>) -> String {
 /// Writes a map's texel as one more factor of a term, if there is a map.
 fn times_texel(term: String, texel: Option<Vec3>) -> String {
     match texel {
-        Some(texel) => format!("{term} × {}", color(texel)),
+        Some(texel) => format!("{term} × {}", format_color(texel)),
         None => term,
     }
 }
@@ -109,15 +110,15 @@ fn times_texel(term: String, texel: Option<Vec3>) -> String {
 /// lighting.
 pub fn normals_view_steps(log: &ShadingLog) -> Vec<Step> {
     let normal = 2.0 * log.color - 1.0;
-    let numbers = format!("0.5 × {} + 0.5", tuple(normal.as_ref()));
+    let numbers = format!("0.5 × {} + 0.5", format_tuple(normal.as_ref()));
     vec![Step::color_calculation(tr("probe-shown"), "0.5 × N + 0.5", numbers, log.color)]
 }
 
 /// How the Wireframe view blends its line over the dimmed surface.
 pub fn wireframe_view_steps(log: &ShadingLog) -> Vec<Step> {
-    let w = number(log.edge_coverage);
+    let w = format_number(log.edge_coverage);
     let formula = format!("(1 − w) × {WIREFRAME_DIMMING} × colour + w × {WIREFRAME_GREY}");
-    let numbers = format!("(1 − {w}) × {WIREFRAME_DIMMING} × {} + {w} × {WIREFRAME_GREY}", color(log.lit_color));
+    let numbers = format!("(1 − {w}) × {WIREFRAME_DIMMING} × {} + {w} × {WIREFRAME_GREY}", format_color(log.lit_color));
     vec![
         Step::fact(tr("probe-line"), format!("w = {w}")),
         Step::color_calculation(tr("probe-shown"), formula, numbers, log.color),
@@ -132,7 +133,7 @@ pub fn bounce_steps(bounces: &[ProbedBounce], local_color: Vec3, path_color: Vec
 
     let added: Vec3 = bounces.iter().map(|bounce| bounce.weight * bounce.color).sum();
     let total = local_color + added;
-    let numbers = format!("{} + {}", color(local_color), color(added));
+    let numbers = format!("{} + {}", format_color(local_color), format_color(added));
     steps.push(Step::color_calculation(tr("probe-sum"), "colour + Σ weight × seen", numbers, total));
 
     if !path_color.abs_diff_eq(total, SHOWN_PRECISION * path_color.max_element().max(1.0)) {
@@ -147,6 +148,6 @@ fn bounce_step(bounce: &ProbedBounce) -> Step {
         Some(hit) => hit.object.clone(),
         None => tr("render-background"),
     };
-    let numbers = product(bounce.weight, bounce.color);
+    let numbers = format_product(bounce.weight, bounce.color);
     Step::color_calculation(format!("{} {kind}", bounce.depth), object, numbers, bounce.weight * bounce.color)
 }

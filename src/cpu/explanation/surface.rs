@@ -2,7 +2,7 @@
 
 use bevy::math::Vec3;
 
-use super::step::{Step, color, number, tuple};
+use super::step::{Step, format_color, format_number, format_tuple};
 use crate::base::{msg, tr};
 use crate::cpu::probe::ProbedSurface;
 use crate::cpu::shading_log::LitPoint;
@@ -20,16 +20,16 @@ pub fn surface_steps(surface: &ProbedSurface, model: &LightModel) -> Vec<Step> {
         Step::vector("V", surface.v),
     ];
     if !log.texels.is_empty() {
-        steps.push(Step::fact("uv", tuple(surface.uv.as_ref())));
+        steps.push(Step::fact("uv", format_tuple(surface.uv.as_ref())));
         steps.extend(texel_steps(&log.texels, model));
     }
 
     if let Some(share) = log.diffuse_texel_share
         && let Some(point) = log.points.first()
     {
-        let formula = format!("{} × texel + {} × kd", number(share), number(1.0 - share));
+        let formula = format!("{} × texel + {} × kd", format_number(share), format_number(1.0 - share));
         let blended = point.surface.material.diffuse;
-        steps.push(Step::calculation("kd", formula, color(blended)).with_swatch(blended));
+        steps.push(Step::calculation("kd", formula, format_color(blended)).with_swatch(blended));
     }
 
     // Under Gouraud shading the lights' chapters are about the corners, so the vectors at the point itself go here.
@@ -56,7 +56,7 @@ fn texel_steps(texels: &Texels, model: &LightModel) -> Vec<Step> {
     }
     if model.linear {
         for texel in [texels.texture, texels.emission].into_iter().flatten() {
-            let numbers = format!("linear({})", color(texel));
+            let numbers = format!("linear({})", format_color(texel));
             steps.push(Step::color_calculation(tr("probe-decoded"), "linear(texel)", numbers, decoded(texel)));
         }
     }
@@ -70,8 +70,8 @@ pub fn normal_map_steps(bump: &Bump, texel: Vec3) -> Vec<Step> {
         Step::vector("T", bump.tangent),
         Step::vector("B", bump.bitangent),
         Step::color(tr("probe-texel"), texel),
-        Step::calculation("(x, y, z)", tr("probe-unpacked"), tuple(bump.local.as_ref())),
-        Step::calculation("N", "normalize(x T + y B + z N0)", tuple(bump.normal().as_ref())),
+        Step::calculation("(x, y, z)", tr("probe-unpacked"), format_tuple(bump.local.as_ref())),
+        Step::calculation("N", "normalize(x T + y B + z N0)", format_tuple(bump.normal().as_ref())),
     ]
 }
 
@@ -81,10 +81,10 @@ pub fn corner_steps(corners: &[LitPoint]) -> Vec<Step> {
     for (index, corner) in corners.iter().enumerate() {
         steps.push(Step {
             label: msg!("probe-vertex", index = index + 1).to_string(),
-            formula: msg!("probe-weight", weight = number(corner.weight)).to_string(),
+            formula: msg!("probe-weight", weight = format_number(corner.weight)).to_string(),
             numbers: vec![
-                format!("{} = {}", tr("probe-primary"), color(corner.primary)),
-                format!("{} = {}", tr("probe-highlight"), color(corner.highlight)),
+                format!("{} = {}", tr("probe-primary"), format_color(corner.primary)),
+                format!("{} = {}", tr("probe-highlight"), format_color(corner.highlight)),
             ],
             swatch: Some(saturate(corner.primary + corner.highlight)),
             matrix: None,

@@ -54,7 +54,7 @@ fn kept_hits_shade_as_fresh_ones_under_any_mistake_that_moves_no_ray() {
     let mut times_reused = 0;
     for mistake in Mistake::all() {
         tracer.make_mistakes([mistake].into());
-        let Some(kept_levels) = tracer.levels(&hit_cache) else { continue };
+        let Some(kept_levels) = tracer.shade_cached_hits(&hit_cache) else { continue };
         for (kept, fresh) in kept_levels.iter().zip(tracer.picture().pixels()) {
             assert!(kept.abs_diff_eq(fresh.0.map(f32::from).into(), 0.501), "{mistake:?}");
         }

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use super::{Figure, Grade};
+use super::{Grade, ReportPicture};
 use crate::base::{Diagnostic, msg, tr};
 use crate::diagnose::score::FULL_SCORE;
 use crate::diagnose::{Diagnosis, Finding};
@@ -89,9 +89,9 @@ fn student_section(grade: &Grade) -> String {
 
 /// The row of pictures for the grade with this number.
 fn figures(diagnosis: &Diagnosis, number: usize) -> String {
-    let mut figures = vec![Figure::Picture, Figure::Reference, Figure::Difference];
+    let mut figures = vec![ReportPicture::Picture, ReportPicture::Reference, ReportPicture::Difference];
     if !diagnosis.causes.is_empty() {
-        figures.push(Figure::Redrawing);
+        figures.push(ReportPicture::Redrawing);
     }
 
     let mut html = String::new();

@@ -12,7 +12,7 @@ pub use html_report::page;
 use image::RgbImage;
 
 use super::submissions::{Submission, is_picture};
-use super::{Diagnosis, Examination, Picture, resized, within};
+use super::{Diagnosis, Examination, Picture, resized, shrunk_to_area};
 use crate::base::{Result, Source, catch_own_fault, msg};
 use crate::scene::picture_file::write_picture;
 
@@ -21,7 +21,7 @@ const MOST_FIGURE_PIXELS: f32 = 172_800.0;
 
 /// One of the pictures that the page shows for a student.
 #[derive(Clone, Copy)]
-enum Figure {
+enum ReportPicture {
     /// The student's own picture.
     Picture,
     /// Our drawing of the correct scene.
@@ -31,7 +31,7 @@ enum Figure {
     Redrawing,
 }
 
-impl Figure {
+impl ReportPicture {
     /// Its name in file names and in the keys of captions.
     fn name(self) -> &'static str {
         match self {
@@ -116,16 +116,17 @@ fn read_picture(file: &Source) -> Result<Picture> {
 }
 
 fn write_figures(diagnosis: &Diagnosis, picture: &Picture, number: usize, report: &Source) -> Result<()> {
-    let size = within(UVec2::from(diagnosis.seen.dimensions()), MOST_FIGURE_PIXELS);
-    let write =
-        |figure: Figure, pixels: &RgbImage| write_picture(&report.join(figure.path(number)), &resized(pixels, size));
+    let size = shrunk_to_area(UVec2::from(diagnosis.seen.dimensions()), MOST_FIGURE_PIXELS);
+    let write = |figure: ReportPicture, pixels: &RgbImage| {
+        write_picture(&report.join(figure.path(number)), &resized(pixels, size))
+    };
 
-    write(Figure::Picture, &diagnosis.seen)?;
-    write(Figure::Reference, &diagnosis.reference)?;
+    write(ReportPicture::Picture, &diagnosis.seen)?;
+    write(ReportPicture::Reference, &diagnosis.reference)?;
     let whole_difference = Picture::plain(diagnosis.difference(picture.size()));
-    write(Figure::Difference, &whole_difference.part(diagnosis.part.unwrap_or(picture.whole())))?;
+    write(ReportPicture::Difference, &whole_difference.part(diagnosis.part.unwrap_or(picture.whole())))?;
     if let Some(redrawing) = &diagnosis.redrawing {
-        write(Figure::Redrawing, redrawing)?;
+        write(ReportPicture::Redrawing, redrawing)?;
     }
     Ok(())
 }

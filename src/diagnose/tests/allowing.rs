@@ -74,7 +74,7 @@ fn a_shadow_bias_is_no_fault_and_a_blank_picture_is_blamed_on_nothing() {
 }
 
 #[test]
-fn a_first_stage_may_lack_faint_mirrors() {
+fn an_early_assignment_may_lack_faint_mirrors() {
     for (mirror, verdict) in [("material.green.reflection=0.08", Verdict::Matches), (MIRROR, Verdict::Mistakes)] {
         let yard = examination(YARD, &["shadows.mode=off", "camera.fov=90", mirror]);
         let diagnosis = yard.diagnose_image(yard.drawn(&["render.mistakes=no-reflections"]));

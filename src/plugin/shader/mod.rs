@@ -33,7 +33,7 @@ pub const SLIDERS_PER_VECTOR: usize = 4;
 
 /// Returns our WGSL as it is for one version of the interface. A line that ends in `// since N` is left out if N is a
 /// later version.
-pub fn as_of(interface: u32, text: &str) -> String {
+pub fn source_for_interface(interface: u32, text: &str) -> String {
     let lines = text.split_inclusive('\n');
     lines.filter(|line| version_that_added(line).is_none_or(|version| version <= interface)).collect()
 }

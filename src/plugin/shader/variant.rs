@@ -3,7 +3,7 @@
 //! A software renderer runs both sides of a branch. So every switch is compiled in as a constant, and the loops over
 //! the lights are unrolled, which lets the driver drop the code that is not used.
 
-use super::{CheckedShader, LIGHTS_PER_MASK, SLIDERS_PER_VECTOR, Slider, as_of, loops};
+use super::{CheckedShader, LIGHTS_PER_MASK, SLIDERS_PER_VECTOR, Slider, loops, source_for_interface};
 use crate::base::limits::GPU_LIGHTS;
 use crate::optics::lighting::{Shading, Specular};
 use crate::optics::shadow_map::ShadowFilter;
@@ -75,7 +75,8 @@ impl Variant {
     /// Returns the whole program. The lighting shader comes first, so that its lines keep their numbers.
     pub fn source(&self, lighting: &CheckedShader) -> String {
         let light_code = self.code_for_lights();
-        let surface = as_of(lighting.interface, SURFACE).replace(SHARE_VARYINGS_MARKER, &light_code.share_varyings);
+        let surface = source_for_interface(lighting.interface, SURFACE)
+            .replace(SHARE_VARYINGS_MARKER, &light_code.share_varyings);
         [
             &loops::bounded(lighting),
             "\n",

@@ -11,7 +11,7 @@ use super::wgsl_size::{self, ShaderError};
 use super::{wgsl_comments, wgsl_inspect};
 use crate::base::{Diagnostic, Result, Source, catch_panic, limits, locked, msg};
 use crate::plugin::shader::{
-    BUILT_IN, CheckedShader, INTERFACE, INTERFACE_WITH_SLIDERS, LightVariant, Variant, as_of, loops,
+    BUILT_IN, CheckedShader, INTERFACE, INTERFACE_WITH_SLIDERS, LightVariant, Variant, loops, source_for_interface,
 };
 
 /// The functions and structs that a lighting shader must declare as the built-in one does.
@@ -42,7 +42,7 @@ pub fn check_text(text: &str) -> Result<Arc<CheckedShader>> {
         return Ok(last_good.clone());
     }
 
-    match catch_panic(|| check(text)) {
+    match catch_panic(|| check_uncached(text)) {
         Ok(Ok(shader)) => {
             let shader = Arc::new(shader);
             *locked(&LAST_GOOD) = Some(shader.clone());
@@ -65,12 +65,12 @@ pub fn stopped_loop_warning(
     Some(Diagnostic { file: file.map(Source::to_string), ..warning.at_line(&shader.text, line).warning() })
 }
 
-fn check(text: &str) -> Result<CheckedShader, ShaderError> {
+fn check_uncached(text: &str) -> Result<CheckedShader, ShaderError> {
     let interface = wgsl_comments::stated_interface(text);
     if !(1..=INTERFACE).contains(&interface) {
         return Err((msg!("format-newer", version = interface), None));
     }
-    wgsl_size::check_text(text)?;
+    wgsl_size::check_source(text)?;
     let (module, info) = compile(text, text.len())?;
     wgsl_size::check_module(&module)?;
     let has_sliders = interface >= INTERFACE_WITH_SLIDERS;
@@ -108,7 +108,7 @@ fn check_interface(module: &Module, interface: u32) -> Result<(), ShaderError> {
 
     // The structs differ between versions. In the built-in shader, they all come before the first function.
     let struct_text = BUILT_IN.split("\nfn ").next().unwrap_or_default();
-    let (versioned_structs, _) = compile(&as_of(interface, struct_text), 0)?;
+    let (versioned_structs, _) = compile(&source_for_interface(interface, struct_text), 0)?;
     for name in REQUIRED_STRUCTS {
         if let Some(required) = find_struct(&versioned_structs, name) {
             check_declaration(&required, find_struct(module, name))?;
@@ -223,7 +223,7 @@ mod tests {
     /// Makes a replacement in the built-in shader, and checks the error's key. Returns the line that it points at.
     fn assert_refused(original: &str, replacement: &str, key: &str) -> Option<usize> {
         let text = BUILT_IN.replace(original, replacement);
-        let (cause, span) = check(&text).expect_err(replacement);
+        let (cause, span) = check_uncached(&text).expect_err(replacement);
         assert_eq!(cause.key, key, "{replacement}");
         Diagnostic::from(cause).at(&text, span).place.map(|span| span.line)
     }
@@ -299,12 +299,12 @@ mod tests {
         let chained = format!("{}{{}} return n;", "if n.x > 0 {} else ".repeat(depth / 3));
         let long_sum = format!("return n{}; // {}", " + l".repeat(depth), "(".repeat(999));
         for body in [table, nested, chained, long_sum] {
-            assert_eq!(check(&BUILT_IN.replace(STATEMENT, &body)).err(), None);
+            assert_eq!(check_uncached(&BUILT_IN.replace(STATEMENT, &body)).err(), None);
         }
     }
 
     #[test]
     fn an_edit_that_keeps_the_interface_passes() {
-        assert!(check(&BUILT_IN.replace("strength * diffuse", "strength * floor(diffuse * 4.0) / 4.0")).is_ok());
+        assert!(check_uncached(&BUILT_IN.replace("strength * diffuse", "strength * floor(diffuse * 4.0) / 4.0")).is_ok());
     }
 }

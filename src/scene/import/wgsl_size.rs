@@ -93,7 +93,7 @@ impl DepthCounter {
 
 /// Refuses text that is nested too deeply or has too many declarations. This must come before parsing, because it is
 /// the parser whose stack would overflow.
-pub fn check_text(text: &str) -> Result<(), ShaderError> {
+pub fn check_source(text: &str) -> Result<(), ShaderError> {
     let bytes = text.as_bytes();
     let mut counter = DepthCounter::default();
     let mut declaration_count = 0;

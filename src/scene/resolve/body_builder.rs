@@ -19,7 +19,7 @@ const BULB_COLOR: Vec3 = Vec3::new(1.0, 1.0, 0.8);
 
 /// How one generated mesh is drawn.
 #[derive(Clone)]
-struct Surface {
+struct Appearance {
     material: TexturedMaterial,
     faces: Faces,
 }
@@ -150,15 +150,19 @@ impl<'a> BodyBuilder<'a> {
     /// The parts of a shape that is not a model.
     fn generated_parts(&self, object: &Object) -> Vec<Part> {
         let shapes = self.scene.shapes(object);
-        let surfaces = self.surfaces(object);
-        shapes.iter().zip(surfaces).filter_map(|(shape, surface)| self.generated_part(object, shape, surface)).collect()
+        let appearances = self.appearances(object);
+        shapes
+            .iter()
+            .zip(appearances)
+            .filter_map(|(shape, appearance)| self.generated_part(object, shape, appearance))
+            .collect()
     }
 
     /// How each of an object's generated meshes is drawn, in the order of [`ShapeKeys::generated_meshes`].
-    fn surfaces(&self, object: &Object) -> Vec<Surface> {
+    fn appearances(&self, object: &Object) -> Vec<Appearance> {
         let named = |name: &str, faces: Faces| {
             let material = self.materials.get(name).cloned().unwrap_or_default();
-            Surface { material, faces }
+            Appearance { material, faces }
         };
         match &object.shape_keys {
             ShapeKeys::Sphere(_)
@@ -173,8 +177,8 @@ impl<'a> BodyBuilder<'a> {
             }
             ShapeKeys::Lamp { .. } => {
                 // The shade and the frame get their colours from their vertices.
-                let shade = Surface { material: TexturedMaterial::unlit(Vec3::ONE), faces: Faces::Both };
-                let bulb = Surface { material: TexturedMaterial::unlit(BULB_COLOR), faces: Faces::Closed };
+                let shade = Appearance { material: TexturedMaterial::unlit(Vec3::ONE), faces: Faces::Both };
+                let bulb = Appearance { material: TexturedMaterial::unlit(BULB_COLOR), faces: Faces::Closed };
                 let frame = shade.clone();
                 vec![shade, bulb, frame]
             }
@@ -183,9 +187,9 @@ impl<'a> BodyBuilder<'a> {
     }
 
     /// Makes one part. Returns `None` if its mesh has not been built yet.
-    fn generated_part(&self, object: &Object, shape: &Shape, surface: Surface) -> Option<Part> {
+    fn generated_part(&self, object: &Object, shape: &Shape, appearance: Appearance) -> Option<Part> {
         let mesh = self.assets.shape(shape).or_else(|| self.mesh_in_old_colors(object))?;
-        let Surface { mut material, mut faces } = surface;
+        let Appearance { mut material, mut faces } = appearance;
         // The inside of a closed shape shows through its holes.
         if faces == Faces::Closed && material.has_holes() {
             faces = Faces::Both;

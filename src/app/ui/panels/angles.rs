@@ -11,7 +11,7 @@ use crate::app::ui::view::{LightingVector, draw_arrow};
 use crate::app::ui::{theme, widgets};
 use crate::base::tr;
 use crate::cpu::Probe;
-use crate::cpu::explanation::number;
+use crate::cpu::explanation::format_number;
 
 /// The length of a unit vector that lies in the diagram's plane.
 const RADIUS: f32 = 78.0;
@@ -127,7 +127,8 @@ impl Diagram {
 
         let cosine = from.in_scene.dot(to.in_scene);
         let degrees = cosine.clamp(-1.0, 1.0).acos().to_degrees();
-        let text = format!("{}·{} = cos {degrees:.0}°\n= {}", from.vector.symbol(), to.vector.symbol(), number(cosine));
+        let text =
+            format!("{}·{} = cos {degrees:.0}°\n= {}", from.vector.symbol(), to.vector.symbol(), format_number(cosine));
         let corner = self.rect.min + vec2(2.0 * (RADIUS + MARGIN) + 6.0, 3.0 + CAPTION_HEIGHT * row as f32);
         self.painter.text(corner, Align2::LEFT_TOP, text, FONT, color);
     }

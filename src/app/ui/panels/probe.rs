@@ -10,7 +10,7 @@ use crate::app::ui::view::{LightingVector, SplitSides};
 use crate::app::ui::{theme, widgets};
 use crate::app::viewport::{Comparison, Prober};
 use crate::cpu::Probe;
-use crate::cpu::explanation::{Chapter, Step, number};
+use crate::cpu::explanation::{Chapter, Step, format_number};
 use crate::optics::from_bytes;
 use crate::scene::{Origin, Section, View};
 
@@ -116,7 +116,7 @@ fn explanation(ui: &mut Ui, probe: &Probe) {
     {
         widgets::section(ui, "section-highlight", true, |ui| {
             if !probe.model.specular.uses_microfacets() {
-                widgets::note(ui, msg!("plot-shininess", shininess = number(material.shininess)).to_string());
+                widgets::note(ui, msg!("plot-shininess", shininess = format_number(material.shininess)).to_string());
             }
             plot::show(ui, &material, probe.model.specular, Some(probe));
         });
@@ -165,7 +165,7 @@ fn step_lines(ui: &mut Ui, step: &Step) {
 
     if let Some(matrix) = step.matrix {
         for row in matrix.transpose().to_cols_array_2d() {
-            let text = row.map(|entry| format!("{:>8}", number(entry))).concat();
+            let text = row.map(|entry| format!("{:>8}", format_number(entry))).concat();
             ui.add(Label::new(RichText::new(text).monospace()).truncate());
         }
     }

@@ -18,7 +18,7 @@ const TYPO: &str = "\nhalf typed (";
 
 /// One thing that a user may do.
 #[derive(Clone, Copy, Debug)]
-enum Step {
+enum UserStep {
     AddObject,
     TypeInScene,
     TypeInShader,
@@ -33,19 +33,19 @@ enum Step {
 }
 
 /// Each step is drawn from this list. Typing in the scene is listed twice, so that it is twice as likely.
-const STEPS: [Step; 12] = [
-    Step::AddObject,
-    Step::TypeInScene,
-    Step::TypeInScene,
-    Step::TypeInShader,
-    Step::MakeTypo,
-    Step::FixTypos,
-    Step::EditFileOutside,
-    Step::WaitForReload,
-    Step::Undo,
-    Step::Save,
-    Step::OpenAgain,
-    Step::CrashAndRestore,
+const STEPS: [UserStep; 12] = [
+    UserStep::AddObject,
+    UserStep::TypeInScene,
+    UserStep::TypeInScene,
+    UserStep::TypeInShader,
+    UserStep::MakeTypo,
+    UserStep::FixTypos,
+    UserStep::EditFileOutside,
+    UserStep::WaitForReload,
+    UserStep::Undo,
+    UserStep::Save,
+    UserStep::OpenAgain,
+    UserStep::CrashAndRestore,
 ];
 
 /// A simulated user, who works on one file and remembers what it should hold.
@@ -207,37 +207,37 @@ impl User {
         let step = STEPS[usize::from(self.random.u8(..STEPS.len() as u8))];
         eprint!("{step:?} ");
         match step {
-            Step::AddObject => {
+            UserStep::AddObject => {
                 let object = Object { name: self.new_mark(), ..Object::new(ShapeKind::Box) };
                 edit(self.app.world_mut(), None, |scene| scene.objects.push(object));
             }
-            Step::TypeInScene => {
+            UserStep::TypeInScene => {
                 let text = self.with_mark(&self.editor_text(Text::Scene));
                 self.type_text(Text::Scene, text);
             }
-            Step::TypeInShader => {
+            UserStep::TypeInShader => {
                 let text = format!("// {}\n{}", self.new_mark(), self.editor_text(Text::Shader));
                 self.type_text(Text::Shader, text);
             }
-            Step::MakeTypo => {
+            UserStep::MakeTypo => {
                 let kind = Text::ALL[self.random.usize(..2)];
                 self.type_text(kind, self.editor_text(kind) + TYPO);
             }
-            Step::FixTypos => self.fix_typos(),
-            Step::EditFileOutside => {
+            UserStep::FixTypos => self.fix_typos(),
+            UserStep::EditFileOutside => {
                 let text = self.with_mark(&self.text_on_disk().replace(TYPO, ""));
                 let has_typo = self.random.u8(..4) == 0;
                 self.folder.write("a.toml", if has_typo { text + TYPO } else { text });
             }
-            Step::WaitForReload => self.wait_for_reload(),
-            Step::Undo => self.undo(),
-            Step::Save => {
+            UserStep::WaitForReload => self.wait_for_reload(),
+            UserStep::Undo => self.undo(),
+            UserStep::Save => {
                 self.act(Action::Save(None));
             }
-            Step::OpenAgain => {
+            UserStep::OpenAgain => {
                 self.act(Action::open(self.folder.file("a.toml")));
             }
-            Step::CrashAndRestore => self.crash_and_restore(),
+            UserStep::CrashAndRestore => self.crash_and_restore(),
         }
     }
 

@@ -6,7 +6,7 @@ use super::overlay::Overlay;
 use crate::app::prelude::*;
 use crate::app::ui::widgets;
 use crate::app::viewport::{Comparison, Viewport};
-use crate::cpu::explanation::number;
+use crate::cpu::explanation::format_number;
 
 /// A chart's height over its width.
 const CHART_TALLNESS: f32 = 0.75;
@@ -68,14 +68,14 @@ pub fn draw(overlay: &Overlay, scene: &Scene, heading_height: f32, background: V
 
     for (row, shininess) in chart.shininess.iter().enumerate() {
         let left_of_row = chart.center(row, 0) - Vec3::X * chart.radius() * ROW_LABEL_DISTANCE;
-        write(left_of_row, Align2::RIGHT_CENTER, format!("n = {}", number(*shininess)));
+        write(left_of_row, Align2::RIGHT_CENTER, format!("n = {}", format_number(*shininess)));
     }
 
     let one_line_up = Vec3::Y * overlay.scene_length(Vec3::ZERO, font_size * LINE_SPACING);
     for (column, (diffuse, specular)) in chart.diffuse.iter().zip(&chart.specular).enumerate() {
         let above_column = chart.center(0, column) + Vec3::Y * chart.radius() * COLUMN_LABEL_DISTANCE;
-        let channels = diffuse.to_array().map(number).join(", ");
+        let channels = diffuse.to_array().map(format_number).join(", ");
         write(above_column + one_line_up, Align2::CENTER_BOTTOM, format!("kd = {channels}"));
-        write(above_column, Align2::CENTER_BOTTOM, format!("ks = {}", number(*specular)));
+        write(above_column, Align2::CENTER_BOTTOM, format!("ks = {}", format_number(*specular)));
     }
 }

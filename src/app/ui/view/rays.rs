@@ -7,7 +7,7 @@ use super::overlay::Overlay;
 use super::vectors::UNIT_LENGTH;
 use crate::app::ui::theme;
 use crate::cpu::ProbedSurface;
-use crate::cpu::explanation::number;
+use crate::cpu::explanation::format_number;
 
 /// A directional light has no position, so the ray to it ends this far beyond the caster.
 const DIRECTIONAL_RAY_LENGTH: f32 = 2.0 * UNIT_LENGTH;
@@ -75,7 +75,7 @@ pub fn draw_bounces(overlay: &Overlay, surface: &ProbedSurface) {
 
         let position = to + (to - from).normalized() * TAG_DISTANCE;
         if tags.len() < MAX_TAGS && tags.iter().all(|tag| tag.position.distance(position) > TAG_CLEARANCE) {
-            let text = format!("{}: ×{}", bounce.depth, number(bounce.weight.max_element()));
+            let text = format!("{}: ×{}", bounce.depth, format_number(bounce.weight.max_element()));
             tags.push(BounceTag { position, text, color });
         }
     }

@@ -146,9 +146,9 @@ fn format_number(value: f64) -> String {
     if size > 0.0 && !PLAIN_MAGNITUDES.contains(&size) {
         format!("{value:.1e}")
     } else if size >= ONE_DECIMAL_FROM {
-        explanation::number((value as f32 * 10.0).round() / 10.0)
+        explanation::format_number((value as f32 * 10.0).round() / 10.0)
     } else {
-        explanation::number(value as f32)
+        explanation::format_number(value as f32)
     }
 }
 
