@@ -1,5 +1,8 @@
 #!/usr/bin/env python3
-"""Draw the room's tiling floor and wall, its globe, and a normal map into assets/textures. Needs numpy and pillow."""
+"""Draw the room's tiling floor and wall, its globe, and a normal map into assets/textures.
+
+It needs numpy and pillow. The colours, and the sizes and strengths of the noise, were chosen by eye.
+"""
 
 from pathlib import Path
 
@@ -31,21 +34,24 @@ def floor() -> Field:
     """Eight oak boards, with their ends staggered."""
     width = SIDE // 8
     board = COLUMNS // width
-    along = (ROWS + np.array([0, 5, 2, 7, 3, 6, 1, 4])[board] * SIDE // 8) % SIDE
+    stagger_in_eighths = np.array([0, 5, 2, 7, 3, 6, 1, 4])
+    along = (ROWS + stagger_in_eighths[board] * SIDE // 8) % SIDE
+    # The growth rings are stripes along the board, which slow noise bends. Finer noise adds the fibres.
     rings = np.sin(COLUMNS * 0.33 + 7 * noise(26, 170)[along, COLUMNS] + board * 2)
     grain = 0.028 * rings + 0.03 * noise(0.8, 30)[along, COLUMNS] + 0.025 * noise(14, 90)[along, COLUMNS]
     tone = 1 + RANDOM.uniform(-0.09, 0.09, 8)[board] + grain
     tone *= 1 - 0.5 * np.maximum(joint(COLUMNS, width, 1.8), joint(along, SIDE, 1.8))
+    # Blue falls faster than red, so the darker wood is also warmer.
     return np.array([214, 170, 122]) * tone[..., None] ** np.array([0.85, 1.05, 1.3])
 
 
 def wall() -> Field:
-    """Pale stone blocks in running bond."""
+    """Pale stone blocks, with every other row shifted by half a block."""
     height = SIDE // 8
     length = SIDE // 4
-    course = ROWS // height
-    along = (COLUMNS + course % 2 * length // 2) % SIDE
-    tone = 1 + RANDOM.uniform(-0.035, 0.035, (8, 4))[course, along // length]
+    row = ROWS // height
+    along = (COLUMNS + row % 2 * length // 2) % SIDE
+    tone = 1 + RANDOM.uniform(-0.035, 0.035, (8, 4))[row, along // length]
     tone += 0.012 * noise(22, 12) + 0.01 * noise(4, 3) + 0.012 * noise(0.8, 0.8)
     tone *= 1 - 0.24 * np.maximum(joint(ROWS, height, 2.6), joint(along, length, 2.6))
     return np.array([228, 222, 211]) * tone[..., None]
@@ -66,8 +72,13 @@ def tiles_normal() -> Field:
     tile = 64
     down, across = (np.mgrid[:side, :side] + 0.5) % tile - tile / 2
     has_dome = np.add.outer(np.arange(side) // tile, np.arange(side) // tile) % 2 == 0
-    height = 0.8 * np.clip(tile / 2 - 1 - np.maximum(abs(down), abs(across)), 0, 6)
-    height += has_dome * np.maximum(0, 18**2 - down**2 - across**2) / 36
+    bevel_slope = 0.8
+    bevel_width = 6
+    dome_radius = 18
+    distance_from_edge = tile / 2 - 1 - np.maximum(abs(down), abs(across))
+    height = bevel_slope * np.clip(distance_from_edge, 0, bevel_width)
+    # The dome is a paraboloid, whose slope is 1 at its rim.
+    height += has_dome * np.maximum(0, dome_radius**2 - down**2 - across**2) / (2 * dome_radius)
     rise_down, rise_across = np.gradient(height)
     normal = np.dstack([-rise_across, rise_down, np.ones_like(height)])
     return 127.5 * normal / np.linalg.norm(normal, axis=2, keepdims=True) + 128

@@ -9,9 +9,10 @@
 //!
 //! fn spawn_scene(mut commands: Commands, mut meshes: ResMut<Assets<Mesh>>) {
 //!     let red = PhongMaterial::new(Vec3::new(0.8, 0.1, 0.1)).with_highlight(Vec3::ONE, 40.0);
-//!     let (ball, floor) = (Sphere::new(1.0), Plane3d::new(Vec3::Y, Vec2::splat(5.0)));
-//!     commands.spawn((Mesh3d(meshes.add(ball)), red, PlanarShadowCaster::default(), Transform::from_xyz(0.0, 2.0, 0.0)));
-//!     commands.spawn((Mesh3d(meshes.add(floor)), PhongMaterial::default(), PlanarShadowReceiver::default()));
+//!     let ball = meshes.add(Sphere::new(1.0));
+//!     let floor = meshes.add(Plane3d::new(Vec3::Y, Vec2::splat(5.0)));
+//!     commands.spawn((Mesh3d(ball), red, PlanarShadowCaster::default(), Transform::from_xyz(0.0, 2.0, 0.0)));
+//!     commands.spawn((Mesh3d(floor), PhongMaterial::default(), PlanarShadowReceiver::default()));
 //!     commands.spawn((PhongLight::default(), Transform::from_xyz(2.0, 6.0, 1.0)));
 //! }
 //!

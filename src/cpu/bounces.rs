@@ -143,6 +143,8 @@ impl Tracer<'_> {
         };
 
         let arrives_from_outside = normal.dot(incident) < 0.0;
+        // A refracted ray crosses the surface. A reflected ray stays on the side that it came from, and so does a ray
+        // that could not be refracted (total internal reflection).
         let leaves_inward = if refracted.is_some() { arrives_from_outside } else { !arrives_from_outside };
         let media = match kind {
             BounceKind::Reflected => path.media,

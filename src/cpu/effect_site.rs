@@ -26,7 +26,8 @@ impl EffectSite {
     }
 }
 
-/// `effects!(tracer, Step, site)` iterates over the functions of each `Effect::Step` whose scope includes the site.
+/// Iterates over one kind of effect. For example, `effects!(tracer, Normal, site)` gives the function of each
+/// `Effect::Normal` whose scope includes the site.
 ///
 /// It is a macro because each variant of `Effect` holds a function of another type. The site is computed only if there
 /// is such an effect.

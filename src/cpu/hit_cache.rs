@@ -42,6 +42,7 @@ pub struct RayKey {
     upside_down: bool,
     reflects: bool,
     refracts: bool,
+    /// Whether no shadow ray is cast from a surface that faces away from the light.
     spares_far_side: bool,
     /// The mistakes that have an effect on rays.
     mistakes: Vec<Mistake>,

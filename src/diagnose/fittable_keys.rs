@@ -118,7 +118,7 @@ impl FittableKey {
         };
         let mut scene = Scene::clone(&target.resolved.scene);
         for section in &self.sections {
-            scene.table(*section).set(self.name, &value, &Source::builtin("")).ok()?;
+            scene.table(*section).set(self.name, &value, &Source::nowhere()).ok()?;
         }
         if self.moves_edges() && scene.validate().is_err() {
             return None;

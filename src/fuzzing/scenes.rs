@@ -196,8 +196,8 @@ mod gpu {
     #[test]
     fn the_gpu_draws_what_the_cpu_does() {
         for_each_scene((0..16).chain([347, 687]), &[Style::ForGpu], |mut scene, _| {
-            // These two go by a GPU's own rules for a pixel that a triangle only partly covers, so in a scene of tiny or
-            // thin triangles no two renderers agree. `cpu/tests` compares them in the room.
+            // These two go by a GPU's own rules for a pixel that a triangle only partly covers, so in a scene of tiny
+            // or thin triangles no two renderers agree. `cpu/tests` compares them in the room.
             scene.render.antialias = false;
             if scene.render.view == View::Wireframe {
                 scene.render.view = View::Lit;

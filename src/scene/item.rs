@@ -8,15 +8,21 @@ use super::schema::Table;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Id(u64);
 
+impl Id {
+    /// Makes an ID that no other item has.
+    pub fn unique() -> Self {
+        static NEXT_ID: AtomicU64 = AtomicU64::new(0);
+        Self(NEXT_ID.fetch_add(1, Ordering::Relaxed))
+    }
+}
+
 /// Holds an item's [`Id`]. All tags compare equal, so two items are equal when their keys are equal.
 #[derive(Clone, Copy, Debug)]
 pub struct Tag(pub Id);
 
 impl Default for Tag {
-    /// Makes a tag with an ID that no other item has.
     fn default() -> Self {
-        static NEXT_ID: AtomicU64 = AtomicU64::new(0);
-        Self(Id(NEXT_ID.fetch_add(1, Ordering::Relaxed)))
+        Self(Id::unique())
     }
 }
 
@@ -28,8 +34,8 @@ impl PartialEq for Tag {
 
 /// A light, a material or an object.
 pub trait Item: Table + Clone + Default + PartialEq {
-    fn tag(&mut self) -> &mut Tag;
     fn id(&self) -> Id;
+    fn set_id(&mut self, id: Id);
     fn name(&self) -> &str;
     fn rename(&mut self, name: &str);
 }
@@ -38,11 +44,11 @@ pub trait Item: Table + Clone + Default + PartialEq {
 macro_rules! impl_item {
     ($item:ty) => {
         impl $crate::scene::Item for $item {
-            fn tag(&mut self) -> &mut $crate::scene::Tag {
-                &mut self.tag
-            }
             fn id(&self) -> $crate::scene::Id {
                 self.tag.0
+            }
+            fn set_id(&mut self, id: $crate::scene::Id) {
+                self.tag.0 = id;
             }
             fn name(&self) -> &str {
                 &self.name

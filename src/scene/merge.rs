@@ -4,7 +4,7 @@
 
 use std::collections::{HashMap, HashSet, VecDeque};
 
-use super::{Id, Item, Scene, Section, Tag, schema::Table};
+use super::{Id, Item, Scene, Section, schema::Table};
 use crate::base::Source;
 
 pub struct Merged {
@@ -67,20 +67,20 @@ fn adopt_by_name<T: Item>(new: &mut [T], old: &[T]) {
     let mut unpaired_new = Vec::new();
     for item in new {
         match old_indices.get_mut(item.name()).and_then(VecDeque::pop_front) {
-            Some(index) => *item.tag() = Tag(old[index].id()),
+            Some(index) => item.set_id(old[index].id()),
             None => unpaired_new.push(item),
         }
     }
     let mut unpaired_old: Vec<usize> = old_indices.into_values().flatten().collect();
     unpaired_old.sort_unstable();
     for (item, index) in unpaired_new.into_iter().zip(unpaired_old) {
-        *item.tag() = Tag(old[index].id());
+        item.set_id(old[index].id());
     }
 }
 
 fn adopt_in_order<T: Item>(new: &mut [T], old: &[T]) {
     for (new, old) in new.iter_mut().zip(old) {
-        *new.tag() = Tag(old.id());
+        new.set_id(old.id());
     }
 }
 
@@ -106,7 +106,7 @@ fn merge_table(ours: &mut dyn Table, base: &mut dyn Table, theirs: &mut dyn Tabl
         conflict |= our_changes.iter().any(|(our_key, our_value)| *our_key == key && *our_value != value);
         // The paths in these values are already resolved, so the scene's file does not matter. Setting fails if we
         // changed an object to a shape that lacks this key.
-        conflict |= ours.set(key, &value, &Source::builtin("")).is_err();
+        conflict |= ours.set(key, &value, &Source::nowhere()).is_err();
     }
     conflict
 }

@@ -2,7 +2,7 @@
 
 use bevy::math::Vec3;
 
-use super::{Id, Item, Light, Material, MeshKeys, Object, Scene, Section, ShapeKeys, ShapeKind, Tag};
+use super::{Id, Item, Light, Material, MeshKeys, Object, Scene, Section, ShapeKeys, ShapeKind};
 use crate::base::{Choice, Source};
 use crate::optics::lighting::LightKind;
 
@@ -155,7 +155,7 @@ fn push_copy<T: Item>(items: &mut Vec<T>, copy: T) -> Id {
 
 /// Adds an item with a new ID, and with an unused name that is like `name`. An empty name stays empty.
 fn push_as_new<T: Item>(items: &mut Vec<T>, mut item: T, name: &str) -> Id {
-    *item.tag() = Tag::default();
+    item.set_id(Id::unique());
     let name = if name.is_empty() { String::new() } else { unused_name(items, name) };
     item.rename(&name);
     let id = item.id();

@@ -1,4 +1,4 @@
-//! Makes a hand-out: one zip file with a scene, or with a course's lessons, and every file that they use.
+//! Makes a hand-out: one zip file with a scene, or with a folder of lessons, and every file that they use.
 
 use std::path::{Path, PathBuf};
 
@@ -110,7 +110,8 @@ fn is_built_in(file: &Source) -> bool {
 }
 
 fn too_large() -> Message {
-    msg!("zip-too-large", files = limits::PACKED_FILES, limit = limits::DATA_FILE_BYTES >> 20)
+    const BYTES_PER_MEGABYTE: u64 = 1 << 20;
+    msg!("zip-too-large", files = limits::PACKED_FILES, limit = limits::DATA_FILE_BYTES / BYTES_PER_MEGABYTE)
 }
 
 /// Calls `visit` for each file that a key of the scene names.

@@ -3,6 +3,9 @@
 //!
 //! A key that is listed here is read, saved, settable with `--set` and shown in a panel. It also needs a label in each
 //! locale.
+//!
+//! Each line is `field(key, slot, name in OpenGL)`. A slot made by `real` has two ranges: first the values that a file
+//! may give, and then the values that the slider offers.
 
 use bevy::math::Vec3;
 
@@ -168,7 +171,7 @@ impl Table for Light {
         let light = &mut self.optics;
         let has_position = light.kind.has_position();
         let has_direction = light.kind.has_direction();
-        let is_spot = has_position && has_direction;
+        let is_spot = light.kind.has_cone();
         vec![
             field("name", Slot::Line(&mut self.name), ""),
             field("enabled", Slot::Flag(&mut self.enabled), "glEnable(GL_LIGHTi)"),

@@ -9,7 +9,8 @@ import { fetchFile } from "./site.js";
  * What the Rust program exports.
  * @typedef {object} Lab
  * @property {(options: {module_or_path: WebAssembly.Module}) => Promise<unknown>} default
- * @property {(scene: string, path: string, fragment: string, isEmbedded: boolean, stored: files.NamedFiles) => Promise<void>} start
+ * @property {(scene: string, path: string, fragment: string, isEmbedded: boolean,
+ *   stored: files.NamedFiles) => Promise<void>} start
  * @property {(given: files.NamedFiles, werePasted: boolean) => void} takeFiles
  * @property {() => void} wake
  */

@@ -1,4 +1,4 @@
-//! Lists the other lessons in the open lesson's folder, so that the user can step through a course.
+//! Lists the other lessons in the open lesson's folder, so that the user can step through them.
 
 use super::Document;
 use crate::app::prelude::*;

@@ -8,7 +8,7 @@ pub const SCENE_FILE_BYTES: u64 = 16 << 20;
 pub const DATA_FILE_BYTES: u64 = 2 << 30;
 /// The most files in one hand-out, which is a zip file.
 pub const PACKED_FILES: usize = 10_000;
-/// The most lesson files that are listed from one course's folder.
+/// The most lesson files that are listed from one lesson folder.
 pub const LESSONS: usize = 1_000;
 /// The longest fragment of a shared link, in characters. The fragment is the part after `#`, which holds the scene.
 #[cfg(any(test, has_web_page))]

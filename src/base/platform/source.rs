@@ -39,6 +39,11 @@ impl Source {
         Self::Builtin(path.into())
     }
 
+    /// Stands in for a scene's file where no relative path needs to be resolved against it.
+    pub fn nowhere() -> Self {
+        Self::builtin("")
+    }
+
     /// Reads a path that the user has typed or pasted. It may be in quotes, or start with `~` for the home folder.
     pub fn typed(text: &str) -> Self {
         let path = Path::new(text.trim().trim_matches('"'));

@@ -144,6 +144,7 @@ pub fn bounce_steps(bounces: &[ProbedBounce], local_color: Vec3, path_color: Vec
 
 fn bounce_step(bounce: &ProbedBounce) -> Step {
     let kind = tr(if bounce.is_mirrored { "probe-mirrored" } else { "probe-refracted" });
+    // Where other steps show a formula, this one shows what the ray has hit.
     let object = match &bounce.hit {
         Some(hit) => hit.object.clone(),
         None => tr("render-background"),

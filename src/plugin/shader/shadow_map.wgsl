@@ -86,6 +86,7 @@ fn host_stored_depth(lookup: HostLookup, offset: vec2f) -> f32 {
         let from_center = 2.0 * map_position / resolution - 1.0;
         let direction = lookup.axes * vec3f(from_center.x, -from_center.y, 1.0);
         let forward = host_cube_forward(direction);
+        // A vector on the left multiplies by the transpose, which gives its coordinates along the face's axes.
         let in_face = direction * host_axes_along(forward);
         map_position = (vec2f(in_face.x, -in_face.y) / in_face.z + 1.0) * resolution / 2.0;
         layer = host_face_layer(lookup.light_index, true, forward);
@@ -106,6 +107,7 @@ fn host_stored_depth(lookup: HostLookup, offset: vec2f) -> f32 {
 fn host_blocker_depth(lookup: HostLookup, offset: vec2f) -> f32 {
     let stored = host_stored_depth(lookup, offset);
     let change = min(dot(lookup.slope, offset) * lookup.texel_width, 0.0);
+    // In a parallel map, a plane's depth changes in proportion to the offset. In a perspective map, 1 / depth does.
     let surface_depth = select(lookup.depth / (1.0 - change / lookup.depth), lookup.depth + change, lookup.is_parallel);
     return select(0.0, stored, stored < surface_depth - lookup.bias);
 }
@@ -181,6 +183,7 @@ fn host_map_visibility(light_index: u32, has_cube: bool, is_parallel: bool, posi
     // Only the soft filter reaches far enough past the edge of a face for the seam to show.
     let crosses_seams = HOST_SOFT_SHADOWS && has_cube;
 
+    // A vector on the left multiplies by the transpose, which gives its coordinates along the map's axes.
     let point = from_light * axes;
     let depth = point.z;
     let half_width = maps.half_width * select(depth, 1.0, is_parallel);

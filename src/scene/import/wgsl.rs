@@ -293,7 +293,9 @@ mod tests {
 
     #[test]
     fn a_shader_just_inside_the_limits_passes() {
-        let depth = limits::SHADER_DEPTH - 12;
+        // The function around the nested code takes some of the levels.
+        let spare_levels = 12;
+        let depth = limits::SHADER_DEPTH - spare_levels;
         let table = format!("var table = array({}); return n * table[u32(l.x)];", "-0.5, ".repeat(2000));
         let nested = format!("return {}n{};", "abs(".repeat(depth / 2), ")".repeat(depth / 2));
         let chained = format!("{}{{}} return n;", "if n.x > 0 {} else ".repeat(depth / 3));

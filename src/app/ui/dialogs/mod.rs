@@ -85,8 +85,7 @@ pub enum Dialog {
 #[derive(Message, Clone)]
 pub enum OpenDialog {
     ChooseFile(Purpose),
-    /// Only the web page can make a link.
-    #[cfg_attr(not(has_web_page), expect(dead_code))]
+    #[cfg_attr(not(has_web_page), expect(dead_code, reason = "only the web page can make a link"))]
     Link {
         address: String,
         left_out: Vec<String>,

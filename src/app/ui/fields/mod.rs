@@ -170,7 +170,7 @@ fn has_become_mesh(before: &KeyValue, after: &KeyValue) -> bool {
 /// Gives a slot a value that was read from a slot for the same key. Such a value is valid, and any file in it is
 /// already resolved, so the scene's folder is not needed.
 fn put_back(slot: &mut Slot, value: &KeyValue) {
-    slot.set(value, &Source::builtin("")).ok();
+    slot.set(value, &Source::nowhere()).ok();
 }
 
 /// Shows a key's help, its name in the scene file and its name in OpenGL.

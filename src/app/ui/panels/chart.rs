@@ -123,7 +123,7 @@ fn light_controls(ui: &mut Ui, editor: &mut TableEditor) {
     fields::only_keys(ui, editor, Section::Light(0), &[key]);
 }
 
-/// Edits a light as one level from 0 to 255, as the exercise states it. A change makes the light grey.
+/// Edits a light as one level from 0 to 255, which is how the chart's formula takes it. A change makes the light grey.
 fn intensity(ui: &mut Ui, name: String, color: &mut Vec3) {
     // The level is shown to two decimals.
     let before = (color.max_element() * FULL_LEVEL * 100.0).round() / 100.0;

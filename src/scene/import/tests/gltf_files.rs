@@ -32,9 +32,9 @@ fn gltf_strips_nodes_and_materials_are_read() {
 
 #[test]
 fn a_gltf_sampler_is_reported_only_where_it_would_show() {
-    let clamping = json!({ "wrapS": 33071 });
+    let clamping = json!({ "wrapS": gltf::json::texture::CLAMP_TO_EDGE });
     let repeating = json!({});
-    let nearest = json!({ "magFilter": 9728 });
+    let nearest = json!({ "magFilter": gltf::json::texture::NEAREST });
     for (max_u, sampler, warning_count) in
         [(2.0, &clamping, 1), (1.0, &clamping, 0), (2.0, &repeating, 0), (1.0, &nearest, 1)]
     {
