@@ -83,7 +83,7 @@ fn apply_address(
         *spin = Spin { degrees, seconds, paused: true };
     }
     if let Some([x, y, aspect_ratio]) = address.link.probe {
-        prober.shared = Some(SharedProbe { place: Vec2::new(x, y), shape: aspect_ratio });
+        prober.shared = Some(SharedProbe { place: Vec2::new(x, y), aspect_ratio });
         commands.write_message(Action::ShowTab(Tab::Probe));
     }
 }

@@ -17,9 +17,9 @@ use bevy::render::renderer::RenderDevice;
 pub use comparison::{ComparedScene, Comparison};
 pub use depth_view::{DepthMaps, DepthView};
 pub use pane::{Pane, Panes};
-pub use probing::Prober;
 #[cfg(any(test, has_web_page))]
 pub use probing::SharedProbe;
+pub use probing::{Click, Prober};
 pub use readback::SplitNote;
 #[cfg(has_web_page)]
 pub use student_picture::DiagnosisRunner;

@@ -17,12 +17,19 @@ pub(super) fn plugin(app: &mut App) {
     app.add_systems(Update, systems.after(ViewportSystems::Compare).in_set(AppSystems::Render));
 }
 
+/// A click on the picture, which selects the object there.
+pub struct Click {
+    /// The position in the picture, from (0, 0) at the top left to (1, 1) at the bottom right.
+    pub relative_position: Vec2,
+    /// Whether the click also puts the probe there.
+    pub moves_probe: bool,
+}
+
 /// The probe, and the requests to move it.
 #[derive(Resource, Default)]
 pub struct Prober {
-    /// A click that waits until rays can be cast. It has the relative position, and whether to move the probe there
-    /// as well as selecting.
-    pub click: Option<(Vec2, bool)>,
+    /// A click that waits until rays can be cast.
+    pub click: Option<Click>,
     /// A probe from a shared link, which also waits until rays can be cast.
     pub shared: Option<SharedProbe>,
     pub probe: Option<Probe>,
@@ -94,13 +101,13 @@ pub struct SharedProbe {
     /// The probe's relative position in that view.
     pub place: Vec2,
     /// That view's aspect ratio: its width over its height.
-    pub shape: f32,
+    pub aspect_ratio: f32,
 }
 
 impl SharedProbe {
     /// Returns the point of the scene that was probed, and its relative position in a picture of `size`.
     fn locate(self, resolved: &ResolvedScene, spin_degrees: f32, size: UVec2) -> (Option<SurfaceAnchor>, Vec2) {
-        let their_size = Vec2::new(self.shape * SHARED_VIEW_HEIGHT, SHARED_VIEW_HEIGHT);
+        let their_size = Vec2::new(self.aspect_ratio * SHARED_VIEW_HEIGHT, SHARED_VIEW_HEIGHT);
         let their_position = self.place * their_size;
         let their_tracer = Tracer::new(resolved, spin_degrees, their_size.as_uvec2());
         let our_tracer = Tracer::new(resolved, spin_degrees, size);
@@ -163,7 +170,7 @@ fn update_probe(
         prober.anchor = anchor;
         prober.place = relative_position;
     }
-    if let Some((relative_position, moves_probe)) = prober.click.take() {
+    if let Some(Click { relative_position, moves_probe }) = prober.click.take() {
         selection.0 = object_at(&tracer, grid.pixel_at(relative_position));
         if moves_probe {
             prober.place = relative_position;

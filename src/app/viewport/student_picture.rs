@@ -60,7 +60,7 @@ pub struct StudentPicture {
 
 impl StudentPicture {
     /// Converts a position in the picture's own pixels to a relative one, which goes from 0 to 1 across the shown part.
-    pub fn place_of(&self, position: Vec2) -> Vec2 {
+    pub fn relative_position_of(&self, position: Vec2) -> Vec2 {
         (position - self.part.min.as_vec2()) / self.part.size().as_vec2()
     }
 
@@ -204,7 +204,7 @@ fn show_used_part(mut student_picture: ResMut<StudentPicture>, mut panes: PaneWr
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::app::viewport::Prober;
+    use crate::app::viewport::{Click, Prober};
     use crate::diagnose::Verdict;
     use crate::testing::{Folder, eventually, lab, plain_png};
 
@@ -244,7 +244,8 @@ mod tests {
         app.world_mut().resource_mut::<StudentPicture>().options.part = Some(URect::new(10, 20, 50, 40));
         update_until(&mut app, |picture| picture.diagnosis.as_ref().is_some_and(|diagnosis| diagnosis.part.is_some()));
 
-        app.world_mut().resource_mut::<Prober>().click = Some((Vec2::new(0.51, 0.26), true));
+        app.world_mut().resource_mut::<Prober>().click =
+            Some(Click { relative_position: Vec2::new(0.51, 0.26), moves_probe: true });
         app.update();
         assert_eq!(app.world().resource::<Prober>().probe.as_ref().unwrap().pixel, UVec2::new(30, 25));
     }

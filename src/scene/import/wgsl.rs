@@ -307,6 +307,8 @@ mod tests {
 
     #[test]
     fn an_edit_that_keeps_the_interface_passes() {
-        assert!(check_uncached(&BUILT_IN.replace("strength * diffuse", "strength * floor(diffuse * 4.0) / 4.0")).is_ok());
+        assert!(
+            check_uncached(&BUILT_IN.replace("strength * diffuse", "strength * floor(diffuse * 4.0) / 4.0")).is_ok()
+        );
     }
 }

@@ -7,7 +7,7 @@ use super::picture_part;
 use crate::app::prelude::*;
 use crate::app::ui::view::PaneTextures;
 use crate::app::ui::{Draft, theme, widgets};
-use crate::app::viewport::{Pane, Prober, StudentPicture};
+use crate::app::viewport::{Click, Pane, Prober, StudentPicture};
 use crate::diagnose::{Cause, Diagnosis, Picture, Verdict};
 
 /// A thumbnail is at most this many times as high as it is wide.
@@ -32,7 +32,10 @@ pub fn show(
         verdict_and_causes(ui, diagnosis, &mut textures);
         if let Some(pixel) = findings(ui, diagnosis) {
             let pixel_center = pixel.as_vec2() + 0.5;
-            prober.click = Some((student_picture.place_of(pixel_center), true));
+            prober.click = Some(Click {
+                relative_position: student_picture.relative_position_of(pixel_center),
+                moves_probe: true,
+            });
         }
         remarks(ui, diagnosis);
         if let Some(camera) = diagnosis.camera

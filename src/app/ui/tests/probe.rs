@@ -37,7 +37,7 @@ fn a_shared_probe_lands_on_the_same_point_in_a_view_of_any_shape() {
         let theirs = Tracer::new(window.get::<ActiveScene>(), 0.0, size).probe(pixel).surface.unwrap().point;
 
         let place = (pixel.as_vec2() + 0.5) / size.as_vec2();
-        let shared = SharedProbe { place, shape: size.x as f32 / size.y as f32 };
+        let shared = SharedProbe { place, aspect_ratio: size.x as f32 / size.y as f32 };
         window.world().insert_resource(Prober::default());
         window.world().resource_mut::<Prober>().shared = Some(shared);
         window.until(|window| window.get::<Prober>().probe.is_some());

@@ -6,7 +6,7 @@ use super::overlay::Overlay;
 use crate::app::document::{CurrentScene, Viewpoint};
 use crate::app::prelude::*;
 use crate::app::ui::{Draft, UiState};
-use crate::app::viewport::{Prober, StudentPicture};
+use crate::app::viewport::{Click, Prober, StudentPicture};
 use crate::base::limits;
 use crate::optics::Camera;
 
@@ -42,7 +42,10 @@ pub fn handle(
         && let Some(pointer) = response.interact_pointer_pos()
     {
         let relative_position = (pointer - overlay.rect.min) / overlay.rect.size();
-        prober.click = Some((Vec2::new(relative_position.x, relative_position.y), state.tab.probes()));
+        prober.click = Some(Click {
+            relative_position: Vec2::new(relative_position.x, relative_position.y),
+            moves_probe: state.tab.probes(),
+        });
     }
     if state.tab.probes() {
         response.on_hover_cursor(CursorIcon::Crosshair);

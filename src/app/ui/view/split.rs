@@ -109,7 +109,8 @@ fn draw_strip(overlay: &Overlay, texture: Option<TextureId>, start: f32) {
 /// Outlines the regions of the student's picture in which the diagnosis has found something.
 fn outline_findings(overlay: &Overlay, student_picture: &StudentPicture) {
     let Some(diagnosis) = &student_picture.diagnosis else { return };
-    let on_screen = |in_picture: Vec2| overlay.rect.lerp_inside(student_picture.place_of(in_picture).to_array());
+    let on_screen =
+        |in_picture: Vec2| overlay.rect.lerp_inside(student_picture.relative_position_of(in_picture).to_array());
 
     // All the rims are drawn first, so that none of them covers a line.
     for stroke in [Stroke::new(3.0, theme::LINE_RIM), Stroke::new(1.5, theme::WARNING)] {
