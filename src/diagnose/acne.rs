@@ -30,13 +30,13 @@ const LIT_GAP_RADIUS: usize = 3;
 const LIT_GAP_LOSS_DIVISOR: u8 = 3;
 
 /// The share of the picture that must be darkened. Less than this could be a few edges.
-const LEAST_DARKENED_SHARE: f32 = 2e-3;
+const MIN_DARKENED_SHARE: f32 = 2e-3;
 /// The most pixels that acne cannot produce, as a share of the darkened ones. A few are left by noise.
-const MOST_IMPOSSIBLE_SHARE: f32 = 0.02;
+const MAX_IMPOSSIBLE_SHARE: f32 = 0.02;
 /// The share of the darkened pixels that must be speckles. A smooth dark area has some other cause.
-const LEAST_SPECKLED_SHARE: f32 = 0.8;
+const MIN_SPECKLED_SHARE: f32 = 0.8;
 /// The largest share of the darkened pixels that may have no lit gap nearby, as happens where speckles are dense.
-const MOST_GAPLESS_SHARE: f32 = 0.15;
+const MAX_GAPLESS_SHARE: f32 = 0.15;
 
 /// Explains the picture as acne together with `other_mistakes`, if it looks like that. `correct` is our drawing.
 pub fn explain(target: &Target, other_mistakes: &Mistakes, correct: &Drawing) -> Option<Explanation> {
@@ -100,8 +100,8 @@ fn looks_like_acne(lit: &RgbImage, shadowed: &RgbImage, seen: &RgbImage, toleran
     let has_no_gap = is_brighter(&expected_in_gap, &seen.highest_nearby(LIT_GAP_RADIUS));
     let gapless = is_darkened.and(&has_no_gap).count() as f32;
 
-    darkened > LEAST_DARKENED_SHARE * lit.values.len() as f32
-        && too_bright + too_dark < MOST_IMPOSSIBLE_SHARE * darkened
-        && speckled > LEAST_SPECKLED_SHARE * darkened
-        && gapless < MOST_GAPLESS_SHARE * darkened
+    darkened > MIN_DARKENED_SHARE * lit.values.len() as f32
+        && too_bright + too_dark < MAX_IMPOSSIBLE_SHARE * darkened
+        && speckled > MIN_SPECKLED_SHARE * darkened
+        && gapless < MAX_GAPLESS_SHARE * darkened
 }

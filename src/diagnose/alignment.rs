@@ -14,17 +14,17 @@ use crate::optics::mistakes::Mistakes;
 use crate::scene::ResolvedScene;
 
 /// The largest shift of a picture that is not cropped, in pixels. Programs disagree by less about a pixel's centre.
-const MOST_UNCROPPED_CHANGE: f32 = 2.0;
+const MAX_UNCROPPED_CHANGE: f32 = 2.0;
 /// The largest shift of a cropped picture, in pixels. Losing 8 pixels at one side moves the centre by 4, and one more
 /// is allowed for.
-const MOST_CROPPED_SHIFT: f32 = 5.0;
+const MAX_CROPPED_SHIFT: f32 = 5.0;
 /// How much higher than the picture the view may be, in pixels. That is a careless crop of 8 pixels at each side.
-const MOST_GROWTH: f32 = 16.0;
+const MAX_GROWTH: f32 = 16.0;
 /// How much lower than the picture the view may be, in pixels. A crop may keep about a pixel of border at each side.
-const MOST_SHRINKAGE: f32 = 2.5;
+const MAX_SHRINKAGE: f32 = 2.5;
 /// How much further the view may move up or down than its growth accounts for, in pixels. More would leave rows of the
 /// picture outside the view.
-const MOST_SHIFT_BEYOND_CROP: f32 = 1.6;
+const MAX_SHIFT_BEYOND_CROP: f32 = 1.6;
 
 /// The spacing of the shifts in the coarse grid, in pixels. An edge is felt from about half this distance.
 const COARSE_SHIFT_STEP: f32 = 2.0;
@@ -44,18 +44,18 @@ const ROUNDS_PER_STEP_SIZE: i32 = 2;
 const SIMPLE_CHANGE_FIT_SHARE: f32 = 0.96;
 
 /// A new view must fit this many times as well as the current one, so that noise does not move it.
-const LEAST_FIT_GAIN: f32 = 1.04;
+const MIN_FIT_GAIN: f32 = 1.04;
 /// A new view must also have this share of the fit that the outline has on its own drawing. Outlines that are
 /// somewhere else entirely always fit a little better in some view.
-const LEAST_FIT_SHARE: f32 = 0.6;
+const MIN_FIT_SHARE: f32 = 0.6;
 /// The same share for a picture that may be cropped. It is lower, because a change of view is likelier there.
-const LEAST_CROPPED_FIT_SHARE: f32 = 0.4;
+const MIN_CROPPED_FIT_SHARE: f32 = 0.4;
 
 /// A pixel that is more than this many levels off is on the wrong side of an edge.
 const WRONG_SIDE_LEVELS: u8 = 16;
 /// The pixels that a move may break, as a share of those that it fixes. Moving a whole picture into place breaks a few
 /// by chance, but far fewer than it fixes.
-const MOST_BROKEN_SHARE: f32 = 0.25;
+const MAX_BROKEN_SHARE: f32 = 0.25;
 /// The pixels that a move may break in any case, for each pixel of the picture's side. So few do not make an outline.
 const HARMLESS_BROKEN_PIXELS: f32 = 0.2;
 
@@ -101,9 +101,9 @@ impl Target<'_> {
         };
         let best = search.run();
 
-        let least_share = if self.may_be_cropped { LEAST_CROPPED_FIT_SHARE } else { LEAST_FIT_SHARE };
+        let least_share = if self.may_be_cropped { MIN_CROPPED_FIT_SHARE } else { MIN_FIT_SHARE };
         let fits_well = best.fit > self.fit_on(drawn, &outline) * least_share;
-        let fits_better = best.fit > LEAST_FIT_GAIN * edges.fit(&outline, self.view);
+        let fits_better = best.fit > MIN_FIT_GAIN * edges.fit(&outline, self.view);
         (fits_well && fits_better).then(|| search.view_after(best.change))
     }
 
@@ -123,7 +123,7 @@ impl Target<'_> {
                 fixed += 1;
             }
         }
-        broken as f32 > MOST_BROKEN_SHARE * fixed as f32 && broken as f32 > HARMLESS_BROKEN_PIXELS * self.area().sqrt()
+        broken as f32 > MAX_BROKEN_SHARE * fixed as f32 && broken as f32 > HARMLESS_BROKEN_PIXELS * self.area().sqrt()
     }
 }
 
@@ -138,10 +138,10 @@ struct ViewChange {
 impl ViewChange {
     fn is_allowed(self, may_be_cropped: bool) -> bool {
         let shift = self.shift.abs();
-        let is_possible_crop = shift.max_element() <= MOST_CROPPED_SHIFT
-            && (-MOST_SHRINKAGE..=MOST_GROWTH).contains(&self.growth)
-            && shift.y <= self.growth.max(0.0) / 2.0 + MOST_SHIFT_BEYOND_CROP;
-        let is_small = shift.max_element().max(self.growth.abs()) <= MOST_UNCROPPED_CHANGE;
+        let is_possible_crop = shift.max_element() <= MAX_CROPPED_SHIFT
+            && (-MAX_SHRINKAGE..=MAX_GROWTH).contains(&self.growth)
+            && shift.y <= self.growth.max(0.0) / 2.0 + MAX_SHIFT_BEYOND_CROP;
+        let is_small = shift.max_element().max(self.growth.abs()) <= MAX_UNCROPPED_CHANGE;
         is_possible_crop && (may_be_cropped || is_small)
     }
 }

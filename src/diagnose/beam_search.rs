@@ -15,30 +15,30 @@ use crate::optics::mistakes::{Mistake, Mistakes, Property, Scope};
 use crate::scene::ResolvedScene;
 
 /// The most mistakes in one set, not counting unwritten features. With more, a set could fit a picture by chance.
-const MOST_MISTAKES: usize = 3;
+const MAX_MISTAKES: usize = 3;
 /// The number of sets that are extended at each step. The best single mistake is not always part of the best pair.
 const BEAM_WIDTH: usize = 3;
 /// Once the best set has this many mistakes, only one of the sets that follow is extended, which saves time.
 const NARROW_BEAM_FROM: usize = 2;
 /// A further mistake must take this share off the loss. A smaller gain may be noise.
-const LEAST_GAIN_SHARE: f32 = 0.02;
+const MIN_GAIN_SHARE: f32 = 0.02;
 /// Two sets whose losses are within this ratio are taken to draw alike, and only one of them stays in the beam.
 const SAME_LOSS_RATIO: f32 = 1.002;
 /// The search backtracks only from a set of at least this many mistakes. The beam has covered the subsets of a pair.
-const FEWEST_MISTAKES_TO_BACKTRACK: usize = 3;
+const MIN_MISTAKES_TO_BACKTRACK: usize = 3;
 
 /// A mistake is also tried in parts of the scene if the loss that it adds is more than this share of the loss that it
 /// removes. Such a mistake is right in some places and wrong in others.
 const HARMFUL_SHARE: f32 = 0.03;
 /// The number of mistakes that are tried in parts of the scene. Each one costs a prediction for every part.
-const MOST_SCOPED_MISTAKES: usize = 10;
+const MAX_SCOPED_MISTAKES: usize = 10;
 /// The number of the most helpful mistakes that are also tried with no shadow rays from the far side of a surface.
 /// Each one needs new rays, which is slow.
-const MOST_FAR_SIDE_MISTAKES: usize = 8;
+const MAX_FAR_SIDE_MISTAKES: usize = 8;
 /// The number of screened additions that are measured on the fine samples, which takes several times as long.
 const SHORTLIST_LENGTH: usize = 9;
 /// The most places on that shortlist that the forms of one mistake may take, so that they leave room for others.
-const MOST_SHORTLISTED_FORMS: usize = 3;
+const MAX_SHORTLISTED_FORMS: usize = 3;
 
 /// The share by which each mistake raises the loss of its set in the ranking, so that fewer mistakes are preferred.
 const MISTAKE_PENALTY: f32 = 0.02;
@@ -214,7 +214,7 @@ impl<'a> BeamSearch<'a> {
     /// The additions to `base` that clearly lower its loss and have not been visited, with the best first.
     fn new_improvements(&mut self, base: &Trial, is_leader: bool) -> Vec<Trial> {
         let mut trials = self.best_additions(&base.mistakes);
-        trials.retain(|trial| trial.loss < base.loss * (1.0 - LEAST_GAIN_SHARE));
+        trials.retain(|trial| trial.loss < base.loss * (1.0 - MIN_GAIN_SHARE));
         trials.retain(|trial| self.visited.insert(trial.mistakes.clone()));
 
         // The form of an earlier mistake was chosen while the new mistake still obscured it, so it is chosen again.
@@ -229,7 +229,7 @@ impl<'a> BeamSearch<'a> {
 
     /// The best set that has one mistake fewer. An early choice may have been wrong, and may block a better one.
     fn backtrack(&mut self, mistakes: &Mistakes) -> Option<Trial> {
-        if mistakes.len() < FEWEST_MISTAKES_TO_BACKTRACK {
+        if mistakes.len() < MIN_MISTAKES_TO_BACKTRACK {
             return None;
         }
         self.rank(mistakes.iter().map(|removed| without(mistakes, *removed))).into_iter().next()
@@ -257,7 +257,7 @@ impl<'a> BeamSearch<'a> {
         };
         let also_harmful = helpful.iter().filter(|screening| screening.harm() > HARMFUL_SHARE * screening.gain);
         let scoped = also_harmful.map(|screening| in_each_scope(screening.mistake));
-        scoped.filter(|forms| !forms.is_empty()).take(MOST_SCOPED_MISTAKES).flatten().collect()
+        scoped.filter(|forms| !forms.is_empty()).take(MAX_SCOPED_MISTAKES).flatten().collect()
     }
 
     /// The mistakes that are worth trying in a program that casts no shadow rays from the far side of a surface.
@@ -266,7 +266,7 @@ impl<'a> BeamSearch<'a> {
         if !self.casts_shadow_rays || base.iter().any(|mistake| mistake.spares_far_side) {
             return Vec::new();
         }
-        let most_helpful = helpful.iter().take(MOST_FAR_SIDE_MISTAKES).map(|screening| screening.mistake);
+        let most_helpful = helpful.iter().take(MAX_FAR_SIDE_MISTAKES).map(|screening| screening.mistake);
         // With shadow rays from the far side, these show nothing, so screening did not find them helpful.
         let lighting_far_side = Mistake::all_with(Property::LightsFarSide).filter(|mistake| may_add(base, *mistake));
         most_helpful.chain(lighting_far_side).map(Mistake::sparing_far_side).collect()
@@ -295,7 +295,7 @@ fn scopes_in(resolved: &ResolvedScene) -> BTreeSet<Scope> {
 fn may_add(base: &Mistakes, mistake: Mistake) -> bool {
     let is_new = base.iter().all(|present| present.name() != mistake.name());
     let written_count = base.iter().filter(|present| !present.has(Property::Unwritten)).count();
-    let has_room = written_count < MOST_MISTAKES || mistake.has(Property::Unwritten);
+    let has_room = written_count < MAX_MISTAKES || mistake.has(Property::Unwritten);
     is_new && has_room && !mistake.has(Property::Speckled)
 }
 
@@ -306,7 +306,7 @@ fn shortlist(mut screenings: Vec<Screening>) -> Vec<Mistake> {
     let mut chosen: Vec<Mistake> = Vec::new();
     for screening in screenings.iter().take_while(|screening| screening.loss_change < 0.0) {
         let forms_chosen = chosen.iter().filter(|mistake| mistake.name() == screening.mistake.name()).count();
-        if forms_chosen < MOST_SHORTLISTED_FORMS {
+        if forms_chosen < MAX_SHORTLISTED_FORMS {
             chosen.push(screening.mistake);
         }
     }

@@ -4,12 +4,12 @@ use bevy::math::{URect, UVec2};
 use image::{Pixel, RgbImage, Rgba, RgbaImage};
 use moxcms::{ColorProfile, Layout, TransformOptions};
 
-use super::picture::LEAST_SIDE;
+use super::picture::MIN_SIDE;
 
 /// The share of a window's rectangle that must be opaque. Only its rounded corners are not.
-const LEAST_OPAQUE_SHARE: f32 = 0.97;
+const MIN_OPAQUE_SHARE: f32 = 0.97;
 /// The partly transparent rows below a window that make a shadow. Antialiasing leaves one, and a shadow leaves many.
-const LEAST_SHADOW_ROWS: u32 = 4;
+const MIN_SHADOW_ROWS: u32 = 4;
 /// A profile that changes no colour by more than this many levels is sRGB. Profiles for sRGB differ by this much.
 const SAME_PROFILE_LEVELS: u8 = 1;
 
@@ -31,10 +31,10 @@ pub fn window_with_shadow(pixels: &RgbaImage) -> Option<URect> {
     let window = URect::from_corners(top_left, bottom_right + 1);
 
     let area = window.size().as_vec2().element_product();
-    let is_filled = opaque_pixels(pixels).count() as f32 >= LEAST_OPAQUE_SHARE * area;
+    let is_filled = opaque_pixels(pixels).count() as f32 >= MIN_OPAQUE_SHARE * area;
     let is_shadow = |y: u32| pixels.get_pixel_checked(window.center().x, y).is_some_and(|color| color.alpha() > 0);
-    let has_shadow = (window.max.y..window.max.y + LEAST_SHADOW_ROWS).all(is_shadow);
-    (is_filled && has_shadow && window.size().min_element() >= LEAST_SIDE).then_some(window)
+    let has_shadow = (window.max.y..window.max.y + MIN_SHADOW_ROWS).all(is_shadow);
+    (is_filled && has_shadow && window.size().min_element() >= MIN_SIDE).then_some(window)
 }
 
 /// Blends transparent pixels over white, as a picture viewer does.

@@ -29,7 +29,7 @@ const ALTERNATIVE_EXTRA_LOSS: f32 = 0.003;
 /// An alternative may have this share more of the samples off than the answer, which is a handful of them.
 const ALTERNATIVE_EXTRA_OFF_SHARE: f32 = 0.001;
 /// The least loss that a cause is taken to remove, so that the shares of the causes never divide by 0.
-const LEAST_GAIN: f32 = 1e-6;
+const MIN_GAIN: f32 = 1e-6;
 
 /// A reflection shows in a pixel if it adds more than this many levels, which is well above the tolerance.
 const VISIBLE_REFLECTION_LEVELS: f32 = 8.0;
@@ -164,7 +164,7 @@ fn causes_of(search: &mut BeamSearch, trial: &Trial) -> Vec<Cause> {
     for &mistake in &trial.mistakes {
         let gain_when_first = loss_without_mistakes - search.evaluate(Mistakes::from([mistake])).loss;
         let gain_when_last = search.evaluate(without(&trial.mistakes, mistake)).loss - trial.loss;
-        gains.push(gain_when_first.max(0.0) + gain_when_last.max(LEAST_GAIN));
+        gains.push(gain_when_first.max(0.0) + gain_when_last.max(MIN_GAIN));
     }
 
     let total_gain: f32 = gains.iter().sum();

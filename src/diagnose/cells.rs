@@ -9,14 +9,14 @@ use super::target::Target;
 use crate::cpu::PixelBreakdown;
 
 /// The picture is divided into at most about this many cells. That is fine enough to outline a region, and quick.
-const MOST_CELLS: f32 = 20_000.0;
+const MAX_CELLS: f32 = 20_000.0;
 /// With more clumped pixels than this, only those count as off, since the scattered ones are mostly noise.
-const MOST_IGNORED_CLUMPED_PIXELS: usize = 20;
+const MAX_IGNORED_CLUMPED_PIXELS: usize = 20;
 /// A highlight, a reflection or a light is present in a cell if it adds more than this many levels. Less is not seen.
 const FAINT_LEVELS: f32 = 2.0;
 
 /// A light can be seen to be missing only where it adds more than this many levels, which is well above the noise.
-const LEAST_MISSING_LEVELS: f32 = 8.0;
+const MIN_MISSING_LEVELS: f32 = 8.0;
 /// The levels by which such a cell may differ from our drawing without the light. That allows for noise.
 const MISSING_LIGHT_NOISE: f32 = 4.0;
 /// This share of the light's own levels is allowed as well, since a larger change is predicted less exactly.
@@ -119,9 +119,7 @@ impl Cell {
         let added = self.added_by(light) * FULL_LEVEL;
         let without_light = (self.drawn - added).max(Vec3::ZERO);
         let allowed_error = MISSING_LIGHT_NOISE + MISSING_LIGHT_ERROR_SHARE * added.max_element();
-        self.is_off()
-            && added.max_element() > LEAST_MISSING_LEVELS
-            && self.seen.abs_diff_eq(without_light, allowed_error)
+        self.is_off() && added.max_element() > MIN_MISSING_LEVELS && self.seen.abs_diff_eq(without_light, allowed_error)
     }
 }
 
@@ -135,9 +133,9 @@ pub struct Cells {
 impl Cells {
     /// `correct` is our drawing of the correct scene.
     pub fn new(target: &Target, correct: &Drawing) -> Self {
-        let side = (target.area() / MOST_CELLS).sqrt().ceil() as u32;
+        let side = (target.area() / MAX_CELLS).sqrt().ceil() as u32;
         let difference = &correct.difference;
-        let has_clumps = difference.clumped.count() > MOST_IGNORED_CLUMPED_PIXELS;
+        let has_clumps = difference.clumped.count() > MAX_IGNORED_CLUMPED_PIXELS;
         let excess_at = |pixel: UVec2| {
             let is_ignored = has_clumps && !difference.clumped.at(pixel);
             if is_ignored { 0 } else { difference.excess.at(pixel) }

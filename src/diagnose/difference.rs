@@ -11,17 +11,17 @@ use super::grid::{self, PixelGrid, TOUCHING};
 use crate::optics::{decoded, encoded, from_bytes, to_bytes};
 
 /// An off pixel is clumped if this many of the 3×3 pixels around it are off. A line that is one pixel wide has fewer.
-const LEAST_OFF_PIXELS_IN_CLUMP: u8 = 6;
+const MIN_OFF_PIXELS_IN_CLUMP: u8 = 6;
 /// The share of the picture that may be clumped in a match. It is tiny, because even a small highlight matters.
-const MOST_CLUMPED_SHARE: f32 = 4e-5;
+const MAX_CLUMPED_SHARE: f32 = 4e-5;
 /// The number of clumped pixels that a match may have however small the picture is.
 const ALWAYS_ALLOWED_CLUMPED_PIXELS: usize = 5;
 /// The off pixels of any kind that a match may have, as a share of the drawing's pixels that are not on flat colour.
-const MOST_OFF_SHARE: f32 = 0.01;
+const MAX_OFF_SHARE: f32 = 0.01;
 /// A lossy picture may have this many times as many, since its noise is scattered everywhere.
 const LOSSY_OFF_MULTIPLE: f32 = 4.0;
 /// At least this share of a drawing counts as not flat, so that a nearly empty one may still have some off pixels.
-const LEAST_DETAILED_SHARE: f32 = 0.05;
+const MIN_DETAILED_SHARE: f32 = 0.05;
 
 /// The radius of a window's rounded corners, as a share of its shorter side. It covers macOS's 26 points in a window
 /// that is 300 high.
@@ -118,13 +118,13 @@ impl Difference {
         }
         let is_off = excess.map(|excess| excess > 0);
         let off_nearby = is_off.map(u8::from).combine_nearby(TOUCHING, u8::wrapping_add);
-        let clumped = is_off.zip(&off_nearby, |is_off, count| is_off && count >= LEAST_OFF_PIXELS_IN_CLUMP);
+        let clumped = is_off.zip(&off_nearby, |is_off, count| is_off && count >= MIN_OFF_PIXELS_IN_CLUMP);
 
         let area = excess.values.len() as f32;
-        let most_clumped = (MOST_CLUMPED_SHARE * area).max(ALWAYS_ALLOWED_CLUMPED_PIXELS as f32);
+        let most_clumped = (MAX_CLUMPED_SHARE * area).max(ALWAYS_ALLOWED_CLUMPED_PIXELS as f32);
         let is_detailed = grid::contrast(drawn, TOUCHING).map(|contrast| contrast > 0);
-        let detailed_area = (is_detailed.count() as f32).max(LEAST_DETAILED_SHARE * area);
-        let mut most_off = MOST_OFF_SHARE * detailed_area;
+        let detailed_area = (is_detailed.count() as f32).max(MIN_DETAILED_SHARE * area);
+        let mut most_off = MAX_OFF_SHARE * detailed_area;
         if tolerance.lossy {
             most_off *= LOSSY_OFF_MULTIPLE;
         }

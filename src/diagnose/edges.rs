@@ -11,11 +11,11 @@ use super::target::Target;
 
 /// A step between two pixels is part of an outline if it is this many levels larger than the steps on both sides of
 /// it together. Smooth shading, however steep, never is.
-const LEAST_OUTLINE_STEP: u16 = 12;
+const MIN_OUTLINE_STEP: u16 = 12;
 /// An outline is thinned to at most this many points, which is enough to place it and keeps each comparison quick.
-const MOST_OUTLINE_POINTS: usize = 1_500;
+const MAX_OUTLINE_POINTS: usize = 1_500;
 /// An outline with fewer points than this could lie on edges by chance.
-const FEWEST_OUTLINE_POINTS: usize = 40;
+const MIN_OUTLINE_POINTS: usize = 40;
 
 /// A step of this many levels has half the full edge strength. Strength levels off, so that the place of an edge
 /// matters more than its contrast, which depends on the lighting.
@@ -55,7 +55,7 @@ fn steps(image: &RgbImage) -> [PixelGrid; 2] {
 fn is_sharp_step(steps: &[u8], index: usize, stride: usize) -> bool {
     let before = if index >= stride { steps[index - stride] } else { 0 };
     let after = steps.get(index + stride).copied().unwrap_or(0);
-    u16::from(steps[index]) >= LEAST_OUTLINE_STEP + u16::from(before) + u16::from(after)
+    u16::from(steps[index]) >= MIN_OUTLINE_STEP + u16::from(before) + u16::from(after)
 }
 
 #[derive(Clone, Copy)]
@@ -82,7 +82,7 @@ impl Outline {
             }
         }
 
-        let spacing = points.len() / MOST_OUTLINE_POINTS + 1;
+        let spacing = points.len() / MAX_OUTLINE_POINTS + 1;
         Self { points: points.into_iter().step_by(spacing).collect() }
     }
 
@@ -96,7 +96,7 @@ impl Outline {
     }
 
     pub fn has_enough_points(&self) -> bool {
-        self.points.len() >= FEWEST_OUTLINE_POINTS
+        self.points.len() >= MIN_OUTLINE_POINTS
     }
 }
 

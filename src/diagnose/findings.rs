@@ -15,22 +15,22 @@ use super::target::Target;
 use crate::base::choices;
 
 /// The most findings for one picture. A longer list would not tell the user where to start.
-const MOST_FINDINGS: usize = 3;
+const MAX_FINDINGS: usize = 3;
 /// No more findings are made once at most one in this many off cells remains. So few may be noise.
 const NEGLIGIBLE_REST_DIVISOR: usize = 12;
 /// The most bodies that are considered for a finding, which limits the time in a large scene.
-const MOST_BODIES: usize = 64;
+const MAX_BODIES: usize = 64;
 /// The power of the recall in a feature's merit. It is high, so that a feature which holds most off cells wins.
 const RECALL_POWER: i32 = 2;
 /// The power of the precision in that merit. It is low, because a fault may show in only a part of a feature.
 const PRECISION_POWER: f32 = 0.5;
 /// A feature is named only if its merit, which runs from 0 to 1, is above this. Less may be chance.
-const LEAST_MERIT: f32 = 0.08;
+const MIN_MERIT: f32 = 0.08;
 /// A feature that covers this share of all surfaces or more says nothing about where the fault is.
-const MOST_SURFACE_SHARE: f32 = 0.9;
+const MAX_SURFACE_SHARE: f32 = 0.9;
 /// The rate of off cells outside a feature must be less than this share of the rate inside it, or the fault is not
 /// particular to the feature.
-const MOST_OUTSIDE_RATE_SHARE: f32 = 0.6;
+const MAX_OUTSIDE_RATE_SHARE: f32 = 0.6;
 
 /// If the findings leave out more than one in this many off cells, they would mislead, and the picture is said to be
 /// off everywhere.
@@ -39,14 +39,14 @@ const LARGE_REST_DIVISOR: usize = 5;
 const EVERYWHERE_SHARE: f32 = 0.85;
 
 /// A feature is said to be right only if it has at least this many cells. With fewer, a fault could be overlooked.
-const FEWEST_AGREEING_CELLS: usize = 30;
+const MIN_AGREEING_CELLS: usize = 30;
 /// Fewer than one in this many of its cells may then be off. A few are, where it borders on the fault.
 const AGREEING_CELLS_PER_OFF_CELL: usize = 30;
 
 /// A region is too dark, or too bright, if fewer than one in this many of its cells are off in the other direction.
 const CELLS_PER_EXCEPTION: usize = 10;
 /// Its brightness is reported only if that is wrong by more than this share. A smaller error is one of hue.
-const LEAST_BRIGHTNESS_ERROR: f32 = 0.03;
+const MIN_BRIGHTNESS_ERROR: f32 = 0.03;
 
 choices! {
     /// A kind of place in a picture.
@@ -130,7 +130,7 @@ fn cover_off_cells(target: &Target, cells: &Cells) -> Option<Vec<Finding>> {
     let off_count = remaining.len();
 
     let mut findings = Vec::new();
-    while findings.len() < MOST_FINDINGS && remaining.len() * NEGLIGIBLE_REST_DIVISOR > off_count {
+    while findings.len() < MAX_FINDINGS && remaining.len() * NEGLIGIBLE_REST_DIVISOR > off_count {
         let Some(feature) = best_suspect(&suspects, &remaining) else { break };
         let covered: Vec<&Cell> = remaining.extract_if(.., |cell| cell.has(feature)).collect();
         let finding = describe(target, feature.region(), &covered, cells.side);
@@ -151,7 +151,7 @@ fn suspects(target: &Target, cells: &Cells) -> Vec<Suspect> {
     let mut features = vec![Feature::Background, Feature::Highlights, Feature::Reflections, Feature::Textures];
     features.extend(lights.clone().map(Feature::ShadowsOf));
     features.push(Feature::Shadows);
-    features.extend(off_bodies.into_iter().take(MOST_BODIES).map(Feature::Body));
+    features.extend(off_bodies.into_iter().take(MAX_BODIES).map(Feature::Body));
     features.extend(lights.map(Feature::LitBy));
 
     let surface_count = cells.count_on_surfaces() as f32;
@@ -160,8 +160,8 @@ fn suspects(target: &Target, cells: &Cells) -> Vec<Suspect> {
         let cell_count = cells.count(feature) as f32;
         let off_inside = cells.count_off(feature) as f32;
         let rate_outside = (off_cells.len() as f32 - off_inside) / (surface_count - cell_count).max(1.0);
-        let locates_fault = cell_count < MOST_SURFACE_SHARE * surface_count
-            && rate_outside < MOST_OUTSIDE_RATE_SHARE * off_inside / cell_count.max(1.0);
+        let locates_fault = cell_count < MAX_SURFACE_SHARE * surface_count
+            && rate_outside < MAX_OUTSIDE_RATE_SHARE * off_inside / cell_count.max(1.0);
         // Each of these points to one part of a program, however much of the picture it covers.
         let always_tells = matches!(feature, Feature::Background | Feature::Textures | Feature::Reflections);
         if locates_fault || always_tells {
@@ -174,7 +174,7 @@ fn suspects(target: &Target, cells: &Cells) -> Vec<Suspect> {
 /// The feature with the highest merit, if that is high enough. In a tie, the earlier one wins.
 fn best_suspect(suspects: &[Suspect], remaining: &[&Cell]) -> Option<Feature> {
     let mut best = None;
-    let mut merit_to_beat = LEAST_MERIT;
+    let mut merit_to_beat = MIN_MERIT;
     for suspect in suspects {
         let merit = suspect.merit(remaining);
         if merit > merit_to_beat {
@@ -219,7 +219,7 @@ fn agreeing_regions(target: &Target, correct: &Drawing, cells: &Cells, findings:
     {
         let cell_count = cells.count(feature);
         let is_right = cells.count_off(feature) * AGREEING_CELLS_PER_OFF_CELL < cell_count;
-        if cell_count >= FEWEST_AGREEING_CELLS && is_right && !is_named(feature.region()) {
+        if cell_count >= MIN_AGREEING_CELLS && is_right && !is_named(feature.region()) {
             agreeing.push(feature.region());
         }
     }
@@ -255,7 +255,7 @@ fn brightness_ratio(cells: &[&Cell]) -> Option<f32> {
     let seen: f32 = cells.iter().map(|cell| cell.seen.element_sum()).sum();
     let drawn: f32 = cells.iter().map(|cell| cell.drawn.element_sum()).sum();
     let ratio = seen / drawn.max(1.0);
-    ((ratio - 1.0).abs() > LEAST_BRIGHTNESS_ERROR).then_some(ratio)
+    ((ratio - 1.0).abs() > MIN_BRIGHTNESS_ERROR).then_some(ratio)
 }
 
 /// The shape that some cells form together.

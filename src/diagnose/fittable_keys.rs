@@ -13,15 +13,15 @@ use crate::scene::schema::{Field, KeyValue, Slot};
 use crate::scene::{Origin, ResolvedScene, Scene, Section};
 
 /// The number of objects that are suspected, in the order of how many off pixels they cover. It limits the time.
-const MOST_SUSPECT_OBJECTS: usize = 12;
+const MAX_SUSPECT_OBJECTS: usize = 12;
 /// The most materials of those objects whose keys are fitted. A wrong material is on one of the first few.
-const MOST_MATERIALS: usize = 3;
+const MAX_MATERIALS: usize = 3;
 /// The most solid objects whose position is fitted. One that has moved also puts off pixels on what is behind it.
-const MOST_MOVED_SOLIDS: usize = 3;
+const MAX_MOVED_SOLIDS: usize = 3;
 /// The most flat objects whose position is fitted. Floors and walls catch many off pixels, but are seldom at fault.
-const MOST_MOVED_FLATS: usize = 1;
+const MAX_MOVED_FLATS: usize = 1;
 /// The most lights whose keys are fitted, which limits the time. It is the number that OpenGL guarantees.
-const MOST_LIGHTS: usize = 8;
+const MAX_LIGHTS: usize = 8;
 
 // A key's "large step" is a change that shows clearly in a picture. The solver starts with it, and then narrows it.
 
@@ -137,7 +137,7 @@ pub fn suspects(resolved: &ResolvedScene, off_bodies: impl Iterator<Item = usize
     for material in materials_of(scene, &objects) {
         keys.extend(keys_of(scene, &[material]));
     }
-    for (index, _) in resolved.lights.iter().take(MOST_LIGHTS) {
+    for (index, _) in resolved.lights.iter().take(MAX_LIGHTS) {
         keys.extend(keys_of(scene, &[Section::Light(*index)]));
     }
     if scene.materials.len() > 1 {
@@ -168,7 +168,7 @@ fn suspect_objects(resolved: &ResolvedScene, off_bodies: impl Iterator<Item = us
         Origin::Object(id) => resolved.scene.find(id),
         Origin::Chart { .. } => None,
     };
-    bodies.into_iter().filter_map(object_of).take(MOST_SUSPECT_OBJECTS).collect()
+    bodies.into_iter().filter_map(object_of).take(MAX_SUSPECT_OBJECTS).collect()
 }
 
 /// The first few different materials of these objects.
@@ -180,7 +180,7 @@ fn materials_of(scene: &Scene, objects: &[Section]) -> Vec<Section> {
             materials.push(Section::Material(index));
         }
     }
-    materials.truncate(MOST_MATERIALS);
+    materials.truncate(MAX_MATERIALS);
     materials
 }
 
@@ -188,7 +188,7 @@ fn materials_of(scene: &Scene, objects: &[Section]) -> Vec<Section> {
 fn movable_objects(scene: &Scene, objects: Vec<Section>) -> Vec<Section> {
     let is_flat = |object: &Section| matches!(object, Section::Object(index) if scene.objects[*index].shape.is_flat());
     let (flats, solids): (Vec<Section>, Vec<Section>) = objects.into_iter().partition(is_flat);
-    solids.into_iter().take(MOST_MOVED_SOLIDS).chain(flats.into_iter().take(MOST_MOVED_FLATS)).collect()
+    solids.into_iter().take(MAX_MOVED_SOLIDS).chain(flats.into_iter().take(MAX_MOVED_FLATS)).collect()
 }
 
 /// The fittable keys of a table, with the likelier first. With several tables, each key is set in all of them.

@@ -18,12 +18,12 @@ const COLOR_ROUNDS: usize = 6;
 /// The most rounds for a key that moves edges. An edge is felt only from nearby, so it is approached in short moves.
 const GEOMETRY_ROUNDS: usize = 14;
 /// The least weight of a sample, out of 1, for a key that moves edges. Such a key shows mostly at the edges.
-const LEAST_GEOMETRY_WEIGHT: f32 = 0.5;
+const MIN_GEOMETRY_WEIGHT: f32 = 0.5;
 
 /// A move of less than this share of the key's large step only imitates another program's rounding or shadow bias.
 const NEGLIGIBLE_STEP_SHARE: f32 = 0.12;
 /// If a move leaves less than this share of an object in the picture, the object is missing and not moved.
-const LEAST_VISIBLE_SHARE: f32 = 0.1;
+const MIN_VISIBLE_SHARE: f32 = 0.1;
 /// The number of pixels at which that share is measured. It is enough to hit a small object.
 const VISIBILITY_SAMPLES: usize = 5_000;
 
@@ -70,7 +70,7 @@ impl FittedKey {
             let hits = pixels.iter().filter_map(|pixel| tracer.hit(pixel_center(*pixel)));
             hits.filter(|hit| tracer.origin(hit) == origin).count() as f32
         };
-        visible_count(&moved) < LEAST_VISIBLE_SHARE * visible_count(&target.resolved)
+        visible_count(&moved) < MIN_VISIBLE_SHARE * visible_count(&target.resolved)
     }
 
     /// Whether it moves something by too little to be a cause.
@@ -94,7 +94,7 @@ impl FitProblem<'_> {
         let mut weights = self.samples.weights.clone();
         let mut rounds = COLOR_ROUNDS;
         if self.key.moves_edges() {
-            weights = weights.into_iter().map(|weight| weight.max(LEAST_GEOMETRY_WEIGHT)).collect();
+            weights = weights.into_iter().map(|weight| weight.max(MIN_GEOMETRY_WEIGHT)).collect();
             rounds = GEOMETRY_ROUNDS;
         }
 

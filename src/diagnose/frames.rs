@@ -7,7 +7,7 @@ use std::ops::Range;
 use bevy::math::{URect, UVec2};
 
 use super::edges::EdgeMap;
-use super::picture::LEAST_SIDE;
+use super::picture::MIN_SIDE;
 
 /// A pixel is on a line if its edge is stronger than this, out of 255. That is a step of about 6 levels, since a
 /// window's border may be faint.
@@ -15,18 +15,18 @@ const LINE_STRENGTH: u8 = 45;
 /// The spacing of the pixels that are looked at along a line. Skipping some saves time, and a line is long.
 const LINE_SAMPLE_SPACING: usize = 2;
 /// A line must cross this share of the screenshot. A window may be much smaller than the desktop.
-const LEAST_LINE_COVERAGE: f32 = 0.15;
+const MIN_LINE_COVERAGE: f32 = 0.15;
 /// The most lines that are kept along each axis. The number of frames grows with the fourth power of this.
-const MOST_LINES: usize = 24;
+const MAX_LINES: usize = 24;
 /// A line must cover this share of a frame's side. Where the scene has the border's colour, no line shows.
-const LEAST_SIDE_COVERAGE: f32 = 0.45;
+const MIN_SIDE_COVERAGE: f32 = 0.45;
 
 /// A frame's side is at least the screenshot's side divided by this. Smaller rectangles are buttons and icons.
 const SMALLEST_FRAME_DIVISOR: u32 = 6;
 /// A frame's width is less than this many times its height. Wider rectangles are title bars and toolbars.
-const MOST_WIDTH_PER_HEIGHT: f32 = 3.0;
+const MAX_WIDTH_PER_HEIGHT: f32 = 3.0;
 /// A frame's height is less than this many times its width plus a pixel. Taller rectangles are side panels.
-const MOST_HEIGHT_PER_WIDTH: f32 = 1.5;
+const MAX_HEIGHT_PER_WIDTH: f32 = 1.5;
 
 /// A straight line across a screenshot.
 struct StraightLine {
@@ -61,7 +61,7 @@ fn spans_between_lines(edges: &EdgeMap, axis: usize, whole: URect) -> Vec<Range<
     positions.extend(longest_lines(edges, axis, whole));
     positions.push(length);
 
-    let least_length = (length / SMALLEST_FRAME_DIVISOR).max(LEAST_SIDE);
+    let least_length = (length / SMALLEST_FRAME_DIVISOR).max(MIN_SIDE);
     let mut spans = Vec::new();
     for &start in &positions {
         for &end in &positions {
@@ -77,11 +77,11 @@ fn spans_between_lines(edges: &EdgeMap, axis: usize, whole: URect) -> Vec<Range<
 fn longest_lines(edges: &EdgeMap, axis: usize, whole: URect) -> Vec<u32> {
     let mut lines: Vec<StraightLine> = (1..whole.max[axis])
         .map(|position| StraightLine { position, coverage: line_coverage(edges, axis, position, whole) })
-        .filter(|line| line.coverage >= LEAST_LINE_COVERAGE)
+        .filter(|line| line.coverage >= MIN_LINE_COVERAGE)
         .collect();
     lines.sort_by(|a, b| b.coverage.total_cmp(&a.coverage));
 
-    let mut positions: Vec<u32> = lines.iter().take(MOST_LINES).map(|line| line.position).collect();
+    let mut positions: Vec<u32> = lines.iter().take(MAX_LINES).map(|line| line.position).collect();
     positions.sort_unstable();
     positions
 }
@@ -97,14 +97,14 @@ fn line_coverage(edges: &EdgeMap, axis: usize, position: u32, rect: URect) -> f3
 
 fn has_plausible_shape(frame: URect) -> bool {
     let size = frame.size().as_vec2();
-    size.x < MOST_WIDTH_PER_HEIGHT * size.y && size.y < MOST_HEIGHT_PER_WIDTH * (size.x + 1.0)
+    size.x < MAX_WIDTH_PER_HEIGHT * size.y && size.y < MAX_HEIGHT_PER_WIDTH * (size.x + 1.0)
 }
 
 /// Whether each side of `frame` is a line or a border of the screenshot.
 fn has_four_sides(edges: &EdgeMap, frame: URect) -> bool {
     let is_side = |axis: usize, position: u32| {
         let is_border = position == 0 || position == edges.size()[axis];
-        is_border || line_coverage(edges, axis, position, frame) >= LEAST_SIDE_COVERAGE
+        is_border || line_coverage(edges, axis, position, frame) >= MIN_SIDE_COVERAGE
     };
     (0..2).all(|axis| is_side(axis, frame.min[axis]) && is_side(axis, frame.max[axis]))
 }

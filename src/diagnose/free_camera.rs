@@ -24,18 +24,18 @@ const CORNER_INSET: u32 = 2;
 /// Corners within this many levels of each other have the same colour. A background is flat, so this is small.
 const SAME_CORNER_LEVELS: f32 = 2.0;
 /// If this many of the four corners have the same colour, that is the background. An object may cover one.
-const LEAST_BACKGROUND_CORNERS: usize = 3;
+const MIN_BACKGROUND_CORNERS: usize = 3;
 /// If the objects cover this share of the picture or more, there is too little background for a useful silhouette.
-const MOST_SILHOUETTE_COVERAGE: f32 = 0.9;
+const MAX_SILHOUETTE_COVERAGE: f32 = 0.9;
 
 /// The number of samples with which the share of the picture that the objects cover is estimated.
 const COVERAGE_SAMPLES: usize = 2_000;
 /// The number of samples that should fall on objects when grids are scored. It is enough to show their shape.
 const GRID_SAMPLES_ON_OBJECTS: f32 = 300.0;
 /// The fewest samples with which grids are scored, so that the background is covered too.
-const FEWEST_GRID_SAMPLES: f32 = 1_000.0;
+const MIN_GRID_SAMPLES: f32 = 1_000.0;
 /// The most samples with which grids are scored, which limits the time when the objects are tiny.
-const MOST_GRID_SAMPLES: f32 = 5_000.0;
+const MAX_GRID_SAMPLES: f32 = 5_000.0;
 
 /// The number of directions in the first grid around the scene. They are 15° apart, which the finer grids can bridge.
 const AZIMUTH_COUNT: usize = 24;
@@ -59,7 +59,7 @@ const KEPT_FROM_THIRD_GRID: usize = 4;
 /// How many times a camera of a grid is turned and moved to frame the objects. The second time corrects the first.
 const FRAMING_ROUNDS: usize = 2;
 /// The limit on the logarithm of the ratio of two coverages, so that a camera that sees nothing does not jump far.
-const MOST_LOG_COVERAGE_RATIO: f32 = 1.5;
+const MAX_LOG_COVERAGE_RATIO: f32 = 1.5;
 
 /// The most rounds of least squares in each pass, which limits its time.
 const SOLVER_ROUNDS: usize = 16;
@@ -137,7 +137,7 @@ struct ScoredOffset {
 /// The camera from which the scene looks most like the picture.
 pub fn find(target: &Target) -> Camera {
     let estimated_coverage = Silhouette::new(target, COVERAGE_SAMPLES, 1.0).seen_coverage().share;
-    let grid_samples = (GRID_SAMPLES_ON_OBJECTS / estimated_coverage).clamp(FEWEST_GRID_SAMPLES, MOST_GRID_SAMPLES);
+    let grid_samples = (GRID_SAMPLES_ON_OBJECTS / estimated_coverage).clamp(MIN_GRID_SAMPLES, MAX_GRID_SAMPLES);
     let coarse = Silhouette::new(target, grid_samples as usize, 1.0);
 
     let mut offsets = coarse.best_in_grid(first_grid(), KEPT_FROM_FIRST_GRID);
@@ -192,7 +192,7 @@ fn picture_background(target: &Target) -> Vec3 {
     let colors = corners.map(|corner| levels_at(&target.seen, corner * between_corners + CORNER_INSET));
     let is_shared = |color: &Vec3| {
         let alike = colors.iter().filter(|corner| corner.abs_diff_eq(*color, SAME_CORNER_LEVELS));
-        alike.count() >= LEAST_BACKGROUND_CORNERS
+        alike.count() >= MIN_BACKGROUND_CORNERS
     };
     colors.into_iter().find(is_shared).unwrap_or(scene_background(target))
 }
@@ -229,7 +229,7 @@ impl Coverage {
     }
 
     fn shows_background(&self) -> bool {
-        self.share < MOST_SILHOUETTE_COVERAGE
+        self.share < MAX_SILHOUETTE_COVERAGE
     }
 }
 
@@ -296,7 +296,7 @@ impl<'a> Silhouette<'a> {
 
             // The area that an object covers falls with the square of its distance.
             let log_ratio = (drawn.share / wanted.share).ln();
-            offset.log_distance += log_ratio.clamp(-MOST_LOG_COVERAGE_RATIO, MOST_LOG_COVERAGE_RATIO) / 2.0;
+            offset.log_distance += log_ratio.clamp(-MAX_LOG_COVERAGE_RATIO, MAX_LOG_COVERAGE_RATIO) / 2.0;
         }
         Some(offset)
     }

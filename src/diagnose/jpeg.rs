@@ -18,18 +18,18 @@ const BLOCK_SIDE: usize = 8;
 const LUMA_WEIGHTS: [f32; 3] = [0.299, 0.587, 0.114];
 
 /// A block is used only if its luma ranges over this many levels. A flat block's coefficients are zero on any grid.
-const LEAST_CONTRAST: f32 = 24.0;
+const MIN_CONTRAST: f32 = 24.0;
 /// The most blocks with which each of the 64 possible grids is tried. More would only take longer.
-const MOST_BLOCKS: usize = 200;
+const MAX_BLOCKS: usize = 200;
 /// With fewer usable blocks than this, a grid could score well by chance.
-const FEWEST_BLOCKS: usize = 12;
+const MIN_BLOCKS: usize = 12;
 /// A coefficient counts as zero below this many levels. Rounding the decoded pixels to bytes leaves about 0.3.
 const ZERO_COEFFICIENT: f32 = 0.65;
 /// Even at high quality, JPEG's coefficients are multiples of at least this many levels.
 const SMALLEST_QUANTIZATION_STEP: f32 = 2.0;
 /// How far the best grid's mean score must be ahead of the next, in coefficients per block. Pictures that were never
 /// JPEGs stay below this, even when enlarged, and most JPEGs have twice as much.
-const LEAST_LEAD: f32 = 7.0;
+const MIN_LEAD: f32 = 7.0;
 
 /// A block's values, row by row.
 type Block = [[f32; BLOCK_SIDE]; BLOCK_SIDE];
@@ -84,18 +84,18 @@ pub fn has_jpeg_blocks(pixels: &RgbImage) -> bool {
     // The picture may have been cropped, so each corner leaves room for a block at any offset from it.
     let block_counts = (luma.size / side).saturating_sub(UVec2::ONE);
     let all_corners = all_pixels(block_counts).map(|block| block * side);
-    let has_detail = |corner: &UVec2| contrast(block_at(&luma, *corner + side / 2)) >= LEAST_CONTRAST;
+    let has_detail = |corner: &UVec2| contrast(block_at(&luma, *corner + side / 2)) >= MIN_CONTRAST;
     let usable_corners: Vec<UVec2> = all_corners.filter(has_detail).collect();
-    if usable_corners.len() < FEWEST_BLOCKS {
+    if usable_corners.len() < MIN_BLOCKS {
         return false;
     }
 
-    let corners = spread::among(&usable_corners, MOST_BLOCKS);
+    let corners = spread::among(&usable_corners, MAX_BLOCKS);
     let mean_score = |offset: UVec2| {
         let total: f32 = corners.iter().map(|corner| score(block_at(&luma, *corner + offset))).sum();
         total / corners.len() as f32
     };
     let mut scores: Vec<f32> = all_pixels(UVec2::splat(side)).map(mean_score).collect();
     scores.sort_by(|a, b| b.total_cmp(a));
-    scores[0] - scores[1] > LEAST_LEAD
+    scores[0] - scores[1] > MIN_LEAD
 }

@@ -11,7 +11,7 @@ use crate::base::{Diagnostic, Result, Source, limits, msg};
 use crate::scene::import;
 
 /// The shortest side that a picture or a part of one may have, in pixels. A smaller one shows too little to judge.
-pub const LEAST_SIDE: u32 = 16;
+pub const MIN_SIDE: u32 = 16;
 /// A picture of a difference is made this many times as bright, so that small differences show.
 const DIFFERENCE_GAIN: u8 = 4;
 
@@ -47,7 +47,7 @@ impl Picture {
         let bytes = file.read(limits::DATA_FILE_BYTES)?;
         let (mut pixels, profile) =
             import::image::decode_with_profile(&bytes).map_err(|problem| problem.in_file(file))?;
-        if pixels.width().min(pixels.height()) < LEAST_SIDE {
+        if pixels.width().min(pixels.height()) < MIN_SIDE {
             return Err(Diagnostic::new(file, msg!("picture-too-small")));
         }
 
@@ -73,7 +73,7 @@ impl Picture {
 
     /// Whether `part` lies in the picture and is large enough to be diagnosed.
     pub fn holds(&self, part: URect) -> bool {
-        part.max.cmple(self.size()).all() && part.size().min_element() >= LEAST_SIDE
+        part.max.cmple(self.size()).all() && part.size().min_element() >= MIN_SIDE
     }
 
     /// A copy of the pixels in `part`.

@@ -21,7 +21,7 @@ const HALF_WEIGHT_CONTRAST: f32 = 30.0;
 /// The power with which the weight falls as the contrast rises. A high one separates edges from shading sharply.
 const WEIGHT_FALLOFF_POWER: i32 = 4;
 /// The weight of a sample on the strongest edge, out of 1. It is not 0, because some faults show only at edges.
-const LEAST_WEIGHT: f32 = 0.05;
+const MIN_WEIGHT: f32 = 0.05;
 /// Only a sample with more than this weight, out of 1, can count as off. The others are too near an edge to be sure.
 const RELIABLE_WEIGHT: f32 = 0.5;
 
@@ -29,7 +29,7 @@ const RELIABLE_WEIGHT: f32 = 0.5;
 /// are taken where the picture is off.
 const WHOLE_PICTURE_SHARE: f32 = 0.5;
 /// With more clumped pixels than this, only those are sampled as off, since the scattered ones are mostly noise.
-const MOST_IGNORED_CLUMPED_PIXELS: usize = 8;
+const MAX_IGNORED_CLUMPED_PIXELS: usize = 8;
 
 /// The noise of a lossless picture, in levels. It comes from rounding to bytes.
 const LOSSLESS_NOISE: f32 = 1.0;
@@ -49,9 +49,9 @@ const LARGEST_SQUARED_ERROR: f32 = 1e5;
 /// The rays per sample at which all the samples are taken. With more lights and bounces, fewer are taken, to save time.
 const AFFORDABLE_RAYS_PER_SAMPLE: f32 = 4.0;
 /// The share of the samples that is taken however expensive they are, so that enough remain to choose by.
-const LEAST_SAMPLE_SHARE: f32 = 0.35;
+const MIN_SAMPLE_SHARE: f32 = 0.35;
 /// The most hit caches that one set of samples keeps, which limits its memory.
-const MOST_HIT_CACHES: usize = 48;
+const MAX_HIT_CACHES: usize = 48;
 
 /// Some pixels of the picture, with their colours and weights.
 pub struct Samples {
@@ -77,7 +77,7 @@ impl SampleSets {
     /// `difference` says where the picture is off. The counts are upper limits.
     pub fn choose(target: &Target, difference: &Difference, coarse_count: usize, fine_count: usize) -> Self {
         let contrast = grid::contrast(&target.seen, TOUCHING);
-        let off_pixels = if difference.clumped.count() > MOST_IGNORED_CLUMPED_PIXELS {
+        let off_pixels = if difference.clumped.count() > MAX_IGNORED_CLUMPED_PIXELS {
             difference.clumped.pixels_where(|is_clumped| is_clumped)
         } else {
             difference.off_pixels()
@@ -96,7 +96,7 @@ fn affordable_share(target: &Target) -> f32 {
     let vertices_per_sample = vertex_count as f32 / breakdowns.len() as f32;
     // One ray finds a path vertex, and one more goes from there to each light.
     let rays_per_sample = vertices_per_sample * (1 + target.resolved.lights.len()) as f32;
-    (AFFORDABLE_RAYS_PER_SAMPLE / rays_per_sample).clamp(LEAST_SAMPLE_SHARE, 1.0)
+    (AFFORDABLE_RAYS_PER_SAMPLE / rays_per_sample).clamp(MIN_SAMPLE_SHARE, 1.0)
 }
 
 /// The noise that is expected in the picture, in levels.
@@ -108,7 +108,7 @@ fn expected_noise(target: &Target) -> f32 {
 
 fn weight_for_contrast(contrast: u8) -> f32 {
     let relative_contrast = f32::from(contrast) / HALF_WEIGHT_CONTRAST;
-    (1.0 + relative_contrast.powi(WEIGHT_FALLOFF_POWER)).recip().max(LEAST_WEIGHT)
+    (1.0 + relative_contrast.powi(WEIGHT_FALLOFF_POWER)).recip().max(MIN_WEIGHT)
 }
 
 impl Samples {
@@ -138,7 +138,7 @@ impl Samples {
         let levels = tracer.shade_cached_hits(&hit_cache).unwrap_or_default();
 
         let mut hit_caches = locked(&self.hit_caches);
-        if hit_caches.len() < MOST_HIT_CACHES {
+        if hit_caches.len() < MAX_HIT_CACHES {
             hit_caches.insert(tracer.ray_key(), hit_cache);
         }
         levels

@@ -12,15 +12,15 @@ use crate::cpu::Tracer;
 use crate::optics::{Camera, FovAxis};
 
 /// The least height of a frame, in pixels. Among a few pixels, any outline finds edges.
-const LEAST_FRAME_HEIGHT: u32 = 120;
+const MIN_FRAME_HEIGHT: u32 = 120;
 /// A frame that has this share of the screenshot's height is high enough too, so that a tiny screenshot has frames.
 const ENOUGH_HEIGHT_SHARE: f32 = 0.5;
 /// The most frames on which the scene's outline is tried. It limits the time that a busy desktop takes.
-const MOST_SCORED_FRAMES: usize = 1_500;
+const MAX_SCORED_FRAMES: usize = 1_500;
 /// The most frames whose surroundings are then checked. A scene's own lines seldom make more than this.
-const MOST_CHECKED_FRAMES: usize = 200;
+const MAX_CHECKED_FRAMES: usize = 200;
 /// A frame can hold the scene only if the outline's fit is above this. Chance gives less, and a perfect fit about 1.
-const LEAST_FIT: f32 = 0.15;
+const MIN_FIT: f32 = 0.15;
 /// A frame that has more than this share of the best frame's fit is as good as that one.
 const SAME_FIT_SHARE: f32 = 0.9;
 /// Frames whose corners are within this many pixels of each other are the two sides of one thin border.
@@ -59,7 +59,7 @@ fn locate_by_outline(examination: &Examination, picture: &Picture) -> URect {
     let whole = picture.whole();
     let edges = EdgeMap::new(&picture.pixels);
     let mut frames = frames::find(&edges);
-    let least_height = LEAST_FRAME_HEIGHT.min((ENOUGH_HEIGHT_SHARE * whole.height() as f32) as u32);
+    let least_height = MIN_FRAME_HEIGHT.min((ENOUGH_HEIGHT_SHARE * whole.height() as f32) as u32);
     frames.retain(|frame| frame.height() >= least_height);
     let possible_quarters = frames.iter().map(windows::lower_left_quarter);
     let quarters: Vec<URect> = possible_quarters.filter(|part| windows::is_quarter(picture, *part)).collect();
@@ -132,9 +132,9 @@ impl SceneOutline {
     /// The frames in which the outline fits, with the best first.
     fn best_frames(&self, edges: &EdgeMap, frames: &[URect]) -> Vec<ScoredFrame> {
         let score = |&frame: &URect| ScoredFrame { frame, fit: self.fit(edges, frame) };
-        let mut scored: Vec<ScoredFrame> = frames.par_iter().take(MOST_SCORED_FRAMES).map(score).collect();
+        let mut scored: Vec<ScoredFrame> = frames.par_iter().take(MAX_SCORED_FRAMES).map(score).collect();
         scored.sort_by(|a, b| b.fit.total_cmp(&a.fit));
-        scored.into_iter().take(MOST_CHECKED_FRAMES).take_while(|scored| scored.fit > LEAST_FIT).collect()
+        scored.into_iter().take(MAX_CHECKED_FRAMES).take_while(|scored| scored.fit > MIN_FIT).collect()
     }
 
     /// How well the outline fits in `frame`, in its best orientation.

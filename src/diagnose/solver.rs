@@ -16,7 +16,7 @@ const REWEIGHTING_SCALE: f32 = 30.0;
 /// nothing where it is.
 const DAMPING: f64 = 1e-4;
 /// The least that the largest diagonal entry is taken to be, so that there is damping even if no number has any effect.
-const LEAST_DIAGONAL: f64 = 1e-12;
+const MIN_DIAGONAL: f64 = 1e-12;
 
 /// If the Gauss–Newton move helps, this multiple of it is tried too. Edges make that move too short.
 const LONG_MOVE: f32 = 2.5;
@@ -26,7 +26,7 @@ const LONGEST_MOVE: f32 = 6.0;
 const SHORT_MOVE: f32 = 0.35;
 
 /// The step follows the size of the last move, but one round divides it by this at most, so that it narrows gradually.
-const MOST_STEP_DIVISOR: f32 = 3.0;
+const MAX_STEP_DIVISOR: f32 = 3.0;
 /// The search ends once the first step has been divided by this. A finer change does not show in a picture.
 const FINAL_STEP_DIVISOR: f32 = 200.0;
 /// After this many rounds, a search that is not helping is given up. Most keys have nothing to do with the fault, and
@@ -73,7 +73,7 @@ impl LeastSquares<'_> {
                 distance_moved = largest_change * improvement.multiple;
                 best = improvement.solution;
             }
-            step = distance_moved.clamp(step / MOST_STEP_DIVISOR, step);
+            step = distance_moved.clamp(step / MAX_STEP_DIVISOR, step);
 
             let is_unhelpful = round >= ROUNDS_BEFORE_GIVING_UP && best.cost > UNHELPFUL_COST_SHARE * first_cost;
             if step < final_step || is_unhelpful {
@@ -127,7 +127,7 @@ impl LeastSquares<'_> {
             equations.push(equation);
         }
 
-        let largest_diagonal = (0..count).map(|index| equations[index][index]).fold(LEAST_DIAGONAL, f64::max);
+        let largest_diagonal = (0..count).map(|index| equations[index][index]).fold(MIN_DIAGONAL, f64::max);
         for (index, equation) in equations.iter_mut().enumerate() {
             equation[index] += DAMPING * largest_diagonal;
         }

@@ -18,9 +18,9 @@ const FULL_TURN: f32 = 360.0;
 /// The number of pixels among which those that the spin changes are looked for. What spins may be small.
 const SEARCHED_PIXELS: usize = 12_000;
 /// The most pixels at which an angle is scored, which keeps each of the many angles quick.
-const MOST_SAMPLES: usize = 900;
+const MAX_SAMPLES: usize = 900;
 /// If the spin changes fewer pixels than this, their correlation would be chance.
-const FEWEST_SAMPLES: usize = 8;
+const MIN_SAMPLES: usize = 8;
 /// The side of the largest square of samples around a changing pixel. A wider one would mostly hold what does not turn.
 const WIDEST_SQUARE: usize = 5;
 
@@ -44,7 +44,7 @@ const WEAK_CORRELATION: f32 = 0.5;
 /// Above this correlation, the angle is found, and there is no need to try it together with mistakes.
 const STRONG_CORRELATION: f32 = 0.95;
 /// Another angle is believed only if its 1 − correlation is less than this share of the starting angle's.
-const MOST_LEFT_UNEXPLAINED: f32 = 0.7;
+const MAX_LEFT_UNEXPLAINED: f32 = 0.7;
 
 /// An angle of the spin, and how well the scene at that angle correlates with the picture.
 #[derive(Clone, Copy)]
@@ -84,14 +84,14 @@ pub fn find(target: &Target) -> Option<f32> {
         }
     }
 
-    let beats_start = 1.0 - best.correlation < MOST_LEFT_UNEXPLAINED * (1.0 - correlation_at_start);
+    let beats_start = 1.0 - best.correlation < MAX_LEFT_UNEXPLAINED * (1.0 - correlation_at_start);
     (beats_start && best.correlation > WEAK_CORRELATION).then_some(best.degrees.rem_euclid(FULL_TURN))
 }
 
 /// Finds the best angle for a program that makes `mistakes`. Returns None if the spin does not show.
 fn search_angles(target: &Target, mistakes: &Mistakes) -> Option<AngleSearch> {
     let changing = changing_pixels(target, mistakes);
-    if changing.len() < FEWEST_SAMPLES {
+    if changing.len() < MIN_SAMPLES {
         return None;
     }
     let pixels = samples_around(&changing, target.size());
@@ -134,9 +134,9 @@ fn changing_pixels(target: &Target, mistakes: &Mistakes) -> Vec<UVec2> {
 
 /// An even sample of `pixels`. If they are few, it has the square of pixels around each of them too.
 fn samples_around(pixels: &[UVec2], picture_size: UVec2) -> Vec<UVec2> {
-    let side = (MOST_SAMPLES / pixels.len()).isqrt().clamp(1, WIDEST_SQUARE) as u32;
+    let side = (MAX_SAMPLES / pixels.len()).isqrt().clamp(1, WIDEST_SQUARE) as u32;
     let mut samples = Vec::new();
-    for center in spread::among(pixels, MOST_SAMPLES) {
+    for center in spread::among(pixels, MAX_SAMPLES) {
         let top_left = center.saturating_sub(UVec2::splat(side / 2));
         samples.extend(all_pixels(UVec2::splat(side)).map(|offset| (top_left + offset).min(picture_size - 1)));
     }

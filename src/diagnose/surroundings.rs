@@ -22,12 +22,12 @@ const SAMPLES_PER_BAND: usize = 600;
 const SAME_COLOR_LEVELS: f32 = 5.0;
 /// The scene goes on outside the part if this share of one band's samples show it, in more than one colour. A desktop
 /// does not do that by chance.
-const LEAST_CONTINUING_SHARE: f32 = 0.1;
+const MIN_CONTINUING_SHARE: f32 = 0.1;
 /// The share that is needed if they have only one colour. A plain border may happen to have the colour of a wall.
-const LEAST_PLAIN_CONTINUING_SHARE: f32 = 0.5;
+const MIN_PLAIN_CONTINUING_SHARE: f32 = 0.5;
 /// Something is missing if this share of one band's samples show the background where the scene has an object. A
 /// smaller share may be a border's own lines.
-const LEAST_MISSING_SHARE: f32 = 0.3;
+const MIN_MISSING_SHARE: f32 = 0.3;
 /// Two aspect ratios are the same if they differ by less than this share. A part may have lost or gained a few pixels.
 const SAME_ASPECT_SHARE: f32 = 0.03;
 
@@ -67,12 +67,12 @@ impl BandSamples {
 
     fn shows_scene(&self) -> bool {
         let is_plain = self.continuing.iter().all(|color| is_same_color(*color, self.continuing[0]));
-        let least_share = if is_plain { LEAST_PLAIN_CONTINUING_SHARE } else { LEAST_CONTINUING_SHARE };
+        let least_share = if is_plain { MIN_PLAIN_CONTINUING_SHARE } else { MIN_CONTINUING_SHARE };
         self.share(self.continuing.len()) > least_share
     }
 
     fn may_lack_objects(&self) -> bool {
-        self.share(self.missing_count) > LEAST_MISSING_SHARE
+        self.share(self.missing_count) > MIN_MISSING_SHARE
     }
 }
 

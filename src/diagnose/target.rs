@@ -14,7 +14,7 @@ use crate::optics::mistakes::Mistakes;
 use crate::scene::{AssetCache, ResolvedScene, Scene};
 
 /// A larger picture is reduced to this many pixels, which is 1024×768, so that drawing it in full stays quick.
-const MOST_PIXELS: f32 = 786_432.0;
+const MAX_PIXELS: f32 = 786_432.0;
 /// The pixels at each side of a part of a screenshot that are not judged. The window's border may have bled into them.
 const LOSSLESS_MARGIN: u32 = 2;
 /// The same margin in a JPEG, in pixels. Colours bleed further there.
@@ -50,7 +50,7 @@ pub struct Target<'a> {
 
 impl<'a> Target<'a> {
     pub fn new(examination: &'a Examination, picture: &Picture, part: URect, cancelled: &'a AtomicBool) -> Self {
-        let size = shrunk_to_area(part.size(), MOST_PIXELS);
+        let size = shrunk_to_area(part.size(), MAX_PIXELS);
         let tolerance = Tolerance {
             levels: examination.options.tolerance,
             lossy: picture.lossy,

@@ -9,9 +9,9 @@ use crate::optics::mistakes::Mistakes;
 use crate::scene::ResolvedScene;
 
 /// An explanation with more than this share of its samples off cannot pass, so it is not worth drawing.
-const MOST_OFF_SHARE: f32 = 0.05;
+const MAX_OFF_SHARE: f32 = 0.05;
 /// The most full drawings that one search may make, since they are the slowest step.
-const MOST_DRAWINGS: usize = 5;
+const MAX_DRAWINGS: usize = 5;
 
 /// Draws explanations in full, and keeps count so that a hopeless search ends.
 pub struct Verifier<'a, 'target> {
@@ -48,7 +48,7 @@ impl<'a, 'target> Verifier<'a, 'target> {
 
     /// Counts one more drawing. Returns false, and counts nothing, if it is not worth making or if too many were made.
     fn count_drawing(&mut self, off_share: f32) -> bool {
-        if off_share > MOST_OFF_SHARE || self.drawing_count >= MOST_DRAWINGS {
+        if off_share > MAX_OFF_SHARE || self.drawing_count >= MAX_DRAWINGS {
             return false;
         }
         self.drawing_count += 1;

@@ -4,7 +4,7 @@ use bevy::math::{URect, UVec2, Vec3};
 
 use super::edges::EdgeMap;
 use super::grid::levels_at;
-use super::picture::{LEAST_SIDE, Picture};
+use super::picture::{MIN_SIDE, Picture};
 use super::{frames, spread};
 
 /// The levels by which the colours of a plain area may differ. That allows for JPEG's noise.
@@ -19,17 +19,17 @@ const ROUNDED_ROWS_DIVISOR: u32 = 4;
 /// The number of pixels at which a border is sampled. It is enough to find anything that is more than a speck.
 const BORDER_SAMPLES: usize = 2_000;
 /// The share of a plain border that has one colour. JPEG's ringing changes the rest.
-const LEAST_PLAIN_BORDER_SHARE: f32 = 0.9;
+const MIN_PLAIN_BORDER_SHARE: f32 = 0.9;
 
 /// A window covers more than the screenshot's area divided by this, since it is what the screenshot was taken of.
 const SMALLEST_WINDOW_DIVISOR: u32 = 4;
 /// The least width of a window's content, as a multiple of its height. Programs open square or wide windows.
-const LEAST_WINDOW_ASPECT: f32 = 1.0;
+const MIN_WINDOW_ASPECT: f32 = 1.0;
 /// The width of a window's content is less than this multiple of its height, which is a little more than 16:9.
-const MOST_WINDOW_ASPECT: f32 = 2.0;
+const MAX_WINDOW_ASPECT: f32 = 2.0;
 
 /// The least height of a title bar, in pixels. A thinner strip is only a border.
-const LEAST_TITLE_BAR_HEIGHT: u32 = 12;
+const MIN_TITLE_BAR_HEIGHT: u32 = 12;
 /// A title bar is sampled this many pixels above the content: clear of the line between them, and below its text.
 const TITLE_ROW_OFFSET: u32 = 3;
 /// The content is sampled this many pixels below its top, which is clear of that line too.
@@ -37,9 +37,9 @@ const CONTENT_ROW_OFFSET: u32 = 2;
 /// The levels by which the colours along a title bar may differ. It may have a slight gradient.
 const TITLE_BAR_LEVELS: f32 = 12.0;
 /// The share of the title bar's row that has one colour. Buttons may take the rest.
-const LEAST_TITLE_COLOR_SHARE: f32 = 0.95;
+const MIN_TITLE_COLOR_SHARE: f32 = 0.95;
 /// The share of the content's row that may have that colour too. With more, there is no boundary between them.
-const MOST_TITLE_COLOR_IN_CONTENT: f32 = 0.1;
+const MAX_TITLE_COLOR_IN_CONTENT: f32 = 0.1;
 
 /// The number of pixels in a rectangle.
 pub fn area(rect: &URect) -> u32 {
@@ -55,7 +55,7 @@ pub fn lower_left_quarter(frame: &URect) -> URect {
 pub fn is_quarter(picture: &Picture, part: URect) -> bool {
     let Some(top) = part.min.y.checked_sub(part.height()) else { return false };
     let window = URect::new(part.min.x, top, part.max.x + part.width(), part.max.y);
-    if window.max.x > picture.size().x + 1 || part.size().min_element() < LEAST_SIDE {
+    if window.max.x > picture.size().x + 1 || part.size().min_element() < MIN_SIDE {
         return false;
     }
     let first_row = top + RIM;
@@ -86,7 +86,7 @@ pub fn has_plain_border(picture: &Picture, outer: URect, inner: URect) -> bool {
     let border = spread::over_rect(outer, BORDER_SAMPLES).into_iter().filter(|pixel| !is_inside(pixel));
     let colors: Vec<Vec3> = border.map(|pixel| levels_at(&picture.pixels, pixel)).collect();
     let plain_count = colors.iter().filter(|color| color.abs_diff_eq(colors[0], PLAIN_LEVELS)).count();
-    outer.union(inner) == outer && plain_count as f32 > LEAST_PLAIN_BORDER_SHARE * colors.len() as f32
+    outer.union(inner) == outer && plain_count as f32 > MIN_PLAIN_BORDER_SHARE * colors.len() as f32
 }
 
 /// The smallest frame that looks like a window's content below its title bar, or else the whole picture.
@@ -94,7 +94,7 @@ pub fn content_below_title_bar(picture: &Picture) -> URect {
     let is_content = |frame: &URect| {
         let aspect = frame.width() as f32 / frame.height() as f32;
         area(frame) * SMALLEST_WINDOW_DIVISOR > area(&picture.whole())
-            && (LEAST_WINDOW_ASPECT..MOST_WINDOW_ASPECT).contains(&aspect)
+            && (MIN_WINDOW_ASPECT..MAX_WINDOW_ASPECT).contains(&aspect)
             && has_title_bar(picture, *frame)
     };
     let frames = frames::find(&EdgeMap::new(&picture.pixels));
@@ -103,7 +103,7 @@ pub fn content_below_title_bar(picture: &Picture) -> URect {
 
 /// Whether a row just above `part` has one colour, other than black, which the top of the part itself does not have.
 pub fn has_title_bar(picture: &Picture, part: URect) -> bool {
-    if part.min.y < LEAST_TITLE_BAR_HEIGHT {
+    if part.min.y < MIN_TITLE_BAR_HEIGHT {
         return false;
     }
     let title_row = part.min.y - TITLE_ROW_OFFSET;
@@ -113,7 +113,7 @@ pub fn has_title_bar(picture: &Picture, part: URect) -> bool {
         colors.filter(|color| color.abs_diff_eq(title_color, TITLE_BAR_LEVELS)).count() as f32 / part.width() as f32
     };
 
-    share_with_title_color(title_row) > LEAST_TITLE_COLOR_SHARE
-        && share_with_title_color(part.min.y + CONTENT_ROW_OFFSET) < MOST_TITLE_COLOR_IN_CONTENT
+    share_with_title_color(title_row) > MIN_TITLE_COLOR_SHARE
+        && share_with_title_color(part.min.y + CONTENT_ROW_OFFSET) < MAX_TITLE_COLOR_IN_CONTENT
         && title_color != Vec3::ZERO
 }

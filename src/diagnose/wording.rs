@@ -12,7 +12,7 @@ const SIGNIFICANT_FIGURES: i32 = 3;
 /// The decimal places that a rounded value keeps, which removes the error that binary fractions leave after them.
 const DECIMAL_PLACES: usize = 6;
 /// The least magnitude by which a value is rounded, so that the logarithm is finite for a value of 0.
-const LEAST_MAGNITUDE: f32 = 1e-6;
+const MIN_MAGNITUDE: f32 = 1e-6;
 
 /// From this ratio of brightness on, a region is called far too bright, since a percentage above 100 confuses.
 const FAR_TOO_BRIGHT_RATIO: f32 = 2.0;
@@ -20,15 +20,15 @@ const FAR_TOO_BRIGHT_RATIO: f32 = 2.0;
 const PERCENT: f32 = 100.0;
 
 /// A picture that has lost more than this many rows is called cropped. Less is the error of the alignment.
-const MOST_UNREPORTED_CROP: f32 = 1.0;
+const MAX_UNREPORTED_CROP: f32 = 1.0;
 /// A shift of this many pixels or more is called a crop too. Programs disagree by less about a pixel's centre.
-const LEAST_SHIFT_OF_CROP: f32 = 1.6;
+const MIN_SHIFT_OF_CROP: f32 = 1.6;
 /// A shift of less than this many pixels gets no note. The alignment's last step is a quarter of a pixel.
-const LEAST_REPORTED_SHIFT: f32 = 0.3;
+const MIN_REPORTED_SHIFT: f32 = 0.3;
 
 /// Rounds all the numbers of a value at the last significant figure of the largest one.
 pub(super) fn rounded(value: &[f32]) -> Vec<f32> {
-    let magnitude = value.iter().map(|number| number.abs()).fold(LEAST_MAGNITUDE, f32::max);
+    let magnitude = value.iter().map(|number| number.abs()).fold(MIN_MAGNITUDE, f32::max);
     let unit = BASE.powf(magnitude.log10().floor() - (SIGNIFICANT_FIGURES - 1) as f32);
     let round = |&number: &f32| {
         let multiple_of_unit = (number / unit).round() * unit;
@@ -194,9 +194,9 @@ impl Diagnosis {
     /// Says that the picture is cropped or shifted, if it is.
     fn alignment_note(&self) -> Option<Message> {
         let largest_shift = self.shift.abs().max_element();
-        if self.cropped > MOST_UNREPORTED_CROP || largest_shift >= LEAST_SHIFT_OF_CROP {
+        if self.cropped > MAX_UNREPORTED_CROP || largest_shift >= MIN_SHIFT_OF_CROP {
             Some(msg!("note-cropped"))
-        } else if largest_shift >= LEAST_REPORTED_SHIFT {
+        } else if largest_shift >= MIN_REPORTED_SHIFT {
             Some(msg!("note-shifted", x = format_number(self.shift.x), y = format_number(self.shift.y)))
         } else {
             None

@@ -21,9 +21,9 @@ const COARSE_SAMPLES: usize = 800;
 const FINE_SAMPLES: usize = 6_000;
 
 /// The most fits that are refined, since refining is slow.
-const MOST_REFINED_FITS: usize = 3;
+const MAX_REFINED_FITS: usize = 3;
 /// A fit is refined only if less than this share of its samples are off. Refining cannot correct more.
-const MOST_REFINED_OFF_SHARE: f32 = 0.15;
+const MAX_REFINED_OFF_SHARE: f32 = 0.15;
 /// A fit is refined only if its loss is less than this many times the best one's, so that it may still overtake that.
 const REFINED_LOSS_RATIO: f32 = 1.5;
 /// This much loss is added to that limit, since a ratio means nothing when the best loss is nearly 0.
@@ -90,9 +90,9 @@ fn fit_each(target: &Target, samples: &Samples, keys: &[FittableKey], mistakes: 
 fn refine_best(target: &Target, samples: &Samples, fits: &[FittedKey]) -> Vec<FittedKey> {
     let Some(best) = fits.first() else { return Vec::new() };
     let is_promising = |fit: &&FittedKey| {
-        fit.off_share < MOST_REFINED_OFF_SHARE && fit.loss < REFINED_LOSS_RATIO * best.loss + REFINED_EXTRA_LOSS
+        fit.off_share < MAX_REFINED_OFF_SHARE && fit.loss < REFINED_LOSS_RATIO * best.loss + REFINED_EXTRA_LOSS
     };
-    let promising = fits.iter().take(MOST_REFINED_FITS).filter(is_promising);
+    let promising = fits.iter().take(MAX_REFINED_FITS).filter(is_promising);
     promising.filter_map(|fit| fit.refit(target, samples, &fit.mistakes, REFINING_STEP_SHARE)).collect()
 }
 

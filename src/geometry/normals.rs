@@ -12,7 +12,7 @@ const CREASE_DEGREES: f32 = 40.0;
 /// lies at the back of another would cancel its normal.
 const LOWEST_COSINE_IN_GROUP: f32 = -0.7;
 /// The most faces or vertices that are looked at around one position. It bounds the work where very many faces meet.
-const MOST_NEIGHBORS: usize = 32;
+const MAX_NEIGHBORS: usize = 32;
 
 /// Gives every vertex a unit normal, and keeps the usable normals that the mesh has.
 pub fn complete(mut mesh: Triangles) -> Triangles {
@@ -116,7 +116,7 @@ impl NormalGenerator<'_> {
     /// Gives a vertex of the result to each corner of a fan, which is all the corners at one position.
     fn add_fan(&mut self, fan: &[Corner]) {
         self.neighbors.clear();
-        for corner in fan.iter().step_by(fan.len().div_ceil(MOST_NEIGHBORS)) {
+        for corner in fan.iter().step_by(fan.len().div_ceil(MAX_NEIGHBORS)) {
             let triangle = corner.triangle();
             self.neighbors.push(Neighbor { triangle, angle: angle_at(self.mesh.corners(triangle), corner.number()) });
         }
@@ -163,7 +163,7 @@ impl NormalGenerator<'_> {
                 && uvs.get(vertex.original) == uvs.get(original)
                 && colors.get(vertex.original) == colors.get(original)
         };
-        let mut recent = self.new_vertices.iter().rev().take(MOST_NEIGHBORS);
+        let mut recent = self.new_vertices.iter().rev().take(MAX_NEIGHBORS);
         recent.find(is_same).map(|vertex| vertex.index)
     }
 

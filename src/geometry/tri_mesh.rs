@@ -12,10 +12,10 @@ use super::triangles::Triangles;
 use crate::optics::{Bounds, Ray};
 
 /// Building the BVH of more triangles than this takes longer than a frame.
-const MOST_TRIANGLES_FOR_QUICK_BVH: usize = 50_000;
+const MAX_TRIANGLES_FOR_QUICK_BVH: usize = 50_000;
 /// A mesh with no more triangles than this is tested without a BVH. Walls fill most pixels, and a tree over their two
 /// triangles would only cost time.
-const MOST_TRIANGLES_WITHOUT_BVH: usize = 2;
+const MAX_TRIANGLES_WITHOUT_BVH: usize = 2;
 
 /// Finished triangles: every vertex has a unit normal and texture coordinates.
 #[derive(bevy::prelude::Deref)]
@@ -50,7 +50,7 @@ impl std::fmt::Debug for TriMesh {
 impl TriMesh {
     /// Whether the first ray would have to wait longer than a frame for the BVH to be built.
     pub fn needs_slow_bvh_build(&self) -> bool {
-        self.indices.len() > MOST_TRIANGLES_FOR_QUICK_BVH && self.bvh.get().is_none()
+        self.indices.len() > MAX_TRIANGLES_FOR_QUICK_BVH && self.bvh.get().is_none()
     }
 
     /// The BVH over the triangles. It is built on first use.
@@ -69,7 +69,7 @@ impl TriMesh {
             Some(intersection) if (range.start..t_max).contains(&intersection.t) => visit(intersection),
             Some(_) | None => CONTINUE,
         };
-        if self.indices.len() > MOST_TRIANGLES_WITHOUT_BVH {
+        if self.indices.len() > MAX_TRIANGLES_WITHOUT_BVH {
             return self.bvh().traverse(ray, range.end, test);
         }
 

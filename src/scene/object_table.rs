@@ -9,13 +9,13 @@ use crate::base::limits;
 /// Dragging a rotation in a panel changes it in steps of this many degrees.
 const ROTATION_STEP: f32 = 0.5;
 /// Fewer slices than this enclose no volume.
-const FEWEST_SLICES: u32 = 3;
+const MIN_SLICES: u32 = 3;
 /// A sphere or a torus with fewer stacks than this encloses no volume.
-const FEWEST_CURVED_STACKS: u32 = 2;
+const MIN_CURVED_STACKS: u32 = 2;
 /// The side of a cylinder or a cone is straight, so one stack is enough.
-const FEWEST_STRAIGHT_STACKS: u32 = 1;
+const MIN_STRAIGHT_STACKS: u32 = 1;
 /// The most slices or stacks. Validation also checks the number of triangles that they make together.
-const MOST_DIVISIONS: u32 = limits::TRIANGLES as u32;
+const MAX_DIVISIONS: u32 = limits::TRIANGLES as u32;
 
 impl Table for Object {
     fn fields(&mut self) -> Vec<Field<'_>> {
@@ -75,7 +75,7 @@ fn shape_fields(keys: &mut ShapeKeys) -> Vec<Field<'_>> {
             radius_field(radius),
             field("tube_radius", length(tube_radius), "glutSolidTorus"),
             slices_field(&mut divisions.slices),
-            stacks_field(&mut divisions.stacks, FEWEST_CURVED_STACKS),
+            stacks_field(&mut divisions.stacks, MIN_CURVED_STACKS),
         ],
         ShapeKeys::Teapot => Vec::new(),
         ShapeKeys::Globe(globe) => globe_fields(globe),
@@ -96,7 +96,7 @@ fn sphere_fields(sphere: &mut SphereKeys) -> Vec<Field<'_>> {
         field("exact", Slot::Flag(&mut sphere.exact), ""),
         radius_field(&mut sphere.radius),
         slices_field(slices).only_if(has_facets),
-        stacks_field(stacks, FEWEST_CURVED_STACKS).only_if(has_facets),
+        stacks_field(stacks, MIN_CURVED_STACKS).only_if(has_facets),
         field("mapping", Slot::Choice(&mut sphere.mapping), "glTexCoord"),
     ]
 }
@@ -109,7 +109,7 @@ fn cylinder_fields(cylinder: &mut CylinderKeys) -> Vec<Field<'_>> {
         radius_field(&mut cylinder.radius),
         field("height", length(&mut cylinder.height), "gluCylinder"),
         slices_field(slices).only_if(has_facets),
-        stacks_field(stacks, FEWEST_STRAIGHT_STACKS).only_if(has_facets),
+        stacks_field(stacks, MIN_STRAIGHT_STACKS).only_if(has_facets),
         field("mapping", Slot::Choice(&mut cylinder.mapping), "glTexCoord"),
     ]
 }
@@ -118,7 +118,7 @@ fn globe_fields(globe: &mut GlobeKeys) -> Vec<Field<'_>> {
     vec![
         radius_field(&mut globe.radius),
         slices_field(&mut globe.divisions.slices),
-        stacks_field(&mut globe.divisions.stacks, FEWEST_CURVED_STACKS),
+        stacks_field(&mut globe.divisions.stacks, MIN_CURVED_STACKS),
         field("axis_radius", length(&mut globe.axis_radius), "gluCylinder"),
         field("axis_length", length(&mut globe.axis_length), "gluCylinder"),
         field("axis_material", Slot::MaterialName(&mut globe.axis_material), "glMaterial"),
@@ -148,11 +148,11 @@ fn radius_field(radius: &mut f32) -> Field<'_> {
 }
 
 fn slices_field(slices: &mut u32) -> Field<'_> {
-    field("slices", Slot::Count(slices, FEWEST_SLICES..=MOST_DIVISIONS), "gluSphere, gluCylinder")
+    field("slices", Slot::Count(slices, MIN_SLICES..=MAX_DIVISIONS), "gluSphere, gluCylinder")
 }
 
 fn stacks_field(stacks: &mut u32, fewest: u32) -> Field<'_> {
-    field("stacks", Slot::Count(stacks, fewest..=MOST_DIVISIONS), "gluSphere, gluCylinder")
+    field("stacks", Slot::Count(stacks, fewest..=MAX_DIVISIONS), "gluSphere, gluCylinder")
 }
 
 /// The slot of a length, which must be positive.

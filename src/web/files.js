@@ -6,8 +6,8 @@
 /** Starts the name of everything that we keep in the browser's storage, which other pages of the site share. */
 const STORAGE_PREFIX = "phong-lab:";
 /** The most that one drop may bring. The program has 4 GB of memory for everything. */
-const MOST_BYTES = 2 ** 30;
-const MOST_FILES = 10000;
+const MAX_BYTES = 2 ** 30;
+const MAX_FILES = 10000;
 /** A page is not told when a download has ended, so it keeps the bytes for this many milliseconds. */
 const DOWNLOAD_LIFETIME = 60000;
 
@@ -20,7 +20,7 @@ export class TooMuch extends Error {}
  */
 async function read(files) {
   const totalBytes = files.reduce((sum, [, file]) => sum + file.size, 0);
-  if (files.length > MOST_FILES || totalBytes > MOST_BYTES) {
+  if (files.length > MAX_FILES || totalBytes > MAX_BYTES) {
     throw new TooMuch();
   }
   return Promise.all(files.map(async ([name, file]) => [name, new Uint8Array(await file.arrayBuffer())]));
@@ -32,7 +32,7 @@ async function read(files) {
  * @param {UnreadFiles} found
  */
 async function collect(entry, found) {
-  if (found.length > MOST_FILES) {
+  if (found.length > MAX_FILES) {
     throw new TooMuch();
   }
   if (entry.isFile) {

@@ -5,8 +5,8 @@ use image::RgbImage;
 /// A pixel is off if a channel differs by more than this many levels. Drivers round differently by about that much.
 const TOLERATED_LEVELS: u8 = 2;
 /// Two pictures agree if at most this share of their pixels is off, and their mean error is at most this many levels.
-const MOST_OFF_SHARE: f64 = 0.001;
-const MOST_MEAN_ERROR: f64 = 0.6;
+const MAX_OFF_SHARE: f64 = 0.001;
+const MAX_MEAN_ERROR: f64 = 0.6;
 
 /// Whether a channel lies more than so many levels outside the range of the other picture's 3×3 neighbourhood.
 fn is_outside(picture: &RgbImage, other: &RgbImage, x: u32, y: u32, levels: u8) -> bool {
@@ -34,7 +34,7 @@ pub fn agreement(reference: &RgbImage, picture: &RgbImage) -> Result<(), String>
     let off = share_off(reference, picture, TOLERATED_LEVELS);
     let error = reference.iter().zip(picture.iter()).map(|(a, b)| f64::from(a.abs_diff(*b))).sum::<f64>()
         / reference.len() as f64;
-    if off <= MOST_OFF_SHARE && error <= MOST_MEAN_ERROR {
+    if off <= MAX_OFF_SHARE && error <= MAX_MEAN_ERROR {
         Ok(())
     } else {
         Err(format!("{:.3}% off, mean error {error:.2}", off * 100.0))

@@ -11,7 +11,7 @@ use crate::optics::decoded;
 use crate::optics::lighting::{LightModel, Shading, saturate};
 
 /// The most bounces that get a step of their own. The sum still includes them all.
-const MOST_BOUNCES_SHOWN: usize = 24;
+const MAX_BOUNCES_SHOWN: usize = 24;
 /// Two colours that differ by less than this share look the same in the three decimals that are shown.
 const SHOWN_PRECISION: f32 = 1e-3;
 
@@ -129,7 +129,7 @@ pub fn wireframe_view_steps(log: &ShadingLog) -> Vec<Step> {
 ///
 /// `path_color` is the sum as the renderer made it. If clamping at some surface made that differ, it is shown too.
 pub fn bounce_steps(bounces: &[ProbedBounce], local_color: Vec3, path_color: Vec3) -> Vec<Step> {
-    let mut steps: Vec<Step> = bounces.iter().take(MOST_BOUNCES_SHOWN).map(bounce_step).collect();
+    let mut steps: Vec<Step> = bounces.iter().take(MAX_BOUNCES_SHOWN).map(bounce_step).collect();
 
     let added: Vec3 = bounces.iter().map(|bounce| bounce.weight * bounce.color).sum();
     let total = local_color + added;

@@ -9,7 +9,7 @@ use crate::diagnose::score::FULL_SCORE;
 use crate::diagnose::{Diagnosis, Finding};
 
 /// The number of the class's most common causes that are listed. It is about as many as one lesson can cover.
-const MOST_LISTED_CAUSES: usize = 10;
+const MAX_LISTED_CAUSES: usize = 10;
 
 /// The page for the scene with this name. `left_out` has a warning for each file or folder that got no grade.
 pub fn page(scene: &str, grades: &[Grade], left_out: &[Diagnostic]) -> String {
@@ -71,7 +71,7 @@ fn common_causes_table(diagnoses: &[&Diagnosis]) -> String {
     commonest_first.sort_by_key(|(_, count)| Reverse(*count));
 
     let mut rows = String::new();
-    for (id, count) in commonest_first.into_iter().take(MOST_LISTED_CAUSES) {
+    for (id, count) in commonest_first.into_iter().take(MAX_LISTED_CAUSES) {
         let title = escaped(tr(&format!("mistake-{id}")));
         rows += &format!("<tr><td>{count}<td>{title}<td><code>{id}</code>\n");
     }

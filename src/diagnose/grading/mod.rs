@@ -17,7 +17,7 @@ use crate::base::{Result, Source, catch_own_fault, msg};
 use crate::scene::picture_file::write_picture;
 
 /// The most pixels of each picture on the page, which is 480×360. It keeps the report of a large class small.
-const MOST_FIGURE_PIXELS: f32 = 172_800.0;
+const MAX_FIGURE_PIXELS: f32 = 172_800.0;
 
 /// One of the pictures that the page shows for a student.
 #[derive(Clone, Copy)]
@@ -116,7 +116,7 @@ fn read_picture(file: &Source) -> Result<Picture> {
 }
 
 fn write_figures(diagnosis: &Diagnosis, picture: &Picture, number: usize, report: &Source) -> Result<()> {
-    let size = shrunk_to_area(UVec2::from(diagnosis.seen.dimensions()), MOST_FIGURE_PIXELS);
+    let size = shrunk_to_area(UVec2::from(diagnosis.seen.dimensions()), MAX_FIGURE_PIXELS);
     let write = |figure: ReportPicture, pixels: &RgbImage| {
         write_picture(&report.join(figure.path(number)), &resized(pixels, size))
     };

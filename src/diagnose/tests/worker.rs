@@ -11,10 +11,10 @@ fn round_trip<T: serde::Serialize + serde::de::DeserializeOwned>(message: &T) ->
 
 #[test]
 fn a_diagnosis_is_the_same_when_a_worker_makes_it() {
-    let texture = Source::Memory("parcel/a.png".into());
+    let texture = Source::Memory("worker/a.png".into());
     let texture_bytes = plain_png(2, [250, 200, 200]);
     texture.write(&texture_bytes).unwrap();
-    let yard = examination(YARD, &["material.red.texture=memory:parcel/a.png"]);
+    let yard = examination(YARD, &["material.red.texture=memory:worker/a.png"]);
     let no_point_shadows = Mistake::named("no-shadows").unwrap().within(Scope::Light(LightKind::Point)).unwrap();
 
     for pixels in [
@@ -23,7 +23,7 @@ fn a_diagnosis_is_the_same_when_a_worker_makes_it() {
         yard.drawn(&["object.0.visible=false"]),
     ] {
         let request = round_trip(&Request::new(&yard, &Picture::plain(pixels.clone())).unwrap());
-        assert!(request.files.iter().any(|(name, bytes)| name.ends_with("parcel/a.png") && **bytes == texture_bytes));
+        assert!(request.files.iter().any(|(name, bytes)| name.ends_with("worker/a.png") && **bytes == texture_bytes));
         request.hold_files();
         let returned = round_trip(&request.examination().unwrap().diagnose(&request.picture, &AtomicBool::new(false)));
 

@@ -8,7 +8,7 @@ use crate::optics::shadow_map::{Frustum, Lookup, ShadowMaps, face_of, frusta};
 use crate::scene::import::wgsl;
 
 /// A caster that is fewer texels across than this loses most of its shadow to the default bias and filter.
-const FEWEST_TEXELS_ACROSS: f32 = 5.0;
+const MIN_TEXELS_ACROSS: f32 = 5.0;
 /// If a caster is smaller than this share of the picture's height, nobody misses its shadow.
 const SMALLEST_NOTICED_SHARE: f32 = 0.03;
 /// At most this many unknown sliders get a warning.
@@ -98,7 +98,7 @@ impl ResolvedScene {
         let Some(lookup) = Lookup::new(frustum, maps, center, frustum.axes.z_axis) else { return false };
         let camera = &self.scene.camera;
         let is_noticed = width > SMALLEST_NOTICED_SHARE * camera.height_at(camera.position.distance(center));
-        is_noticed && width < FEWEST_TEXELS_ACROSS * lookup.texel_width
+        is_noticed && width < MIN_TEXELS_ACROSS * lookup.texel_width
     }
 }
 
