@@ -98,9 +98,8 @@ fn format_text(key: &str, part: TextPart, args: &[(&'static str, Argument)]) -> 
 /// Translates a key that takes no arguments. An unknown key is returned as it is, and fails a test.
 pub fn tr(key: &str) -> String {
     let text = format_text(key, TextPart::Main, &[]);
-    if cfg!(test) {
-        assert!(text.is_some(), "no text for {key}");
-    }
+    #[cfg(test)]
+    assert!(text.is_some(), "no text for {key}");
     text.unwrap_or_else(|| key.to_owned())
 }
 
