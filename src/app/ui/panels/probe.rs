@@ -99,7 +99,7 @@ pub fn color_readings(ui: &mut Ui, captions: &[String; 2], colors: [Option<[u8; 
 fn explanation(ui: &mut Ui, probe: &Probe) {
     ui.horizontal(|ui| {
         widgets::swatch(ui, from_bytes(probe.color));
-        ui.label(RichText::new(probe.headline().to_string()).strong());
+        ui.add(Label::new(RichText::new(probe.headline().to_string()).strong()).wrap());
     });
     for note in probe.notes() {
         ui.colored_label(theme::WARNING, note);

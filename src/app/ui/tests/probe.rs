@@ -59,4 +59,9 @@ fn a_probed_point_that_has_become_hidden_is_not_called_a_pixel() {
         scene.objects.last_mut().unwrap().position = scene.camera.position.lerp(scene.camera.look_at, 0.3);
     });
     window.until(|window| window.shows("The point is out of sight now"));
+
+    let headline = window.harness.get_by_label_contains("The point is out of sight now").rect();
+    let picture = window.harness.get_by_label("Picture").rect();
+    let right_of_picture = window.harness.ctx.content_rect().with_min_x(picture.right());
+    assert!(right_of_picture.contains_rect(headline), "the long headline {headline} does not fit in the panel");
 }
