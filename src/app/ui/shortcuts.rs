@@ -54,9 +54,14 @@ impl Shortcut {
             || (self.modifiers.shift && self.key == Key::S)
     }
 
-    /// Whether it works while a text field or a menu has the keyboard.
+    /// Whether it works while a text field has the keyboard.
     fn works_while_typing(&self) -> bool {
         matches!(self.action, Action::New | Action::ChooseFile(_) | Action::Save(_) | Action::Quit)
+    }
+
+    /// Whether it works while a menu or the colour picker is open.
+    fn works_in_popups(&self) -> bool {
+        self.works_while_typing() || matches!(self.action, Action::Edit(Edit::Undo | Edit::Redo))
     }
 
     /// Whether holding the keys down repeats the action.
@@ -96,15 +101,18 @@ pub fn read(
     if has_dialog {
         return;
     }
-    let is_keyboard_busy = steering.blocked || egui::Popup::is_any_open(context);
+    let is_typing = steering.blocked;
+    let has_popup = egui::Popup::is_any_open(context);
+    let works_now = |shortcut: &&Shortcut| {
+        if is_typing { shortcut.works_while_typing() } else { !has_popup || shortcut.works_in_popups() }
+    };
 
     // Choosing a material to edit selects it, but only the Outline tab shows it as a thing that a key would delete.
     let is_material_selected = matches!(selection.0.and_then(|id| scene.find(id)), Some(Section::Material(_)));
     let may_delete = !is_material_selected || state.tab == Tab::Outline;
 
     for event in context.input_mut(|input| std::mem::take(&mut input.events)) {
-        let shortcut = pressed_by(&event).filter(|shortcut| !is_keyboard_busy || shortcut.works_while_typing());
-        let Some(shortcut) = shortcut else {
+        let Some(shortcut) = pressed_by(&event).filter(works_now) else {
             // The event is not ours, so egui gets it back.
             context.input_mut(|input| input.events.push(event));
             continue;

@@ -69,3 +69,19 @@ fn h_toggles_the_card_of_keys_and_a_card_that_was_asked_for_goes_with_its_scene(
     window.settle();
     assert!(!window.shows(&row_of_card));
 }
+
+#[test]
+fn undo_and_redo_work_while_the_colour_picker_is_open() {
+    let mut window = TestWindow::room();
+    let original = window.scene().materials[0].optics.ambient;
+    edit(window.world(), None, |scene| scene.materials[0].optics.ambient.x = 1.0);
+    window.settle();
+    window.harness.get_all_by_role(Role::ColorWell).next().unwrap().click();
+    window.settle();
+    assert!(egui::Popup::is_any_open(&window.harness.ctx));
+
+    window.press(Modifiers::COMMAND, Key::Z);
+    assert_eq!(window.scene().materials[0].optics.ambient, original);
+    window.press(Modifiers::COMMAND, Key::Y);
+    assert_eq!(window.scene().materials[0].optics.ambient.x, 1.0);
+}
