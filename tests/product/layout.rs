@@ -49,7 +49,6 @@ fn sources(folder: &str) -> Vec<SourceFile> {
             files.push(SourceFile { path, code });
         }
     }
-    assert!(!files.is_empty(), "src/{folder} has no Rust files");
     files
 }
 
@@ -96,9 +95,13 @@ fn branches_on_front_end(code: &str) -> bool {
 
 #[test]
 fn each_folder_uses_only_those_above_it_and_only_the_platform_knows_the_machine() {
-    for file in LAYERS.into_iter().flat_map(sources) {
-        assert_eq!(forbidden_words(&file), [""; 0], "in {}", file.path);
-        assert!(!branches_on_front_end(&file.code), "a function in {} asks which front end it is in", file.path);
+    for layer in LAYERS {
+        let files = sources(layer);
+        assert!(!files.is_empty(), "src/{layer} has no Rust files");
+        for file in files {
+            assert_eq!(forbidden_words(&file), [""; 0], "in {}", file.path);
+            assert!(!branches_on_front_end(&file.code), "a function in {} asks which front end it is in", file.path);
+        }
     }
 }
 
