@@ -48,8 +48,6 @@ const MIN_FIT_GAIN: f32 = 1.04;
 /// A new view must also have this share of the fit that the outline has on its own drawing. Outlines that are
 /// somewhere else entirely always fit a little better in some view.
 const MIN_FIT_SHARE: f32 = 0.6;
-/// The same share for a picture that may be cropped. It is lower, because a change of view is likelier there.
-const MIN_CROPPED_FIT_SHARE: f32 = 0.4;
 
 /// A pixel that is more than this many levels off is on the wrong side of an edge.
 const WRONG_SIDE_LEVELS: u8 = 16;
@@ -101,8 +99,7 @@ impl Target<'_> {
         };
         let best = search.run();
 
-        let least_share = if self.may_be_cropped { MIN_CROPPED_FIT_SHARE } else { MIN_FIT_SHARE };
-        let fits_well = best.fit > self.fit_on(drawn, &outline) * least_share;
+        let fits_well = best.fit > self.fit_on(drawn, &outline) * MIN_FIT_SHARE;
         let fits_better = best.fit > MIN_FIT_GAIN * edges.fit(&outline, self.view);
         (fits_well && fits_better).then(|| search.view_after(best.change))
     }

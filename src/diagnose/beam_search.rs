@@ -24,8 +24,6 @@ const NARROW_BEAM_FROM: usize = 2;
 const MIN_GAIN_SHARE: f32 = 0.02;
 /// Two sets whose losses are within this ratio are taken to draw alike, and only one of them stays in the beam.
 const SAME_LOSS_RATIO: f32 = 1.002;
-/// The search backtracks only from a set of at least this many mistakes. The beam has covered the subsets of a pair.
-const MIN_MISTAKES_TO_BACKTRACK: usize = 3;
 
 /// A mistake is also tried in parts of the scene if the loss that it adds is more than this share of the loss that it
 /// removes. Such a mistake is right in some places and wrong in others.
@@ -44,10 +42,6 @@ const MAX_SHORTLISTED_FORMS: usize = 3;
 const MISTAKE_PENALTY: f32 = 0.02;
 /// The further share for a mistake that is made in only a part of the scene, which is less likely.
 const SCOPE_PENALTY: f32 = 0.02;
-/// The further share for casting no shadow rays from the far side. It is small, because many programs do that.
-const FAR_SIDE_PENALTY: f32 = 0.005;
-/// This is added to each loss in the ranking, so that the penalties still work between sets that fit perfectly.
-const LOSS_FLOOR: f32 = 0.002;
 /// Sets whose penalised loss is within this ratio of the best are tied with it. The catalogue's order breaks the tie.
 const TIE_RATIO: f32 = 1.01;
 
@@ -64,19 +58,12 @@ impl Trial {
     /// The loss by which trials are ranked. Of two that fit alike, the one with fewer and more general mistakes wins.
     fn penalized_loss(&self) -> f32 {
         let penalties: f32 = self.mistakes.iter().map(penalty).sum();
-        (self.loss + LOSS_FLOOR) * (1.0 + penalties)
+        self.loss * (1.0 + penalties)
     }
 }
 
 fn penalty(mistake: &Mistake) -> f32 {
-    let mut penalty = MISTAKE_PENALTY;
-    if mistake.scope != Scope::Everywhere {
-        penalty += SCOPE_PENALTY;
-    }
-    if mistake.spares_far_side {
-        penalty += FAR_SIDE_PENALTY;
-    }
-    penalty
+    if mistake.scope == Scope::Everywhere { MISTAKE_PENALTY } else { MISTAKE_PENALTY + SCOPE_PENALTY }
 }
 
 /// A copy of `mistakes` with one more.
@@ -134,7 +121,6 @@ impl<'a> BeamSearch<'a> {
     pub fn run(&mut self, cancelled: &AtomicBool, mut passes: impl FnMut(&Trial) -> bool) -> Vec<Trial> {
         let mut beam = vec![self.evaluate(Mistakes::new())];
         let mut all_trials = beam.clone();
-        let mut has_backtracked = false;
 
         while !beam.is_empty() && !cancelled.load(Ordering::Relaxed) {
             let mut successors = Vec::new();
@@ -154,11 +140,6 @@ impl<'a> BeamSearch<'a> {
             }
 
             beam = next_beam(&beam[0], successors);
-            if beam.is_empty() && !has_backtracked {
-                has_backtracked = true;
-                sort_best_first(&mut all_trials);
-                beam.extend(self.backtrack(&all_trials[0].mistakes));
-            }
         }
         sort_best_first(&mut all_trials);
         all_trials
@@ -225,14 +206,6 @@ impl<'a> BeamSearch<'a> {
             *best = self.best_variant(best.mistakes.clone());
         }
         trials
-    }
-
-    /// The best set that has one mistake fewer. An early choice may have been wrong, and may block a better one.
-    fn backtrack(&mut self, mistakes: &Mistakes) -> Option<Trial> {
-        if mistakes.len() < MIN_MISTAKES_TO_BACKTRACK {
-            return None;
-        }
-        self.rank(mistakes.iter().map(|removed| without(mistakes, *removed))).into_iter().next()
     }
 
     /// Adds a mistake to `base`, and compares the loss at each coarse sample with `base_losses`.

@@ -20,8 +20,6 @@ const FINE_SAMPLES: usize = 5_000;
 /// value are then also tried together with them.
 const PARTIAL_LOSS_SHARE: f32 = 0.8;
 
-/// A mistake may be needless if leaving it out puts at most this share more of the samples off, which could be noise.
-const NEEDLESS_EXTRA_OFF_SHARE: f32 = 0.002;
 /// An alternative's loss is less than this many times the answer's, so that the two draw alike.
 const ALTERNATIVE_LOSS_RATIO: f32 = 1.05;
 /// This much loss is added to that limit, since a ratio means nothing when the answer's loss is nearly 0.
@@ -121,10 +119,7 @@ fn drop_needless_mistakes(verifier: &mut Verifier, search: &mut BeamSearch, mut 
         }
         let trial = search.best_variant(others);
         verifier.reset_count();
-        // The samples are judged here, against the proved trial, so the verifier is told that none is off.
-        if trial.off_share <= proved.trial.off_share + NEEDLESS_EXTRA_OFF_SHARE
-            && let Some(drawing) = verifier.prove_mistakes(&trial.mistakes, 0.0)
-        {
+        if let Some(drawing) = verifier.prove_mistakes(&trial.mistakes, trial.off_share) {
             proved = ProvedTrial { trial, drawing };
         }
     }

@@ -10,8 +10,6 @@ use crate::cpu::PixelBreakdown;
 
 /// The picture is divided into at most about this many cells. That is fine enough to outline a region, and quick.
 const MAX_CELLS: f32 = 20_000.0;
-/// With more clumped pixels than this, only those count as off, since the scattered ones are mostly noise.
-const MAX_IGNORED_CLUMPED_PIXELS: usize = 20;
 /// A highlight, a reflection or a light is present in a cell if it adds more than this many levels. Less is not seen.
 const FAINT_LEVELS: f32 = 2.0;
 
@@ -135,7 +133,7 @@ impl Cells {
     pub fn new(target: &Target, correct: &Drawing) -> Self {
         let side = (target.area() / MAX_CELLS).sqrt().ceil() as u32;
         let difference = &correct.difference;
-        let has_clumps = difference.clumped.count() > MAX_IGNORED_CLUMPED_PIXELS;
+        let has_clumps = difference.has_clumps();
         let excess_at = |pixel: UVec2| {
             let is_ignored = has_clumps && !difference.clumped.at(pixel);
             if is_ignored { 0 } else { difference.excess.at(pixel) }

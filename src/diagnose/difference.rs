@@ -133,6 +133,11 @@ impl Difference {
         Self { excess, clumped, passes }
     }
 
+    /// Whether it has more clumped pixels than chance gives. If so, the scattered off pixels are mostly noise.
+    pub fn has_clumps(&self) -> bool {
+        self.clumped.count() > ALWAYS_ALLOWED_CLUMPED_PIXELS
+    }
+
     pub fn off_pixels(&self) -> Vec<UVec2> {
         self.excess.pixels_where(|excess| excess > 0)
     }

@@ -12,9 +12,8 @@ use crate::optics::shadow_map::ShadowFilter;
 use crate::scene::schema::{Field, KeyValue, Slot};
 use crate::scene::{Origin, ResolvedScene, Scene, Section};
 
-/// The number of objects that are suspected, in the order of how many off pixels they cover. It limits the time.
-const MAX_SUSPECT_OBJECTS: usize = 12;
-/// The most materials of those objects whose keys are fitted. A wrong material is on one of the first few.
+/// The most materials whose keys are fitted, from the objects that cover the most off pixels.
+/// A wrong material is on one of the first few.
 const MAX_MATERIALS: usize = 3;
 /// The most solid objects whose position is fitted. One that has moved also puts off pixels on what is behind it.
 const MAX_MOVED_SOLIDS: usize = 3;
@@ -34,8 +33,6 @@ const ATTENUATION_STEP: f32 = 0.004;
 /// The large step of the position of an object or the camera, as a share of the distance to what the camera looks at.
 /// That distance stands for the size of the scene.
 const POSITION_STEP_SHARE: f32 = 0.04;
-/// The same share for the position of a light. It is larger, because moving a light changes the picture less.
-const LIGHT_POSITION_STEP_SHARE: f32 = 0.06;
 /// The large step of a direction, as a share of its length. It turns the direction by about 6 degrees.
 const DIRECTION_STEP_SHARE: f32 = 0.1;
 /// The large step of a spot light's cutoff, in degrees. It moves the edge of the cone by many pixels.
@@ -155,7 +152,7 @@ pub fn suspects(resolved: &ResolvedScene, off_bodies: impl Iterator<Item = usize
     keys
 }
 
-/// The objects that cover the most off samples, with the most first.
+/// The objects that cover any off samples, with the most first.
 fn suspect_objects(resolved: &ResolvedScene, off_bodies: impl Iterator<Item = usize>) -> Vec<Section> {
     let mut counts: BTreeMap<usize, usize> = BTreeMap::new();
     for body in off_bodies {
@@ -168,7 +165,7 @@ fn suspect_objects(resolved: &ResolvedScene, off_bodies: impl Iterator<Item = us
         Origin::Object(id) => resolved.scene.find(id),
         Origin::Chart { .. } => None,
     };
-    bodies.into_iter().filter_map(object_of).take(MAX_SUSPECT_OBJECTS).collect()
+    bodies.into_iter().filter_map(object_of).collect()
 }
 
 /// The first few different materials of these objects.
@@ -256,7 +253,6 @@ fn effect_and_step(scene: &Scene, section: Section, field: &Field) -> Option<(Ke
         (Section::Light(index), "direction") => {
             (KeyEffect::Geometry, DIRECTION_STEP_SHARE * scene.lights[index].optics.direction.length())
         }
-        (Section::Light(_), "position") => (KeyEffect::Geometry, LIGHT_POSITION_STEP_SHARE * scene_size),
         (_, "position" | "look_at") => (KeyEffect::Geometry, POSITION_STEP_SHARE * scene_size),
         // Casting the rays again is slower, but it is right for any key.
         _ => (KeyEffect::Tracing, usual_step(field)?),

@@ -13,12 +13,10 @@ use super::target::Target;
 use crate::optics::mistakes::Mistakes;
 use crate::scene::{Item, Origin, ResolvedScene, Section};
 
-/// The most rounds of the solver for a key that changes only colours. Those change smoothly, so a few are enough.
-const COLOR_ROUNDS: usize = 6;
-/// The most rounds for a key that moves edges. An edge is felt only from nearby, so it is approached in short moves.
-const GEOMETRY_ROUNDS: usize = 14;
-/// The least weight of a sample, out of 1, for a key that moves edges. Such a key shows mostly at the edges.
-const MIN_GEOMETRY_WEIGHT: f32 = 0.5;
+/// The most rounds of the solver. An edge is felt only from nearby, so it is approached in many short moves.
+const MAX_ROUNDS: usize = 14;
+/// The solver's first step in fitting a key again, as a share of its large step. The value is already nearly right.
+const REFITTING_STEP_SHARE: f32 = 0.15;
 
 /// A move of less than this share of the key's large step only imitates another program's rounding or shadow bias.
 const NEGLIGIBLE_STEP_SHARE: f32 = 0.12;
@@ -45,9 +43,10 @@ pub fn fit(target: &Target, samples: &Samples, key: &FittableKey, mistakes: &Mis
 }
 
 impl FittedKey {
-    /// Fits the key again, starting from the value that was found, with `step_share` of its large step.
-    pub fn refit(&self, target: &Target, samples: &Samples, mistakes: &Mistakes, step_share: f32) -> Option<Self> {
-        FitProblem { target, samples, key: &self.key, mistakes }.solve(&self.found, self.key.step * step_share)
+    /// Fits the key again, starting from the value that was found.
+    pub fn refit(&self, target: &Target, samples: &Samples, mistakes: &Mistakes) -> Option<Self> {
+        FitProblem { target, samples, key: &self.key, mistakes }
+            .solve(&self.found, self.key.step * REFITTING_STEP_SHARE)
     }
 
     pub fn compare_loss(&self, other: &Self) -> Ordering {
@@ -91,16 +90,9 @@ struct FitProblem<'a> {
 impl FitProblem<'_> {
     /// Improves the value `start`. `step` is the solver's first step.
     fn solve(&self, start: &[f32], step: f32) -> Option<FittedKey> {
-        let mut weights = self.samples.weights.clone();
-        let mut rounds = COLOR_ROUNDS;
-        if self.key.moves_edges() {
-            weights = weights.into_iter().map(|weight| weight.max(MIN_GEOMETRY_WEIGHT)).collect();
-            rounds = GEOMETRY_ROUNDS;
-        }
-
         let predict = |numbers: &[f32]| self.predict(&self.key.value_from_solver(numbers));
-        let problem = LeastSquares { wanted: &self.samples.levels, weights: &weights, predict: &predict };
-        let solution = problem.minimize(self.key.value_for_solver(start), step, rounds)?;
+        let problem = LeastSquares { wanted: &self.samples.levels, weights: &self.samples.weights, predict: &predict };
+        let solution = problem.minimize(self.key.value_for_solver(start), step, MAX_ROUNDS)?;
         Some(FittedKey {
             key: self.key.clone(),
             found: self.key.value_from_solver(&solution.numbers),

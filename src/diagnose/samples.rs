@@ -28,8 +28,6 @@ const RELIABLE_WEIGHT: f32 = 0.5;
 /// The share of the samples that are spread over the whole picture, where a wrong explanation does its harm. The rest
 /// are taken where the picture is off.
 const WHOLE_PICTURE_SHARE: f32 = 0.5;
-/// With more clumped pixels than this, only those are sampled as off, since the scattered ones are mostly noise.
-const MAX_IGNORED_CLUMPED_PIXELS: usize = 8;
 
 /// The noise of a lossless picture, in levels. It comes from rounding to bytes.
 const LOSSLESS_NOISE: f32 = 1.0;
@@ -41,8 +39,6 @@ const TOLERANCE_WITHIN_NOISE: u8 = 3;
 const NOISE_PER_EXTRA_TOLERANCE: f32 = 0.5;
 /// A sample is off if its error is more than this many times the noise, so that noise alone seldom makes it so.
 const OFF_NOISE_MULTIPLE: f32 = 4.0;
-/// Levels that are added to that limit, for rounding.
-const OFF_EXTRA_LEVELS: f32 = 2.0;
 /// The cap on a sample's squared error, in units of the squared noise. It keeps the loss finite if a mistake overflows.
 const LARGEST_SQUARED_ERROR: f32 = 1e5;
 
@@ -77,7 +73,7 @@ impl SampleSets {
     /// `difference` says where the picture is off. The counts are upper limits.
     pub fn choose(target: &Target, difference: &Difference, coarse_count: usize, fine_count: usize) -> Self {
         let contrast = grid::contrast(&target.seen, TOUCHING);
-        let off_pixels = if difference.clumped.count() > MAX_IGNORED_CLUMPED_PIXELS {
+        let off_pixels = if difference.has_clumps() {
             difference.clumped.pixels_where(|is_clumped| is_clumped)
         } else {
             difference.off_pixels()
@@ -168,7 +164,7 @@ impl Samples {
 
     /// The share of the samples that are clearly not as predicted. A drawing with many of those cannot pass.
     pub fn off_share(&self, predicted: &[Vec3]) -> f32 {
-        let allowed_error = OFF_NOISE_MULTIPLE * self.noise + OFF_EXTRA_LEVELS;
+        let allowed_error = OFF_NOISE_MULTIPLE * self.noise;
         let mut off_count = 0;
         for ((seen, predicted), weight) in self.levels.iter().zip(predicted).zip(&self.weights) {
             if *weight > RELIABLE_WEIGHT && !seen.abs_diff_eq(*predicted, allowed_error) {

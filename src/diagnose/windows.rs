@@ -30,10 +30,9 @@ const MAX_WINDOW_ASPECT: f32 = 2.0;
 
 /// The least height of a title bar, in pixels. A thinner strip is only a border.
 const MIN_TITLE_BAR_HEIGHT: u32 = 12;
-/// A title bar is sampled this many pixels above the content: clear of the line between them, and below its text.
-const TITLE_ROW_OFFSET: u32 = 3;
-/// The content is sampled this many pixels below its top, which is clear of that line too.
-const CONTENT_ROW_OFFSET: u32 = 2;
+/// A title bar and its content are each sampled this many pixels from where they meet. That is clear of the line
+/// between them, and below the title's text.
+const SAMPLED_ROW_OFFSET: u32 = 3;
 /// The levels by which the colours along a title bar may differ. It may have a slight gradient.
 const TITLE_BAR_LEVELS: f32 = 12.0;
 /// The share of the title bar's row that has one colour. Buttons may take the rest.
@@ -106,7 +105,7 @@ pub fn has_title_bar(picture: &Picture, part: URect) -> bool {
     if part.min.y < MIN_TITLE_BAR_HEIGHT {
         return false;
     }
-    let title_row = part.min.y - TITLE_ROW_OFFSET;
+    let title_row = part.min.y - SAMPLED_ROW_OFFSET;
     let title_color = levels_at(&picture.pixels, part.center().with_y(title_row));
     let share_with_title_color = |y: u32| {
         let colors = (part.min.x..part.max.x).map(|x| levels_at(&picture.pixels, UVec2::new(x, y)));
@@ -114,6 +113,6 @@ pub fn has_title_bar(picture: &Picture, part: URect) -> bool {
     };
 
     share_with_title_color(title_row) > MIN_TITLE_COLOR_SHARE
-        && share_with_title_color(part.min.y + CONTENT_ROW_OFFSET) < MAX_TITLE_COLOR_IN_CONTENT
+        && share_with_title_color(part.min.y + SAMPLED_ROW_OFFSET) < MAX_TITLE_COLOR_IN_CONTENT
         && title_color != Vec3::ZERO
 }

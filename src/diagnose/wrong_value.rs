@@ -28,24 +28,11 @@ const MAX_REFINED_OFF_SHARE: f32 = 0.15;
 const REFINED_LOSS_RATIO: f32 = 1.5;
 /// This much loss is added to that limit, since a ratio means nothing when the best loss is nearly 0.
 const REFINED_EXTRA_LOSS: f32 = 0.02;
-/// The solver's first step in refining, as a share of the key's large step. The value is already nearly right.
-const REFINING_STEP_SHARE: f32 = 0.15;
 
 /// Refined fits draw alike if their loss is less than this many times the best one's. The likeliest of them is named.
 const TIED_LOSS_RATIO: f32 = 1.04;
 /// This much loss is added to that limit, since a ratio means nothing when the best loss is nearly 0.
 const TIED_EXTRA_LOSS: f32 = 0.002;
-/// The solver's first step after a mistake is dropped, as a share of the large step. A needless one changed little.
-const DROPPED_MISTAKE_STEP_SHARE: f32 = 0.1;
-
-/// The number of samples on which mistakes are screened beside a fitted value. It is small, because there are many.
-const MISTAKE_COARSE_SAMPLES: usize = 700;
-/// The number of samples on which those mistakes are ranked. A moderate number is enough, since only the best is used.
-const MISTAKE_FINE_SAMPLES: usize = 3_000;
-/// Such a mistake must leave less than this share of the fit's loss. A smaller gain is no sign of it.
-const MISTAKE_LOSS_SHARE: f32 = 0.8;
-/// The solver's first step after that mistake is added, as a share of the large step. The mistake had misled the fit.
-const ADDED_MISTAKE_STEP_SHARE: f32 = 0.4;
 
 /// Looks for a wrong value beside each of `partial_answers` in turn. `correct` is our drawing of the correct scene.
 pub fn explain(target: &mut Target, partial_answers: &[Mistakes], correct: &Drawing) -> Option<Explanation> {
@@ -74,7 +61,7 @@ pub fn explain(target: &mut Target, partial_answers: &[Mistakes], correct: &Draw
         return None;
     }
     let mistakes = mistake_beside(verifier.target, &best, correct)?;
-    let fit = best.refit(verifier.target, &samples.fine, &mistakes, ADDED_MISTAKE_STEP_SHARE)?;
+    let fit = best.refit(verifier.target, &samples.fine, &mistakes)?;
     prove_likeliest(&mut verifier, vec![fit], &samples.fine)
 }
 
@@ -93,16 +80,16 @@ fn refine_best(target: &Target, samples: &Samples, fits: &[FittedKey]) -> Vec<Fi
         fit.off_share < MAX_REFINED_OFF_SHARE && fit.loss < REFINED_LOSS_RATIO * best.loss + REFINED_EXTRA_LOSS
     };
     let promising = fits.iter().take(MAX_REFINED_FITS).filter(is_promising);
-    promising.filter_map(|fit| fit.refit(target, samples, &fit.mistakes, REFINING_STEP_SHARE)).collect()
+    promising.filter_map(|fit| fit.refit(target, samples, &fit.mistakes)).collect()
 }
 
-/// The one mistake that helps most in the scene with the fitted value, if it helps clearly.
+/// The one mistake that helps most in the scene with the fitted value, if any helps.
 fn mistake_beside(target: &Target, fit: &FittedKey, correct: &Drawing) -> Option<Mistakes> {
     let resolved = fit.key.scene_with(target, &fit.found)?;
-    let samples = SampleSets::choose(target, &correct.difference, MISTAKE_COARSE_SAMPLES, MISTAKE_FINE_SAMPLES);
+    let samples = SampleSets::choose(target, &correct.difference, COARSE_SAMPLES, FINE_SAMPLES);
     let trials = BeamSearch::new(target, &resolved, &samples).best_additions(&Mistakes::new());
     let best = trials.into_iter().next()?;
-    (best.loss < MISTAKE_LOSS_SHARE * fit.loss).then_some(best.mistakes)
+    (best.loss < fit.loss).then_some(best.mistakes)
 }
 
 /// Of the fits that are as good as the best, this proves the likeliest. The others become its alternatives.
@@ -119,7 +106,7 @@ fn prove_likeliest(verifier: &mut Verifier, mut fits: Vec<FittedKey>, samples: &
     // The mistakes that it was fitted beside may only have imitated the wrong value.
     for mistake in fit.mistakes.clone() {
         let others = without(&fit.mistakes, mistake);
-        let simpler_fit = fit.refit(verifier.target, samples, &others, DROPPED_MISTAKE_STEP_SHARE)?;
+        let simpler_fit = fit.refit(verifier.target, samples, &others)?;
         verifier.reset_count();
         if let Some(simpler_drawing) = verifier.prove_fit(&simpler_fit) {
             fit = simpler_fit;
