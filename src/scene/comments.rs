@@ -1,6 +1,6 @@
 //! Carries comments from one text of a scene to another. Each goes to the key or table that it stood beside.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
 use toml_edit::Document;
@@ -13,7 +13,7 @@ use super::{Id, Section};
 /// Names a table in a way that stays the same from one version of the scene to the next.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Owner {
-    /// The file itself, which has the key `format`.
+    /// The file itself. It has no header, so its key `format` stands in for one.
     File,
     Single(Section),
     Item(Id),
@@ -55,7 +55,7 @@ impl SceneFile {
             let known_count = known.entry(text).or_default();
             *known_count = count.max(*known_count);
         }
-        let text = self.text_with(&comments_not_in(edited.comments(), known));
+        let text = self.text_with(&self.without_known(edited.comments(), known));
         Self { text, ..self }
     }
 
@@ -68,8 +68,22 @@ impl SceneFile {
         }
         let mut comments = old.comments();
         comments.retain(|comment| comment.anchor.as_ref().is_none_or(|anchor| self.has_table(anchor.owner)));
-        let text = self.text_with(&comments_not_in(comments, kept));
+        let text = self.text_with(&self.without_known(comments, kept));
         Self { text, ..self }
+    }
+
+    /// Removes from a list as many comments with each text as `known` counts. Of several with the same text, those that
+    /// this file has at the same anchor are removed first, so that the rest go back to the keys that lack them.
+    fn without_known<'a>(&self, mut comments: Vec<Comment<'a>>, mut known: HashMap<&str, usize>) -> Vec<Comment<'a>> {
+        let own_comments = self.comments();
+        let in_place: HashSet<(&str, &Option<Anchor>)> =
+            own_comments.iter().map(|comment| (comment.text, &comment.anchor)).collect();
+        comments.retain(|comment| {
+            let is_in_place = in_place.contains(&(comment.text, &comment.anchor));
+            !(is_in_place && take_one(&mut known, comment.text))
+        });
+        comments.retain(|comment| !take_one(&mut known, comment.text));
+        comments
     }
 
     fn has_table(&self, owner: Owner) -> bool {
@@ -188,16 +202,15 @@ fn comment_counts(text: &str) -> HashMap<&str, usize> {
     counts
 }
 
-/// Removes the known comments from a list. If `known` counts a text twice, the first two such comments are removed.
-fn comments_not_in<'a>(comments: Vec<Comment<'a>>, mut known: HashMap<&'a str, usize>) -> Vec<Comment<'a>> {
-    let mut unknown = Vec::new();
-    for comment in comments {
-        match known.get_mut(comment.text) {
-            Some(count) if *count > 0 => *count -= 1,
-            _ => unknown.push(comment),
+/// Lowers the count of a comment's text by one. Returns false if there was none left.
+fn take_one(counts: &mut HashMap<&str, usize>, text: &str) -> bool {
+    match counts.get_mut(text) {
+        Some(count) if *count > 0 => {
+            *count -= 1;
+            true
         }
+        _ => false,
     }
-    unknown
 }
 
 #[cfg(test)]
@@ -221,6 +234,14 @@ mod tests {
             "# top\nformat = 1\n# pointed\n[[object]]\nshape = 'cone'\n\
              # default\n[camera]\nfov = 40 # narrow\n# gone\n"
         );
+    }
+
+    #[test]
+    fn two_comments_with_the_same_text_keep_their_own_keys() {
+        let base = parse_file("[camera]\nfov = 30\nnear = 0.2 # tuned\n");
+        let edited = parse_file("[camera]\nfov = 30 # tuned\nnear = 0.2 # tuned\n");
+        assert_eq!(base.clone().with_comments_added(&edited, &base.text).text, edited.text);
+        assert_eq!(base.with_comments_kept(&edited).text, edited.text);
     }
 
     #[test]
