@@ -17,6 +17,9 @@ pub fn figure_size(ui: &mut Ui, size: &mut UVec2, device: Option<&RenderDevice>)
         Some(device) => limits::RENDER_SIDE.min(device.limits().max_texture_dimension_2d),
         None => limits::RENDER_SIDE,
     };
+    // The suggested size has the view's shape, so a very narrow view suggests a height that cannot be drawn.
+    *size = shrunk_to_fit(*size, max_side);
+
     ui.heading(heading_for("menu-figure"));
     ui.label(tr("figure-text"));
     ui.horizontal(|ui| {
@@ -26,6 +29,12 @@ pub fn figure_size(ui: &mut Ui, size: &mut UVec2, device: Option<&RenderDevice>)
 
     let exports = buttons::row(ui, "cancel", |ui| buttons::default_button(ui, theme::primary(tr("figure-export"))));
     exports.then_some(Action::ChooseFile(Purpose::Figure(*size)))
+}
+
+/// Reduces a size, and keeps its shape, until neither side is longer than `max_side`.
+fn shrunk_to_fit(size: UVec2, max_side: u32) -> UVec2 {
+    let scale = (max_side as f32 / size.max_element() as f32).min(1.0);
+    (size.as_vec2() * scale).round().as_uvec2().max(UVec2::ONE)
 }
 
 fn side_field(ui: &mut Ui, name: String, pixels: &mut u32, max_side: u32) {
