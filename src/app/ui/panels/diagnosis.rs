@@ -28,8 +28,27 @@ pub fn show(
     let Some(mut student_picture) = student_picture else { return };
     ui.separator();
 
+    // egui knows a field by the number of widgets before it, and a scope counts as one. So an option keeps the keyboard
+    // while the diagnosis above it comes and goes.
+    ui.scope(|ui| outcome(ui, &mut student_picture, &mut textures, &mut draft, &mut prober));
+
+    if let Some(picture) = student_picture.picture.clone() {
+        widgets::section(ui, "diagnosis-options", false, |ui| {
+            option_controls(ui, &mut student_picture, &picture, &mut textures);
+        });
+    }
+}
+
+/// Shows the diagnosis, or says that it is still being made.
+fn outcome(
+    ui: &mut Ui,
+    student_picture: &mut StudentPicture,
+    textures: &mut PaneTextures,
+    draft: &mut Draft,
+    prober: &mut Prober,
+) {
     if let Some(diagnosis) = &student_picture.diagnosis {
-        verdict_and_causes(ui, diagnosis, &mut textures);
+        verdict_and_causes(ui, diagnosis, textures);
         if let Some(pixel) = findings(ui, diagnosis) {
             let pixel_center = pixel.as_vec2() + 0.5;
             prober.click = Some(Click {
@@ -46,12 +65,6 @@ pub fn show(
         }
     } else if student_picture.problem.is_none() {
         widgets::note(ui, tr("diagnosis-working"));
-    }
-
-    if let Some(picture) = student_picture.picture.clone() {
-        widgets::section(ui, "diagnosis-options", false, |ui| {
-            option_controls(ui, &mut student_picture, &picture, &mut textures);
-        });
     }
 }
 

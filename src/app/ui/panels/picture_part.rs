@@ -1,11 +1,13 @@
 //! The controls that choose which part of a student's picture is judged, by dragging or by typing.
 
+use std::ops::RangeInclusive;
+
 use bevy::math::{URect, UVec2, Vec2};
 use bevy_egui::egui::{self, Color32, CursorIcon, Image, Pos2, Rect, Sense, Stroke, StrokeKind, TextureId, Ui, vec2};
 
 use crate::app::ui::{theme, widgets};
 use crate::base::tr;
-use crate::diagnose::Picture;
+use crate::diagnose::{MIN_SIDE, Picture};
 
 /// How many pixels an edge moves for each point that its number is dragged.
 const EDGE_STEP: f32 = 0.25;
@@ -66,20 +68,22 @@ fn drag_part(ui: &mut Ui, texture: TextureId, picture_size: UVec2, part: URect) 
 }
 
 /// Shows a number for each edge of the part. Returns the new part if one of them has changed.
+///
+/// Each edge stops short of the opposite one. A number takes effect as it is typed, so the 4 of 400 would cross it.
 fn type_part(ui: &mut Ui, picture_size: UVec2, part: URect) -> Option<URect> {
-    let mut edges = part;
+    let last_start = part.max.saturating_sub(UVec2::splat(MIN_SIDE));
+    let first_end = (part.min + MIN_SIDE).min(picture_size);
+    let mut typed = part;
     ui.columns(4, |columns| {
-        edge_field(&mut columns[0], tr("part-left"), &mut edges.min.x, picture_size.x);
-        edge_field(&mut columns[1], tr("part-top"), &mut edges.min.y, picture_size.y);
-        edge_field(&mut columns[2], tr("part-right"), &mut edges.max.x, picture_size.x);
-        edge_field(&mut columns[3], tr("part-bottom"), &mut edges.max.y, picture_size.y);
+        edge_field(&mut columns[0], tr("part-left"), &mut typed.min.x, 0..=last_start.x);
+        edge_field(&mut columns[1], tr("part-top"), &mut typed.min.y, 0..=last_start.y);
+        edge_field(&mut columns[2], tr("part-right"), &mut typed.max.x, first_end.x..=picture_size.x);
+        edge_field(&mut columns[3], tr("part-bottom"), &mut typed.max.y, first_end.y..=picture_size.y);
     });
-    // This puts edges that have crossed back in order.
-    let typed = URect::from_corners(edges.min, edges.max);
     if typed == part { None } else { Some(typed) }
 }
 
-fn edge_field(ui: &mut Ui, name: String, edge: &mut u32, max: u32) {
+fn edge_field(ui: &mut Ui, name: String, edge: &mut u32, range: RangeInclusive<u32>) {
     let label = ui.weak(name);
-    widgets::whole_number(ui, edge, 0..=max, EDGE_STEP, ui.available_width()).labelled_by(label.id);
+    widgets::whole_number(ui, edge, range, EDGE_STEP, ui.available_width()).labelled_by(label.id);
 }

@@ -1,6 +1,8 @@
 //! The keyboard in fields and dialogs, and the shortcuts.
 
 use super::*;
+use crate::app::ui::Tab;
+use crate::app::viewport::StudentPicture;
 
 #[test]
 fn esc_and_text_that_is_no_number_leave_a_value_as_it_was() {
@@ -15,6 +17,47 @@ fn esc_and_text_that_is_no_number_leave_a_value_as_it_was() {
         assert!(*window.scene() == before, "{text} and {last_key:?}");
         assert!(!window.get::<History>().can_undo(), "{text} and {last_key:?}");
     }
+}
+
+#[test]
+fn a_number_keeps_the_keyboard_after_its_first_digit() {
+    let mut window = TestWindow::room();
+    let mut fields_tried = 0;
+    for tab in Tab::ALL {
+        window.click(&[&tab.label()]);
+        for index in 0..window.harness.query_all_by_role(Role::SpinButton).count() {
+            window.harness.get_all_by_role(Role::SpinButton).nth(index).unwrap().focus();
+            window.settle();
+            window.press(Modifiers::COMMAND, Key::A);
+            window.type_text("1");
+            let has_keyboard = window.harness.get_all_by_role(Role::SpinButton).nth(index).unwrap().is_focused();
+            assert!(has_keyboard, "field {index} of the {tab:?} tab");
+            window.press(Modifiers::NONE, Key::Escape);
+            fields_tried += 1;
+        }
+    }
+    assert!(fields_tried > 20, "{fields_tried}");
+}
+
+#[test]
+fn the_options_of_a_diagnosis_can_be_typed_digit_by_digit() {
+    let folder = Folder::new();
+    let mut window = TestWindow::open(&folder.write("empty.toml", "format = 1"));
+    window.act(Action::UseFile(Purpose::StudentPicture, folder.write("mine.png", plain_png(64, [0; 3]))));
+    let is_diagnosed = |window: &TestWindow| window.get::<StudentPicture>().diagnosis.is_some();
+    window.until(is_diagnosed);
+    window.click(&["How the picture is read"]);
+
+    for (label, digits) in [("Left", "24"), ("Right", "56"), ("Tolerance", "12")] {
+        window.until(is_diagnosed);
+        window.select_field(Role::SpinButton, label);
+        for digit in digits.chars() {
+            window.type_text(&digit.to_string());
+        }
+        window.press(Modifiers::NONE, Key::Enter);
+    }
+    let options = window.get::<StudentPicture>().options;
+    assert_eq!((options.part, options.tolerance), (Some(URect::new(24, 0, 56, 64)), 12));
 }
 
 #[test]
