@@ -17,6 +17,7 @@ const MAX_GRID_SIZE: Vec2 = Vec2::new(720.0, 600.0);
 pub struct Chart {
     pub shininess: Vec<f32>,
     pub diffuse: Vec<Vec3>,
+    /// A valid scene has as many of these as of `diffuse`.
     pub specular: Vec<f32>,
 }
 

@@ -54,6 +54,7 @@ impl ShadowMode {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Shadows {
     pub mode: ShadowMode,
+    /// The colour that is blended over a shadow. The mode that uses depth maps ignores it, and the opacity too.
     pub color: Vec3,
     pub opacity: f32,
     /// The settings of the mode that uses depth maps.

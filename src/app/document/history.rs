@@ -13,9 +13,9 @@ const MAX_OBJECTS: usize = 300_000;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Gesture {
     /// The user is dragging something, or typing one value.
-    Pointer,
+    Adjusting,
     /// The user is holding down some of the steering keys.
-    Keys,
+    Steering,
 }
 
 #[derive(bevy::prelude::Resource, Default)]

@@ -28,10 +28,10 @@ fn record_moves(mut editor: Editor, steering: Res<Steering>, mut bodies: Query<(
     }
 
     if !moved_poses.is_empty() {
-        editor.edit(Some(Gesture::Keys), |scene| move_objects(scene, &moved_poses));
+        editor.edit(Some(Gesture::Steering), |scene| move_objects(scene, &moved_poses));
     }
     if !steering.is_active() {
-        editor.history.end(Gesture::Keys);
+        editor.history.end(Gesture::Steering);
     }
 }
 

@@ -1,6 +1,8 @@
 //! Handles the text that the user types into the window's editor: the scene's text, and its shader's.
 //!
 //! The text belongs to the document from the first key press, so it counts as unsaved work even while it has an error.
+//! As soon as it has none, it is *applied*: its changes become an edit of the scene. Applied scene text also becomes
+//! the document's *layout*, which is the text whose comments and order of keys Save will keep.
 
 use serde::{Deserialize, Serialize};
 
@@ -38,7 +40,7 @@ pub struct UnappliedText {
     /// The scene and its text when the typing began. Only what differs from this was typed, so whatever else changes
     /// in the meantime is kept.
     pub(super) start: Arc<SceneFile>,
-    /// The document's layout at that time, if that is known.
+    /// The document's layout at that time. It is `None` for text that was restored from a recovery copy.
     pub(super) start_layout: Option<Arc<SceneFile>>,
     /// Whether another version of the scene's file has been loaded since.
     pub(super) has_file_changed: bool,
@@ -138,6 +140,7 @@ struct ParsedText {
 }
 
 impl UnappliedText {
+    /// Reads the text. A typed shader is stored in the scene itself, which then no longer names a shader file.
     fn parse(&self, kind: Text) -> Result<ParsedText> {
         match kind {
             Text::Shader => {
@@ -160,6 +163,7 @@ impl UnappliedText {
 pub fn apply_text(mut document: ResMut<Document>, mut editor: Editor, mut notices: ResMut<Notices>) {
     for kind in Text::ALL {
         let Some(unapplied) = document.unapplied_slot(kind).take_if(|unapplied| unapplied.is_new) else { continue };
+        // `start.text` is the scene's text, so only that kind can be compared with it.
         let is_back_at_start = kind == Text::Scene && unapplied.text == unapplied.start.text;
         if is_back_at_start {
             continue;
@@ -193,8 +197,9 @@ fn try_text(kind: Text, unapplied: &UnappliedText, document: &mut Document, edit
     // If the scene has changed since the typing began, a three-way merge keeps both sets of changes.
     let mut merge = Merge::Clean;
     let start = &unapplied.start.scene;
-    if *editor.scene.shown != *start {
-        let merged = editor.scene.merged(start, &scene);
+    let current: &Scene = &editor.scene;
+    if current != start {
+        let merged = current.merged(start, &scene);
         if merged.conflict {
             merge = Merge::Conflict;
         }
@@ -202,7 +207,7 @@ fn try_text(kind: Text, unapplied: &UnappliedText, document: &mut Document, edit
     }
 
     editor.refusal.0 = None;
-    editor.commit(scene, Some(Gesture::Pointer));
+    editor.commit(scene, Some(Gesture::Adjusting));
     if let Some(problem) = editor.refusal.0.take() {
         return Err(problem);
     }

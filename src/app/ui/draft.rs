@@ -26,11 +26,11 @@ pub fn commit(
 ) {
     let context = ui.ctx();
     if context.input(|input| input.pointer.any_pressed()) {
-        editor.history.end(Gesture::Pointer);
+        editor.history.end(Gesture::Adjusting);
         editor.refusal.0 = None;
     }
 
-    editor.commit(std::mem::take(&mut draft.0), Some(Gesture::Pointer));
+    editor.commit(std::mem::take(&mut draft.0), Some(Gesture::Adjusting));
 
     let is_typing = context.text_edit_focused();
     let text_field = if is_typing { context.memory(|memory| memory.focused()) } else { None };
@@ -40,6 +40,6 @@ pub fn commit(
     let is_dragging = context.input(|input| input.pointer.any_down());
     let has_wheel_stopped = context.input(|input| input.time_since_last_scroll()) > WHEEL_PAUSE;
     if !is_dragging && !is_still_typing && has_wheel_stopped {
-        editor.history.end(Gesture::Pointer);
+        editor.history.end(Gesture::Adjusting);
     }
 }

@@ -120,7 +120,8 @@ fn start_exports(
     }
 }
 
-/// Starts to write the pending picture, as soon as all of its panes have been captured.
+/// Starts to write the pending picture, as soon as all of its panes have been captured. If a fault of the GPU has
+/// ended the capture, the picture is given up, and that fault is what the user is told.
 fn compose_picture(
     mut exporting: ResMut<Exporting>,
     mut sides: SplitSides,
@@ -146,6 +147,7 @@ fn compose_picture(
         if is_figure {
             figure.has_labels = true;
             figure.depths = depths.maps.clone();
+            // As in the view, the Compare tab shows no arrows.
             figure.probe = sides.prober.probe.clone().filter(|probe| !probe.is_hidden && state.tab != Tab::Compare);
         }
         exporting.writing = Some(start_writing(figure, file, state.language));

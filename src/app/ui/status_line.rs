@@ -108,7 +108,7 @@ impl Status<'_, '_> {
         } else if self.panes.shows_gpu_draft() {
             RichText::new(if is_turning { tr("status-gpu-draft-turning") } else { tr("status-gpu-draft") })
         } else if self.panes.is_refining() {
-            RichText::new(if is_turning { tr("status-draft") } else { tr("status-refining") })
+            RichText::new(if is_turning { tr("status-refining-turning") } else { tr("status-refining") })
         } else if *self.save_status == SaveStatus::Done {
             saved_message(scene_name(&self.document.target))
         } else if is_on_cpu && self.active.scene.lighting.has_own_shader() {
@@ -116,7 +116,7 @@ impl Status<'_, '_> {
         } else if is_on_cpu {
             RichText::new(tr("status-cpu-done"))
         } else if !CAPABILITIES.has_disk {
-            RichText::new(tr("status-private")).weak()
+            RichText::new(tr("status-files-stay-here")).weak()
         } else {
             return None;
         };

@@ -11,7 +11,7 @@ fn a_gesture_is_one_step_of_history() {
     for shininess in [2.0, 3.0, 4.0] {
         window.set_shininess(shininess);
     }
-    window.world_mut().resource_mut::<History>().end(Gesture::Pointer);
+    window.world_mut().resource_mut::<History>().end(Gesture::Adjusting);
     window.set_shininess(5.0);
 
     for (command, shininess, is_dirty) in [(Edit::Undo, 4.0, true), (Edit::Undo, 1.0, false), (Edit::Redo, 4.0, true)] {
@@ -55,7 +55,7 @@ fn steering_is_unsaved_work_in_the_users_own_file_wherever_that_is_kept() {
     let built_in = builtin::source(builtin::DEFAULT);
     for (file, is_work) in [(dropped, true), (on_disk, true), (built_in, false)] {
         let mut window = TestWindow::open(&file);
-        edit(window.world_mut(), Some(Gesture::Keys), |scene| scene.objects[0].position.x += 1.0);
+        edit(window.world_mut(), Some(Gesture::Steering), |scene| scene.objects[0].position.x += 1.0);
         assert_eq!(window.is_dirty(), is_work, "{file}");
     }
 }

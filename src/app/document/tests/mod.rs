@@ -48,7 +48,7 @@ impl TestWindow {
 
     /// Edits the shininess as a drag of its slider does.
     fn set_shininess(&mut self, value: f32) {
-        edit(self.world_mut(), Some(Gesture::Pointer), |scene| scene.materials[0].optics.shininess = value);
+        edit(self.world_mut(), Some(Gesture::Adjusting), |scene| scene.materials[0].optics.shininess = value);
     }
 
     /// Triggers an event, and runs one frame.

@@ -20,7 +20,7 @@ const OMITTED_KEYS: [&str; 5] = ["name", "cap_attenuation", "size", "label", "la
 pub fn show(InMut(ui): InMut<Ui>, mut editor: TableEditor, mut selection: ResMut<Selection>) {
     let editor = &mut editor;
     let current = editor.scene.light_of(selection.0);
-    fields::labelled(ui, tr("material-editing"), |ui, _| {
+    fields::labelled(ui, tr("item-being-edited"), |ui, _| {
         light_choice(ui, &editor.scene, current, &mut selection);
         widgets::menu(ui, "add", |ui| outline::add_light_buttons(ui, &mut editor.scene, &mut selection));
     });

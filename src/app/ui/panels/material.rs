@@ -34,7 +34,7 @@ pub fn show(InMut(ui): InMut<Ui>, mut editor: TableEditor, mut selection: ResMut
     let selected = selection.0.filter(|id| !matches!(editor.scene.find(*id), Some(Section::Light(_))));
     let material = editor.scene.material_of(selected);
     let object = editor.scene.object_of(selected);
-    fields::labelled(ui, tr("material-editing"), |ui, _| {
+    fields::labelled(ui, tr("item-being-edited"), |ui, _| {
         material_choice(ui, &editor.scene.materials, material, &mut selection);
     });
     ui.separator();

@@ -147,7 +147,7 @@ impl User {
         let scene = Scene::clone(self.get::<CurrentScene>());
         self.app.world_mut().resource_mut::<Document>().type_text(kind, text, &scene);
         self.settle();
-        self.app.world_mut().resource_mut::<History>().end(Gesture::Pointer);
+        self.app.world_mut().resource_mut::<History>().end(Gesture::Adjusting);
     }
 
     fn fix_typos(&mut self) {
