@@ -19,6 +19,13 @@ const LINING_COLOR: Vec3 = Vec3::new(0.62, 0.36, 0.1);
 /// The brightness of every other side of the lining, so that its sides can be told apart.
 const DARKER_SIDE: f32 = 0.72;
 
+/// A pendant's lining looks lit by the bulb. A dark lining around the pale bulb looks like an eye.
+const PENDANT_LINING_COLOR: Vec3 = Vec3::new(1.0, 0.8, 0.36);
+/// The socket joins a pendant's shade to its cord. These are its radius and its two ends, in heights of the shade.
+const SOCKET_RADIUS: f32 = 0.13;
+const SOCKET_BOTTOM: f32 = 0.82;
+const SOCKET_TOP: f32 = 1.28;
+
 /// The radius of the ribs and the cord, in heights of the shade.
 const ROD_RADIUS: f32 = 0.022;
 const ROD_SLICES: u32 = 6;
@@ -38,34 +45,38 @@ pub fn shade() -> Triangles {
     }
 }
 
-pub fn frame_triangle_count() -> u64 {
-    // Each side has one triangle of lining and two ribs. The cord is one more rod.
+pub fn frame_triangle_count(is_pendant: bool) -> u64 {
+    // Each side has one triangle of lining and two ribs. The cord is one more rod, and so is a socket.
     let sides = RIM.len() as u64;
-    sides + (2 * sides + 1) * tessellation::rod_triangle_count(ROD_SLICES)
+    sides + (2 * sides + 1 + u64::from(is_pendant)) * tessellation::rod_triangle_count(ROD_SLICES)
 }
 
 /// The shade's lining, ribs and cord. Without them, an unlit shade has the same colours inside and out, and nothing
 /// shows its edges.
-pub fn frame() -> Triangles {
-    let mut mesh = rod_between(APEX, Vec3::Y * CORD_TOP);
+pub fn frame(is_pendant: bool) -> Triangles {
+    let mut mesh = rod_between(APEX, Vec3::Y * CORD_TOP, ROD_RADIUS);
+    if is_pendant {
+        mesh.append(rod_between(Vec3::Y * SOCKET_BOTTOM, Vec3::Y * SOCKET_TOP, SOCKET_RADIUS));
+    }
     for (side, corner) in RIM.into_iter().enumerate() {
         let next_corner = RIM[(side + 1) % RIM.len()];
         let color = if side % 2 == 0 { LINING_COLOR } else { LINING_COLOR * DARKER_SIDE };
+        let colors = if is_pendant { vec![PENDANT_LINING_COLOR; 3] } else { vec![color * 0.5, color, color] };
         mesh.append(Triangles {
             positions: vec![APEX * LINING_SCALE, next_corner * LINING_SCALE, corner * LINING_SCALE],
-            colors: vec![color * 0.5, color, color],
+            colors,
             indices: vec![[0, 1, 2]],
             ..Triangles::default()
         });
-        mesh.append(rod_between(corner, next_corner));
-        mesh.append(rod_between(corner, APEX));
+        mesh.append(rod_between(corner, next_corner, ROD_RADIUS));
+        mesh.append(rod_between(corner, APEX, ROD_RADIUS));
     }
     mesh
 }
 
-/// A rib or the cord. Like the lining that it is joined to, it has colours but no normals or texture coordinates.
-fn rod_between(from: Vec3, to: Vec3) -> Triangles {
-    let upright = tessellation::rod(ROD_RADIUS, 0.0, from.distance(to), ROD_SLICES);
+/// A rib, the cord or the socket. Like the lining that it is joined to, it has colours but no normals or texture coordinates.
+fn rod_between(from: Vec3, to: Vec3, radius: f32) -> Triangles {
+    let upright = tessellation::rod(radius, 0.0, from.distance(to), ROD_SLICES);
     let rotation = Quat::from_rotation_arc(Vec3::Y, (to - from).normalize());
     Triangles {
         positions: upright.positions.iter().map(|&position| from + rotation * position).collect(),

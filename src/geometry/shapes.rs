@@ -53,8 +53,10 @@ pub enum Shape {
         length: f32,
     },
     LampShade,
-    /// A lamp shade's lining, ribs and cord.
-    LampFrame,
+    /// A lamp shade's lining, ribs and cord. A pendant's lining is bright, and it also has a socket.
+    LampFrame {
+        is_pendant: bool,
+    },
     /// An infinite plane through the origin.
     Plane {
         normal: Vec3,
@@ -82,7 +84,7 @@ impl Hash for Shape {
             Self::Frustum { radius, height, slices, .. } => Vec3::new(radius, height, slices as f32),
             Self::Torus { radius, tube_radius, slices, .. } => Vec3::new(radius, tube_radius, slices as f32),
             Self::Axis { radius, start, length } => Vec3::new(radius, start, length),
-            Self::LampShade | Self::LampFrame => Vec3::ZERO,
+            Self::LampShade | Self::LampFrame { .. } => Vec3::ZERO,
             Self::Plane { normal } => normal,
             Self::Triangles { ref vertices, .. } => vertices.iter().take(3).sum(),
         };
@@ -106,7 +108,7 @@ impl Shape {
             Self::Triangles { ref vertices, ref faces, .. } => corners(vertices, faces).len() as u64 / 3,
             Self::Box { .. } => 12,
             Self::LampShade => lamp::SHADE_TRIANGLE_COUNT,
-            Self::LampFrame => lamp::frame_triangle_count(),
+            Self::LampFrame { is_pendant } => lamp::frame_triangle_count(is_pendant),
         }
     }
 
@@ -123,7 +125,7 @@ impl Shape {
             | Self::Torus { .. }
             | Self::Axis { .. }
             | Self::LampShade
-            | Self::LampFrame
+            | Self::LampFrame { .. }
             | Self::Triangles { .. } => None,
         }
     }
@@ -148,7 +150,7 @@ impl Shape {
             Self::Quad { corners } => tessellation::quad(corners),
             Self::Box { size } => tessellation::cuboid(size),
             Self::LampShade => lamp::shade(),
-            Self::LampFrame => lamp::frame(),
+            Self::LampFrame { is_pendant } => lamp::frame(is_pendant),
             Self::Plane { normal } => tessellation::plane(normal),
             Self::Triangles { ref vertices, ref normals, ref colors, ref faces } => {
                 listed_triangles(vertices, normals, colors, faces)
@@ -187,6 +189,14 @@ fn listed_triangles(vertices: &Rows, normals: &Rows, colors: &Rows, faces: &Rows
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    /// The frame's lining faces inward, so the frame has no volume to test.
+    #[test]
+    fn a_lamps_frame_has_its_stated_count() {
+        for frame in [false, true].map(|is_pendant| Shape::LampFrame { is_pendant }) {
+            assert_eq!(frame.build().indices.len() as u64, frame.triangle_count(), "{frame:?}");
+        }
+    }
 
     #[test]
     fn shapes_have_their_stated_counts_and_wind_as_their_normals_point() {

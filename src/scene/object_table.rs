@@ -35,6 +35,7 @@ impl Table for Object {
             field("angle", real(&mut self.angle, NumberRange::ANY, -180.0..=180.0), "glRotate"),
             field("matrix", Slot::Matrix(&mut self.matrix), "glMultMatrix"),
             field("shading", Slot::Choice(&mut self.shading), "glShadeModel"),
+            field("name_zh", Slot::Line(&mut self.chinese_name), ""),
             field("label", Slot::Line(&mut self.caption.text), ""),
             field("label_zh", Slot::Line(&mut self.caption.chinese), ""),
             field("visible", Slot::Flag(&mut self.visible), ""),
@@ -79,10 +80,14 @@ fn shape_fields(keys: &mut ShapeKeys) -> Vec<Field<'_>> {
         ],
         ShapeKeys::Teapot => Vec::new(),
         ShapeKeys::Globe(globe) => globe_fields(globe),
-        ShapeKeys::Lamp { light, frame } => vec![
-            field("light", Slot::Count(light, 0..=limits::LIGHTS as u32 - 1), "GL_LIGHTi"),
-            field("frame", Slot::Flag(frame), ""),
-        ],
+        ShapeKeys::Lamp { light, frame, pendant } => {
+            let has_frame = *frame;
+            vec![
+                field("light", Slot::Count(light, 0..=limits::LIGHTS as u32 - 1), "GL_LIGHTi"),
+                field("frame", Slot::Flag(frame), ""),
+                field("pendant", Slot::Flag(pendant), "").only_if(has_frame),
+            ]
+        }
         ShapeKeys::Mesh(mesh) => mesh_fields(mesh),
         ShapeKeys::Plane { normal } => vec![field("normal", Slot::Vector(normal, DIRECTION_STEP), "glNormal")],
         ShapeKeys::Triangles(triangles) => triangle_fields(triangles),

@@ -70,6 +70,8 @@ pub enum ShapeKeys {
         light: u32,
         /// Whether the lamp has a lining, ribs and a cord.
         frame: bool,
+        /// Whether the frame is that of a pendant lamp, with a bright lining and a socket.
+        pendant: bool,
     },
     Mesh(MeshKeys),
     Plane {
@@ -216,7 +218,7 @@ impl ShapeKeys {
             }
             ShapeKind::Teapot => Self::Teapot,
             ShapeKind::Globe => Self::Globe(GlobeKeys::default()),
-            ShapeKind::Lamp => Self::Lamp { light: 0, frame: false },
+            ShapeKind::Lamp => Self::Lamp { light: 0, frame: false, pendant: false },
             ShapeKind::Mesh => Self::Mesh(MeshKeys::default()),
             ShapeKind::Plane => Self::Plane { normal: Vec3::Y },
             ShapeKind::Triangles => Self::Triangles(TriangleKeys::new(&[Vec3::NEG_X, Vec3::X, Vec3::Y * 1.5])),
@@ -314,7 +316,9 @@ impl ShapeKeys {
                 vec![sphere, axis]
             }
             Self::Lamp { frame: false, .. } => vec![Shape::LampShade, LAMP_BULB],
-            Self::Lamp { frame: true, .. } => vec![Shape::LampShade, LAMP_BULB, Shape::LampFrame],
+            Self::Lamp { frame: true, pendant, .. } => {
+                vec![Shape::LampShade, LAMP_BULB, Shape::LampFrame { is_pendant: *pendant }]
+            }
             Self::Teapot | Self::Mesh(_) => Vec::new(),
             Self::Plane { normal } => vec![Shape::Plane { normal: *normal }],
             Self::Triangles(triangles) => vec![Shape::Triangles {
