@@ -71,11 +71,17 @@ impl Scene {
         } else {
             return false;
         };
-        let material = &mut self.materials[index];
-        // The Earth's oceans would go on shining through the new picture.
-        material.specular_map.take_if(|map| map.file_name() == OCEAN_MASK);
-        material.texture = Some(image);
+        self.remove_texture(index);
+        self.materials[index].texture = Some(image);
         true
+    }
+
+    /// Takes the texture off the material at this index.
+    pub fn remove_texture(&mut self, index: usize) {
+        let material = &mut self.materials[index];
+        // The Earth's oceans would go on shining without it.
+        material.specular_map.take_if(|map| map.file_name() == OCEAN_MASK);
+        material.texture = None;
     }
 
     /// Makes every key that names the file `old` name the file `new`.

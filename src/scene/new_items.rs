@@ -1,33 +1,34 @@
-//! Adds lights, materials and objects to a scene, with a name, a place and a size that suit it.
+//! Adds lights, materials and objects to a scene, with a name and a brightness that suit it.
 
 use bevy::math::Vec3;
 
+use super::item::HasChineseName;
 use super::{Id, Item, Light, Material, MeshKeys, Object, Scene, Section, ShapeKeys, ShapeKind};
-use crate::base::{Choice, Source};
+use crate::base::{Choice, Language, Source};
 use crate::optics::lighting::LightKind;
 
 // Lengths here are in view units: see `Scene::view_unit`.
 
-/// The height of the view is about 2 to this power, in view units.
-const VIEW_HEIGHT_LOG2: f32 = 3.5;
 /// A new model is scaled to fill a sphere of this diameter.
 const MODEL_DIAMETER: f32 = 3.0;
-/// The places that are tried for a new object, as steps to the right of the point that the camera looks at.
-const PLACE_STEPS: [f32; 5] = [0.0, 1.0, -1.0, 2.0, -2.0];
-/// The length of one such step.
-const PLACE_SPACING: f32 = 3.5;
-/// A place is free if every other object is further away than this. It is the width of a new sphere.
-const FREE_DISTANCE: f32 = 2.0;
-/// A new object's position is rounded to this many steps in one unit of the scene, so that it is short in the file.
-const POSITION_STEPS_PER_UNIT: f32 = 100.0;
-/// A new quad or plane is lowered by this much. Level with the eye, it would be seen edge on.
-const FLAT_SHAPE_DROP: f32 = 2.0;
-/// A new quad or plane is made this many times larger than other shapes.
-const FLAT_SHAPE_SCALE: f32 = 2.0;
 /// A copy of an object is moved this far to the right. Otherwise it would seem that nothing had happened.
 const COPY_OFFSET: f32 = 2.0;
 /// A new light is this far to the right of, above and in front of the point that the camera looks at.
 const LIGHT_OFFSET: Vec3 = Vec3::new(3.0, 4.0, 3.0);
+
+/// A new light is never dimmer than this, even in a scene that is fully lit, or it would seem to do nothing.
+const MIN_LIGHT_STRENGTH: f32 = 0.3;
+/// A new light's strength is rounded to tenths, and a new material's colours to hundredths.
+const STRENGTH_STEPS_PER_UNIT: f32 = 10.0;
+const COLOR_STEPS_PER_UNIT: f32 = 100.0;
+/// A new spot's cone, in degrees from its axis. It is narrow enough for its pool of light to be in view.
+const SPOT_CUTOFF: f32 = 25.0;
+/// With this exponent, a new spot has a third of its strength at the edge of its cone.
+const SPOT_EXPONENT: f32 = 12.0;
+/// A new material is dimmed in a scene that has more ambient light than this, so that it keeps a dark side.
+const USUAL_AMBIENT_LIGHT: f32 = 0.3;
+/// The same for the diffuse light, so that its lit side does not burn out.
+const USUAL_DIFFUSE_LIGHT: f32 = 1.0;
 
 /// New materials take these colours in turn, so that new objects can be told apart.
 const MATERIAL_COLORS: [Vec3; 5] = [
@@ -44,13 +45,14 @@ impl Scene {
     pub fn add_object(&mut self, shape: ShapeKind, file: Option<Source>) -> Id {
         let file_stem = file.as_ref().and_then(|file| file.path().file_stem());
         let name = file_stem.map_or_else(|| shape.name().to_owned(), |stem| stem.to_string_lossy().into_owned());
-        let mut object = Object::new(shape);
+        let chinese_name = if file.is_some() { String::new() } else { label_if_chinese(&shape) };
+        let mut object = Object { chinese_name: chinese_name.clone(), ..Object::new(shape) };
         match shape {
             ShapeKind::Lamp => {
                 if self.lights.is_empty() {
                     self.add_light(LightKind::Point);
                 }
-                object.shape_keys = ShapeKeys::Lamp { light: self.lights.len() as u32 - 1, frame: true };
+                object.shape_keys = ShapeKeys::Lamp { light: self.lights.len() as u32 - 1, frame: true, pendant: true };
             }
             ShapeKind::Mesh => {
                 object.shape_keys = ShapeKeys::Mesh(MeshKeys { file, fit: MODEL_DIAMETER, ..MeshKeys::default() });
@@ -58,56 +60,67 @@ impl Scene {
             }
             _ => {
                 self.add_material(shape.name());
-                object.material = self.materials.last().map(|material| material.name.clone()).unwrap_or_default();
+                if let Some(material) = self.materials.last_mut() {
+                    material.chinese_name = with_number_of(&chinese_name, &material.name);
+                    object.material.clone_from(&material.name);
+                }
                 self.place_in_view(&mut object);
             }
         }
         push_as_new(&mut self.objects, object, &name)
     }
 
-    /// Gives a new object a free place near the middle of the view, and a size that suits the view.
-    fn place_in_view(&self, object: &mut Object) {
-        let unit = self.view_unit();
-        let right = self.camera.axes().x_axis;
-        let places = PLACE_STEPS.map(|step| self.camera.look_at + right * step * PLACE_SPACING * unit);
-        let is_free = |place: &Vec3| {
-            let mut solids =
-                self.objects.iter().filter(|other| !matches!(other.shape, ShapeKind::Quad | ShapeKind::Lamp));
-            solids.all(|solid| solid.position.distance(*place) > FREE_DISTANCE * unit)
-        };
-        let place = places.into_iter().find(is_free).unwrap_or(places[0]);
-        object.position = (place * POSITION_STEPS_PER_UNIT).round() / POSITION_STEPS_PER_UNIT;
-        object.scale = Vec3::splat(unit);
-        if object.shape.is_flat() {
-            object.position.y -= FLAT_SHAPE_DROP * unit;
-            object.scale *= FLAT_SHAPE_SCALE;
-        }
-    }
-
-    /// A length that looks modest from the camera: about a tenth of the view's height, rounded to a power of two.
-    fn view_unit(&self) -> f32 {
-        let view_height = self.camera.height_at(self.camera.position.distance(self.camera.look_at));
-        (view_height.log2() - VIEW_HEIGHT_LOG2).round().exp2()
-    }
-
-    /// Adds a light that shines on the point that the camera looks at.
+    /// Adds a light that shines on the point that the camera looks at. It is as strong as the scene has room for.
     pub fn add_light(&mut self, kind: LightKind) -> Id {
-        let mut light = Light::default();
+        let mut light = Light { chinese_name: label_if_chinese(&kind), ..Light::default() };
         let offset = (self.camera.axes() * LIGHT_OFFSET).round();
         light.optics.kind = kind;
         light.optics.position = self.camera.look_at + offset * self.view_unit();
         if kind.has_direction() {
             light.optics.direction = -offset;
         }
+        if kind.has_cone() {
+            light.optics.spot_cutoff = SPOT_CUTOFF;
+            light.optics.spot_exponent = SPOT_EXPONENT;
+        }
+        light.optics.diffuse = Vec3::splat(self.spare_light());
+        light.optics.specular = light.optics.diffuse;
         push_as_new(&mut self.lights, light, kind.name())
+    }
+
+    /// The ambient light and the diffuse light of the whole scene, each by its strongest channel.
+    fn total_light(&self) -> (f32, f32) {
+        let lights = || self.lights.iter().filter(|light| light.enabled).map(|light| light.optics);
+        let ambient = self.lighting.model.ambient + lights().map(|light| light.ambient).sum::<Vec3>();
+        (ambient.max_element(), lights().map(|light| light.diffuse).sum::<Vec3>().max_element())
+    }
+
+    /// The strongest further light under which no material burns out, from [`MIN_LIGHT_STRENGTH`] to 1.
+    fn spare_light(&self) -> f32 {
+        let (ambient, diffuse) = self.total_light();
+        let mut strength: f32 = 1.0;
+        for material in self.materials.iter().map(|material| material.optics) {
+            let kd = material.diffuse.max_element();
+            if kd > 0.0 {
+                strength = strength.min((1.0 - material.ambient.max_element() * ambient - kd * diffuse) / kd);
+            }
+        }
+        let rounded = (strength * STRENGTH_STEPS_PER_UNIT).floor() / STRENGTH_STEPS_PER_UNIT;
+        if diffuse == 0.0 { 1.0 } else { rounded.max(MIN_LIGHT_STRENGTH) }
+    }
+
+    /// The ambient and diffuse colours that make a surface look like `color` under this scene's lights.
+    fn exposed_colors(&self, color: Vec3) -> (Vec3, Vec3) {
+        let (ambient, diffuse) = self.total_light();
+        let dimmed = |share: f32| (color * share.min(1.0) * COLOR_STEPS_PER_UNIT).round() / COLOR_STEPS_PER_UNIT;
+        (dimmed(USUAL_AMBIENT_LIGHT / ambient), dimmed(USUAL_DIFFUSE_LIGHT / diffuse))
     }
 
     /// Adds a coloured material with a highlight. If `name` is taken, a number is added to it.
     pub fn add_material(&mut self, name: &str) -> Id {
         let color = MATERIAL_COLORS[self.materials.len() % MATERIAL_COLORS.len()];
         let mut material = Material::default();
-        material.optics.ambient = color;
-        material.optics.diffuse = color;
+        (material.optics.ambient, material.optics.diffuse) = self.exposed_colors(color);
         material.optics.specular = Vec3::splat(0.4);
         material.optics.shininess = 32.0;
         push_as_new(&mut self.materials, material, name)
@@ -119,9 +132,9 @@ impl Scene {
         let name = self.objects[object].label();
         self.add_material(&name);
         let index = self.materials.len() - 1;
+        let colors = self.exposed_colors(Vec3::splat(0.8));
         let material = &mut self.materials[index];
-        material.optics.ambient = Vec3::splat(0.5);
-        material.optics.diffuse = Vec3::splat(0.8);
+        (material.optics.ambient, material.optics.diffuse) = colors;
         self.objects[object].material = material.name.clone();
         index
     }
@@ -148,16 +161,17 @@ impl Scene {
 }
 
 /// Adds a copy of an item, under a name like the original's.
-fn push_copy<T: Item>(items: &mut Vec<T>, copy: T) -> Id {
+fn push_copy<T: HasChineseName>(items: &mut Vec<T>, copy: T) -> Id {
     let name = copy.name().to_owned();
     push_as_new(items, copy, &name)
 }
 
 /// Adds an item with a new ID, and with an unused name that is like `name`. An empty name stays empty.
-fn push_as_new<T: Item>(items: &mut Vec<T>, mut item: T, name: &str) -> Id {
+fn push_as_new<T: HasChineseName>(items: &mut Vec<T>, mut item: T, name: &str) -> Id {
     item.set_id(Id::unique());
     let name = if name.is_empty() { String::new() } else { unused_name(items, name) };
     item.rename(&name);
+    item.set_chinese_name(with_number_of(item.chinese_name(), &name));
     let id = item.id();
     items.push(item);
     id
@@ -165,10 +179,7 @@ fn push_as_new<T: Item>(items: &mut Vec<T>, mut item: T, name: &str) -> Id {
 
 /// For "box" or "box 7", returns the first of "box", "box 2", "box 3" and so on that no item has.
 fn unused_name<T: Item>(items: &[T], wanted: &str) -> String {
-    let stem = match wanted.rsplit_once(' ') {
-        Some((stem, number)) if number.parse::<u32>().is_ok() => stem,
-        _ => wanted,
-    };
+    let stem = without_number(wanted);
     let mut name = stem.to_owned();
     let mut number = 1;
     while items.iter().any(|item| item.name() == name) {
@@ -176,4 +187,25 @@ fn unused_name<T: Item>(items: &[T], wanted: &str) -> String {
         name = format!("{stem} {number}");
     }
     name
+}
+
+/// For "box 7" or "box", returns "box".
+fn without_number(name: &str) -> &str {
+    match name.rsplit_once(' ') {
+        Some((stem, number)) if number.parse::<u32>().is_ok() => stem,
+        _ => name,
+    }
+}
+
+/// Gives a Chinese name the number at the end of the item's other name. An empty name stays empty.
+fn with_number_of(chinese_name: &str, name: &str) -> String {
+    if chinese_name.is_empty() {
+        return String::new();
+    }
+    format!("{}{}", without_number(chinese_name), &name[without_number(name).len()..])
+}
+
+/// The Chinese name for a new item of this kind. Only a user who reads Chinese gets one.
+fn label_if_chinese(kind: &dyn Choice) -> String {
+    if Language::current() == Language::Chinese { kind.label() } else { String::new() }
 }

@@ -5,7 +5,7 @@ use bevy::math::Vec3;
 use super::SMALL;
 use crate::optics::lighting::{LightKind, Shading};
 use crate::scene::{Item, Object, ShapeKeys, ShapeKind, SphereKeys, builtin};
-use crate::testing::parse;
+use crate::testing::{built_in, parse};
 
 #[test]
 fn set_reaches_items_by_name_and_number_and_checks_the_result() {
@@ -42,4 +42,39 @@ fn references_follow_renames_and_deletions() {
     assert_eq!(scene.objects[0].material, "");
     assert_eq!(scene.objects[1].lamp_light(), Some(0));
     assert!(scene.validate().is_ok());
+}
+
+#[test]
+fn objects_that_are_added_to_the_room_are_inside_it_apart_and_not_burnt_out() {
+    let mut scene = built_in("globe-room").file.scene;
+    let first_new = scene.objects.len();
+    for _ in 0..10 {
+        scene.add_object(ShapeKind::Sphere, None);
+        let (new, earlier) = scene.objects[first_new..].split_last().unwrap();
+        let radius = new.scale.x;
+        assert!(new.position.x.abs() + radius <= 10.0 && new.position.y - radius >= -2.0, "{}", new.position);
+        assert!(new.position.distance(scene.objects[0].position) >= 2.0 + radius);
+        assert!(earlier.iter().all(|other| other.position.distance(new.position) >= 2.0 * radius));
+
+        // The room has an ambient light of 2 and a diffuse light of 2.
+        let material = scene.materials.last().unwrap().optics;
+        assert!((2.0 * material.ambient + 2.0 * material.diffuse).max_element() <= 1.05);
+    }
+}
+
+#[test]
+fn only_the_first_light_of_a_scene_is_added_at_full_strength() {
+    let mut scene = parse("material.white.diffuse = 1");
+    scene.add_light(LightKind::Point);
+    scene.add_light(LightKind::Spot);
+    assert_eq!([scene.lights[0].optics.diffuse.x, scene.lights[1].optics.diffuse.x], [1.0, 0.3]);
+}
+
+#[test]
+fn chinese_names_show_only_in_chinese_and_follow_a_copy() {
+    let mut scene = built_in("globe-room").file.scene;
+    scene.duplicate(scene.objects[0].id());
+    assert_eq!(scene.translated_name("globe 2"), "globe 2");
+    crate::base::Language::Chinese.set_current();
+    assert_eq!(scene.translated_name("globe 2"), "地球仪 2");
 }
