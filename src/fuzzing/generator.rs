@@ -192,6 +192,8 @@ impl Generator<'_> {
                 **rows = self.pick(&[points.clone(), points, vec![Vec3::new(2.0, 1.0, 0.0)]]).into();
             }
             Slot::MaterialNames(names) => **names = (0..3).map(|_| self.material_name()).collect(),
+            Slot::Lines(lines) => **lines = vec![self.pick(&TEXTS).to_owned()],
+            Slot::Interval(ends) => **ends = Some([self.number(-2.0, 0.0), self.number(0.0, 2.0)].into()),
             Slot::Named(numbers) => {
                 numbers.insert("bands".to_owned(), self.number(1.0, 6.0));
             }

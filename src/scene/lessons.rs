@@ -15,10 +15,14 @@ pub fn listing(folder: &Source) -> Vec<Source> {
     files
 }
 
-/// The scene files of a folder that have a lesson, each with that lesson, in the order of their names.
-pub fn lessons_in(folder: &Source) -> impl Iterator<Item = (Source, Lesson)> + use<> {
+/// The scene files of a folder that have a lesson, each with that lesson. They are sorted by the key `order`, and then
+/// by their names.
+pub fn lessons_in(folder: &Source) -> Vec<(Source, Lesson)> {
     let files = listing(folder).into_iter().filter(|file| file.extension() == "toml").take(limits::LESSONS);
-    files.filter_map(|file| read_lesson(&file).map(|lesson| (file, lesson)))
+    let mut lessons: Vec<(Source, Lesson)> =
+        files.filter_map(|file| read_lesson(&file).map(|lesson| (file, lesson))).collect();
+    lessons.sort_by_key(|(_, lesson)| if lesson.order == 0 { u32::MAX } else { lesson.order });
+    lessons
 }
 
 /// Reads a scene file's lesson. A lesson with an error counts as an empty one, so it stays in the list, and opening it
@@ -33,7 +37,7 @@ fn read_lesson(file: &Source) -> Option<Lesson> {
 }
 
 fn first_lesson(folder: &Source) -> Option<Source> {
-    lessons_in(folder).next().map(|(file, _)| file)
+    lessons_in(folder).into_iter().next().map(|(file, _)| file)
 }
 
 /// The scene file to read when the user opens `target`. A folder opens at its first lesson, a zip file at a scene

@@ -19,6 +19,7 @@ impl Scene {
         adopt_ids(&mut self.lights, &previous.lights);
         adopt_ids(&mut self.materials, &previous.materials);
         adopt_ids(&mut self.objects, &previous.objects);
+        adopt_ids(&mut self.lesson.steps, &previous.lesson.steps);
     }
 
     /// Merges `self`, which is our version, with `theirs`. Where both changed a key, theirs wins. If the result would
@@ -34,6 +35,7 @@ impl Scene {
         scene.lights = merge_list(&self.lights, &base.lights, &theirs.lights, &mut conflict);
         scene.materials = merge_list(&self.materials, &base.materials, &theirs.materials, &mut conflict);
         scene.objects = merge_list(&self.objects, &base.objects, &theirs.objects, &mut conflict);
+        scene.lesson.steps = merge_list(&self.lesson.steps, &base.lesson.steps, &theirs.lesson.steps, &mut conflict);
 
         let material_names: HashSet<&str> = scene.materials.iter().map(Item::name).collect();
         let has_repeated_name = material_names.len() < scene.materials.len();
@@ -111,7 +113,7 @@ fn merge_table(ours: &mut dyn Table, base: &mut dyn Table, theirs: &mut dyn Tabl
     conflict
 }
 
-/// Merges the lights, the materials or the objects. The result has their order, and the items that we added come last.
+/// Merges the lights, the materials, the objects or the steps. The result has their order, and the items that we added come last.
 fn merge_list<T: Item>(ours: &[T], base: &[T], theirs: &[T], conflict: &mut bool) -> Vec<T> {
     let ours_by_id = by_id(ours);
     let base_by_id = by_id(base);

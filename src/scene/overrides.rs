@@ -1,10 +1,13 @@
-//! Applies the command line's `--set table.key=value` to a scene.
+//! Gets and sets a scene's keys by their paths, as the command line's `--set table.key=value` and a lesson's steps do.
 
 use std::path::Path;
 
 use super::schema::{KeyValue, NumberRange, Slot, nearest, unknown_key};
 use super::{Item, Scene, Section};
 use crate::base::{Diagnostic, Message, Result, Source, msg};
+
+/// The path of the table that holds the values of a shader's sliders.
+pub(super) const SLIDERS: &str = "lighting.sliders";
 
 impl Scene {
     /// Applies each assignment in turn, and validates the result. Paths are relative to `scene_file`.
@@ -21,9 +24,9 @@ impl Scene {
     }
 
     /// Sets the key that `path` names, such as `camera.fov`, to a value as the user wrote it.
-    fn assign(&mut self, path: &str, written: &str, scene_file: &Source) -> Result<(), Message> {
+    pub(super) fn assign(&mut self, path: &str, written: &str, scene_file: &Source) -> Result<(), Message> {
         let (table_path, key) = path.rsplit_once('.').ok_or_else(|| msg!("set-syntax"))?;
-        if table_path == "lighting.sliders" {
+        if table_path == SLIDERS {
             let value = KeyValue::parse_toml(written).unwrap_or(KeyValue::Other);
             self.lighting.sliders.insert(key.to_owned(), value.to_number(&NumberRange::ANY)?);
             return Ok(());
@@ -35,6 +38,36 @@ impl Scene {
             table.set(key, &value, scene_file)?;
         }
         Ok(())
+    }
+
+    /// The value of the key that `path` names, in each table that it names. A slider that has not been moved has none.
+    pub fn values_at(&self, path: &str) -> Result<Vec<KeyValue>, Message> {
+        let (table_path, key) = path.rsplit_once('.').ok_or_else(|| msg!("condition-syntax"))?;
+        if table_path == SLIDERS {
+            return Ok(self.lighting.sliders.get(key).copied().map(KeyValue::Number).into_iter().collect());
+        }
+        let mut found = Vec::new();
+        for section in self.sections_at(table_path)? {
+            let values = self.values(section);
+            let Some((_, value)) = values.iter().find(|(name, _)| *name == key) else {
+                return Err(unknown_key(key, values.iter().map(|(name, _)| *name).collect()));
+            };
+            found.push(value.clone());
+        }
+        Ok(found)
+    }
+
+    /// Gives the key that `path` names the value that it has in `other`. It does nothing if either scene lacks it.
+    pub(super) fn copy_value(&mut self, path: &str, other: &Self) {
+        let Some((table_path, key)) = path.rsplit_once('.') else { return };
+        let Ok(values) = other.values_at(path) else { return };
+        if table_path == SLIDERS {
+            self.lighting.sliders.remove(key);
+            self.lighting.sliders.extend(other.lighting.sliders.get(key).map(|value| (key.to_owned(), *value)));
+        }
+        for (section, value) in self.sections_at(table_path).unwrap_or_default().into_iter().zip(values) {
+            self.table(section).set(key, &value, &Source::nowhere()).ok();
+        }
     }
 
     /// The tables that a path names. `material.*`, `light.*` and `object.*` name all the tables of their kind.
@@ -55,6 +88,7 @@ impl Scene {
         match key {
             "light" => index_by_number_or_name(&self.lights, name).map(Section::Light),
             "object" => index_by_number_or_name(&self.objects, name).map(Section::Object),
+            "step" => index_by_number_or_name(&self.lesson.steps, name).map(Section::Step),
             "material" => index_by_name(&self.materials, name).map(Section::Material),
             _ => {
                 let section = Section::SINGLE.into_iter().find(|section| section.key() == path);

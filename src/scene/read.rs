@@ -41,7 +41,11 @@ impl SceneFile {
         }
         let reader = TomlReader::new(&source, &text)?;
         let scene = reader.read_scene()?;
-        let remarks = Remarks { without_shininess: reader.missing_shininess_warnings(&scene), ..Remarks::default() };
+        let remarks = Remarks {
+            warnings: reader.step_warnings(&scene),
+            without_shininess: reader.missing_shininess_warnings(&scene),
+            ..Remarks::default()
+        };
         Ok(Self { source, text, scene, remarks })
     }
 

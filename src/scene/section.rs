@@ -17,6 +17,7 @@ pub enum Section {
     Light(usize),
     Material(usize),
     Object(usize),
+    Step(usize),
 }
 
 impl Section {
@@ -37,12 +38,16 @@ impl Section {
             Self::Light(_) => "light",
             Self::Material(_) => "material",
             Self::Object(_) => "object",
+            Self::Step(_) => "step",
         }
     }
 
     /// The top-level key of every kind of table.
     pub fn all_keys() -> impl Iterator<Item = &'static str> + Clone {
-        Self::SINGLE.into_iter().chain([Self::Light(0), Self::Material(0), Self::Object(0)]).map(Self::key)
+        Self::SINGLE
+            .into_iter()
+            .chain([Self::Light(0), Self::Material(0), Self::Object(0), Self::Step(0)])
+            .map(Self::key)
     }
 }
 
@@ -60,6 +65,7 @@ impl Scene {
             Section::Light(index) => &mut self.lights[index],
             Section::Material(index) => &mut self.materials[index],
             Section::Object(index) => &mut self.objects[index],
+            Section::Step(index) => &mut self.lesson.steps[index],
         }
     }
 
@@ -72,9 +78,10 @@ impl Scene {
             .chain((0..self.lights.len()).map(Section::Light))
             .chain((0..self.materials.len()).map(Section::Material))
             .chain((0..self.objects.len()).map(Section::Object))
+            .chain((0..self.lesson.steps.len()).map(Section::Step))
     }
 
-    /// Finds the light, material or object that has this ID.
+    /// Finds the light, material, object or step that has this ID.
     pub fn find(&self, id: Id) -> Option<Section> {
         fn index_of<T: Item>(items: &[T], id: Id) -> Option<usize> {
             items.iter().position(|item| item.id() == id)
@@ -83,14 +90,16 @@ impl Scene {
             .map(Section::Light)
             .or_else(|| index_of(&self.materials, id).map(Section::Material))
             .or_else(|| index_of(&self.objects, id).map(Section::Object))
+            .or_else(|| index_of(&self.lesson.steps, id).map(Section::Step))
     }
 
-    /// The ID of a light, a material or an object. The other tables have none.
+    /// The ID of a light, a material, an object or a step. The other tables have none.
     pub fn id_of(&self, section: Section) -> Option<Id> {
         match section {
             Section::Light(index) => Some(self.lights[index].id()),
             Section::Material(index) => Some(self.materials[index].id()),
             Section::Object(index) => Some(self.objects[index].id()),
+            Section::Step(index) => Some(self.lesson.steps[index].id()),
             _ => None,
         }
     }
@@ -109,6 +118,7 @@ impl Scene {
             Section::Light(index) => Box::new(self.lights[index].clone()),
             Section::Material(index) => Box::new(self.materials[index].clone()),
             Section::Object(index) => Box::new(self.objects[index].clone()),
+            Section::Step(index) => Box::new(self.lesson.steps[index].clone()),
         };
         copy.values()
     }
@@ -116,7 +126,9 @@ impl Scene {
     /// The table's name as `--set` and error messages spell it, such as `camera`, `light.0` or `material.gold`.
     pub fn path(&self, section: Section) -> String {
         match section {
-            Section::Light(index) | Section::Object(index) => format!("{}.{index}", section.key()),
+            Section::Light(index) | Section::Object(index) | Section::Step(index) => {
+                format!("{}.{index}", section.key())
+            }
             Section::Material(index) => format!("material.{}", self.materials[index].name),
             _ => section.key().to_owned(),
         }

@@ -144,6 +144,7 @@ impl Table for Lesson {
             field("title_zh", Slot::Line(&mut self.chinese.title), ""),
             field("text_zh", Slot::Prose(&mut self.chinese.text), ""),
             field("task_zh", Slot::Prose(&mut self.chinese.task), ""),
+            field("order", Slot::Count(&mut self.order, 0..=limits::LESSONS as u32), ""),
         ]
     }
 
@@ -197,6 +198,7 @@ impl Table for Light {
             field("spot_penumbra", real(&mut light.spot_penumbra, 0.0..=180.0, 0.0..=45.0), "").only_if(is_spot),
             field("casts_shadows", Slot::Flag(&mut light.casts_shadows), ""),
             field("size", real(&mut light.size, NumberRange::NOT_NEGATIVE, 0.0..=4.0), ""),
+            field("name_zh", Slot::Line(&mut self.chinese_name), ""),
             field("label", Slot::Line(&mut self.caption.text), ""),
             field("label_zh", Slot::Line(&mut self.caption.chinese), ""),
         ]
@@ -239,6 +241,7 @@ impl Table for Material {
                 .only_if(blends_texture),
             field("alpha_cutoff", real(&mut self.alpha_cutoff, 0.0..=1.0, 0.0..=1.0), "glAlphaFunc"),
             field("lit", Slot::Flag(&mut self.lit), "GL_LIGHTING"),
+            field("name_zh", Slot::Line(&mut self.chinese_name), ""),
         ]
     }
 

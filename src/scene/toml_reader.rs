@@ -6,7 +6,7 @@ use toml_edit::{Document, Item as TomlItem, TableLike, TomlError};
 
 use super::schema::{KeyValue, nearest, unknown_key};
 use super::syntax_help::{corrected_line, describe_syntax_error};
-use super::{FORMAT, Light, Material, Object, Scene, Section};
+use super::{FORMAT, Light, Material, Object, Scene, Section, Step};
 use crate::base::{Diagnostic, Message, Result, Source, limits, msg};
 
 /// At most this many materials get a warning about a missing shininess.
@@ -62,6 +62,7 @@ pub(super) fn written_tables<'a>(document: &'a Document<&str>, scene: &Scene) ->
     };
     tables.extend(list("light", Section::Light).into_iter().take(scene.lights.len()));
     tables.extend(list("object", Section::Object).into_iter().take(scene.objects.len()));
+    tables.extend(list("step", Section::Step).into_iter().take(scene.lesson.steps.len()));
     tables
 }
 
@@ -154,6 +155,17 @@ impl<'a> TomlReader<'a> {
         warnings
     }
 
+    /// Warns of each step that does not fit the scene.
+    pub fn step_warnings(&self, scene: &Scene) -> Vec<Diagnostic> {
+        let mut warnings = Vec::new();
+        for (index, step) in scene.lesson.steps.iter().enumerate() {
+            if let Err((key, cause)) = step.check_against(scene) {
+                warnings.push(self.error_at_key(scene, Section::Step(index), key, cause).warning());
+            }
+        }
+        warnings
+    }
+
     fn written_shininess(&self, material: &Material) -> Option<&TomlItem> {
         self.document.get("material")?.get(&material.name)?.get("shininess")
     }
@@ -183,7 +195,7 @@ fn syntax_error(source: &Source, text: &str, error: &TomlError) -> Diagnostic {
     problem
 }
 
-/// Returns the tables that one top-level key holds. For lights, objects and materials, it also adds an item to the
+/// Returns the tables that one top-level key holds. For lights, objects, materials and steps, it also adds an item to the
 /// scene for each table, with every key at its default.
 fn add_tables<'a>(scene: &mut Scene, key: &str, item: &'a TomlItem) -> Result<Vec<WrittenTable<'a>>, Message> {
     let list = |section_at: fn(usize) -> Section, limit: usize| -> Result<Vec<WrittenTable<'a>>, Message> {
@@ -201,6 +213,11 @@ fn add_tables<'a>(scene: &mut Scene, key: &str, item: &'a TomlItem) -> Result<Ve
         "object" => {
             let tables = list(Section::Object, limits::OBJECTS)?;
             scene.objects.resize_with(tables.len(), Object::default);
+            Ok(tables)
+        }
+        "step" => {
+            let tables = list(Section::Step, limits::STEPS)?;
+            scene.lesson.steps.resize_with(tables.len(), Step::default);
             Ok(tables)
         }
         "material" => add_materials(scene, item).ok_or_else(|| msg!("expected-named-tables")),

@@ -50,6 +50,7 @@ impl SceneFile {
         update_list(root, "light", &self.scene.lights, &mut scene.lights, &destination);
         update_materials(root, &self.scene.materials, &mut scene.materials, &destination);
         update_list(root, "object", &self.scene.objects, &mut scene.objects, &destination);
+        update_list(root, "step", &self.scene.lesson.steps, &mut scene.lesson.steps, &destination);
         let text = document.to_string();
         Self { source: destination, text, scene, remarks: Remarks::default() }.with_comments_kept(self)
     }
@@ -82,7 +83,7 @@ fn update_single_table(root: &mut TomlTable, scene: &mut Scene, section: Section
     }
 }
 
-/// Updates the lights or the objects. `old` has the items that the text was read into.
+/// Updates the lights, the objects or the steps. `old` has the items that the text was read into.
 fn update_list<T: Item>(root: &mut TomlTable, key: &str, old: &[T], new: &mut [T], destination: &Source) {
     let old_tables = root.get(key).cloned().and_then(|item| item.into_array_of_tables().ok()).unwrap_or_default();
     let tables: ArrayOfTables = updated_item_tables(old, old_tables, new, destination).into_iter().collect();

@@ -44,6 +44,12 @@ pub const TRIANGLES: u64 = 10_000_000;
 pub const GROUP_DEPTH: usize = 200;
 /// The most groups in a course's scene file, with every template expanded.
 pub const GROUPS: u64 = 1_000_000;
+/// The most steps in one lesson.
+pub const STEPS: usize = 100;
+/// The most choices that one step may offer. Each has a digit as its key.
+pub const CHOICES: usize = 9;
+/// The most keys that one step may set, and also the most that it may check.
+pub const STEP_KEYS: usize = 50;
 /// The most rows of a sphere chart, and also the most columns.
 pub const CHART_SIDE: usize = 20;
 
@@ -63,8 +69,6 @@ pub const TEXTURE_SIDE: u32 = 16_384;
 /// The longest side of a rendered picture, in pixels.
 pub const RENDER_SIDE: u32 = 8_192;
 /// The most pictures in a sweep or a spin.
-#[cfg(has_command_line)]
 pub const FRAMES: u32 = 360;
 /// The most pixels in all the pictures of a sweep or a spin together.
-#[cfg(has_command_line)]
 pub const FRAME_PIXELS: u64 = 1 << 28;

@@ -44,6 +44,10 @@ pub enum Slot<'a> {
     /// Any number of rows of three numbers.
     Rows(&'a mut Rows),
     MaterialNames(&'a mut Vec<String>),
+    /// A list of texts of one line each. A file may write a list of one as the text alone.
+    Lines(&'a mut Vec<String>),
+    /// The two ends of a range of numbers, the lower one first. An empty list stands for no range.
+    Interval(&'a mut Option<Vec2>),
     /// Numbers with names that the user chooses.
     Named(&'a mut BTreeMap<String, f32>),
 }
@@ -79,7 +83,11 @@ impl Slot<'_> {
                 KeyValue::List(rows.iter().map(|row| KeyValue::from_numbers(row)).collect())
             }
             Self::Rows(rows) => KeyValue::Rows(Rows::clone(rows)),
-            Self::MaterialNames(names) => KeyValue::List(names.iter().cloned().map(KeyValue::Text).collect()),
+            Self::MaterialNames(texts) | Self::Lines(texts) => {
+                KeyValue::List(texts.iter().cloned().map(KeyValue::Text).collect())
+            }
+            Self::Interval(Some(ends)) => KeyValue::from_numbers(&ends.to_array()),
+            Self::Interval(None) => KeyValue::List(Vec::new()),
             Self::Named(numbers) => KeyValue::Table(
                 numbers.iter().map(|(name, number)| (name.clone(), KeyValue::Number(*number))).collect(),
             ),
@@ -115,6 +123,8 @@ impl Slot<'_> {
             Self::Matrix(matrix) => **matrix = value.to_matrix()?,
             Self::Rows(rows) => **rows = to_rows(value)?,
             Self::MaterialNames(names) => **names = value.to_list(|name| name.to_text().map(String::from))?,
+            Self::Lines(lines) => **lines = to_lines(value)?,
+            Self::Interval(ends) => **ends = to_interval(value)?,
             Self::Named(numbers) => **numbers = to_named_numbers(value)?,
         }
         Ok(())
@@ -134,6 +144,21 @@ fn find_mistake(name: &str) -> Result<Mistake, Message> {
     let names: Vec<&str> = Mistake::all().map(Mistake::name).collect();
     let index = choose(&names, name)?;
     Ok(Mistake::named(names[index]).unwrap_or_default())
+}
+
+fn to_lines(value: &KeyValue) -> Result<Vec<String>, Message> {
+    match value {
+        KeyValue::Text(line) => Ok(vec![line.clone()]),
+        _ => value.to_list(|line| line.to_text().map(String::from)),
+    }
+}
+
+fn to_interval(value: &KeyValue) -> Result<Option<Vec2>, Message> {
+    if *value == KeyValue::List(Vec::new()) {
+        return Ok(None);
+    }
+    let [min, max] = value.to_numbers()?;
+    if min <= max { Ok(Some(Vec2::new(min, max))) } else { Err(msg!("interval-inverted")) }
 }
 
 fn to_rows(value: &KeyValue) -> Result<Rows, Message> {

@@ -1,0 +1,107 @@
+//! Changes a scene as a step asks, and tells such changes from the user's own work.
+
+use super::condition::Condition;
+use super::{Goal, Step};
+use crate::base::{Message, Source, msg};
+use crate::scene::overrides::SLIDERS;
+use crate::scene::schema::KeyValue;
+use crate::scene::{Id, Scene, Section};
+
+impl Step {
+    /// Whether the scene meets a goal that is about its keys. It is false for any other kind of goal.
+    pub fn are_keys_right(&self, scene: &Scene) -> bool {
+        let Goal::Keys(conditions) = self.goal() else { return false };
+        conditions.iter().all(|text| Condition::parse(text).and_then(|condition| condition.holds(scene)) == Ok(true))
+    }
+
+    /// The keys that the step's goal is about, each with its table. A shader's slider counts as a key of the lighting.
+    pub fn goal_keys(&self, scene: &Scene) -> Vec<(Section, String)> {
+        let mut keys = Vec::new();
+        for condition in self.until.iter().filter_map(|text| Condition::parse(text).ok()) {
+            let Some((table_path, key)) = condition.path.rsplit_once('.') else { continue };
+            let table_path = if table_path == SLIDERS { Section::Lighting.key() } else { table_path };
+            keys.extend(
+                scene.sections_at(table_path).unwrap_or_default().into_iter().map(|section| (section, key.to_owned())),
+            );
+        }
+        keys
+    }
+
+    /// The paths of the keys that the step sets.
+    fn set_paths(&self) -> impl Iterator<Item = &str> {
+        self.setup.set.iter().filter_map(|assignment| Some(assignment.split_once('=')?.0.trim()))
+    }
+
+    /// The paths of the keys that the step sets or checks.
+    fn paths(&self) -> impl Iterator<Item = &str> {
+        let conditions = self.until.iter().filter_map(|text| Condition::parse(text).ok());
+        self.set_paths().chain(conditions.map(|condition| condition.path))
+    }
+}
+
+impl Scene {
+    /// Makes the assignments of a step's `set`. If that fails, the scene may be half changed.
+    pub fn set_up(&mut self, step: &Step) -> Result<(), Message> {
+        for assignment in &step.setup.set {
+            let (path, written) = assignment.split_once('=').ok_or_else(|| msg!("condition-syntax"))?;
+            let (path, written) = (path.trim(), written.trim());
+            // Packing a hand-out or making a link would miss a file that only a step names.
+            let names_file = matches!(self.values_at(path)?.first(), Some(KeyValue::File(_)));
+            let is_own_file = names_file && !written.is_empty() && !written.starts_with("builtin:");
+            if is_own_file || path.starts_with("step") {
+                return Err(msg!("step-cannot-set", key = path));
+            }
+            self.assign(path, written, &Source::nowhere())?;
+        }
+        self.validate().map_err(|invalid| invalid.cause)
+    }
+
+    /// The light, material or object that a step's `select` names.
+    pub fn item_at(&self, path: &str) -> Result<Id, Message> {
+        let sections = self.sections_at(path)?;
+        let item = sections.first().filter(|section| !matches!(section, Section::Step(_)));
+        item.and_then(|section| self.id_of(*section)).ok_or_else(|| msg!("step-select-syntax"))
+    }
+
+    /// The object that a step's `probe` or `probed` names.
+    pub fn object_called(&self, name: &str) -> Result<Id, Message> {
+        self.item_at(&format!("object.{name}"))
+    }
+
+    /// Puts every key that any step sets or checks back to its value in `saved`.
+    pub fn undo_tasks(&mut self, saved: &Self) {
+        for path in saved.lesson.steps.iter().flat_map(Step::paths) {
+            self.copy_value(path, saved);
+        }
+    }
+
+    /// Puts back those keys that still have the value which this step has set, to their values in `saved`.
+    pub fn undo_setup(&mut self, step: &Step, saved: &Self) {
+        let mut as_set_up = self.clone();
+        if as_set_up.set_up(step).is_err() {
+            return;
+        }
+        for path in step.set_paths() {
+            if self.values_at(path) == as_set_up.values_at(path) {
+                self.copy_value(path, saved);
+            }
+        }
+    }
+
+    /// Whether the scene differs from `saved` in anything but steering, and the keys that its steps set or check.
+    pub fn differs_beyond_tasks(&self, saved: &Self) -> bool {
+        let mut without_tasks = self.clone();
+        without_tasks.undo_tasks(saved);
+        without_tasks.differs_beyond_steering(saved)
+    }
+
+    /// Whether the scene differs from `saved` in what a learner does not change by trying the controls: in which items
+    /// it has, in its lesson, or in the text of its shader.
+    pub fn differs_beyond_settings(&self, saved: &Self) -> bool {
+        let items =
+            |scene: &Self| -> Vec<Option<Id>> { scene.sections().map(|section| scene.id_of(section)).collect() };
+        items(self) != items(saved)
+            || self.lesson != saved.lesson
+            || self.lighting.shader_text != saved.lighting.shader_text
+    }
+}
