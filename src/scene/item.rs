@@ -32,7 +32,7 @@ impl PartialEq for Tag {
     }
 }
 
-/// A light, a material or an object.
+/// One of a list of tables: a light, a material, an object or a step of a lesson.
 pub trait Item: Table + Clone + Default + PartialEq {
     fn id(&self) -> Id;
     fn set_id(&mut self, id: Id);
@@ -40,7 +40,13 @@ pub trait Item: Table + Clone + Default + PartialEq {
     fn rename(&mut self, name: &str);
 }
 
-/// Implements [`Item`] for a struct that has the fields `tag` and `name`.
+/// A light, a material or an object has a second name, which the window shows in Chinese.
+pub trait HasChineseName: Item {
+    fn chinese_name(&self) -> &str;
+    fn set_chinese_name(&mut self, name: String);
+}
+
+/// Implements [`Item`] for a struct that has the fields `tag`, `name` and `chinese_name`, and [`HasChineseName`] too.
 macro_rules! impl_item {
     ($item:ty) => {
         impl $crate::scene::Item for $item {
@@ -55,6 +61,15 @@ macro_rules! impl_item {
             }
             fn rename(&mut self, name: &str) {
                 name.clone_into(&mut self.name);
+            }
+        }
+
+        impl $crate::scene::item::HasChineseName for $item {
+            fn chinese_name(&self) -> &str {
+                &self.chinese_name
+            }
+            fn set_chinese_name(&mut self, name: String) {
+                self.chinese_name = name;
             }
         }
     };

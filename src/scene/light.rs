@@ -8,6 +8,8 @@ use crate::optics::lighting;
 pub struct Light {
     pub tag: Tag,
     pub name: String,
+    /// The name that the window shows in Chinese, if it is not empty.
+    pub chinese_name: String,
     pub caption: Caption,
     pub enabled: bool,
     /// The values that the lighting equation reads.
@@ -21,6 +23,7 @@ impl Default for Light {
         Self {
             tag: Tag::default(),
             name: String::new(),
+            chinese_name: String::new(),
             caption: Caption::default(),
             enabled: true,
             optics: lighting::Light::default(),

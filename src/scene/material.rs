@@ -11,6 +11,8 @@ use crate::optics::{TracedMaterial, lighting};
 pub struct Material {
     pub tag: Tag,
     pub name: String,
+    /// The name that the window shows in Chinese, if it is not empty.
+    pub chinese_name: String,
     /// The values that the lighting equation reads.
     pub optics: lighting::Material,
     /// Whether the lights have any effect on the material.
@@ -37,6 +39,7 @@ impl Default for Material {
         Self {
             tag: Tag::default(),
             name: String::new(),
+            chinese_name: String::new(),
             optics: lighting::Material::default(),
             lit: true,
             texture: None,

@@ -34,6 +34,8 @@ impl OwnShading {
 pub struct Object {
     pub tag: Tag,
     pub name: String,
+    /// The name that the window shows in Chinese, if it is not empty.
+    pub chinese_name: String,
     pub caption: Caption,
     /// The value of the key `shape`. Whoever changes it must then call `Table::settle`, which resets `shape_keys`.
     pub shape: ShapeKind,
@@ -80,6 +82,7 @@ impl Object {
         Self {
             tag: Tag::default(),
             name: String::new(),
+            chinese_name: String::new(),
             caption: Caption::default(),
             shape,
             shape_keys,
