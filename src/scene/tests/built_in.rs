@@ -2,8 +2,9 @@
 
 use bevy::math::Vec3;
 
-use crate::scene::{ShapeKeys, builtin, presets::PRESETS};
-use crate::testing::built_in;
+use crate::base::Language;
+use crate::scene::{Item, ShapeKeys, builtin, lessons::lessons_in, presets::PRESETS, step::Goal};
+use crate::testing::{Folder, built_in};
 
 #[test]
 fn the_room_has_the_exercises_numbers() {
@@ -26,7 +27,7 @@ fn the_room_has_the_exercises_numbers() {
 
     assert_eq!(scene.motion.spin_speed, 60.0);
     assert_eq!(scene.motion.bounds.min, Vec3::new(-10.0, -2.0, -10.0));
-    assert_eq!(scene.motion.bounds.max, Vec3::new(10.0, 9.1, 10.0));
+    assert_eq!(scene.motion.bounds.max, Vec3::new(10.0, 8.4, 10.0));
     assert_eq!(scene.objects.iter().filter(|object| object.receives_shadow).count(), 4);
 }
 
@@ -47,9 +48,34 @@ fn the_teapots_have_the_preset_materials() {
 #[test]
 fn every_lesson_has_all_its_texts_in_both_languages() {
     for name in builtin::LESSONS {
-        let scene = built_in(name).scene;
-        for card in [&scene.lesson.card, &scene.lesson.chinese] {
-            assert!(!card.title.is_empty() && !card.text.is_empty() && !card.task.is_empty(), "{name}");
+        let lesson = built_in(name).file.scene.lesson;
+        assert!(!lesson.card.title.is_empty() && !lesson.chinese.title.is_empty() && lesson.steps.len() >= 3, "{name}");
+        for step in &lesson.steps {
+            assert_ne!(step.goal(), Goal::None, "{name}");
+            for texts in [&step.text, &step.task, &step.hint, &step.explanation] {
+                assert!(!texts.text.is_empty() && !texts.chinese.is_ascii(), "{name}: {texts:?}");
+            }
+        }
+    }
+}
+
+#[test]
+fn a_copy_of_the_lessons_is_in_the_order_in_which_they_are_taught() {
+    let folder = Folder::new();
+    let copies = builtin::LESSONS.map(|name| folder.write(&format!("{name}.toml"), built_in(name).file.text));
+    let listed: Vec<_> = lessons_in(&copies[0].folder()).into_iter().map(|(file, _)| file).collect();
+    assert_eq!(listed, copies);
+}
+
+#[test]
+fn every_built_in_name_that_is_a_word_has_a_chinese_one() {
+    Language::Chinese.set_current();
+    for name in builtin::names() {
+        let scene = built_in(name).file.scene;
+        let lights = scene.lights.iter().map(Item::name);
+        for item in lights.chain(scene.materials.iter().map(Item::name)).chain(scene.objects.iter().map(Item::name)) {
+            let is_word = item.contains(char::is_alphabetic) && !item.contains(char::is_numeric);
+            assert!(!is_word || !scene.translated_name(item).is_ascii(), "{name}: {item}");
         }
     }
 }
