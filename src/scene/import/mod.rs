@@ -26,6 +26,7 @@ mod tests;
 mod text;
 pub mod wgsl;
 mod wgsl_comments;
+mod wgsl_errors;
 mod wgsl_inspect;
 mod wgsl_size;
 

@@ -1,6 +1,5 @@
 //! Checks a user's lighting shader before the engine sees it, because there a bad shader ends the program.
 
-use std::error::Error;
 use std::ops::Range;
 use std::sync::{Arc, LazyLock, Mutex};
 
@@ -8,7 +7,7 @@ use naga::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
 use naga::{Handle, Module, Span, Type, TypeInner, common::wgsl::TypeContext};
 
 use super::wgsl_size::{self, ShaderError};
-use super::{wgsl_comments, wgsl_inspect};
+use super::{wgsl_comments, wgsl_errors, wgsl_inspect};
 use crate::base::{Diagnostic, Result, Source, catch_panic, limits, locked, msg};
 use crate::plugin::shader::{
     BUILT_IN, CheckedShader, INTERFACE, INTERFACE_WITH_SLIDERS, LightVariant, Variant, loops, source_for_interface,
@@ -147,7 +146,7 @@ fn check_with_host(shader: &CheckedShader) -> Result<(), ShaderError> {
 fn compile(text: &str, user_length: usize) -> Result<(Module, ModuleInfo), ShaderError> {
     let module = naga::front::wgsl::parse_str(text).map_err(|error| {
         let spans = error.labels().map(|(span, _)| span);
-        (msg!("shader-invalid", detail = error.message()), first_span_within(spans, user_length))
+        (wgsl_errors::explain_parse_error(&error, text), first_span_within(spans, user_length))
     })?;
 
     let mut validator = Validator::new(ValidationFlags::all(), Capabilities::empty());
@@ -155,18 +154,13 @@ fn compile(text: &str, user_length: usize) -> Result<(Module, ModuleInfo), Shade
         // The validator lists its most exact span last.
         let spans: Vec<Span> = error.spans().map(|(span, _)| *span).collect();
         let span = first_span_within(spans.into_iter().rev(), user_length);
-        (msg!("shader-invalid", detail = describe_with_causes(error.as_inner())), span)
+        (wgsl_errors::explain_validation_error(error.as_inner(), &module), span)
     })?;
     Ok((module, info))
 }
 
 fn first_span_within(spans: impl Iterator<Item = Span>, length: usize) -> Option<Range<usize>> {
     spans.filter_map(Span::to_range).find(|range| range.end <= length)
-}
-
-fn describe_with_causes(error: &dyn Error) -> String {
-    let causes = std::iter::successors(Some(error), |&cause| cause.source());
-    causes.map(ToString::to_string).collect::<Vec<_>>().join(": ")
 }
 
 /// A struct, or the signature of a function.
@@ -242,8 +236,8 @@ mod tests {
     #[test]
     fn invalid_wgsl_is_refused() {
         assert_refused_at_line(STATEMENT, "return 2.0 * ;", "shader-invalid");
-        assert_refused_at_line(STATEMENT, "return dot(n, l);", "shader-invalid");
-        assert_refused_at_line(STATEMENT, "return unknown(n);", "shader-invalid");
+        assert_refused_at_line(STATEMENT, "return dot(n, l);", "wgsl-return");
+        assert_refused_at_line(STATEMENT, "return unknown(n);", "wgsl-unknown-name");
         assert_refused_at_line(COMMENT, "#import bevy_pbr::lighting\n//", "shader-invalid");
     }
 
