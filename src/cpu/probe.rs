@@ -38,6 +38,19 @@ impl Probe {
         let first_point = self.surface.as_ref()?.log.points.first()?;
         Some(first_point.surface.material)
     }
+
+    /// Replaces the name of every object and light with what `rename` makes of it.
+    pub fn renamed(mut self, rename: impl Fn(&str) -> String) -> Self {
+        if let Some(surface) = &mut self.surface {
+            let lights = surface.lights.iter_mut().map(|light| &mut light.name);
+            let casters = surface.shadows.iter_mut().map(|shadow| &mut shadow.caster);
+            let hits = surface.bounces.iter_mut().filter_map(|bounce| Some(&mut bounce.hit.as_mut()?.object));
+            for name in lights.chain(casters).chain(hits).chain([&mut surface.object]) {
+                *name = rename(name);
+            }
+        }
+        self
+    }
 }
 
 /// The surface that the camera ray hit.
@@ -54,6 +67,8 @@ pub struct ProbedSurface {
     pub v: Vec3,
     /// One for each light that is on.
     pub lights: Vec<ProbedLight>,
+    /// The index of the light whose vectors and formulas are shown. At first it is the one that adds the most here.
+    pub shown_light: usize,
     pub log: ShadingLog,
     pub shadows: Vec<ProbedShadow>,
     pub map_readings: Vec<MapReading>,
@@ -61,6 +76,13 @@ pub struct ProbedSurface {
     pub bounces: Vec<ProbedBounce>,
     /// Whether there were more such rays than the limit allows.
     pub has_rays_left_out: bool,
+}
+
+impl ProbedSurface {
+    /// The light whose vectors and formulas are shown. Returns None if no light is on.
+    pub fn light(&self) -> Option<&ProbedLight> {
+        self.lights.get(self.shown_light)
+    }
 }
 
 /// A light, and its vectors at the probed point.

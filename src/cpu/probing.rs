@@ -67,6 +67,7 @@ impl Tracer<'_> {
             n: surface.normal,
             v: surface.toward_viewer,
             lights: self.probe_lights(vertex, &surface, shadows),
+            shown_light: log.strongest_light(),
             shadows: self.probe_shadows(hit, &casters, log.color),
             map_readings,
             bounces: self.probe_bounces(hit_buffer, vertex, 1, Vec3::ONE),

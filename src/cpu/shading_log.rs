@@ -52,6 +52,16 @@ impl ShadingLog {
         self.points.push_mut(point)
     }
 
+    /// The index of the light that adds the most to the pixel. Of equally strong lights, it is the first.
+    pub(super) fn strongest_light(&self) -> usize {
+        let count = self.points.first().map_or(0, |point| point.terms.len());
+        let strength = |light: usize| {
+            let added = |terms: &Terms| (terms.ambient + terms.diffuse + terms.specular).element_sum();
+            self.weighted_sum(|point| added(&point.terms[light]))
+        };
+        (0..count).rev().max_by(|one, other| strength(*one).total_cmp(&strength(*other))).unwrap_or(0)
+    }
+
     /// Interpolates a value of the lit points to the pixel.
     pub(super) fn weighted_sum<T: Mul<f32, Output = T> + Sum>(&self, value: impl Fn(&LitPoint) -> T) -> T {
         self.points.iter().map(|point| value(point) * point.weight).sum()

@@ -24,8 +24,23 @@ impl Expression {
     }
 }
 
-/// The light's vectors, the factors that weaken it, and then its ambient, diffuse and specular terms.
-pub fn light_steps(probed: &ProbedSurface, point: &LitPoint, light_index: usize, model: &LightModel) -> Vec<Step> {
+/// The steps of one light at one point.
+pub struct LightSteps {
+    /// The light's vectors, and the factors that weaken it.
+    inputs: Vec<Step>,
+    /// Most lights have no ambient colour, and then no such step. The global ambient light is added in the sum.
+    ambient: Option<Step>,
+    pub diffuse: Step,
+    pub specular: Step,
+}
+
+impl LightSteps {
+    pub fn into_list(self) -> Vec<Step> {
+        self.inputs.into_iter().chain(self.ambient).chain([self.diffuse, self.specular]).collect()
+    }
+}
+
+pub fn light_steps(probed: &ProbedSurface, point: &LitPoint, light_index: usize, model: &LightModel) -> LightSteps {
     let probed_light = &probed.lights[light_index];
     let light = &probed_light.light;
     let surface = &point.surface;
@@ -61,10 +76,13 @@ pub fn light_steps(probed: &ProbedSurface, point: &LitPoint, light_index: usize,
         Step::color_calculation(tr(label_key), formula, numbers, result)
     };
     let shadow = shadow_factor(probed, light_index);
-    steps.push(term_step("material-ambient", ambient_term(surface, light), "", terms.ambient));
-    steps.push(term_step("material-diffuse", diffuse_term(surface, light, terms.l), &shadow, terms.diffuse));
-    steps.push(term_step("material-specular", specular, &shadow, terms.specular));
-    steps
+    let ambient = term_step("probe-own-ambient", ambient_term(surface, light), "", terms.ambient);
+    LightSteps {
+        inputs: steps,
+        ambient: (light.ambient != Vec3::ZERO).then_some(ambient),
+        diffuse: term_step("material-diffuse", diffuse_term(surface, light, terms.l), &shadow, terms.diffuse),
+        specular: term_step("material-specular", specular, &shadow, terms.specular),
+    }
 }
 
 fn attenuation_step(light: &Light, position: Vec3, terms: &Terms) -> Step {

@@ -7,8 +7,10 @@ mod shadows;
 mod step;
 mod sums;
 mod surface;
+mod terms;
 
-pub use step::{Step, format_number};
+pub use step::{Step, format_color, format_number, format_tuple};
+pub use terms::{Term, TermSum};
 
 use super::probe::{Probe, ProbedSurface};
 use crate::base::{Choice, Message, limits, msg, tr};
@@ -106,6 +108,7 @@ impl Probe {
     }
 
     /// One chapter for each light at each lit point. Gouraud shading has three such points, so its chapters are folded.
+    /// So are those of the lights that are not shown.
     fn light_chapters(&self, surface: &ProbedSurface) -> Vec<Chapter> {
         let is_gouraud = self.model.shading == Shading::Gouraud;
         let mut chapters = Vec::new();
@@ -116,8 +119,9 @@ impl Probe {
                 } else {
                     msg!("probe-light", name = light.name)
                 };
-                let steps = light::light_steps(surface, point, light_index, &self.model);
-                chapters.push(Chapter { minor: is_gouraud, ..Chapter::new(title, steps) });
+                let steps = light::light_steps(surface, point, light_index, &self.model).into_list();
+                let minor = is_gouraud || light_index != surface.shown_light;
+                chapters.push(Chapter { minor, ..Chapter::new(title, steps) });
             }
         }
         chapters

@@ -50,7 +50,7 @@ pub fn planar_shadow_steps(shadow: &PlanarShadow, light: &Light, settings: &Shad
     vec![
         Step::fact(tr("probe-plane"), format!("N = {}", format_tuple(shadow.plane.as_ref()))),
         Step::fact(tr("tab-light"), format!("L = {}", format_tuple(light.homogeneous().as_ref()))),
-        Step { matrix: Some(shadow.matrix), ..Step::fact(tr("probe-matrix"), "M = (N·L) I − L N^T") },
+        Step { matrix: Some(shadow.matrix), is_math: true, ..Step::fact(tr("probe-matrix"), "M = (N·L) I − L N^T") },
         Step::color_calculation(tr("probe-blend"), "(1 − a) × colour + a × shadow", blend, shadow.blended_color),
     ]
 }

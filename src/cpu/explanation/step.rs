@@ -8,6 +8,8 @@ pub struct Step {
     pub label: String,
     /// The formula in symbols. If there is no calculation, this is the value itself.
     pub formula: String,
+    /// Whether `formula` is mathematics, and not a plain value or a name.
+    pub is_math: bool,
     /// The formula with its numbers put in, and the result. Each is shown on a line of its own.
     pub numbers: Vec<String>,
     /// A colour to show beside the step.
@@ -32,17 +34,12 @@ impl Step {
     }
 
     /// A formula, followed by one line that begins with an equals sign.
-    pub(super) fn calculation(label: impl ToString, formula: impl Into<String>, numbers: String) -> Self {
-        Self { numbers: vec![format!("= {numbers}")], ..Self::fact(label, formula) }
+    pub fn calculation(label: impl ToString, formula: impl Into<String>, numbers: String) -> Self {
+        Self { numbers: vec![format!("= {numbers}")], is_math: true, ..Self::fact(label, formula) }
     }
 
     /// A calculation whose result is a colour. That gets a line of its own, and a swatch.
-    pub(super) fn color_calculation(
-        label: impl ToString,
-        formula: impl Into<String>,
-        numbers: String,
-        result: Vec3,
-    ) -> Self {
+    pub fn color_calculation(label: impl ToString, formula: impl Into<String>, numbers: String, result: Vec3) -> Self {
         let mut step = Self::calculation(label, formula, numbers).with_swatch(result);
         step.numbers.push(format!("= {}", format_color(result)));
         step

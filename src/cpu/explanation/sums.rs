@@ -17,23 +17,48 @@ const SHOWN_PRECISION: f32 = 1e-3;
 
 /// The primary colour, the highlight, and how they are combined with the texture.
 pub fn sum_steps(log: &ShadingLog, model: &LightModel, clamps: bool) -> Vec<Step> {
-    let as_used = |texel: Vec3| if model.linear { decoded(texel) } else { texel };
-    // A texture that has been blended into kd does not multiply the sum as well.
-    let texel = match log.texels.texture {
-        Some(texel) if log.diffuse_texel_share.is_none() => as_used(texel),
-        Some(_) | None => Vec3::ONE,
-    };
+    let texel = multiplying_texel(log, model);
     let Some(first_point) = log.points.first() else {
         let numbers = format_product(log.primary, texel);
         return vec![Step::color_calculation(tr("probe-unlit"), "kd × texel", numbers, log.lit_color)];
     };
 
-    let emission = times_texel(format_color(first_point.surface.material.emission), log.texels.emission.map(as_used));
-    let [primary, highlight] = match model.shading {
-        Shading::Gouraud => sums_over_corners(log, &emission),
-        Shading::PerPixel | Shading::Flat => sums_over_lights(log, first_point, emission, model),
+    let emission_texel = log.texels.emission.map(|texel| as_used(texel, model));
+    let emission = times_texel(format_color(first_point.surface.material.emission), emission_texel);
+    let mut steps = match model.shading {
+        Shading::Gouraud => Vec::from(sums_over_corners(log, &emission)),
+        Shading::PerPixel | Shading::Flat => Vec::from(sums_over_lights(log, first_point, emission, model)),
     };
-    vec![primary, highlight, combination_step(log, texel, model, clamps)]
+    steps.push(combination_step(log, texel, model, clamps));
+    steps
+}
+
+/// A colour texel as the equation uses it, which is decoded if the scene is lit in linear light.
+pub fn as_used(texel: Vec3, model: &LightModel) -> Vec3 {
+    if model.linear { decoded(texel) } else { texel }
+}
+
+/// The texel that multiplies the lit colour. It is white if there is no texture, or if that has been blended into kd.
+pub fn multiplying_texel(log: &ShadingLog, model: &LightModel) -> Vec3 {
+    match log.texels.texture {
+        Some(texel) if log.diffuse_texel_share.is_none() => as_used(texel, model),
+        Some(_) | None => Vec3::ONE,
+    }
+}
+
+/// The whole ambient term at a point: the global ambient light, and that of every light.
+pub fn ambient_at(point: &LitPoint, model: &LightModel) -> Vec3 {
+    point.surface.material.ambient * model.ambient + point.terms.iter().map(|terms| terms.ambient).sum::<Vec3>()
+}
+
+/// How [`ambient_at`] is worked out.
+pub fn ambient_step(point: &LitPoint, model: &LightModel) -> Step {
+    let global = format_product(point.surface.material.ambient, model.ambient);
+    let of_lights: Vec<Vec3> =
+        point.terms.iter().map(|terms| terms.ambient).filter(|term| *term != Vec3::ZERO).collect();
+    let formula = if of_lights.is_empty() { "ka × Ga" } else { "ka × Ga + Σ att × spot × ka × La" };
+    let numbers = sum([global].into_iter().chain(of_lights.into_iter().map(format_color)));
+    Step::color_calculation(tr("material-ambient"), formula, numbers, ambient_at(point, model))
 }
 
 /// The primary colour and the highlight under Gouraud shading, as weighted sums of the corners' colours.
@@ -55,16 +80,16 @@ fn sums_over_corners(log: &ShadingLog, emission: &str) -> [Step; 2] {
     ]
 }
 
-/// The primary colour and the highlight of the one point that was lit, as sums of each light's terms.
-fn sums_over_lights(log: &ShadingLog, point: &LitPoint, emission: String, model: &LightModel) -> [Step; 2] {
-    let global_ambient = format_product(point.surface.material.ambient, model.ambient);
-    let light_terms = point.terms.iter().flat_map(|terms| [format_color(terms.ambient), format_color(terms.diffuse)]);
-    let primary = sum([emission, global_ambient].into_iter().chain(light_terms));
+/// The ambient term, the primary colour and the highlight of the one point that was lit, as sums over the lights.
+fn sums_over_lights(log: &ShadingLog, point: &LitPoint, emission: String, model: &LightModel) -> [Step; 3] {
+    let diffuse_terms = point.terms.iter().map(|terms| format_color(terms.diffuse));
+    let primary = sum([emission, format_color(ambient_at(point, model))].into_iter().chain(diffuse_terms));
 
     let highlight = sum(point.terms.iter().map(|terms| format_color(terms.specular)));
     let highlight = times_texel(format!("[{highlight}]"), log.texels.specular);
     [
-        Step::color_calculation(tr("probe-primary"), "ke + ka × Ga + Σ (ambient + diffuse)", primary, log.primary),
+        ambient_step(point, model),
+        Step::color_calculation(tr("probe-primary"), "ke + ambient + Σ diffuse", primary, log.primary),
         Step::color_calculation(tr("probe-highlight"), "Σ specular", highlight, log.highlight),
     ]
 }
@@ -91,7 +116,7 @@ fn combination_step(log: &ShadingLog, texel: Vec3, model: &LightModel, clamps: b
 }
 
 /// Writes terms with plus signs between them. A sum of no terms is written as 0.
-fn sum(terms: impl Iterator<Item = String>) -> String {
+pub fn sum(terms: impl Iterator<Item = String>) -> String {
     let terms: Vec<String> = terms.collect();
     if terms.is_empty() { "0".to_owned() } else { terms.join(" + ") }
 }
@@ -150,5 +175,7 @@ fn bounce_step(bounce: &ProbedBounce) -> Step {
         None => tr("render-background"),
     };
     let numbers = format_product(bounce.weight, bounce.color);
-    Step::color_calculation(format!("{} {kind}", bounce.depth), object, numbers, bounce.weight * bounce.color)
+    let step =
+        Step::color_calculation(format!("{} {kind}", bounce.depth), object, numbers, bounce.weight * bounce.color);
+    Step { is_math: false, ..step }
 }

@@ -34,7 +34,7 @@ pub fn surface_steps(surface: &ProbedSurface, model: &LightModel) -> Vec<Step> {
 
     // Under Gouraud shading the lights' chapters are about the corners, so the vectors at the point itself go here.
     if model.shading == Shading::Gouraud
-        && let Some(light) = surface.lights.first()
+        && let Some(light) = surface.light()
     {
         steps.extend([Step::vector("L", light.l), Step::vector("R", light.r), Step::vector("H", light.h)]);
     }
@@ -87,7 +87,7 @@ pub fn corner_steps(corners: &[LitPoint]) -> Vec<Step> {
                 format!("{} = {}", tr("probe-highlight"), format_color(corner.highlight)),
             ],
             swatch: Some(saturate(corner.primary + corner.highlight)),
-            matrix: None,
+            ..Step::default()
         });
     }
     steps
