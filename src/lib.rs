@@ -43,6 +43,9 @@ mod cpu;
 mod diagnose;
 
 #[cfg(feature = "app")]
+mod practice;
+
+#[cfg(feature = "app")]
 mod app;
 
 #[cfg(has_command_line)]
