@@ -110,7 +110,7 @@ impl SizeOption {
 
 /// Returns the lessons of a folder that is given as a scene. Any other file has none.
 pub fn lesson_files(scene: &Path) -> impl Iterator<Item = Source> {
-    lessons_in(&Source::disk(scene)).map(|(file, _)| file)
+    lessons_in(&Source::disk(scene)).into_iter().map(|(file, _)| file)
 }
 
 fn parse_seconds(text: &str) -> Result<f64, String> {

@@ -22,8 +22,9 @@ use clap::{Parser, Subcommand};
 use output::print_diagnostic;
 
 use crate::app::viewport::{Renderer, Viewport};
-use crate::app::{document::Open, window};
-use crate::base::{Result, machine, msg, panic_text};
+use crate::app::{document::Open, ui::Action, window};
+use crate::base::{Message, Result, machine, msg, panic_text};
+use crate::practice::GameCode;
 use crate::scene::builtin;
 
 /// The exit status of a command that has failed.
@@ -47,6 +48,13 @@ struct Cli {
     /// The renderer that the window starts with
     #[arg(long)]
     renderer: Option<Renderer>,
+    /// Start the practice game that has this class code, such as mixed-4821
+    #[arg(long, value_name = "CODE", value_parser = parse_game_code)]
+    practice: Option<GameCode>,
+}
+
+fn parse_game_code(text: &str) -> Result<GameCode, String> {
+    text.parse().map_err(|cause: Message| cause.to_string())
 }
 
 #[derive(Subcommand)]
@@ -115,7 +123,9 @@ impl Cli {
 
         window::open(first_scene, first_file, |app| {
             app.world_mut().resource_mut::<Viewport>().renderer = self.renderer.unwrap_or_default();
-            if loads_in_window {
+            if self.practice.is_some() {
+                app.world_mut().write_message(Action::Practise(self.practice));
+            } else if loads_in_window {
                 app.world_mut().trigger(Open::file(target));
             }
         })

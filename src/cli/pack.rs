@@ -38,7 +38,7 @@ impl Options {
     /// gets a warning.
     fn load_other_lessons(&self, first: &LoadedScene) -> Result<Vec<LoadedScene>> {
         let folder = first.file.source.folder();
-        let lesson_files: Vec<Source> = lessons_in(&folder).map(|(file, _)| file).collect();
+        let lesson_files: Vec<Source> = lessons_in(&folder).into_iter().map(|(file, _)| file).collect();
         let mut lessons = Vec::new();
         for file in listing(&folder).iter().filter(|file| file.extension() == "toml" && **file != first.file.source) {
             if lesson_files.contains(file) {

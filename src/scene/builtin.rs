@@ -25,6 +25,16 @@ pub const LESSONS: [&str; 11] = [
 ];
 /// The scenes of well-known tutorials, which have them only as code and not as files.
 pub const TUTORIALS: [&str; 2] = ["learnopengl-basic-lighting", "learnopengl-materials"];
+/// The textures that the panels offer.
+pub const TEXTURES: [&str; 7] = [
+    "earth_globe.jpg",
+    "earth_day.jpg",
+    "earth_night.jpg",
+    "earth_ocean_mask.png",
+    "floor.jpg",
+    "wall.jpg",
+    "tiles_normal.png",
+];
 /// The scene that File ▸ New starts from.
 pub const BLANK: &str = "blank";
 /// The scene in which a model is shown when it is opened on its own.
@@ -38,6 +48,11 @@ pub fn names() -> impl Iterator<Item = &'static str> {
 /// The file of a built-in scene. This does not check that the scene exists.
 pub fn source(name: &str) -> Source {
     Source::builtin(&format!("scenes/{name}.toml"))
+}
+
+/// What the window takes for the open file during a round of practice. There is no such file.
+pub fn practice_round() -> Source {
+    Source::builtin("practice")
 }
 
 /// The file of a built-in scene. If there is no such scene, the error suggests the nearest name.
@@ -74,7 +89,7 @@ impl SceneFile {
     }
 
     /// Reads a built-in scene, and makes an edit in both the scene and its text.
-    fn edited_built_in(name: &str, edit: impl FnOnce(&mut Scene)) -> Result<Self> {
+    pub fn edited_built_in(name: &str, edit: impl FnOnce(&mut Scene)) -> Result<Self> {
         let original = Self::read(source(name))?;
         let mut scene = original.scene.clone();
         edit(&mut scene);

@@ -21,16 +21,18 @@ pub mod opengl;
 mod overrides;
 pub mod pack;
 pub mod picture_file;
+mod placement;
 pub mod presets;
 pub mod read;
 mod resolve;
 pub mod schema;
 mod section;
 mod selection;
+pub mod sequence;
 mod settings;
 mod shadows;
 mod shape_keys;
-#[cfg(has_command_line)]
+pub mod step;
 pub mod sweep;
 pub mod syntax_help;
 mod tables;
@@ -39,6 +41,7 @@ mod tests;
 mod texts;
 mod toml_reader;
 mod validate;
+pub mod walls;
 mod write;
 
 pub use chart::Chart;
@@ -52,6 +55,7 @@ pub use section::Section;
 pub use settings::{Clamp, Lighting, Motion, Render, Rounding, View};
 pub use shadows::{ShadowMode, Shadows};
 pub use shape_keys::{CylinderKeys, MeshKeys, ShapeKeys, ShapeKind, SphereKeys, TriangleKeys, Up};
+pub use step::Step;
 pub use texts::{Caption, Lesson};
 
 use crate::geometry::shapes::Shape;

@@ -27,6 +27,13 @@ impl std::str::FromStr for Sweep {
 }
 
 impl Sweep {
+    /// A sweep over at least two pictures. `first` and `last` have as many numbers as the key.
+    pub fn new(key: String, first: &[f32], last: &[f32], count: u32) -> Self {
+        let widened =
+            |numbers: &[f32]| numbers.iter().filter_map(|number| finite_number(&KeyValue::Number(*number))).collect();
+        Self { key, first: widened(first), last: widened(last), count }
+    }
+
     fn parse(text: &str) -> Option<Self> {
         let (key, rest) = text.split_once('=')?;
         let (range, count) = rest.rsplit_once(':')?;
