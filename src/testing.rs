@@ -89,6 +89,8 @@ pub fn lab(target: &Source) -> App {
         app::document::plugin,
         app::settings::plugin,
         app::viewport::plugin,
+        app::progress::plugin,
+        app::practice::plugin,
         app::ui::plugin,
     ));
     app.init_resource::<ButtonInput<KeyCode>>().init_resource::<bevy_egui::EguiUserTextures>();

@@ -10,8 +10,11 @@ pub mod world;
 
 pub mod document;
 
+pub mod progress;
 pub mod settings;
 pub mod viewport;
+
+pub mod practice;
 
 pub mod ui;
 

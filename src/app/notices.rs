@@ -21,6 +21,9 @@ pub enum Activity {
     RunningLoops,
     KeepingRecoveryCopy,
     KeepingSettings,
+    KeepingProgress,
+    /// A step of a lesson could not set its scene up.
+    BeginningStep,
 }
 
 struct Notice {

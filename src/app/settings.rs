@@ -52,6 +52,12 @@ pub struct Settings {
     pub language: Option<Language>,
     /// The factor by which the interface is enlarged.
     pub ui_scale: f32,
+    /// Whether the panels are dark on light, which a projector shows better.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub light_theme: bool,
+    /// Whether a colour is edited as three numbers, and not with a slider for its strength.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub color_numbers: bool,
     /// The files that were opened last, newest first.
     pub recent: Vec<PathBuf>,
     /// Where to save the settings. It is `None` if they must not be saved, as when the file could not be read.
@@ -61,7 +67,15 @@ pub struct Settings {
 
 impl Default for Settings {
     fn default() -> Self {
-        Self { format: FORMAT, language: None, ui_scale: 1.0, recent: Vec::new(), file: None }
+        Self {
+            format: FORMAT,
+            language: None,
+            ui_scale: 1.0,
+            light_theme: false,
+            color_numbers: false,
+            recent: Vec::new(),
+            file: None,
+        }
     }
 }
 

@@ -145,9 +145,11 @@ fn apply_edit(
 
 fn deletion_message(scene: &Scene, id: Id) -> Option<Message> {
     match scene.find(id)? {
-        Section::Material(index) => Some(msg!("deleted-material", name = scene.materials[index].name)),
-        Section::Light(index) => Some(msg!("deleted", name = scene.lights[index].label(index))),
-        Section::Object(index) => Some(msg!("deleted", name = scene.objects[index].label())),
+        Section::Material(index) => {
+            Some(msg!("deleted-material", name = scene.translated_name(&scene.materials[index].name)))
+        }
+        Section::Light(index) => Some(msg!("deleted", name = scene.translated_name(&scene.lights[index].label(index)))),
+        Section::Object(index) => Some(msg!("deleted", name = scene.translated_name(&scene.objects[index].label()))),
         _ => None,
     }
 }

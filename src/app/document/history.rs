@@ -54,6 +54,11 @@ impl History {
         }
     }
 
+    /// Whether the user is still dragging, typing or steering the newest step.
+    pub fn is_in_gesture(&self) -> bool {
+        !self.active_gestures.is_empty()
+    }
+
     /// Adds a step, and drops the oldest ones if there are then too many.
     fn start_step(&mut self, before: Arc<Scene>) {
         self.active_gestures.clear();

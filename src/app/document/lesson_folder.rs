@@ -40,7 +40,7 @@ impl LessonFolder {
         // The old list stays until the new one is ready, if it is of the same folder.
         let folder = document.source().folder();
         self.own.retain(|(file, _)| file.folder() == folder);
-        self.listing = Some(Job::start(move |_| Ok(lessons_in(&folder).collect())));
+        self.listing = Some(Job::start(move |_| Ok(lessons_in(&folder))));
     }
 }
 

@@ -27,7 +27,7 @@ pub use typing::*;
 
 use super::prelude::*;
 use crate::base::{CAPABILITIES, FileStamp};
-use crate::scene::{AssetCache, builtin, read::SceneFile, schema::FileKind};
+use crate::scene::{AssetCache, Lesson, Step, builtin, read::SceneFile, schema::FileKind};
 
 pub fn plugin(app: &mut App) {
     app.add_plugins((
@@ -62,11 +62,18 @@ pub struct Document {
     stamp: FileStamp,
     /// Why the version on disk is not the one that is shown, if the last reload failed.
     problem: Option<Diagnostic>,
+    /// The step of the lesson that has last set the scene up.
+    pub step: Option<Step>,
 }
 
 /// The models, textures and other assets that have been loaded for the open scene.
 #[derive(Resource, Deref)]
 pub struct SceneAssets(AssetCache);
+
+/// The assets of a scene that an export shows for a moment in place of the open one, such as one frame of a sweep.
+/// While this resource exists, the export decides what the [`ActiveScene`] is.
+#[derive(Resource)]
+pub struct PreviewAssets(pub AssetCache);
 
 impl Document {
     fn new(target: Source, file: SceneFile, saved: Arc<Scene>, stamp: FileStamp) -> Self {
@@ -80,19 +87,51 @@ impl Document {
             save_needs_confirmation: false,
             stamp,
             problem: None,
+            step: None,
         }
     }
 
     /// Whether closing the scene would lose work. The title, the recovery copy and every way of leaving go by this.
     ///
     /// All typed text is work, even if it has an error. Moving the view is not work. Steering objects is work only in
-    /// a scene that is the user's own.
+    /// a scene that is the user's own. Nor is it work to do a lesson's tasks, or to play a round of practice.
     pub fn is_dirty(&self, scene: &CurrentScene) -> bool {
         if self.has_typed_text() {
             return true;
         }
         let authored = scene.authored();
-        if self.is_users_own() { authored != self.saved } else { authored.differs_beyond_steering(&self.saved) }
+        let lesson = &self.saved.lesson;
+        if self.is_practice() {
+            false
+        } else if !self.is_users_own() && *lesson != Lesson::default() {
+            authored.differs_beyond_settings(&self.saved)
+        } else if !self.is_users_own() {
+            authored.differs_beyond_steering(&self.saved)
+        } else if lesson.steps.is_empty() {
+            authored != self.saved
+        } else {
+            // The user may be the lesson's author, so only the keys that its steps name are taken for tasks.
+            authored.differs_beyond_tasks(&self.saved)
+        }
+    }
+
+    /// Whether the scene is a round of the practice game.
+    pub fn is_practice(&self) -> bool {
+        self.target == builtin::practice_round()
+    }
+
+    /// The scene that a lesson's steps start from: as it was last typed in the text editor, or else as it was saved.
+    pub fn before_steps(&self) -> &Scene {
+        self.typed.as_ref().map_or(&self.saved, |typed| &typed.scene)
+    }
+
+    /// The scene to write to a file or a link. The values that the current step has set are left out of it, or they
+    /// would show in every other step.
+    pub fn without_step_setup(&self, scene: &Arc<Scene>) -> Arc<Scene> {
+        let Some(step) = &self.step else { return scene.clone() };
+        let mut scene = Scene::clone(scene);
+        scene.undo_setup(step, self.before_steps());
+        scene.into()
     }
 
     /// Whether the scene is in a file of the user's. It is not if it is built in, if it was made up to show a model or

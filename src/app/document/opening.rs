@@ -8,6 +8,7 @@ use crate::scene::{AssetCache, Id, LoadedScene, pack::for_each_file, read::Scene
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Opening>().add_observer(open).add_observer(restore).add_observer(attach);
+    app.add_observer(open_generated);
     app.add_systems(Update, (finish_opening, forget_failure).chain().after(AppSystems::Act).before(AppSystems::Load));
 }
 
@@ -23,6 +24,13 @@ impl Open {
     pub fn file(target: Source) -> Self {
         Self { target, supplied: Vec::new() }
     }
+}
+
+/// A request to open a scene that the program has made, as if it had been read from `target`.
+#[derive(Event)]
+pub struct OpenGenerated {
+    pub target: Source,
+    pub file: SceneFile,
 }
 
 /// A request to open what an earlier window had open. Its edits become the first step of the history.
@@ -125,6 +133,24 @@ fn open(
     let old_assets = assets.0.clone();
     opening.work_at_start = WorkMarker::new(&document, &scene);
     opening.start(request.target.clone(), move || load_scene(&request, &old_assets));
+}
+
+fn open_generated(
+    request: On<OpenGenerated>,
+    scene: Res<CurrentScene>,
+    document: Res<Document>,
+    assets: Res<SceneAssets>,
+    mut opening: ResMut<Opening>,
+) {
+    let (target, file) = (request.target.clone(), request.file.clone());
+    let old_assets = assets.0.clone();
+    opening.work_at_start = WorkMarker::new(&document, &scene);
+    opening.start(target.clone(), move || {
+        let assets = old_assets.loaded_for(&file.scene)?;
+        let loaded = LoadedScene { file: file.clone(), scene: file.scene.clone().into(), assets, stamp: default() };
+        loaded.check(&target)?;
+        Ok(Loaded::Scene(Open::file(target.clone()), loaded.into()))
+    });
 }
 
 fn restore(

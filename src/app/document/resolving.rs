@@ -3,7 +3,7 @@
 
 use std::time::Duration;
 
-use super::{CurrentScene, Editor, Gesture, Loading, SceneAssets};
+use super::{CurrentScene, Editor, Gesture, Loading, PreviewAssets, SceneAssets};
 use crate::app::prelude::*;
 use crate::app::world::{Pose, Steered, Steering};
 use crate::scene::{Item, Origin};
@@ -44,8 +44,9 @@ fn move_objects(scene: &mut Scene, poses: &[Pose]) {
     }
 }
 
-fn is_ready_to_resolve(loading: Loading) -> bool {
-    !loading.is_missing_assets() || loading.time().is_none_or(|time| time > MAX_WAIT_FOR_ASSETS)
+fn is_ready_to_resolve(loading: Loading, preview: Option<Res<PreviewAssets>>) -> bool {
+    let has_waited = !loading.is_missing_assets() || loading.time().is_none_or(|time| time > MAX_WAIT_FOR_ASSETS);
+    has_waited && preview.is_none()
 }
 
 /// Joins the shown scene with its loaded files.

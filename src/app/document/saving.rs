@@ -29,6 +29,7 @@ impl Document {
     /// Starts a job that writes a hand-out: a zip file with the scene and all that it uses. The job returns `output`.
     pub fn pack(&self, scene: Arc<Scene>, assets: AssetCache, output: Source) -> Job<Source> {
         let file = self.layout().clone();
+        let scene = self.without_step_setup(&scene);
         Job::loading(move || {
             let assets = assets.loaded_for(&scene)?;
             pack(&[Packed { file: &file, scene: &scene, assets: &assets }], &output)?;
@@ -48,10 +49,12 @@ impl Document {
 
     /// Writes the scene to `target`, which then becomes the document's file. Unapplied text stays as it is.
     fn write(&mut self, scene: &Arc<Scene>, target: Source) -> Result<()> {
+        let scene = &self.without_step_setup(scene);
         let file = self.layout().rewritten(scene, target.clone());
         file.write()?;
         let saved = Self::new(target.clone(), file, scene.clone(), target.stamp());
-        *self = Self { unapplied: std::mem::take(&mut self.unapplied), keystrokes: self.keystrokes, ..saved };
+        let unapplied = std::mem::take(&mut self.unapplied);
+        *self = Self { unapplied, keystrokes: self.keystrokes, step: self.step.take(), ..saved };
         Ok(())
     }
 }

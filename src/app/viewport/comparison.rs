@@ -5,20 +5,28 @@
 use image::RgbImage;
 
 use super::{Pane, Renderer, StudentPicture, ViewportSystems};
-use crate::app::{document::SceneAssets, prelude::*, world::OtherScenes};
+use crate::app::{
+    document::{PreviewAssets, SceneAssets},
+    prelude::*,
+    world::OtherScenes,
+};
 use crate::base::{Choice, Message};
 use crate::optics::lighting::{Shading, Specular};
-use crate::scene::{Mistake, ShadowMode, Shadows};
+use crate::scene::{AssetCache, Mistake, ShadowMode, Shadows, step::SPLIT_NAMES};
 
 pub(super) fn plugin(app: &mut App) {
     let is_stale = resource_changed::<Comparison>.or_eager(resource_changed::<ActiveScene>);
     app.add_plugins(per_scene::<Comparison>).init_resource::<ComparedScene>();
     app.add_systems(Update, resolve_sides.run_if(is_stale).after(AppSystems::Resolve).before(AppSystems::Spawn));
-    app.add_systems(Update, respawn_panes.run_if(resource_changed::<Comparison>).in_set(ViewportSystems::Compare));
+    app.add_systems(Update, respawn_panes.in_set(ViewportSystems::Compare));
 }
 
 /// Replaces every pane but the scene's with an empty one, so that no picture of the last comparison remains.
 fn respawn_panes(mut commands: Commands, comparison: Res<Comparison>, panes: Query<(Entity, &Pane)>) {
+    // A run condition would use the change up even in a frame in which the view is hidden, and this system is skipped.
+    if !comparison.is_changed() {
+        return;
+    }
     for (entity, pane) in &panes {
         if *pane != Pane::Scene {
             commands.entity(entity).despawn();
@@ -64,8 +72,10 @@ fn resolve_sides(
     comparison: Res<Comparison>,
     active: Res<ActiveScene>,
     assets: Res<SceneAssets>,
+    preview: Option<Res<PreviewAssets>>,
 ) {
-    let resolve = |scene: Scene| Arc::new(ResolvedScene::new(scene.into(), &assets, Some(&active)));
+    let assets: &AssetCache = preview.as_ref().map_or(&assets, |preview| &preview.0);
+    let resolve = |scene: Scene| Arc::new(ResolvedScene::new(scene.into(), assets, Some(&active)));
     compared.own_side = comparison.own_side(&active.scene).map(resolve);
     compared.compared_scenes = comparison.scenes(&compared.own_side(&active).scene).into_iter().map(resolve).collect();
 
@@ -93,6 +103,8 @@ pub enum Comparison {
     Mistake(Mistake),
     /// Compares the scene with a student's picture, which is in this file.
     File(Source),
+    /// Sets this scene beside the open one, as the target of a round of practice. Both are shown whole.
+    Target(Arc<Scene>),
 }
 
 /// Returns `preferred`, unless that is the current value. Then it returns `fallback`.
@@ -108,6 +120,14 @@ fn with_other_shadow_modes(scene: &Scene) -> Vec<Scene> {
 }
 
 impl Comparison {
+    /// The comparison that `--compare` or a lesson's step names.
+    pub fn named(name: &str) -> Option<Self> {
+        let splits: [Self; SPLIT_NAMES.len()] =
+            [Self::Shading, Self::Specular, Self::Shadows, Self::Linear, Self::Renderer];
+        let split = splits.into_iter().zip(SPLIT_NAMES).find(|(_, split_name)| *split_name == name);
+        split.map(|(split, _)| split).or_else(|| Mistake::named(name).map(Self::Mistake))
+    }
+
     /// Returns a changed scene for the own side, if that side's caption would not be true of the scene as it is.
     ///
     /// When shadings are compared, an object with a shading of its own would be the same on both sides. So it loses
@@ -137,6 +157,7 @@ impl Comparison {
             // The symmetric difference adds the mistake, or takes it away if the scene has it.
             Self::Mistake(mistake) => scene.render.mistakes = &own_side.render.mistakes ^ &[*mistake].into(),
             Self::Renderer => {}
+            Self::Target(target) => scene = Scene::clone(target),
         }
         vec![scene]
     }
@@ -147,6 +168,7 @@ impl Comparison {
         match self {
             Self::Mistake(_) => true,
             Self::File(_) => scene.lighting.has_own_shader(),
+            Self::Target(target) => !target.render.mistakes.is_empty(),
             Self::None | Self::Shading | Self::Specular | Self::Shadows | Self::Linear | Self::Renderer => false,
         }
     }
@@ -170,10 +192,11 @@ impl Comparison {
         }
     }
 
-    /// The caption of the side on which this renderer draws this scene. It is empty where there is only one side.
+    /// The caption of the side on which this renderer draws this scene. It is empty where there is only one side,
+    /// and for a target, whose captions must not give the answer away.
     pub fn caption(&self, scene: &Scene, renderer: Renderer) -> String {
         let name = match self {
-            Self::None => return String::new(),
+            Self::None | Self::Target(_) => return String::new(),
             Self::Shading => scene.lighting.model.shading.label(),
             Self::Specular => scene.lighting.model.specular.label(),
             Self::Shadows => scene.shadows.mode.label(),
@@ -193,7 +216,7 @@ impl Comparison {
     /// of all its sides.
     pub fn why_the_same(&self, own_side: &ResolvedScene, pictures: &[&RgbImage]) -> Option<Message> {
         let explanation = match self {
-            Self::None | Self::File(_) => return None,
+            Self::None | Self::File(_) | Self::Target(_) => return None,
             // These two causes are known from the scene, whatever the pictures are.
             Self::Renderer => {
                 return own_side.cpu_reasons().first().map(|reason| msg!("same-needs-cpu", key = reason.key()));

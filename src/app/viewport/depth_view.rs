@@ -44,6 +44,13 @@ pub struct DepthView {
     wanted_light: Option<usize>,
 }
 
+impl DepthView {
+    /// Whether the maps are still those of an earlier moment.
+    pub fn is_outdated(&self) -> bool {
+        self.is_stale || self.job.is_some()
+    }
+}
+
 /// Draws the maps again in the background, whenever the scene, the spin or the selected light changes.
 fn update_depth_view(
     mut view: ResMut<DepthView>,

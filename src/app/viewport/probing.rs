@@ -32,7 +32,11 @@ pub struct Prober {
     pub click: Option<Click>,
     /// A probe from a shared link, which also waits until rays can be cast.
     pub shared: Option<SharedProbe>,
+    /// A point of the scene whose pixel is to be probed. It waits in the same way.
+    point: Option<Vec3>,
     pub probe: Option<Probe>,
+    /// The light that the user has chosen to see, as an index among the lights that are on.
+    chosen_light: Option<usize>,
     /// The probe of the same pixel in the compared scene.
     pub compared: Option<Probe>,
     /// The probe's relative position.
@@ -45,8 +49,33 @@ pub struct Prober {
 }
 
 impl Prober {
+    /// A prober that is about to probe the pixel which shows a point of the scene.
+    pub fn at_point(point: Vec3) -> Self {
+        Self { point: Some(point), ..default() }
+    }
+
     fn has_request(&self) -> bool {
-        self.click.is_some() || self.shared.is_some()
+        self.click.is_some() || self.shared.is_some() || self.point.is_some()
+    }
+
+    pub fn chosen_light(&self) -> Option<usize> {
+        self.chosen_light
+    }
+
+    /// Chooses the light whose vectors and formulas are shown. With `None`, it is the strongest at the probed point.
+    pub fn choose_light(&mut self, light: Option<usize>) {
+        self.chosen_light = light;
+        self.grid = None;
+    }
+
+    /// Makes both probes show the chosen light, for as long as there is such a light.
+    fn show_chosen_light(&mut self) {
+        for surface in
+            [&mut self.probe, &mut self.compared].into_iter().filter_map(|probe| probe.as_mut()?.surface.as_mut())
+        {
+            self.chosen_light.take_if(|light| *light >= surface.lights.len());
+            surface.shown_light = self.chosen_light.unwrap_or(surface.shown_light);
+        }
     }
 
     /// Probes the anchored point. If there is none, or its mesh is gone, it probes and anchors what is at `place`.
@@ -170,6 +199,10 @@ fn update_probe(
         prober.anchor = anchor;
         prober.place = relative_position;
     }
+    if let Some(position) = prober.point.take().and_then(|point| tracer.lens.project(point)) {
+        prober.place = (tracer.flip_if_upside_down(position) / grid.size.as_vec2()).clamp(Vec2::ZERO, Vec2::ONE);
+        prober.anchor = None;
+    }
     if let Some(Click { relative_position, moves_probe }) = prober.click.take() {
         selection.0 = object_at(&tracer, grid.pixel_at(relative_position));
         if moves_probe {
@@ -188,6 +221,7 @@ fn update_probe(
     };
     prober.probe = Some(probe);
     prober.grid = Some(grid);
+    prober.show_chosen_light();
 }
 
 /// The object that shows at the centre of a pixel, if it is one of the scene's own objects.

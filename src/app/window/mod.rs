@@ -8,7 +8,7 @@ mod panels;
 use bevy::window::{WindowResizeConstraints, WindowResolution};
 use bevy::winit::{DisplayHandleWrapper, EventLoopProxyWrapper, WinitPlugin, WinitUserEvent};
 
-use super::{document, engine, prelude::*, settings, ui, viewport};
+use super::{document, engine, practice, prelude::*, progress, settings, ui, viewport};
 use crate::base::{CAPABILITIES, WAKE_WINDOW, catch_panic, machine};
 use crate::scene::LoadedScene;
 
@@ -24,6 +24,7 @@ pub fn open(loaded: LoadedScene, target: Source, customize: impl FnOnce(&mut App
     start_engine(&mut app)?;
     set_up_waking(&app);
     app.add_plugins((engine::survive_gpu_errors, super::plugin, document::plugin, settings::plugin, viewport::plugin));
+    app.add_plugins((progress::plugin, practice::plugin));
     app.add_plugins((ui::plugin, gpu::plugin, panels::plugin, keyboard::plugin, pacing::plugin));
 
     let world = app.world_mut();
@@ -79,7 +80,7 @@ fn set_up_waking(app: &App) {
     });
 }
 
-/// Reads the settings, and looks for a recovery copy that an earlier window has left.
+/// Reads the settings and the progress, and looks for a recovery copy that an earlier window has left.
 fn load_settings_and_recovery(world: &mut World) {
     let folder = machine::configuration_folder();
 
@@ -87,6 +88,11 @@ fn load_settings_and_recovery(world: &mut World) {
     let outcome = settings_file.map(|file| settings::Settings::read(file).map_err(Diagnostic::warning));
     let settings = world.resource_mut::<Notices>().unless_failed(Activity::KeepingSettings, outcome);
     world.insert_resource(settings.unwrap_or_default());
+
+    let progress_file = folder.as_ref().map(|folder| folder.join("progress.json"));
+    let outcome = progress_file.map(|file| progress::Progress::read(file).map_err(Diagnostic::warning));
+    let progress = world.resource_mut::<Notices>().unless_failed(Activity::KeepingProgress, outcome);
+    world.insert_resource(progress.unwrap_or_default());
 
     let recovery_folder = folder.map(|folder| folder.join("recovery"));
     world.insert_resource(document::Recovery::new(recovery_folder));

@@ -7,11 +7,11 @@ use bevy::render::renderer::RenderAdapterInfo;
 use bevy::window::{PrimaryWindow, WindowCloseRequested};
 use bevy::winit::WINIT_WINDOWS;
 use bevy_egui::{EguiContext, EguiPlugin, EguiPrimaryContextPass, egui};
-use winit::window::Icon;
+use winit::window::{Fullscreen, Icon};
 
 use crate::app::document::{CurrentScene, Document};
 use crate::app::prelude::*;
-use crate::app::ui::{self, Action, Drops, Readout, SystemDialog};
+use crate::app::ui::{self, Action, Drops, Readout, SystemDialog, ToggleFullScreen};
 use crate::app::world::{Spin, Steering};
 use crate::base::{FileDialog, Instant, machine};
 use crate::scene::import::image::decode;
@@ -23,6 +23,7 @@ pub fn plugin(app: &mut App) {
     app.add_plugins(EguiPlugin { bindless_mode_array_size: None });
     app.add_systems(Startup, set_up);
     app.add_systems(PreUpdate, (forward_window_events, measure_frame_time));
+    app.add_systems(PostUpdate, toggle_full_screen.run_if(on_message::<ToggleFullScreen>));
     app.add_systems(EguiPrimaryContextPass, show_interface);
 }
 
@@ -44,6 +45,19 @@ fn set_up(
     let [red, green, blue, _] = ui::BACKDROP.to_array();
     commands.insert_resource(ClearColor(Color::srgb_u8(red, green, blue)));
     commands.spawn((Camera2d, Msaa::Off, Tonemapping::None, DebandDither::Disabled));
+}
+
+/// This asks winit and not Bevy, because Bevy is not told when the system or the browser ends the full screen.
+fn toggle_full_screen(_main_thread: NonSendMarker, window: Single<Entity, With<PrimaryWindow>>) {
+    WINIT_WINDOWS.with_borrow(|windows| {
+        if let Some(window) = windows.get_window(*window) {
+            window.set_fullscreen(if window.fullscreen().is_some() {
+                None
+            } else {
+                Some(Fullscreen::Borderless(None))
+            });
+        }
+    });
 }
 
 /// The window's icon on Windows and X11. macOS takes the bundle's icon, and a web page has its own.

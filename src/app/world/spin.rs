@@ -30,10 +30,14 @@ pub struct Spins;
 
 impl Spin {
     /// Returns the spin after some time, paused there.
-    #[cfg(has_command_line)]
     pub fn at(seconds: f64, degrees_per_second: f32) -> Self {
         let degrees = (seconds * f64::from(degrees_per_second)).rem_euclid(360.0);
         Self { degrees: degrees as f32, seconds: seconds as f32, paused: true }
+    }
+
+    /// A time at which a spin of this speed has the present angle. Without a spin, it is the shader's time.
+    pub fn seconds_for_angle(&self, degrees_per_second: f32) -> f64 {
+        f64::from(if degrees_per_second == 0.0 { self.seconds } else { self.degrees / degrees_per_second })
     }
 
     /// Advances by a single step, and pauses.
