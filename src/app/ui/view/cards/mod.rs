@@ -1,58 +1,87 @@
-//! The cards that lie over the picture: the keys, a lesson, an offer to restore edits, and problems.
+//! The cards: the keys, an offer to restore edits, and problems.
+//!
+//! Only the keys lie over the picture. The others are in the panel, unless that is hidden or folded.
 
 mod help;
-mod lesson;
 mod problems;
 mod recovery;
 
-use bevy_egui::egui::{Align2, Area, Order, Rect, Ui};
+use bevy_egui::egui::{Align2, Area, Frame, Margin, Order, Panel, Rect, Ui};
 pub use help::{ResetHelpCard, ToggleHelpCard};
 
+use crate::app::document::Recovery;
 use crate::app::prelude::*;
-use crate::app::ui::{UiState, run, theme};
+use crate::app::ui::panels::RIGHT_MARGIN;
+use crate::app::ui::{Action, UiState, run, theme};
 
 /// The gap between a card and the edge of the view.
-const GAP: f32 = 10.0;
+pub const GAP: f32 = 10.0;
+/// The widest that a card of problems gets over the picture.
+const MAX_WIDTH: f32 = 540.0;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_plugins((help::plugin, lesson::plugin));
+    app.add_plugins(help::plugin);
 }
 
-pub fn show(world: &mut World, ui: &mut Ui) {
-    if !world.resource::<UiState>().is_embedded {
+/// Shows the offer at the top of the panel, and the problems at its foot, where they move no control as they come.
+pub fn show_in_panel(world: &mut World, ui: &mut Ui) {
+    let frame = Frame::new().inner_margin(Margin { right: RIGHT_MARGIN, bottom: 8, ..Margin::ZERO });
+    // The scope counts as one widget whether or not there are cards, so the fields after it keep their ids.
+    ui.scope(|ui| {
+        if world.resource::<Recovery>().offer.is_some() {
+            frame.show(ui, |ui| framed(ui, |ui| run(world, ui, recovery::show)));
+        }
+    });
+    let height = ui.available_height();
+    let problems = problems::current(world);
+    let foot = Panel::bottom("problems").resizable(false).show_separator_line(false);
+    if problems.is_empty() {
+        foot.exact_size(0.0).frame(Frame::NONE).show(ui, |_| ());
+    } else {
+        foot.frame(frame).show(ui, |ui| framed(ui, |ui| problems::show(world, ui, &problems, height)));
+    }
+}
+
+/// Shows the cards that lie over the picture. `has_panel` says whether [`show_in_panel`] has shown the others.
+pub fn show_over_picture(world: &mut World, ui: &mut Ui, has_panel: bool) {
+    let room = ui.max_rect().shrink(GAP);
+    let state = world.resource::<UiState>();
+    let is_embedded = state.is_embedded;
+    if state.hides_panels && !is_embedded {
+        // Without a keyboard, this is the only way back.
+        area("way back", Align2::LEFT_TOP, room).show(ui.ctx(), |ui| {
+            if ui.button(tr("panels-show")).clicked() {
+                world.write_message(Action::TogglePanels);
+            }
+        });
+    }
+
+    let problems = if has_panel { Vec::new() } else { problems::current(world) };
+    let has_offer = !has_panel && world.resource::<Recovery>().offer.is_some();
+    if has_offer || !problems.is_empty() {
+        area("messages", Align2::LEFT_BOTTOM, room).show(ui.ctx(), |ui| {
+            ui.set_width(room.width().clamp(0.0, MAX_WIDTH));
+            if has_offer {
+                framed(ui, |ui| run(world, ui, recovery::show));
+            }
+            if !problems.is_empty() {
+                framed(ui, |ui| problems::show(world, ui, &problems, room.height()));
+            }
+        });
+    } else if !is_embedded {
         run(world, ui, help::show);
-        run(world, ui, lesson::show);
-        run(world, ui, recovery::show);
-    }
-    problems::show(world, ui);
-}
-
-/// Where a card lies, and how it looks.
-struct Card {
-    /// egui remembers the card's state under this name.
-    name: &'static str,
-    corner: Align2,
-    /// Whether the picture shows through the card, and takes the clicks on it.
-    is_see_through: bool,
-}
-
-impl Card {
-    /// Draws the card. `contents` is also given the part of the view that cards may cover.
-    fn show(&self, ui: &Ui, contents: impl FnOnce(&mut Ui, Rect)) {
-        let room = ui.max_rect().shrink(GAP);
-        let frame = if self.is_see_through { theme::card() } else { theme::card().fill(theme::BACKDROP) };
-        Area::new(self.name.into())
-            .order(Order::Middle)
-            .pivot(self.corner)
-            .fixed_pos(self.corner.pos_in_rect(&room))
-            .fade_in(false)
-            .interactable(!self.is_see_through)
-            .show(ui.ctx(), |ui| frame.show(ui, |ui| contents(ui, room)));
     }
 }
 
-/// The width for a card's contents: `wanted`, or less if the card would not fit in `room`.
-fn content_width(room: Rect, wanted: f32) -> f32 {
-    let side_margins = 2.0 * f32::from(theme::CARD_SIDE_MARGIN);
-    (room.width() - side_margins).clamp(0.0, wanted)
+/// A layer over the picture, in one corner of `room`.
+pub fn area(name: &'static str, corner: Align2, room: Rect) -> Area {
+    Area::new(name.into()).order(Order::Middle).pivot(corner).fixed_pos(corner.pos_in_rect(&room)).fade_in(false)
+}
+
+/// Adds a card that is as wide as there is room for.
+fn framed(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
+    theme::card(ui).show(ui, |ui| {
+        ui.set_width(ui.available_width());
+        contents(ui);
+    });
 }

@@ -1,68 +1,61 @@
 //! The card that lists errors and warnings.
 
-use bevy_egui::egui::{Align2, CollapsingHeader, Label, Rect, RichText, ScrollArea, Ui};
+use bevy_egui::egui::{CollapsingHeader, Label, RichText, ScrollArea, Ui};
 
-use super::{Card, content_width};
 use crate::app::document;
 use crate::app::prelude::*;
 use crate::app::ui::{theme, widgets};
 use crate::app::viewport::StudentPicture;
 use crate::base::Severity;
 
-const CARD: Card = Card { name: "problems", corner: Align2::LEFT_TOP, is_see_through: false };
-const MAX_WIDTH: f32 = 540.0;
-/// The list takes at most this share of the view's height.
-const HEIGHT_SHARE: f32 = 0.4;
+/// The list takes at most this share of the height of the panel or the view.
+const HEIGHT_SHARE: f32 = 0.3;
 /// Further problems are counted in the title, but not listed.
 const MAX_LISTED: usize = 50;
 /// Only this many characters of a faulty line are quoted.
 const MAX_QUOTED_CHARS: usize = 200;
 
-/// Shows the notices, and the lasting problems, which hold until the user fixes them. A lasting problem that is
-/// dismissed waits in the status line.
-pub fn show(world: &mut World, ui: &mut Ui) {
+/// The problems that hold until the user fixes them. One that is dismissed waits in the status line.
+fn lasting(world: &mut World) -> Vec<Diagnostic> {
     let mut lasting = world.run_system_cached(document::problems).unwrap_or_default();
     if let Some(student_picture) = world.get_resource::<StudentPicture>() {
         lasting.extend(student_picture.problem.clone());
     }
-    let mut notices = world.resource_mut::<Notices>();
-    notices.dismissed.retain(|dismissed| lasting.contains(dismissed));
-
-    let not_dismissed = lasting.iter().filter(|problem| !notices.dismissed.contains(problem));
-    let problems: Vec<&Diagnostic> = notices.iter().chain(not_dismissed).collect();
-    if problems.is_empty() {
-        return;
-    }
-    let mut is_dismissed = false;
-    CARD.show(ui, |ui, room| is_dismissed = list(ui, &problems, room));
-    if is_dismissed {
-        notices.dismiss(lasting);
-    }
+    lasting
 }
 
-/// Lists one or more problems, and returns whether the user has dismissed them.
-fn list(ui: &mut Ui, problems: &[&Diagnostic], room: Rect) -> bool {
+/// The notices, and the lasting problems that have not been dismissed.
+pub fn current(world: &mut World) -> Vec<Diagnostic> {
+    let lasting = lasting(world);
+    let mut notices = world.resource_mut::<Notices>();
+    notices.dismissed.retain(|dismissed| lasting.contains(dismissed));
+    let not_dismissed = lasting.iter().filter(|problem| !notices.dismissed.contains(problem));
+    notices.iter().chain(not_dismissed).cloned().collect()
+}
+
+/// Lists one or more problems. `room_height` is the height of the panel or the view that the card is in.
+pub fn show(world: &mut World, ui: &mut Ui, problems: &[Diagnostic], room_height: f32) {
     let title = RichText::new(format!("{} ({})", tr("problems"), problems.len())).strong();
     // The header takes its id from the first problem, so that a new problem unfolds it.
     let header = CollapsingHeader::new(title).id_salt(problems[0].headline()).default_open(true);
-    let height = room.height() * HEIGHT_SHARE;
+    let height = room_height * HEIGHT_SHARE;
 
-    let mut is_dismissed = false;
-    ui.set_max_width(content_width(room, MAX_WIDTH));
     header.show_unindented(ui, |ui| {
         ScrollArea::vertical().max_height(height).min_scrolled_height(height).show(ui, |ui| {
             for problem in problems.iter().take(MAX_LISTED) {
                 describe(ui, problem);
             }
         });
-        is_dismissed = ui.button(tr("dismiss")).clicked();
+        if ui.button(tr("dismiss")).clicked() {
+            let lasting = lasting(world);
+            world.resource_mut::<Notices>().dismiss(lasting);
+        }
     });
-    is_dismissed
 }
 
 fn describe(ui: &mut Ui, problem: &Diagnostic) {
     ui.spacing_mut().item_spacing.y = 2.0;
-    let color = if problem.severity == Severity::Error { theme::ERROR } else { theme::WARNING };
+    let color = theme::ink(ui, if problem.severity == Severity::Error { theme::ERROR } else { theme::WARNING });
     ui.add(Label::new(RichText::new(widgets::shortened(&problem.headline())).color(color)).selectable(true));
     if let Some(location) = problem.location() {
         ui.add(Label::new(RichText::new(widgets::shortened(&location)).small().weak()).selectable(true));

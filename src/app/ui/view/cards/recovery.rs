@@ -1,32 +1,25 @@
 //! The card that offers to restore the edits that an earlier window left unsaved.
 
-use bevy_egui::egui::{Align2, Key, RichText, Ui};
+use bevy_egui::egui::{Key, Ui};
 
-use super::{Card, content_width};
 use crate::app::document::Recovery;
 use crate::app::prelude::*;
 use crate::app::ui::{Action, scene_name, theme, widgets};
 
-const CARD: Card = Card { name: "recovery", corner: Align2::CENTER_CENTER, is_see_through: false };
-const WIDTH: f32 = 340.0;
-
 pub fn show(InMut(ui): InMut<Ui>, mut recovery: ResMut<Recovery>, mut actions: MessageWriter<Action>) {
     let Some(offer) = &recovery.offer else { return };
     let name = scene_name(&offer.target);
-    CARD.show(ui, |ui, room| {
-        ui.set_width(content_width(room, WIDTH));
-        ui.label(RichText::new(tr("recovery-title")).strong());
-        ui.label(msg!("recovery-text", name = name).to_string());
-        ui.add_space(4.0);
-        widgets::row_from_right(ui, |ui| {
-            let is_entered = is_unclaimed_enter_pressed(ui);
-            if ui.add(theme::primary(tr("recovery-restore"))).clicked() || is_entered {
-                actions.write(Action::Restore);
-            }
-            if ui.button(tr("recovery-discard")).clicked() {
-                recovery.discard_offer();
-            }
-        });
+    widgets::colored(ui, theme::ACCENT, tr("recovery-title"));
+    ui.label(msg!("recovery-text", name = name).to_string());
+    ui.add_space(4.0);
+    widgets::row_from_right(ui, |ui| {
+        let is_entered = is_unclaimed_enter_pressed(ui);
+        if ui.add(theme::primary(tr("recovery-restore"))).clicked() || is_entered {
+            actions.write(Action::Restore);
+        }
+        if ui.button(tr("recovery-discard")).clicked() {
+            recovery.discard_offer();
+        }
     });
 }
 
