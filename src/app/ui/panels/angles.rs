@@ -64,10 +64,10 @@ fn project(vector: Vec3, n: Vec3, l: Vec3, v: Vec3) -> Vec2 {
     vec2(vector.dot(right), -vector.dot(n))
 }
 
-/// Shows the diagram for the first light. It shows nothing if the probe has no surface or no light.
+/// Shows the diagram for the light that is shown. It shows nothing if the probe has no surface or no light.
 pub fn show(ui: &mut Ui, probe: &Probe) {
     let Some(surface) = &probe.surface else { return };
-    let Some(light) = surface.lights.first() else { return };
+    let Some(light) = surface.light() else { return };
     let normal = surface.n.normalize_or(Vec3::Y);
     let arrow = |vector, in_scene, length| {
         let projected = project(in_scene, normal, light.l, surface.v);

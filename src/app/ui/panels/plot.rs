@@ -4,15 +4,15 @@
 
 use bevy::math::Vec3;
 use bevy_egui::egui::{Color32, Ui};
-use egui_plot::{Legend, Line, Plot, PlotBounds, PlotPoints, Points, uniform_grid_spacer};
+use egui_plot::{Legend, Line, Plot, PlotBounds, PlotPoints, Points, VLine, uniform_grid_spacer};
 
 use crate::app::ui::{theme, widgets};
-use crate::base::{Choice, tr};
+use crate::base::{Choice, msg, tr};
 use crate::cpu::Probe;
 use crate::optics::lighting::microfacet::cook_torrance;
 use crate::optics::lighting::{LightModel, Material, Specular, Surface, highlight_cosine, power};
 
-const HEIGHT: f32 = 150.0;
+const HEIGHT: f32 = 130.0;
 /// The plot ends at this angle, in degrees, unless the probed point lies beyond it.
 const USUAL_MAX_ANGLE: f32 = 90.0;
 /// The largest angle between two directions, in degrees.
@@ -69,7 +69,7 @@ impl ProbeMark {
             return None;
         }
         let surface = probe.surface.as_ref()?;
-        let light = surface.lights.first()?;
+        let light = surface.light()?;
         let cosine = highlight_cosine(surface.n, light.l, surface.v, &probe.model);
         let angle = cosine.clamp(-1.0, 1.0).acos().to_degrees();
 
@@ -94,17 +94,41 @@ pub fn show(ui: &mut Ui, material: &Material, in_use: Specular, probe: Option<&P
     let max_brightness = highlight(in_use, material, max_angle).max(1.0);
     let upper_right = [f64::from(max_angle) * RIGHT_MARGIN_FACTOR, f64::from(TOP_MARGIN_FACTOR * max_brightness)];
 
-    fixed_plot().show(ui, |plot| {
+    let curves: Vec<(Specular, Color32)> =
+        curves.into_iter().map(|(model, color)| (model, theme::ink(ui, color))).collect();
+    let mark_color = ui.visuals().strong_text_color();
+    let shown = fixed_plot().show(ui, |plot| {
         plot.set_plot_bounds(PlotBounds::from_min_max(LOWER_LEFT, upper_right));
-        for (specular, color) in curves {
+        for &(specular, color) in &curves {
             plot.line(Line::new(specular.label(), curve(specular, material, max_angle)).color(color).width(2.0));
         }
         if let Some(mark) = mark {
             let point = plot_point(mark.specular, material, mark.degrees);
-            plot.points(Points::new(tr("tab-probe"), vec![point]).radius(4.5).color(Color32::WHITE));
+            plot.points(Points::new(tr("tab-probe"), vec![point]).radius(4.5).color(mark_color));
+        }
+
+        let pointer = plot.pointer_coordinate().filter(|_| plot.response().contains_pointer())?;
+        let degrees = (pointer.x as f32).round().clamp(0.0, max_angle).abs();
+        plot.vline(VLine::new("", degrees).color(mark_color).width(1.0));
+        for &(specular, color) in &curves {
+            plot.points(Points::new("", vec![plot_point(specular, material, degrees)]).radius(3.5).color(color));
+        }
+        Some(degrees)
+    });
+    match shown.inner {
+        Some(degrees) => reading(ui, &curves, material, degrees),
+        None => widgets::note(ui, tr("plot-caption")),
+    }
+}
+
+/// Writes the value of each curve at the angle under the pointer.
+fn reading(ui: &mut Ui, curves: &[(Specular, Color32)], material: &Material, degrees: f32) {
+    ui.horizontal_wrapped(|ui| {
+        ui.label(msg!("plot-reading", degrees = degrees).to_string());
+        for &(specular, color) in curves {
+            ui.colored_label(color, format!("{} {:.2}", specular.label(), highlight(specular, material, degrees)));
         }
     });
-    widgets::note(ui, tr("plot-caption"));
 }
 
 /// An empty plot with its axes and legend, which the user cannot move or zoom.
@@ -112,6 +136,8 @@ fn fixed_plot() -> Plot<'static> {
     Plot::new("highlight")
         .height(HEIGHT)
         .legend(Legend::default().follow_insertion_order(true))
+        .show_x(false)
+        .show_y(false)
         .allow_drag(false)
         .allow_zoom(false)
         .allow_scroll(false)

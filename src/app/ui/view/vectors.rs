@@ -5,9 +5,9 @@ use std::f32::consts::FRAC_PI_4;
 use bevy_egui::egui::{self, Align2, Color32, Pos2, Stroke, Ui, vec2};
 
 use super::overlay::Overlay;
-use super::{LightingVector, rays};
+use super::{LightingVector, lobe, rays};
 use crate::app::prelude::*;
-use crate::app::ui::{Tab, UiState, theme};
+use crate::app::ui::{UiState, theme};
 use crate::app::viewport::Prober;
 use crate::cpu::ProbedSurface;
 
@@ -39,16 +39,20 @@ struct LabelSpacing {
     clearance: f32,
 }
 
-pub fn show(_: InMut<Ui>, overlay: Res<Overlay>, prober: Res<Prober>, state: Res<UiState>) {
+pub fn show(_: InMut<Ui>, overlay: Res<Overlay>, prober: Res<Prober>, state: Res<UiState>, active: Res<ActiveScene>) {
     let Some(probe) = &prober.probe else { return };
+    let probe = &probe.clone().renamed(|name| active.scene.translated_name(name));
     let position = match &probe.surface {
         Some(surface) if probe.is_hidden => overlay.project(surface.point),
         _ => Some(overlay.rect.lerp_inside(prober.place.to_array())),
     };
     let Some(position) = position else { return };
 
-    // The Compare tab is about the pixel's colours, so it shows only the ring.
-    let surface = if state.tab == Tab::Compare { None } else { probe.surface.as_ref() };
+    // A comparison is about the pixel's colours, so it shows only the ring.
+    let surface = if state.tab.compares() { None } else { probe.surface.as_ref() };
+    if surface.is_some() && !state.hides_lobe {
+        lobe::draw(&overlay, probe);
+    }
     draw(&overlay, position, surface);
 }
 
@@ -92,8 +96,8 @@ fn arrows_of(overlay: &Overlay, surface: &ProbedSurface) -> Vec<Arrow> {
     }
     add(LightingVector::Normal, "", surface.n);
     add(LightingVector::ToViewer, "", 0.9 * surface.v);
-    // R and H are drawn only for the first light, or there would be too many arrows to read.
-    if let Some(light) = surface.lights.first() {
+    // R and H are drawn only for one light, or there would be too many arrows to read.
+    if let Some(light) = surface.light() {
         add(LightingVector::Reflection, "", 0.8 * light.r);
         add(LightingVector::Halfway, "", 0.6 * light.h);
     }
