@@ -8,7 +8,7 @@ use super::{ActiveDialog, Dialog, buttons, heading_for};
 use crate::app::document::Document;
 use crate::app::prelude::*;
 use crate::app::ui::actions::{Action, FileKey, Purpose};
-use crate::app::ui::{Drops, theme};
+use crate::app::ui::{Drops, theme, widgets};
 use crate::base::{CAPABILITIES, DialogKind, FileDialog, FileRequest};
 use crate::scene::picture_file;
 use crate::scene::schema::FileKind;
@@ -39,6 +39,7 @@ impl Purpose {
     fn output_extensions(&self) -> &'static [&'static str] {
         match self {
             Self::SaveAs(_) => &["toml"],
+            Self::Figure(plan) if plan.is_animation => &["gif"],
             Self::Screenshot | Self::Figure(_) => &picture_file::EXTENSIONS,
             Self::Pack => &["zip"],
             Self::Open
@@ -206,7 +207,7 @@ pub fn type_path(ui: &mut Ui, purpose: &Purpose, path: &mut String) -> Option<Ac
     let file = purpose.with_extension(&typed);
     let replaces_file = is_valid && purpose.writes_file() && file.exists();
     if replaces_file {
-        ui.colored_label(theme::WARNING, tr("dialog-exists"));
+        widgets::warning(ui, tr("dialog-exists"));
     }
 
     let is_accepted = buttons::row(ui, "cancel", |ui| {

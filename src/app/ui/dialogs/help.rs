@@ -62,7 +62,7 @@ pub fn show(ui: &mut Ui, topic: Topic) {
     fit_to_window(ui, ScrollArea::vertical()).show(ui, |ui| {
         Grid::new(topic.key()).max_col_width(body_width).spacing([14.0, 7.0]).show(ui, |ui| {
             for key in topic.rows() {
-                ui.colored_label(theme::ACCENT, tr(key));
+                ui.colored_label(theme::ink(ui, theme::ACCENT), tr(key));
                 ui.add(Label::new(tr_help(key).unwrap_or_default()).wrap());
                 ui.end_row();
             }

@@ -1,15 +1,19 @@
 //! The modal dialogs, of which at most one is open at a time.
 
 mod buttons;
+mod figure;
 mod file_choice;
 mod help;
 mod outputs;
 mod questions;
+mod sweep_keys;
 
 use bevy::render::renderer::RenderDevice;
 use bevy_egui::egui::{Modal, ScrollArea, Ui};
+use figure::FigureForm;
 pub use file_choice::SystemDialog;
 pub use help::Topic;
+use sweep_keys::SweepKey;
 
 use super::actions::{Action, Purpose};
 use super::dispatch::ActionSystems;
@@ -18,6 +22,7 @@ use super::{run, theme};
 use crate::app::document::{CurrentScene, Document, Selection};
 use crate::app::prelude::*;
 use crate::app::viewport::Viewport;
+use crate::base;
 use crate::scene::opengl::opengl_calls;
 
 const USUAL_WIDTH: f32 = 480.0;
@@ -28,8 +33,6 @@ const SIDE_MARGINS: f32 = 48.0;
 /// The part of the window's height that a long text leaves for the dialog's heading, buttons and frame.
 const HEIGHT_AROUND_TEXT: f32 = 150.0;
 const MIN_TEXT_HEIGHT: f32 = 40.0;
-/// The width, in pixels, that is first offered for a figure.
-const DEFAULT_FIGURE_WIDTH: u32 = 1920;
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<ActiveDialog>();
@@ -69,15 +72,19 @@ pub enum Dialog {
         purpose: Purpose,
         path: String,
     },
-    /// Shows a link to the scene, and the names of the files that the link leaves out.
+    /// Shows a link, and the names of the files that the link leaves out.
     Link {
         address: String,
+        /// Says what the link opens.
+        description: base::Message,
         left_out: Vec<String>,
         is_copied: bool,
     },
     OpenGlCode(String),
-    /// Asks for a figure's size, in pixels.
-    FigureSize(UVec2),
+    /// Asks what a figure is to show.
+    Figure(FigureForm),
+    /// Shows the progress of a series of pictures.
+    Recording,
     Help(Topic),
 }
 
@@ -90,8 +97,10 @@ pub enum OpenDialog {
         address: String,
         left_out: Vec<String>,
     },
+    #[cfg_attr(not(has_web_page), expect(dead_code, reason = "only the web page can make a link"))]
+    GameLink(String),
     OpenGlCode,
-    FigureSize,
+    Figure,
     Help(Topic),
 }
 
@@ -99,6 +108,7 @@ fn open_dialogs(
     mut requests: MessageReader<OpenDialog>,
     mut active: ResMut<ActiveDialog>,
     scene: Res<CurrentScene>,
+    resolved: Res<ActiveScene>,
     selection: Res<Selection>,
     viewport: Res<Viewport>,
     mut notices: ResMut<Notices>,
@@ -111,14 +121,21 @@ fn open_dialogs(
                 }
                 Dialog::ChooseFile { purpose, job: None }
             }
-            OpenDialog::Link { address, left_out } => Dialog::Link { address, left_out, is_copied: false },
+            OpenDialog::Link { address, left_out } => Dialog::Link {
+                description: msg!("share-text", count = address.len()),
+                address,
+                left_out,
+                is_copied: false,
+            },
+            OpenDialog::GameLink(address) => {
+                Dialog::Link { description: msg!("share-game"), address, left_out: Vec::new(), is_copied: false }
+            }
             OpenDialog::OpenGlCode => {
                 let material = scene.material_of(selection.0).map(|index| &scene.materials[index]);
                 Dialog::OpenGlCode(opengl_calls(&scene, material.map(|material| (&*material.name, material.optics))))
             }
-            OpenDialog::FigureSize => {
-                let height = DEFAULT_FIGURE_WIDTH * viewport.size.y / viewport.size.x.max(1);
-                Dialog::FigureSize(UVec2::new(DEFAULT_FIGURE_WIDTH, height))
+            OpenDialog::Figure => {
+                Dialog::Figure(FigureForm::new(viewport.size, scene.spins(), SweepKey::all(&resolved, selection.0)))
             }
             OpenDialog::Help(topic) => Dialog::Help(topic),
         };
@@ -130,6 +147,7 @@ fn open_dialogs(
 pub fn show(world: &mut World, ui: &mut Ui) {
     run(world, ui, questions::continue_after_export);
     run(world, ui, file_choice::poll_system_dialog);
+    run(world, ui, figure::follow_recording);
     run(world, ui, show_active_dialog);
 }
 
@@ -143,7 +161,7 @@ fn show_active_dialog(
 ) {
     let Some(dialog) = &mut active.0 else { return };
     let context = ui.ctx();
-    let modal = Modal::new("dialog".into()).frame(theme::dialog()).show(context, |ui| {
+    let modal = Modal::new("dialog".into()).frame(theme::dialog(ui)).show(context, |ui| {
         ui.set_width(context.content_rect().width().min(dialog.width()) - SIDE_MARGINS);
         dialog.show(ui, &document, &mut exporting, device.as_deref())
     });
@@ -180,11 +198,14 @@ impl Dialog {
             Self::Revert => return questions::revert(ui, document),
             Self::Overwrite { file, next } => return questions::overwrite(ui, document, file, next.clone()),
             Self::TypePath { purpose, path } => return file_choice::type_path(ui, purpose, path),
-            Self::FigureSize(size) => return outputs::figure_size(ui, size, device),
+            Self::Figure(form) => return form.show(ui, device),
 
             // These dialogs ask nothing.
             Self::ChooseFile { purpose, .. } => file_choice::waiting_note(ui, purpose),
-            Self::Link { address, left_out, is_copied } => outputs::link(ui, address, left_out, is_copied),
+            Self::Link { address, description, left_out, is_copied } => {
+                outputs::link(ui, address, description, left_out, is_copied)
+            }
+            Self::Recording => figure::recording(ui, exporting),
             Self::OpenGlCode(code) => outputs::opengl_code(ui, code),
             Self::Help(topic) => help::show(ui, *topic),
         }

@@ -71,7 +71,10 @@ pub fn draw(overlay: &Overlay, resolved: &ResolvedScene, uploaded: &UploadedMaps
     }
 
     let top_left = overlay.rect.min + OFFSET;
-    let title = msg!("depth-map-of", light = resolved.scene.lights[*light_index].label(*light_index));
+    let title = msg!(
+        "depth-map-of",
+        light = resolved.scene.translated_name(&resolved.scene.lights[*light_index].label(*light_index))
+    );
     overlay.tag(top_left - vec2(0.0, GAP), Align2::LEFT_BOTTOM, title.to_string(), Color32::WHITE);
 
     let has_several_faces = maps.faces.len() > 1;

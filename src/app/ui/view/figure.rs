@@ -1,13 +1,12 @@
 //! Makes a figure: a picture with what the view draws over it, at any size and without a window.
 
-use bevy_egui::egui::{self, Align2, Color32, Pos2, RawInput, Rect, vec2};
+use bevy_egui::egui::{self, Align2, Color32, Pos2, Rect, vec2};
 use image::{GenericImageView, RgbImage, imageops};
 
 use super::depth_map::{self, UploadedMaps};
 use super::overlay::Overlay;
-use super::{chart_labels, labels, raster, split, vectors};
+use super::{EquationBand, chart_labels, labels, lobe, raster, split, vectors};
 use crate::app::prelude::*;
-use crate::app::ui::{fonts, theme};
 use crate::app::viewport::DepthMaps;
 use crate::cpu::Probe;
 use crate::diagnose::resized;
@@ -18,8 +17,6 @@ use crate::optics::{Lens, to_bytes};
 const USUAL_SIZE: Vec2 = Vec2::new(800.0, 600.0);
 /// The gap between the caption and the figure's lower edge.
 const CAPTION_GAP: f32 = 8.0;
-/// The largest side, in texels, that egui may give its font texture.
-const MAX_TEXTURE_SIDE: usize = 8192;
 
 /// All that goes into a figure.
 pub struct Figure {
@@ -34,15 +31,17 @@ pub struct Figure {
     pub has_labels: bool,
     pub depths: Option<Arc<DepthMaps>>,
     pub probe: Option<Probe>,
-    /// The text at the figure's foot.
+    /// Whether the probe's reflection lobe is drawn.
+    pub has_lobe: bool,
+    /// The band that is added below the picture, and makes the figure higher than `size`.
+    pub equation: Option<EquationBand>,
+    /// The text at the picture's foot.
     pub caption: String,
 }
 
 /// Where the scene's picture lies in the figure. It fills the figure, unless a chart needs a band for its labels.
 struct FigureLayout {
     pixels_per_point: f32,
-    /// The whole figure, in points.
-    whole: Rect,
     /// The height of the band above the picture, in points.
     heading_height: f32,
     /// The picture's top left corner, in pixels.
@@ -61,21 +60,13 @@ impl FigureLayout {
         let picture_share = 1.0 - heading_height / whole.height();
         let picture_size = (size.as_vec2() * picture_share).round().as_uvec2().max(UVec2::ONE);
         let picture_corner = UVec2::new((size.x - picture_size.x) / 2, size.y - picture_size.y);
-        Self { pixels_per_point, whole, heading_height, picture_corner, picture_size }
+        Self { pixels_per_point, heading_height, picture_corner, picture_size }
     }
 
     /// The picture's rectangle, in points.
     fn picture_rect(&self) -> Rect {
         let to_points = |pixels: UVec2| vec2(pixels.x as f32, pixels.y as f32) / self.pixels_per_point;
         Rect::from_min_size(to_points(self.picture_corner).to_pos2(), to_points(self.picture_size))
-    }
-
-    /// The input that makes egui treat the figure as its screen.
-    fn egui_input(&self) -> RawInput {
-        let mut input =
-            RawInput { screen_rect: Some(self.whole), max_texture_side: Some(MAX_TEXTURE_SIDE), ..default() };
-        input.viewports.entry(input.viewport_id).or_default().native_pixels_per_point = Some(self.pixels_per_point);
-        input
     }
 }
 
@@ -90,6 +81,8 @@ impl Figure {
             has_labels: false,
             depths: None,
             probe: None,
+            has_lobe: false,
+            equation: None,
             caption: String::new(),
         }
     }
@@ -100,18 +93,29 @@ impl Figure {
             let (picture, _) = self.strips.remove(0);
             return Arc::unwrap_or_clone(picture);
         }
+        self.probe = self.probe.take().map(|probe| probe.renamed(|name| self.resolved.scene.translated_name(name)));
         self.dividers = split::dividers_for(&self.dividers, self.strips.len());
         let layout = FigureLayout::new(self.size, self.has_labels && self.resolved.scene.chart.is_some());
 
         let mut picture = self.joined_strips(&layout);
-        self.paint_overlays(&mut picture, &layout);
-        picture
+        let context = raster::new_context();
+        let depth_maps = self.depths.clone().map(|maps| UploadedMaps::new(&context, maps));
+        let draw = |ui: &mut egui::Ui| self.draw_overlays(ui, &layout, depth_maps.as_ref());
+        raster::paint_interface(&mut picture, &context, layout.pixels_per_point, draw);
+        match self.equation {
+            Some(band) => band.added_below(&picture, &self, layout.pixels_per_point),
+            None => picture,
+        }
     }
 
     /// Whether there is only one strip, with nothing to draw over it.
     fn is_one_bare_picture(&self) -> bool {
         let [(_, strip_caption)] = &self.strips[..] else { return false };
-        strip_caption.is_empty() && self.caption.is_empty() && !self.has_labels && self.probe.is_none()
+        strip_caption.is_empty()
+            && self.caption.is_empty()
+            && !self.has_labels
+            && self.probe.is_none()
+            && self.equation.is_none()
     }
 
     /// Lays the strips over the background. Each covers those before it, from its divider to the right edge.
@@ -130,26 +134,13 @@ impl Figure {
         picture
     }
 
-    /// Runs the view's drawing code in an egui context of its own, and paints the result into the picture.
-    fn paint_overlays(&self, picture: &mut RgbImage, layout: &FigureLayout) {
-        let context = egui::Context::default();
-        theme::install(&context);
-        let depth_maps = self.depths.clone().map(|maps| UploadedMaps::new(&context, maps));
-        let draw = |ui: &mut egui::Ui| self.draw_overlays(ui, layout, depth_maps.as_ref());
-
-        // The first pass only finds which letters are needed.
-        let mut output = context.run_ui(layout.egui_input(), draw);
-        fonts::add_missing(&context, &output);
-        output.append(context.run_ui(layout.egui_input(), draw));
-        raster::paint(picture, &context, output);
-    }
-
     fn draw_overlays(&self, ui: &egui::Ui, layout: &FigureLayout, depth_maps: Option<&UploadedMaps>) {
         let scene = &self.resolved.scene;
         let rect = layout.picture_rect();
         let overlay = Overlay {
             painter: ui.painter_at(rect),
             rect,
+            target_rect: None,
             lens: Lens::new(scene.camera, layout.picture_size),
             upside_down: self.resolved.rules(&scene.render.mistakes).upside_down,
         };
@@ -167,6 +158,9 @@ impl Figure {
             && let Some(surface) = &probe.surface
             && let Some(position) = overlay.project(surface.point)
         {
+            if self.has_lobe {
+                lobe::draw(&overlay, probe);
+            }
             vectors::draw(&overlay, position, Some(surface));
         }
         if !self.caption.is_empty() {

@@ -6,7 +6,7 @@ use bevy::prelude::{Resource, Vec3};
 use bevy_egui::egui::{Align2, Color32, FontId, Painter, Pos2, Rect, Shape, Stroke, Vec2, pos2, vec2};
 
 use crate::app::ui::{theme, widgets};
-use crate::optics::Lens;
+use crate::optics::{Lens, Ray};
 
 /// The texture coordinates that cover all of a texture.
 pub const WHOLE_TEXTURE: Rect = Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0));
@@ -23,6 +23,8 @@ const ARROWHEAD_HALF_WIDTH: f32 = 0.45;
 pub struct Overlay {
     pub painter: Painter,
     pub rect: Rect,
+    /// Where a second, whole picture goes, if a round of practice has a target.
+    pub target_rect: Option<Rect>,
     pub lens: Lens,
     /// Whether one of the scene's mistakes turns the picture upside down.
     pub upside_down: bool,
@@ -41,6 +43,12 @@ impl Overlay {
         let y = if self.upside_down { self.rect.bottom() - offset.y } else { self.rect.top() + offset.y };
         let is_near_picture = offset.abs().max_element() < MAX_COORDINATE;
         is_near_picture.then_some(pos2(self.rect.left() + offset.x, y))
+    }
+
+    /// The camera's ray through a position on the screen.
+    pub fn ray_through(&self, position: Pos2) -> Ray {
+        let y = if self.upside_down { self.rect.bottom() - position.y } else { position.y - self.rect.top() };
+        self.lens.ray(bevy::math::Vec2::new(position.x - self.rect.left(), y) * self.pixel_density())
     }
 
     /// The length in the scene that, at `point`, looks `screen_length` long on the screen.

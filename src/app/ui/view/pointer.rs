@@ -3,8 +3,9 @@
 use bevy_egui::egui::{CursorIcon, PointerButton, Response, Sense, Ui, WidgetInfo, WidgetType};
 
 use super::overlay::Overlay;
-use crate::app::document::{CurrentScene, Viewpoint};
+use crate::app::document::{CurrentScene, Document, Viewpoint};
 use crate::app::prelude::*;
+use crate::app::progress::Progress;
 use crate::app::ui::{Draft, UiState};
 use crate::app::viewport::{Click, Prober, StudentPicture};
 use crate::base::limits;
@@ -15,6 +16,14 @@ const ORBIT_SPEED: f32 = 2.6;
 /// The natural logarithm of the zoom factor for each point that the wheel scrolls.
 const ZOOM_SPEED: f32 = 0.002;
 
+/// What the user is doing with the scene, as far as it decides what the pointer may do.
+#[derive(SystemParam)]
+pub struct Visit<'w> {
+    document: Res<'w, Document>,
+    student_picture: Option<Res<'w, StudentPicture>>,
+    progress: ResMut<'w, Progress>,
+}
+
 pub fn handle(
     InMut(ui): InMut<Ui>,
     overlay: Res<Overlay>,
@@ -22,19 +31,28 @@ pub fn handle(
     mut draft: ResMut<Draft>,
     mut scene: ResMut<CurrentScene>,
     mut prober: ResMut<Prober>,
-    student_picture: Option<Res<StudentPicture>>,
+    mut visit: Visit,
 ) {
     let response = ui.interact(overlay.rect, ui.id().with("picture"), Sense::CLICK | Sense::DRAG);
     response.widget_info(|| WidgetInfo::labeled(WidgetType::Image, true, tr("picture")));
 
+    // A round of practice is seen from its own camera, and nothing in it can be selected.
+    if visit.document.is_practice() {
+        return;
+    }
+
     // Beside a student's picture, the scene must stay as that picture should be. And if a panel has changed the camera
     // in this frame, that change wins.
-    if student_picture.is_none() && draft.camera == scene.camera {
+    if visit.student_picture.is_none() && draft.camera == scene.camera {
         let moved = moved_camera(ui, &response, scene.camera);
         if moved != scene.camera {
+            let moved = scene.kept_above_floors(moved);
             // This goes past the draft, because looking around is not an edit.
             scene.look_from(Viewpoint::of(&moved));
             draft.camera = scene.camera;
+            if response.dragged() && !visit.progress.has_orbited {
+                visit.progress.has_orbited = true;
+            }
         }
     }
 

@@ -4,14 +4,42 @@ use std::collections::HashMap;
 
 use bevy::math::{Vec2, Vec3, Vec4};
 use bevy_egui::egui::epaint::{ImageData, Primitive, Vertex};
-use bevy_egui::egui::{Color32, ColorImage, Context, FullOutput, Rect, TextureId, TexturesDelta};
+use bevy_egui::egui::{
+    Color32, ColorImage, Context, FullOutput, Pos2, RawInput, Rect, TextureId, TexturesDelta, Ui, vec2,
+};
 use image::RgbImage;
+
+use crate::app::ui::{fonts, theme};
 
 /// Where a pixel is sampled. It is a little off the centre, so that no sample lies on an edge that two triangles share.
 const SAMPLE_OFFSET: Vec2 = Vec2::new(0.503, 0.507);
+/// The largest side, in texels, that egui may give its font texture.
+const MAX_TEXTURE_SIDE: usize = 8192;
+
+/// An egui context that has the lab's look, and no window. It serves for one call of [`paint_interface`].
+pub fn new_context() -> Context {
+    let context = Context::default();
+    theme::install(&context);
+    context
+}
+
+/// Runs drawing code with the picture as its screen, and paints the result over the picture.
+pub fn paint_interface(picture: &mut RgbImage, context: &Context, pixels_per_point: f32, draw: impl Fn(&mut Ui)) {
+    let screen =
+        Rect::from_min_size(Pos2::ZERO, vec2(picture.width() as f32, picture.height() as f32) / pixels_per_point);
+    let mut input =
+        RawInput { screen_rect: Some(screen), max_texture_side: Some(MAX_TEXTURE_SIDE), ..RawInput::default() };
+    input.viewports.entry(input.viewport_id).or_default().native_pixels_per_point = Some(pixels_per_point);
+
+    // The first pass only finds which letters are needed.
+    let mut output = context.run_ui(input.clone(), &draw);
+    fonts::add_missing(context, &output);
+    output.append(context.run_ui(input, &draw));
+    paint(picture, context, output);
+}
 
 /// Paints all that egui has drawn. `output` must hold every change to the textures since the context was made.
-pub fn paint(picture: &mut RgbImage, context: &Context, mut output: FullOutput) {
+fn paint(picture: &mut RgbImage, context: &Context, mut output: FullOutput) {
     let textures = build_textures(&output.textures_delta);
     // egui demands that the changes be marked as handled.
     output.textures_delta.clear();

@@ -37,6 +37,15 @@ impl SplitSides<'_, '_> {
 
     /// The names of the two sides. It is `None` while nothing is compared.
     pub fn captions(&self) -> Option<[String; 2]> {
+        if let Comparison::Target(target) = &*self.comparison {
+            let has_mistake = !target.render.mistakes.is_empty();
+            let keys = if has_mistake {
+                ["compare-correct", "practice-faulty"]
+            } else {
+                ["practice-yours", "practice-target"]
+            };
+            return Some(keys.map(tr));
+        }
         let compared_caption = if let Comparison::File(file) = &*self.comparison {
             file.file_name()
         } else {

@@ -72,6 +72,14 @@ pub fn show(
     mut chosen_dividers: ResMut<Dividers>,
 ) {
     let (panes, captions): (Vec<Pane>, Vec<String>) = sides.strips().into_iter().unzip();
+    if let Some(target_rect) = overlay.target_rect {
+        for ((pane, caption), rect) in panes.into_iter().zip(captions).zip([overlay.rect, target_rect]) {
+            let side = Overlay { painter: ui.painter_at(rect), rect, ..*overlay };
+            draw_strip(&side, textures.of(pane), 0.0);
+            draw_dividers_and_captions(&side, &[], &[caption]);
+        }
+        return;
+    }
     let mut dividers = dividers_for(&chosen_dividers.0, panes.len());
 
     // The scene lies under the strips, and stands in for any picture that is not ready.
