@@ -1,10 +1,11 @@
-//! A field for code, with line numbers, dimmed comments and a mark on the line that has an error.
+//! A field for code, with line numbers, and with marks on the line that has an error and on what was found.
 
-use bevy_egui::egui::text::{LayoutJob, TextFormat};
+use bevy_egui::egui::text::{CCursor, CCursorRange};
 use bevy_egui::egui::text_edit::TextEditOutput;
-use bevy_egui::egui::{self, Align, Align2, Color32, Margin, ScrollArea, TextBuffer, TextEdit, TextStyle, Ui, pos2};
+use bevy_egui::egui::{self, Align, Align2, Margin, ScrollArea, TextBuffer, TextEdit, TextStyle, Ui, pos2};
 
-use super::MAX_TEXT_BYTES;
+use super::find::Matches;
+use super::{MAX_TEXT_BYTES, coloring, indenting};
 use crate::app::document::Text;
 use crate::app::ui::theme;
 
@@ -12,24 +13,24 @@ use crate::app::ui::theme;
 const GUTTER_WIDTH: i8 = 34;
 /// The gap between a line's number and its text.
 const NUMBER_GAP: f32 = 7.0;
-const CODE_COLOR: Color32 = Color32::from_gray(228);
-const NUMBER_COLOR: Color32 = Color32::from_gray(115);
-/// The opacity of the band behind the line that has an error.
-const ERROR_BAND_OPACITY: f32 = 0.3;
+/// The opacity of the band over the line that has an error, and over a match.
+const MARK_OPACITY: f32 = 0.25;
 
 pub struct CodeField {
     pub kind: Text,
     /// The line to mark, counted from 1.
     pub error_line: Option<usize>,
     pub scrolls_to_error: bool,
+    pub matches: Matches,
 }
 
 impl CodeField {
     /// Returns whether the text has changed.
     pub fn show(&self, ui: &mut Ui, text: &mut String) -> bool {
         let id = egui::Id::new("text editor").with(self.kind as usize);
+        let was_indented = indenting::handle_keys(ui, id, text);
         let mut layouter = |ui: &Ui, text: &dyn TextBuffer, width: f32| {
-            let job = self.highlighted(ui, text.as_str(), width);
+            let job = coloring::layout(ui, self.kind, text.as_str(), width);
             ui.ctx().fonts_mut(|fonts| fonts.layout_job(job))
         };
         let area = ScrollArea::vertical().id_salt(id).auto_shrink(false).show(ui, |ui| {
@@ -43,36 +44,38 @@ impl CodeField {
                 .min_size(ui.available_size())
                 .show(ui);
             self.number_lines(ui, &output);
-            output.response.changed()
+            let has_changed = output.response.changed();
+            self.mark_matches(ui, output);
+            has_changed
         });
-        area.inner
+        area.inner || was_indented
     }
 
-    /// Gives each line its colours.
-    fn highlighted(&self, ui: &Ui, text: &str, wrap_width: f32) -> LayoutJob {
-        let font = TextStyle::Monospace.resolve(ui.style());
-        let comment_start = match self.kind {
-            Text::Scene => "#",
-            Text::Shader => "//",
-        };
-        let mut job = LayoutJob::default();
-        job.wrap.max_width = wrap_width;
-        // This gives an empty text a font too.
-        job.append("", 0.0, TextFormat::simple(font.clone(), Color32::WHITE));
-
-        for (line, number) in text.split_inclusive('\n').zip(1..) {
-            let is_comment = line.trim_start().starts_with(comment_start);
-            let color = if is_comment { ui.visuals().weak_text_color() } else { CODE_COLOR };
-            let mut format = TextFormat::simple(font.clone(), color);
-            if self.error_line == Some(number) {
-                format.background = theme::ERROR.gamma_multiply(ERROR_BAND_OPACITY);
+    /// Marks each match, and outlines the current one. When the find bar closes, that one becomes the selection.
+    fn mark_matches(&self, ui: &Ui, mut output: TextEditOutput) {
+        for (index, found) in self.matches.all.iter().enumerate() {
+            let ends = [found.start, found.end].map(CCursor::new);
+            let [start, end] =
+                ends.map(|cursor| output.galley.pos_from_cursor(cursor).translate(output.galley_pos.to_vec2()));
+            let rect = start.union(end).expand(1.0);
+            ui.painter().rect_filled(rect, 2, theme::ACCENT.gamma_multiply(MARK_OPACITY));
+            if index == self.matches.current_index {
+                theme::outline(ui, rect.expand(1.0));
+                if self.matches.has_moved {
+                    ui.scroll_to_rect(rect, Some(Align::Center));
+                }
+                if self.matches.is_finished {
+                    output.state.cursor.set_char_range(Some(CCursorRange::two(ends[0], ends[1])));
+                }
             }
-            job.append(line, 0.0, format);
         }
-        job
+        if self.matches.is_finished {
+            output.response.request_focus();
+            output.state.store(ui.ctx(), output.response.id);
+        }
     }
 
-    /// Writes the numbers of the visible lines in the gutter, and scrolls to the error if that was asked for.
+    /// Writes the numbers of the visible lines in the gutter, and marks the line that has an error.
     fn number_lines(&self, ui: &Ui, output: &TextEditOutput) {
         let font = TextStyle::Monospace.resolve(ui.style());
         // A long line is wrapped into several rows, and only the first of them gets a number.
@@ -80,12 +83,17 @@ impl CodeField {
         for (rows, number) in lines.zip(1..) {
             let rect = rows[0].rect().translate(output.galley_pos.to_vec2());
             let has_error = self.error_line == Some(number);
-            if has_error && self.scrolls_to_error {
-                ui.scroll_to_rect(rect, Some(Align::Center));
+            if has_error {
+                let bottom = rect.top() + rect.height() * rows.len() as f32;
+                let band = rect.with_max_x(output.response.rect.right()).with_max_y(bottom);
+                ui.painter().rect_filled(band, 0, theme::ERROR.gamma_multiply(MARK_OPACITY));
+                if self.scrolls_to_error {
+                    ui.scroll_to_rect(rect, Some(Align::Center));
+                }
             }
             if ui.clip_rect().y_range().intersects(rect.y_range()) {
                 let position = pos2(output.galley_pos.x - NUMBER_GAP, rect.top());
-                let color = if has_error { theme::ERROR } else { NUMBER_COLOR };
+                let color = if has_error { theme::ink(ui, theme::ERROR) } else { ui.visuals().weak_text_color() };
                 ui.painter().text(position, Align2::RIGHT_TOP, number, font.clone(), color);
             }
         }

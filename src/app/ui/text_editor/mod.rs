@@ -3,23 +3,31 @@
 //! The text is applied as it is typed. Text that does not parse changes nothing.
 
 mod code_field;
+mod coloring;
+mod find;
+mod indenting;
 
-use bevy_egui::egui::{Frame, Label, Panel, RichText, Ui};
+use bevy_egui::egui::{Frame, Margin, Panel, ScrollArea, Ui};
 use code_field::CodeField;
+use find::FindBar;
 
-use super::{Action, UiState, theme, widgets};
+use super::fields::{self, TableEditor};
+use super::{Action, UiState, run, theme, widgets};
 use crate::app::document::{CurrentScene, Document, Text, apply_text};
 use crate::app::prelude::*;
+use crate::scene::Section;
 
 /// A longer text would make each key press slow.
 const MAX_TEXT_BYTES: usize = 300_000;
 /// Text is applied after this many seconds without a key press, since a shader takes longer to compile than a key
 /// takes to press.
 const TYPING_PAUSE: f64 = 0.25;
+/// A shader's sliders take at most this share of the editor's height, and scroll if they need more.
+const MAX_SLIDERS_SHARE: f32 = 0.3;
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<TextEditor>();
-    app.add_observer(open);
+    app.add_observer(open).add_observer(close);
 
     // An action does not wait for the pause. It may save or leave the scene, and must then know whether the text works.
     let is_due = has_new_text.and_eager(has_typing_paused.or_eager(on_message::<Action>));
@@ -31,6 +39,10 @@ pub(super) fn plugin(app: &mut App) {
 #[derive(Event)]
 pub struct OpenTextEditor(pub Text);
 
+/// A request to close the editor. Text that has an error is kept, as it is when the user clicks Close.
+#[derive(Event)]
+pub struct CloseTextEditor;
+
 #[derive(Resource, Default)]
 pub struct TextEditor {
     /// The text that is being edited. While there is one, the editor takes the side panel's place.
@@ -41,6 +53,7 @@ pub struct TextEditor {
     shader_before_typing: String,
     /// The time of the last key press, in egui's seconds. It is `None` once the pause after it is over.
     last_key_time: Option<f64>,
+    find_bar: FindBar,
 }
 
 impl TextEditor {
@@ -95,8 +108,37 @@ fn open(request: On<OpenTextEditor>, mut editor: ResMut<TextEditor>, mut state: 
     state.hides_panels = false;
 }
 
-/// Shows the editor, and hands whatever is typed to the document.
-pub fn show(
+fn close(_: On<CloseTextEditor>, mut editor: ResMut<TextEditor>) {
+    editor.open = None;
+    editor.last_key_time = None;
+}
+
+pub fn show(world: &mut World, ui: &mut Ui) {
+    run(world, ui, shader_sliders);
+    run(world, ui, edit_text);
+}
+
+/// Shows the shader's sliders below its text, so that one can be tried as soon as it is typed.
+fn shader_sliders(InMut(ui): InMut<Ui>, editor: Res<TextEditor>, active: Res<ActiveScene>, mut table: TableEditor) {
+    let panel = Panel::bottom("shader sliders").resizable(false).show_separator_line(false);
+    // The panel is there even when it is empty, so that the widgets after it keep their ids.
+    if editor.open != Some(Text::Shader) || active.sliders.is_empty() {
+        panel.exact_size(0.0).frame(Frame::NONE).show(ui, |_| ());
+        return;
+    }
+    let wanted_height = active.sliders.len() as f32 * (theme::ROW_HEIGHT + theme::ROW_GAP) + theme::ROW_GAP;
+    let panel = panel.exact_size(wanted_height.min(ui.available_height() * MAX_SLIDERS_SHARE));
+    panel.frame(Frame::new().inner_margin(Margin::symmetric(6, 0))).show(ui, |ui| {
+        let area = ScrollArea::vertical().min_scrolled_height(0.0);
+        area.show(ui, |ui| {
+            ui.add_space(theme::ROW_GAP / 2.0);
+            fields::only_keys(ui, &mut table, Section::Lighting, &["sliders"]);
+        });
+    });
+}
+
+/// Shows the text, and hands whatever is typed to the document.
+fn edit_text(
     InMut(ui): InMut<Ui>,
     mut editor: ResMut<TextEditor>,
     mut document: ResMut<Document>,
@@ -104,7 +146,7 @@ pub fn show(
     active: Res<ActiveScene>,
 ) {
     let Some(kind) = editor.open else { return };
-    editor.open = widgets::row_from_right(ui, |ui| header(ui, kind));
+    editor.open = widgets::row_from_right(ui, |ui| header(ui, kind, &mut editor.find_bar));
     editor.forget_outdated_text(document.is_changed(), scene.is_changed());
 
     let mut text;
@@ -123,12 +165,14 @@ pub fn show(
         }
     }
 
+    let matches = ui.scope(|ui| editor.find_bar.show(ui, &text)).inner;
     let footer_panel = Panel::bottom("text status").resizable(false).frame(Frame::new().inner_margin(6));
     let clicked = footer_panel.show(ui, |ui| footer(ui, kind, problem.as_ref())).inner;
     let field = CodeField {
         kind,
         error_line: problem.as_ref().and_then(line_of),
         scrolls_to_error: clicked == Some(ProblemButton::GoToLine),
+        matches,
     };
     if field.show(ui, &mut text) {
         // Typing that is taken back must not move the shader from its file into the scene.
@@ -146,10 +190,13 @@ pub fn show(
     editor.wait_for_pause(ui, kind);
 }
 
-/// Shows Close and the switch between the two texts, from right to left. Returns the text to edit from now on.
-fn header(ui: &mut Ui, current: Text) -> Option<Text> {
+/// Shows Close, Find and the switch between the two texts, from right to left. Returns the text to edit from now on.
+fn header(ui: &mut Ui, current: Text, find_bar: &mut FindBar) -> Option<Text> {
     const FROM_RIGHT: [Text; 2] = [Text::Shader, Text::Scene];
     let closes = ui.button(tr("close")).clicked();
+    if widgets::with_help(ui.button(tr("find")), "find").clicked() {
+        find_bar.open();
+    }
     let labels = [tr("text-shader"), tr("text-scene")];
     let current_index = FROM_RIGHT.iter().position(|kind| *kind == current);
     let clicked = widgets::segments(ui, labels, current_index, ui.available_width());
@@ -176,7 +223,7 @@ fn footer(ui: &mut Ui, kind: Text, problem: Option<&Diagnostic>) -> Option<Probl
         widgets::note(ui, hint);
         return None;
     };
-    ui.add(Label::new(RichText::new(widgets::shortened(&problem.headline())).color(theme::ERROR)).wrap());
+    widgets::colored(ui, theme::ERROR, widgets::shortened(&problem.headline()));
     if let Some(help) = problem.cause.help() {
         widgets::note(ui, widgets::shortened(&help));
     }
