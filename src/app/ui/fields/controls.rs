@@ -27,8 +27,8 @@ const PAIR_STEP: f32 = 0.02;
 /// The same for a scale factor or an entry of a matrix.
 const FACTOR_STEP: f32 = 0.01;
 
-/// Shows the control for a slot. `materials` are the names of the scene's materials.
-pub fn show(ui: &mut Ui, slot: &mut Slot, label: egui::Id, materials: &[String]) {
+/// Shows the control for a slot. `materials` are the names of the scene's materials, as shown and as stored.
+pub fn show(ui: &mut Ui, slot: &mut Slot, label: egui::Id, materials: &[(String, String)]) {
     match slot {
         Slot::Real(value, range) => slider_and_number(ui, value, range, label),
         Slot::Count(value, range) => count(ui, value, range, label),
@@ -58,6 +58,8 @@ pub fn show(ui: &mut Ui, slot: &mut Slot, label: egui::Id, materials: &[String])
         Slot::Flag(_) | Slot::Mistakes(_) | Slot::File(..) | Slot::Named(_) => {}
         // The chart's panel has its own controls for these.
         Slot::Reals(_) | Slot::Colors(_) => {}
+        // Only a step has these, and steps are edited as text.
+        Slot::Lines(_) | Slot::Interval(_) => {}
     }
 }
 
@@ -148,13 +150,16 @@ fn linked_size(ui: &mut Ui, size: &mut Vec3, label: egui::Id) {
 }
 
 /// Chooses a material by its name. The empty name stands for the object's own material.
-fn material_choice(ui: &mut Ui, name: &mut String, materials: &[String]) {
-    let text_for = |name: &str| if name.is_empty() { tr("material-own") } else { widgets::shortened(name) };
+fn material_choice(ui: &mut Ui, name: &mut String, materials: &[(String, String)]) {
+    let text_for = |name: &str| match materials.iter().find(|(_, stored)| stored == name) {
+        Some((shown, _)) => widgets::shortened(shown),
+        None => tr("material-own"),
+    };
     let combo_box =
         ComboBox::from_id_salt("material").width(ui.available_width()).truncate().selected_text(text_for(name));
     combo_box.show_ui(ui, |ui| {
         ui.selectable_value(name, String::new(), text_for(""));
-        for material in materials {
+        for (_, material) in materials {
             ui.selectable_value(name, material.clone(), text_for(material));
         }
     });

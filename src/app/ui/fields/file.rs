@@ -6,6 +6,7 @@ use bevy::prelude::Resource;
 use bevy_egui::egui::load::SizedTexture;
 use bevy_egui::egui::{self, Button, ColorImage, Image, TextureHandle, TextureOptions, Ui, Vec2};
 
+use super::texture_menu::{self, BuiltInThumbnails};
 use crate::app::ui::{theme, widgets};
 use crate::base::{Source, tr};
 use crate::optics::Texture;
@@ -17,7 +18,10 @@ const THUMBNAIL_SIZE: Vec2 = Vec2::new(30.0, theme::ROW_HEIGHT);
 
 /// A cache of small copies of the textures that the panels show.
 #[derive(Resource, Default)]
-pub struct Previews(Vec<Preview>);
+pub struct Previews {
+    of_scene: Vec<Preview>,
+    pub(super) built_in: BuiltInThumbnails,
+}
 
 struct Preview {
     /// The full texture. Only its address is used, to recognise it.
@@ -28,7 +32,9 @@ struct Preview {
 
 impl Previews {
     pub fn get_or_make(&mut self, context: &egui::Context, texture: &Arc<Texture>) -> SizedTexture {
-        if let Some(preview) = self.0.iter_mut().find(|preview| preview.original.as_ptr() == Arc::as_ptr(texture)) {
+        if let Some(preview) =
+            self.of_scene.iter_mut().find(|preview| preview.original.as_ptr() == Arc::as_ptr(texture))
+        {
             preview.is_used_this_frame = true;
             return SizedTexture::from_handle(&preview.handle);
         }
@@ -38,21 +44,33 @@ impl Previews {
         let image = ColorImage::from_rgba_unmultiplied(size, mip_level);
         let handle = context.load_texture("preview", image, TextureOptions::LINEAR);
         let sized_texture = SizedTexture::from_handle(&handle);
-        self.0.push(Preview { original: Arc::downgrade(texture), handle, is_used_this_frame: true });
+        self.of_scene.push(Preview { original: Arc::downgrade(texture), handle, is_used_this_frame: true });
         sized_texture
     }
 
     /// Ends a frame, and frees the previews that it did not show.
     pub fn drop_unused(&mut self) {
-        self.0.retain(|preview| preview.is_used_this_frame);
-        for preview in &mut self.0 {
+        self.of_scene.retain(|preview| preview.is_used_this_frame);
+        for preview in &mut self.of_scene {
             preview.is_used_this_frame = false;
         }
     }
 }
 
-/// Returns whether the user wants to choose a file.
-pub fn show(ui: &mut Ui, file: &mut Option<Source>, kind: FileKind, preview: Option<SizedTexture>) -> bool {
+/// Which file the user wants for a key.
+pub enum FileChoice {
+    /// The file is still to be chosen, in a dialog.
+    Browse,
+    BuiltIn(Source),
+}
+
+pub fn show(
+    ui: &mut Ui,
+    file: &mut Option<Source>,
+    kind: FileKind,
+    preview: Option<SizedTexture>,
+    thumbnails: &mut BuiltInThumbnails,
+) -> Option<FileChoice> {
     if let Some(preview) = preview {
         thumbnail(ui, preview);
     }
@@ -62,6 +80,7 @@ pub fn show(ui: &mut Ui, file: &mut Option<Source>, kind: FileKind, preview: Opt
     let width = if is_removable { ui.available_width() - widgets::ICON_ROOM } else { ui.available_width() };
     let text = match file {
         Some(file) => file.file_name(),
+        None if kind == FileKind::Image => tr("texture-none"),
         None => tr("choose-file"),
     };
     let mut button = ui.add_sized([width, theme::ROW_HEIGHT], Button::new(text).truncate());
@@ -72,7 +91,11 @@ pub fn show(ui: &mut Ui, file: &mut Option<Source>, kind: FileKind, preview: Opt
     if is_removable && widgets::remove_icon(ui).clicked() {
         *file = None;
     }
-    button.clicked()
+    if kind == FileKind::Image {
+        texture_menu::show(&button, thumbnails)
+    } else {
+        button.clicked().then_some(FileChoice::Browse)
+    }
 }
 
 fn thumbnail(ui: &mut Ui, preview: SizedTexture) {

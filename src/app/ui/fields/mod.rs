@@ -2,17 +2,21 @@
 
 mod controls;
 mod file;
+mod texture_menu;
 
 use std::collections::BTreeMap;
 
 use bevy_egui::egui::{self, Align, Button, Label, Layout, Rect, Response, RichText, Sense, Ui, UiBuilder, pos2, vec2};
 pub use controls::{NUMBER_WIDTH, slider_and_number};
+use file::FileChoice;
 pub use file::Previews;
 
 use super::actions::{Action, FileKey, Purpose};
+use super::lesson::GoalKeys;
 use super::{Draft, widgets};
 use crate::app::document::{Document, SceneAssets};
 use crate::app::prelude::*;
+use crate::app::settings::Settings;
 use crate::base::{Choice, tr_help};
 use crate::plugin::shader;
 use crate::scene::schema::{Field, FileKind, KeyValue, NumberRange, Slot};
@@ -24,6 +28,9 @@ const RESET_WIDTH: f32 = widgets::ICON_WIDTH;
 /// The gap between a row's control and its reset button.
 const RESET_GAP: f32 = 2.0;
 
+/// A light's slider reaches this strength, which the room's lamp has. Any other colour's reaches 1.
+const MAX_LIGHT_STRENGTH: f32 = 2.0;
+
 /// What a panel needs in order to edit the tables of the scene.
 #[derive(SystemParam)]
 pub struct TableEditor<'w> {
@@ -33,6 +40,8 @@ pub struct TableEditor<'w> {
     assets: Res<'w, SceneAssets>,
     active: Res<'w, ActiveScene>,
     previews: ResMut<'w, Previews>,
+    pub settings: ResMut<'w, Settings>,
+    pub goal_keys: ResMut<'w, GoalKeys>,
 }
 
 /// Shows a row for each key of a table.
@@ -53,7 +62,8 @@ pub fn all_keys_except(ui: &mut Ui, editor: &mut TableEditor, section: Section, 
 /// Shows the wanted keys of a table, but leaves out those that have no effect at present.
 fn show_keys(ui: &mut Ui, editor: &mut TableEditor, section: Section, is_wanted: impl Fn(&str) -> bool) {
     let owner = editor.scene.id_of(section);
-    let material_names = editor.scene.materials.iter().map(|material| material.name.clone()).collect();
+    let material_names = editor.scene.materials.iter().map(|material| material.name.clone()).collect::<Vec<_>>();
+    let material_names = material_names.into_iter().map(|name| (editor.scene.translated_name(&name), name)).collect();
     let table = editor.scene.table(section);
     let mut rows = TableRows {
         section,
@@ -61,6 +71,7 @@ fn show_keys(ui: &mut Ui, editor: &mut TableEditor, section: Section, is_wanted:
         saved_values: saved_values(&editor.document.saved, section, owner),
         default_values: table.defaults().values(),
         material_names,
+        shows_color_numbers: editor.settings.color_numbers,
         assets: &editor.assets,
         previews: &mut editor.previews,
     };
@@ -71,10 +82,13 @@ fn show_keys(ui: &mut Ui, editor: &mut TableEditor, section: Section, is_wanted:
         }
         if let Slot::Named(values) = &mut field.slot {
             for slider in editor.active.sliders.iter() {
-                shader_slider(ui, slider, values);
+                let row = ui.scope(|ui| shader_slider(ui, slider, values));
+                editor.goal_keys.mark(ui, section, &slider.name, row.response.rect);
             }
-        } else if let Some(key) = rows.show(ui, &mut field) {
-            editor.actions.write(Action::ChooseFile(Purpose::Key(key)));
+        } else {
+            let row = ui.scope(|ui| rows.show(ui, &mut field));
+            editor.goal_keys.mark(ui, section, field.key, row.response.rect);
+            editor.actions.write_batch(row.inner);
         }
     }
     table.settle();
@@ -104,14 +118,16 @@ struct TableRows<'a> {
     owner: Option<Id>,
     saved_values: TableValues,
     default_values: TableValues,
-    material_names: Vec<String>,
+    /// Each material's name as it is shown, and as the scene has it.
+    material_names: Vec<(String, String)>,
+    shows_color_numbers: bool,
     assets: &'a SceneAssets,
     previews: &'a mut Previews,
 }
 
 impl TableRows<'_> {
-    /// Shows the row of one key. Returns the key for which the user wants to choose a file, if any.
-    fn show(&mut self, ui: &mut Ui, field: &mut Field) -> Option<FileKey> {
+    /// Shows the row of one key. Returns the action that gives the key a file, if the user wants that.
+    fn show(&mut self, ui: &mut Ui, field: &mut Field) -> Option<Action> {
         let before = field.slot.get();
         let resets = self.resets(field, &before);
         let locale_key = format!("{}-{}", self.section.key(), field.key);
@@ -138,7 +154,8 @@ impl TableRows<'_> {
         // A mesh must have a file. So the old shape is put back, and the shape changes once a file has been chosen.
         if field.key == "shape" && has_become_mesh(&before, &field.slot.get()) {
             put_back(&mut field.slot, &before);
-            return Some(FileKey { owner: self.owner, name: "file", kind: FileKind::Model });
+            let key = FileKey { owner: self.owner, name: "file", kind: FileKind::Model };
+            return Some(Action::ChooseFile(Purpose::Key(key)));
         }
         wanted_file
     }
@@ -150,16 +167,26 @@ impl TableRows<'_> {
         Resets { saved: saved.filter(|value| value != current), default: default.filter(|value| value != current) }
     }
 
-    /// Shows the control to the right of a label. Returns the key if the user wants to choose a file for it.
-    fn control(&mut self, ui: &mut Ui, key: &'static str, slot: &mut Slot, label: egui::Id) -> Option<FileKey> {
+    /// Shows the control to the right of a label. Returns the action that gives the key a file, if the user wants that.
+    fn control(&mut self, ui: &mut Ui, key: &'static str, slot: &mut Slot, label: egui::Id) -> Option<Action> {
+        if let Slot::Color(color) = slot
+            && !self.shows_color_numbers
+        {
+            let max_strength = if matches!(self.section, Section::Light(_)) { MAX_LIGHT_STRENGTH } else { 1.0 };
+            widgets::color_with_strength(ui, color, max_strength, label);
+            return None;
+        }
         let Slot::File(file, kind) = slot else {
             controls::show(ui, slot, label, &self.material_names);
             return None;
         };
         let texture = file.as_ref().and_then(|file| self.assets.texture(file));
         let preview = texture.map(|texture| self.previews.get_or_make(ui.ctx(), texture));
-        let is_clicked = file::show(ui, file, *kind, preview);
-        is_clicked.then_some(FileKey { owner: self.owner, name: key, kind: *kind })
+        let purpose = Purpose::Key(FileKey { owner: self.owner, name: key, kind: *kind });
+        Some(match file::show(ui, file, *kind, preview, &mut self.previews.built_in)? {
+            FileChoice::Browse => Action::ChooseFile(purpose),
+            FileChoice::BuiltIn(file) => Action::UseFile(purpose, file),
+        })
     }
 }
 

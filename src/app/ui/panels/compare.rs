@@ -1,10 +1,10 @@
-//! The upper part of the Compare tab, which chooses what is shown beside the scene.
+//! The Compare tab, which chooses what is shown beside the scene.
 
 use bevy_egui::egui::{ComboBox, Ui};
 
 use super::probe;
 use crate::app::prelude::*;
-use crate::app::ui::actions::{Action, Purpose};
+use crate::app::ui::actions::Action;
 use crate::app::ui::view::SplitSides;
 use crate::app::ui::{theme, widgets};
 use crate::app::viewport::Comparison;
@@ -43,15 +43,20 @@ pub fn show(InMut(ui): InMut<Ui>, mut sides: SplitSides, mut actions: MessageWri
         return;
     }
 
-    for warning in sides.warnings() {
-        ui.colored_label(theme::WARNING, warning);
-    }
-    mode_switch(ui, &mut sides);
-    probed_colors_or_hint(ui, &sides);
+    split_controls(ui, &mut sides);
     if let Comparison::Mistake(mistake) = current {
         ui.separator();
         ui.label(mistake.advice());
     }
+}
+
+/// Shows what is to be said about the split, the switch between its modes, and the probed pixel's two colours.
+pub fn split_controls(ui: &mut Ui, sides: &mut SplitSides) {
+    for warning in sides.warnings() {
+        widgets::warning(ui, warning);
+    }
+    mode_switch(ui, sides);
+    probed_colors_or_hint(ui, sides);
 }
 
 /// Shows a radio button for each kind of comparison.
@@ -73,11 +78,6 @@ fn comparison_options(ui: &mut Ui, current: &Comparison, actions: &mut MessageWr
     let current_mistake = if let Comparison::Mistake(mistake) = current { Some(*mistake) } else { None };
     if let Some(mistake) = ui.horizontal(|ui| mistake_option(ui, current_mistake)).inner {
         actions.write(Action::Compare(Comparison::Mistake(mistake)));
-    }
-
-    let file_option = ui.radio(matches!(current, Comparison::File(_)), tr("comparison-file"));
-    if widgets::with_help(file_option, "comparison-file").clicked() {
-        actions.write(Action::ChooseFile(Purpose::StudentPicture));
     }
 }
 

@@ -1,4 +1,4 @@
-//! The lower part of the Compare tab: what is wrong with a student's picture, and the options for judging it.
+//! The lower part of the homework panel: what is wrong with a student's picture, and the options for judging it.
 
 use bevy_egui::egui::{Image, RichText, Ui, vec2};
 use image::RgbImage;
@@ -70,7 +70,7 @@ fn outcome(
 
 fn verdict_and_causes(ui: &mut Ui, diagnosis: &Diagnosis, textures: &mut PaneTextures) {
     let color = if diagnosis.verdict == Verdict::Matches { theme::GOOD } else { theme::WARNING };
-    ui.label(RichText::new(diagnosis.summary().to_string()).color(color));
+    widgets::colored(ui, color, diagnosis.summary().to_string());
     list_causes(ui, &diagnosis.causes);
     if let Some(redrawing) = &diagnosis.redrawing {
         thumbnails(ui, redrawing, textures);

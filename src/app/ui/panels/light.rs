@@ -15,7 +15,7 @@ const ADD_MENU_ROOM: f32 = 64.0;
 /// These keys of a light come after all its others.
 const SWITCH_KEYS: [&str; 2] = ["enabled", "casts_shadows"];
 /// These keys of a light are left to the Outline tab. `size` also shows among the shadows, while they are soft.
-const OMITTED_KEYS: [&str; 5] = ["name", "cap_attenuation", "size", "label", "label_zh"];
+const OMITTED_KEYS: [&str; 6] = ["name", "name_zh", "cap_attenuation", "size", "label", "label_zh"];
 
 pub fn show(InMut(ui): InMut<Ui>, mut editor: TableEditor, mut selection: ResMut<Selection>) {
     let editor = &mut editor;
@@ -42,7 +42,7 @@ pub fn show(InMut(ui): InMut<Ui>, mut editor: TableEditor, mut selection: ResMut
 
 /// Shows the list that selects the light to edit.
 fn light_choice(ui: &mut Ui, scene: &Scene, current: Option<usize>, selection: &mut Selection) {
-    let name_of = |index: usize| widgets::shortened(&scene.lights[index].label(index));
+    let name_of = |index: usize| widgets::shortened(&scene.translated_name(&scene.lights[index].label(index)));
     let current_name = match current {
         Some(index) => name_of(index),
         None => "–".to_owned(),

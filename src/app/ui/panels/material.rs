@@ -6,13 +6,19 @@ use super::{chart, plot, presets, shader};
 use crate::app::document::Selection;
 use crate::app::prelude::*;
 use crate::app::ui::fields::{self, TableEditor};
-use crate::app::ui::widgets;
+use crate::app::ui::{theme, widgets};
 use crate::app::viewport::Prober;
 use crate::cpu::Probe;
 use crate::scene::{Item, Material, Section, ShapeKind};
 
-/// The colours in the lighting equation.
-const COLOR_KEYS: [&str; 4] = ["ambient", "diffuse", "specular", "emission"];
+/// The colours of the three terms.
+const COLOR_KEYS: [&str; 3] = ["ambient", "diffuse", "specular"];
+/// Two colours have the same hue if no channel differs by more than this, once both are at full strength.
+const HUE_TOLERANCE: f32 = 0.04;
+/// A colour is strong if its weakest channel is below this share of its strongest. A texture changes such a colour a lot.
+const STRONG_COLOR_SHARE: f32 = 0.6;
+/// An ambient colour that follows the diffuse one is rounded to this many steps. It is dim, so it needs fine ones.
+const AMBIENT_STEPS_PER_UNIT: f32 = 10_000.0;
 /// Only one of these has an effect at a time. See [`highlight_width_key`].
 const HIGHLIGHT_WIDTH_KEYS: [&str; 2] = ["shininess", "roughness"];
 /// The keys for mirrors and glass.
@@ -35,7 +41,7 @@ pub fn show(InMut(ui): InMut<Ui>, mut editor: TableEditor, mut selection: ResMut
     let material = editor.scene.material_of(selected);
     let object = editor.scene.object_of(selected);
     fields::labelled(ui, tr("item-being-edited"), |ui, _| {
-        material_choice(ui, &editor.scene.materials, material, &mut selection);
+        material_choice(ui, &editor.scene, material, &mut selection);
     });
     ui.separator();
 
@@ -51,22 +57,25 @@ pub fn show(InMut(ui): InMut<Ui>, mut editor: TableEditor, mut selection: ResMut
         offer_material(ui, editor, object);
         return;
     };
-    material_controls(ui, editor, material);
+    main_controls(ui, editor, material);
     widgets::section(ui, "section-highlight", true, |ui| highlight_controls(ui, editor, material, object, probe));
+    further_controls(ui, editor, material);
 }
 
 /// The key that sets the width of the scene's kind of highlight.
-pub fn highlight_width_key(scene: &Scene) -> &'static str {
+fn highlight_width_key(scene: &Scene) -> &'static str {
     if scene.lighting.model.specular.uses_microfacets() { "roughness" } else { "shininess" }
 }
 
 /// Shows the list that selects the material to edit.
-fn material_choice(ui: &mut Ui, materials: &[Material], current: Option<usize>, selection: &mut Selection) {
-    let current_name = widgets::shortened(current.map_or("–", |index| &materials[index].name));
+fn material_choice(ui: &mut Ui, scene: &Scene, current: Option<usize>, selection: &mut Selection) {
+    let materials = &scene.materials;
+    let name_of = |material: &Material| widgets::shortened(&scene.translated_name(&material.name));
+    let current_name = current.map_or("–".to_owned(), |index| name_of(&materials[index]));
     let width = ui.available_width();
     ComboBox::from_id_salt("editing").width(width).truncate().selected_text(current_name).show_ui(ui, |ui| {
         for (index, material) in materials.iter().enumerate() {
-            if ui.selectable_label(current == Some(index), widgets::shortened(&material.name)).clicked() {
+            if ui.selectable_label(current == Some(index), name_of(material)).clicked() {
                 selection.0 = Some(material.id());
             }
         }
@@ -79,26 +88,80 @@ fn offer_material(ui: &mut Ui, editor: &mut TableEditor, object: Option<usize>) 
         widgets::note(ui, tr("material-none"));
         return;
     };
-    let name = widgets::shortened(&editor.scene.objects[index].label());
+    let name = widgets::shortened(&editor.scene.translated_name(&editor.scene.objects[index].label()));
     widgets::note(ui, msg!("material-not-named", name = name).to_string());
     if ui.button(tr("material-give")).clicked() {
         editor.scene.give_material(index);
     }
 }
 
-/// Shows the material's own keys, and the presets.
-fn material_controls(ui: &mut Ui, editor: &mut TableEditor, index: usize) {
+/// Shows a few presets, the texture, the three colours and the width of the highlight.
+fn main_controls(ui: &mut Ui, editor: &mut TableEditor, index: usize) {
     let section = Section::Material(index);
-    let main_keys = [&COLOR_KEYS[..], &[highlight_width_key(&editor.scene)]].concat();
-    fields::only_keys(ui, editor, section, &main_keys);
+    let before = editor.scene.materials[index].clone();
+    presets::show_favourites(ui, &mut editor.scene, index);
+    ui.add_space(2.0);
 
+    fields::only_keys(ui, editor, section, &["texture"]);
+    if before.texture.is_some() && editor.scene.materials[index].texture.is_none() {
+        editor.scene.remove_texture(index);
+    }
+    color_controls(ui, editor, index);
+    // The note comes and goes, so it is below the controls, where it moves none of them.
+    ui.scope(|ui| texture_note(ui, &mut editor.scene, index));
+    let numbers = ui.checkbox(&mut editor.settings.color_numbers, tr("color-numbers"));
+    widgets::with_help(numbers, "color-numbers");
+}
+
+/// Shows the three colours and the width of the highlight.
+///
+/// A picked diffuse colour also tints an ambient colour that had its hue, or the dark side would keep the old colour.
+/// Numbers are taken as they are typed.
+pub fn color_controls(ui: &mut Ui, editor: &mut TableEditor, index: usize) {
+    let before = editor.scene.materials[index].optics;
+    let keys = [&COLOR_KEYS[..], &[highlight_width_key(&editor.scene)]].concat();
+    fields::only_keys(ui, editor, Section::Material(index), &keys);
+
+    let material = &mut editor.scene.materials[index].optics;
+    let had_one_hue = have_same_hue(before.ambient, before.diffuse);
+    let is_tinted = material.diffuse != before.diffuse && !have_same_hue(before.ambient, material.diffuse);
+    if had_one_hue && is_tinted && !editor.settings.color_numbers {
+        let ambient = material.diffuse / material.diffuse.max_element() * before.ambient.max_element();
+        material.ambient = (ambient * AMBIENT_STEPS_PER_UNIT).round() / AMBIENT_STEPS_PER_UNIT;
+    }
+}
+
+/// Black has every hue.
+fn have_same_hue(one: Vec3, other: Vec3) -> bool {
+    let is_black = one.max_element() <= 0.0 || other.max_element() <= 0.0;
+    is_black || (one / one.max_element()).abs_diff_eq(other / other.max_element(), HUE_TOLERANCE)
+}
+
+/// Says why a strong diffuse colour does not show as it was picked, if the material has a texture.
+fn texture_note(ui: &mut Ui, scene: &mut Scene, index: usize) {
+    let material = &scene.materials[index];
+    let diffuse = material.optics.diffuse;
+    if material.texture.is_some() && diffuse.min_element() < STRONG_COLOR_SHARE * diffuse.max_element() {
+        widgets::colored(ui, theme::ACCENT, tr("texture-multiplies"));
+        if ui.add(theme::primary(tr("texture-remove"))).clicked() {
+            scene.remove_texture(index);
+        }
+    }
+}
+
+/// Shows the rest of the material's keys and presets, in sections that start folded.
+fn further_controls(ui: &mut Ui, editor: &mut TableEditor, index: usize) {
+    let section = Section::Material(index);
     let has_normal_map = editor.scene.materials[index].normal_map.is_some();
-    widgets::section(ui, "section-maps", has_normal_map, |ui| {
-        let shown_elsewhere = [&COLOR_KEYS[..], &HIGHLIGHT_WIDTH_KEYS, &RAY_TRACING_KEYS].concat();
-        fields::all_keys_except(ui, editor, section, &shown_elsewhere);
+    ui.push_id(has_normal_map, |ui| {
+        widgets::section(ui, "section-maps", has_normal_map, |ui| {
+            let shown_elsewhere =
+                [&COLOR_KEYS[..], &HIGHLIGHT_WIDTH_KEYS, &RAY_TRACING_KEYS, &["texture", "name_zh"]].concat();
+            fields::all_keys_except(ui, editor, section, &shown_elsewhere);
+        });
     });
     widgets::section(ui, "section-mirror", false, |ui| fields::only_keys(ui, editor, section, &RAY_TRACING_KEYS));
-    widgets::section(ui, "section-presets", false, |ui| presets::show(ui, &mut editor.scene.materials[index].optics));
+    widgets::section(ui, "section-presets", false, |ui| presets::show_others(ui, &mut editor.scene, index));
 }
 
 /// Shows the choices of shading and of highlight, and plots the material's highlight.
@@ -116,5 +179,7 @@ fn highlight_controls(
     {
         fields::only_keys(ui, editor, Section::Object(index), &["shading"]);
     }
-    plot::show(ui, &editor.scene.materials[material].optics, editor.scene.lighting.model.specular, probe);
+    let scene = &editor.scene;
+    let plot = ui.scope(|ui| plot::show(ui, &scene.materials[material].optics, scene.lighting.model.specular, probe));
+    editor.goal_keys.reveal_plot(ui, plot.response.rect);
 }

@@ -4,23 +4,27 @@ mod angles;
 mod chart;
 mod compare;
 mod diagnosis;
+mod homework;
 mod light;
 mod material;
 mod outline;
 mod picture_part;
 mod plot;
+pub mod practice;
 mod presets;
 mod probe;
 mod scene;
 mod shader;
+mod steps;
 
 use bevy_egui::egui::{Button, Frame, Margin, ScrollArea, Ui};
 
-use super::{UiState, run, widgets};
+use super::{UiState, layout, run, widgets};
+use crate::app::document::Document;
 use crate::app::prelude::*;
 
 /// The room that is kept at the right for the scroll bar.
-const RIGHT_MARGIN: i8 = 10;
+pub const RIGHT_MARGIN: i8 = 10;
 const TAB_HEIGHT: f32 = 26.0;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -32,10 +36,12 @@ pub enum Tab {
     Scene,
     Probe,
     Compare,
+    /// This tab is not in the row. Its button is in the menu bar.
+    Homework,
 }
 
 impl Tab {
-    /// All the tabs, from left to right.
+    /// The tabs of the row, from left to right.
     pub const ALL: [Self; 6] = [Self::Material, Self::Light, Self::Outline, Self::Scene, Self::Probe, Self::Compare];
 
     /// The tab's name in the user's language.
@@ -47,59 +53,85 @@ impl Tab {
             Self::Scene => tr("tab-scene"),
             Self::Probe => tr("tab-probe"),
             Self::Compare => tr("tab-compare"),
+            Self::Homework => tr("way-check"),
         }
     }
 
     /// Whether a click on the picture probes it while this tab is open.
     pub fn probes(self) -> bool {
         match self {
-            Self::Probe | Self::Compare => true,
+            Self::Probe | Self::Compare | Self::Homework => true,
             Self::Material | Self::Light | Self::Outline | Self::Scene => false,
         }
     }
 
+    /// Whether the tab is about two pictures. An image that is dropped while it is open is diagnosed.
+    pub fn compares(self) -> bool {
+        matches!(self, Self::Compare | Self::Homework)
+    }
+
     fn show_contents(self, world: &mut World, ui: &mut Ui) {
         match self {
-            Self::Material => run(world, ui, material::show),
-            Self::Light => run(world, ui, light::show),
-            Self::Outline => run(world, ui, outline::show),
-            Self::Scene => run(world, ui, scene::show),
-            Self::Probe => run(world, ui, probe::show),
-            Self::Compare => {
-                run(world, ui, compare::show);
+            Self::Material => scrolling(ui, self, |ui| run(world, ui, material::show)),
+            Self::Light => scrolling(ui, self, |ui| run(world, ui, light::show)),
+            Self::Outline => scrolling(ui, self, |ui| run(world, ui, outline::show)),
+            Self::Scene => scrolling(ui, self, |ui| run(world, ui, scene::show)),
+            Self::Compare => scrolling(ui, self, |ui| run(world, ui, compare::show)),
+            Self::Homework => scrolling(ui, self, |ui| {
+                run(world, ui, homework::show);
                 run(world, ui, diagnosis::show);
+            }),
+            // This tab scrolls only its middle, so that its sum and its sliders stay in sight.
+            Self::Probe => {
+                run(world, ui, probe::material_sliders);
+                run(world, ui, probe::show);
             }
         }
     }
 }
 
-pub fn show(world: &mut World, ui: &mut Ui) {
-    let mut state = world.resource_mut::<UiState>();
-    ui.horizontal(|ui| tab_buttons(ui, &mut state.tab));
-    ui.add_space(4.0);
-
-    let tab = state.tab;
-    if tab == Tab::Probe {
-        // These are outside the scroll area, so that they stay in sight.
-        run(world, ui, probe::material_sliders);
+/// Shows the row of tabs and, unless the panel is folded, the open one. A round of practice takes the place of both.
+pub fn show(world: &mut World, ui: &mut Ui, is_folded: bool) {
+    if world.resource::<Document>().is_practice() {
+        world.resource_mut::<UiState>().is_folded = false;
+        return practice::show(world, ui);
     }
-    let frame = Frame::new().inner_margin(Margin { right: RIGHT_MARGIN, bottom: 10, ..Margin::ZERO });
-    ScrollArea::vertical().id_salt(tab).auto_shrink(false).show(ui, |ui| {
-        frame.show(ui, |ui| tab.show_contents(world, ui));
-    });
+    let mut state = world.resource_mut::<UiState>();
+    ui.horizontal(|ui| tab_buttons(ui, &mut state));
+    if !is_folded {
+        ui.add_space(4.0);
+        state.tab.show_contents(world, ui);
+    }
 }
 
-/// Fills a row with the tabs. Each gets the width of its name, and an equal share of the rest.
-fn tab_buttons(ui: &mut Ui, current: &mut Tab) {
+/// Fills the rest of the panel with contents that scroll. Each `name` keeps its own scroll position.
+fn scrolling(ui: &mut Ui, name: impl std::hash::Hash + std::fmt::Debug, contents: impl FnOnce(&mut Ui)) {
+    let frame = Frame::new().inner_margin(Margin { right: RIGHT_MARGIN, bottom: 10, ..Margin::ZERO });
+    ScrollArea::vertical()
+        .id_salt(name)
+        .auto_shrink(false)
+        .min_scrolled_height(0.0)
+        .show(ui, |ui| frame.show(ui, contents));
+}
+
+/// Fills a row with the tabs. Each gets the width of its name, and an equal share of the rest. In an upright window,
+/// the row ends with the button that folds the panel.
+fn tab_buttons(ui: &mut Ui, state: &mut UiState) {
+    let can_fold = layout::is_upright(ui.ctx());
     ui.spacing_mut().item_spacing.x = 0.0;
     ui.spacing_mut().button_padding.x = 2.0;
     let text_widths = Tab::ALL.map(|tab| widgets::button_text_width(ui, tab.label()));
-    let spare = ui.available_width() - f32::from(RIGHT_MARGIN) - text_widths.iter().sum::<f32>();
+    let end_room = if can_fold { widgets::ICON_ROOM } else { f32::from(RIGHT_MARGIN) };
+    let spare = ui.available_width() - end_room - text_widths.iter().sum::<f32>();
 
     for (tab, text_width) in Tab::ALL.into_iter().zip(text_widths) {
         let width = text_width + spare / Tab::ALL.len() as f32;
-        if ui.add_sized([width, TAB_HEIGHT], Button::selectable(*current == tab, tab.label())).clicked() {
-            *current = tab;
+        if ui.add_sized([width, TAB_HEIGHT], Button::selectable(state.tab == tab, tab.label())).clicked() {
+            state.open_tab(tab);
         }
+    }
+    if can_fold {
+        let (symbol, key) = if state.is_folded { ("▲", "panel-unfold") } else { ("▼", "panel-fold") };
+        state.is_folded ^= widgets::icon(ui, symbol, key).clicked();
     }
 }

@@ -29,7 +29,7 @@ pub fn show(
     let selection = &mut *selection;
     ui.horizontal(|ui| toolbar(ui, editor, selection));
 
-    let frame = Frame::new().fill(theme::BACKDROP).corner_radius(theme::CORNER_RADIUS).inner_margin(4);
+    let frame = Frame::new().fill(ui.visuals().extreme_bg_color).corner_radius(theme::CORNER_RADIUS).inner_margin(4);
     frame.show(ui, |ui| item_list(ui, &mut editor.scene, selection, &mut state.tab));
     ui.add_space(2.0);
 
@@ -169,7 +169,7 @@ fn item_list(ui: &mut Ui, scene: &mut Scene, selection: &mut Selection, tab: &mu
 /// Shows one row from right to left: an icon, and then the button that selects the item.
 fn item_row(ui: &mut Ui, item: ListItem, scene: &mut Scene, selection: &mut Selection, tab: &mut Tab) {
     let is_selected = item.is_selected(scene, selection);
-    let mut name = RichText::new(widgets::shortened(&item.name(scene)));
+    let mut name = RichText::new(widgets::shortened(&scene.translated_name(&item.name(scene))));
     if item.is_hidden(scene) {
         name = name.weak();
     }

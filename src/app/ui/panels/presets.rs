@@ -8,9 +8,12 @@ use bevy_egui::egui::{Color32, Mesh, Rect, Sense, Ui, Vec2, WidgetInfo, WidgetTy
 use crate::app::ui::{theme, widgets};
 use crate::base::tr;
 use crate::optics::lighting::{Light, LightKind, LightModel, Material, Surface, light_terms};
-use crate::scene::presets::PRESETS;
+use crate::scene::{Scene, presets::PRESETS};
 
 const COLUMNS: usize = 8;
+const FAVOURITES: [&str; COLUMNS] =
+    ["emerald", "pearl", "ruby", "turquoise", "chrome", "copper", "gold", "red-plastic"];
+const MAX_BUTTON_SIDE: f32 = 44.0;
 /// The gap between a sphere and the edge of its button.
 const SPHERE_MARGIN: f32 = 3.0;
 /// A sphere is drawn as a disc, with this many rings of vertices around its centre.
@@ -19,14 +22,26 @@ const VERTICES_PER_RING: u32 = 28;
 /// The light comes from the upper left and from the front. As in egui, y points down.
 const LIGHT_DIRECTION: Vec3 = Vec3::new(0.5, 0.6, -0.8);
 
-/// Shows a button for each preset. A click copies that preset into `material`.
-pub fn show(ui: &mut Ui, material: &mut Material) {
-    let side = widgets::equal_width(ui, COLUMNS);
-    for row in PRESETS.chunks(COLUMNS) {
+/// Shows one row of the best-known presets, for the material at this index.
+pub fn show_favourites(ui: &mut Ui, scene: &mut Scene, index: usize) {
+    show(ui, scene, index, true);
+}
+
+pub fn show_others(ui: &mut Ui, scene: &mut Scene, index: usize) {
+    show(ui, scene, index, false);
+}
+
+/// Shows a button for each preset that is, or is not, a favourite. A click makes the material look like that preset. So
+/// it also takes the texture off, which would multiply the preset's colours.
+fn show(ui: &mut Ui, scene: &mut Scene, index: usize, are_favourites: bool) {
+    let presets: Vec<_> = PRESETS.iter().filter(|(name, _)| FAVOURITES.contains(name) == are_favourites).collect();
+    let side = widgets::equal_width(ui, COLUMNS).min(MAX_BUTTON_SIDE);
+    for row in presets.chunks(COLUMNS) {
         ui.horizontal(|ui| {
             for (name, preset) in row {
-                if preset_button(ui, name, preset, side, material == preset) {
-                    *material = *preset;
+                if preset_button(ui, name, preset, side, scene.materials[index].optics == *preset) {
+                    scene.materials[index].optics = *preset;
+                    scene.remove_texture(index);
                 }
             }
         });

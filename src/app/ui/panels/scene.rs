@@ -3,9 +3,10 @@
 use bevy_egui::egui::Ui;
 
 use super::shader;
+use crate::app::document::Text;
 use crate::app::prelude::*;
 use crate::app::ui::fields::{self, TableEditor};
-use crate::app::ui::widgets;
+use crate::app::ui::{Action, widgets};
 use crate::scene::Section;
 
 /// These keys of the camera are at the top of the tab, and its other keys have a section.
@@ -31,7 +32,12 @@ pub fn show(InMut(ui): InMut<Ui>, mut editor: TableEditor) {
         fields::all_keys_except(ui, editor, Section::Motion, &MAIN_MOTION_KEYS);
     });
     widgets::section(ui, "render-mistakes", false, |ui| fields::only_keys(ui, editor, Section::Render, &["mistakes"]));
-    widgets::section(ui, "section-lesson", false, |ui| fields::all_keys(ui, editor, Section::Lesson));
+    widgets::section(ui, "section-lesson", false, |ui| {
+        fields::all_keys(ui, editor, Section::Lesson);
+        if widgets::with_help(ui.button(tr("lesson-edit-steps")), "lesson-edit-steps").clicked() {
+            editor.actions.write(Action::EditText(Text::Scene));
+        }
+    });
 }
 
 fn switches(ui: &mut Ui, editor: &mut TableEditor) {
