@@ -34,5 +34,5 @@ fn an_action_is_served_in_the_frame_that_reads_it() {
     let picture = folder.write("mine.png", plain_png(32, [9; 3]));
     let app = after_one_frame(Action::UseFile(Purpose::StudentPicture, picture.clone()));
     assert_eq!(*app.world().resource::<Comparison>(), Comparison::File(picture));
-    assert_eq!(app.world().resource::<UiState>().tab, Tab::Compare);
+    assert_eq!(app.world().resource::<UiState>().tab, Tab::Homework);
 }

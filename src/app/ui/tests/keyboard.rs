@@ -22,6 +22,7 @@ fn esc_and_text_that_is_no_number_leave_a_value_as_it_was() {
 #[test]
 fn a_number_keeps_the_keyboard_after_its_first_digit() {
     let mut window = TestWindow::room();
+    window.click(&["View", "Colours as numbers"]);
     let mut fields_tried = 0;
     for tab in Tab::ALL {
         window.click(&[&tab.label()]);
@@ -101,11 +102,10 @@ fn a_key_deletes_a_material_only_in_the_outline_and_the_status_line_says_so() {
 fn h_toggles_the_card_of_keys_and_a_card_that_was_asked_for_goes_with_its_scene() {
     let mut window = TestWindow::room();
     let row_of_card = crate::base::tr_help("help-orbit").unwrap();
-    assert!(window.shows(&row_of_card));
-    window.press(Modifiers::NONE, Key::H);
-    assert!(!window.shows(&row_of_card));
-    window.press(Modifiers::NONE, Key::H);
-    assert!(window.shows(&row_of_card));
+    for is_shown in [true, false, true] {
+        window.press(Modifiers::NONE, Key::H);
+        assert_eq!(window.shows(&row_of_card), is_shown);
+    }
 
     window.act(Action::New);
     window.until(|window| window.scene().objects.len() == 1);
@@ -127,4 +127,16 @@ fn undo_and_redo_work_while_the_colour_picker_is_open() {
     assert_eq!(window.scene().materials[0].optics.ambient, original);
     window.press(Modifiers::COMMAND, Key::Y);
     assert_eq!(window.scene().materials[0].optics.ambient.x, 1.0);
+}
+
+#[test]
+fn the_menus_work_without_a_pointer() {
+    let mut window = TestWindow::room();
+    // Scenes is the fourth menu, and the chart is its second item. Up from the first item goes round to the last.
+    let [up, down, right] = [Key::ArrowUp, Key::ArrowDown, Key::ArrowRight];
+    for key in [Key::F10, right, right, right, up, down, down, Key::Enter] {
+        window.press(Modifiers::NONE, key);
+    }
+    window.until(|window| window.scene().chart.is_some());
+    assert!(!egui::Popup::is_any_open(&window.harness.ctx));
 }

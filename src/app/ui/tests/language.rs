@@ -9,11 +9,11 @@ use crate::testing::sources;
 #[test]
 fn the_language_changes_at_once_lessons_too() {
     let mut window = TestWindow::open(&builtin::source(builtin::LESSONS[0]));
-    assert!(window.shows("Try it:"));
+    assert!(window.shows("Every pixel is the sum"));
     window.click(&["View", "Language / 语言", "简体中文"]);
     assert!(window.shows("材质"));
-    assert!(window.shows("环境光处处相同"));
-    assert!(!window.shows("Try it:"));
+    assert!(window.shows("每个像素"));
+    assert!(!window.shows("Every pixel is the sum"));
 }
 
 #[test]

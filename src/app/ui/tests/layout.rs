@@ -48,6 +48,10 @@ fn assert_menus_fit(window: &mut TestWindow, case: &str) {
     for key in ["menu-file", "menu-view"] {
         let case = format!("{key} in {case}");
         let count_while_closed = controls(window).len();
+        // In a narrow bar, the menus are all inside one.
+        if window.harness.query_by_label(&tr("menu-all")).is_some() {
+            window.click(&[&tr("menu-all")]);
+        }
         window.click(&[&tr(key)]);
         assert!(controls(window).len() > count_while_closed, "{case} has no control");
         assert_controls_fit(window, &case);
@@ -83,4 +87,49 @@ fn only_a_page_of_a_huge_text_is_laid_out() {
     let shown_texts = window.harness.query_all_by(|_| true).filter_map(|node| node.value());
     let shown_bytes: usize = shown_texts.map(|text| text.len()).sum();
     assert!((10_000..100_000).contains(&shown_bytes), "{shown_bytes}");
+}
+
+const PHONE: [f32; 2] = [390.0, 760.0];
+
+#[test]
+fn on_a_phone_the_panel_is_below_the_picture_and_folds() {
+    let mut window = TestWindow::sized(builtin::DEFAULT, PHONE);
+    let picture = |window: &TestWindow| window.harness.get_by_label("Picture").rect();
+    let open = picture(&window);
+    assert!(open.width() > 0.9 * window.harness.ctx.content_rect().width());
+    assert!(window.control("Material").rect().top() >= open.bottom());
+    assert_tabs_fit(&mut window, "a phone");
+
+    window.click(&["Fold the panel"]);
+    assert!(picture(&window).height() > 1.5 * open.height());
+    window.click(&["Light"]);
+    assert_eq!(picture(&window), open);
+}
+
+#[test]
+fn hidden_panels_come_back_without_a_keyboard() {
+    let mut window = TestWindow::sized(builtin::DEFAULT, PHONE);
+    window.click(&["Menu", "View", "Hide the panels"]);
+    assert!(!window.shows("Material"));
+    window.click(&["Show the panels"]);
+    assert!(window.shows("Material"));
+}
+
+#[test]
+fn a_lesson_and_a_round_fit_a_phone_and_a_projector_in_both_languages() {
+    for language in Language::ALL {
+        for (size, scale) in [(PHONE, 1.0), ([1366.0, 700.0], 1.5)] {
+            let case = format!("{} at {size:?}", language.own_name());
+            let mut window = TestWindow::sized("lesson-shading", size);
+            let mut settings = window.world().resource_mut::<Settings>();
+            settings.language = Some(language);
+            settings.ui_scale = scale;
+            window.settle();
+            assert_controls_fit(&window, &case);
+
+            window.act(Action::Practise("pixels-1".parse().ok()));
+            window.until(|window| window.get::<Document>().is_practice());
+            assert_controls_fit(&window, &case);
+        }
+    }
 }

@@ -1,6 +1,126 @@
 //! The lessons and the help.
 
 use super::*;
+use crate::app::progress::Progress;
+use crate::app::ui::ActiveDialog;
+use crate::app::viewport::Viewport;
+use crate::cpu::Tracer;
+use crate::scene::step::Goal;
+use crate::scene::{Origin, Step};
+
+/// Clicks the first pixel, of a coarse grid, that meets the goal of a probe.
+fn click_what_is_asked_for(window: &mut TestWindow, step: &Step) {
+    let Goal::Probe { object, part } = step.goal() else { panic!("the goal is no probe") };
+    let size = window.get::<Viewport>().size;
+    let tracer = Tracer::new(window.get::<ActiveScene>(), 0.0, size);
+    let wanted = Origin::Object(window.scene().object_called(object).unwrap());
+    let is_right = |pixel: UVec2| {
+        let probe = tracer.probe(pixel);
+        probe.surface.as_ref().is_some_and(|surface| surface.origin == wanted) && probe.is_on(part)
+    };
+    // A finger must be able to hit it, so the pixels around it must be right too.
+    let mut grid = (1..size.y / 6).flat_map(|row| (1..size.x / 6).map(move |column| UVec2::new(column, row) * 6));
+    let pixel = grid.find(|pixel| [*pixel, pixel - 4, pixel + 4].into_iter().all(is_right)).unwrap();
+    let corner = window.harness.get_by_label("Picture").rect().min;
+    window.click_at(corner + Vec2::new(pixel.x as f32, pixel.y as f32));
+}
+
+/// Gives each key of a goal a value that meets its condition. The panel that is open must show the first key.
+fn set_what_is_asked_for(window: &mut TestWindow, step: &Step) {
+    let Goal::Keys(conditions) = step.goal() else { panic!("the goal is not about keys") };
+    let (section, key) = step.goal_keys(window.scene()).remove(0);
+    let is_slider = conditions[0].starts_with("lighting.sliders");
+    let label = if is_slider { key } else { tr(&format!("{}-{key}", section.key())) };
+    assert!(window.shows(&label), "{label} is not shown");
+
+    for condition in conditions {
+        let (path, value) = condition.split_once('=').unwrap();
+        let value = value.split("..").find(|end| !end.is_empty()).unwrap();
+        let assignment = match path.rsplit_once('.').unwrap() {
+            (path, "x" | "y") => format!("{path}=[{value}, {value}, 0]"),
+            _ => format!("{path}={value}"),
+        };
+        edit(window.world(), None, |scene| {
+            *scene = scene.clone().overridden(&[assignment], &Source::nowhere()).unwrap()
+        });
+    }
+}
+
+#[test]
+fn every_step_of_every_lesson_can_be_solved_and_page_down_leads_through_them_all() {
+    let mut window = TestWindow::sized(builtin::LESSONS[0], [1366.0, 700.0]);
+    for name in builtin::LESSONS {
+        window.until(|window| window.get::<Document>().target == builtin::source(name));
+        for step in window.scene().lesson.steps.clone() {
+            window.until(|window| window.shows(&step.task.text));
+            assert!(!window.shows("Right!"), "{}", step.task.text);
+            match step.goal() {
+                Goal::Choice { right_index } => {
+                    window.press(Modifiers::NONE, [Key::Num1, Key::Num2, Key::Num3][right_index])
+                }
+                Goal::Number { min, max } => {
+                    window.type_into(Role::TextInput, "Your answer", &min.midpoint(max).to_string())
+                }
+                Goal::Probe { .. } => click_what_is_asked_for(&mut window, &step),
+                Goal::Keys(_) | Goal::None => set_what_is_asked_for(&mut window, &step),
+            }
+            window.until(|window| window.shows("Right!") && window.shows(&step.explanation.text));
+            window.press(Modifiers::NONE, Key::PageDown);
+            assert!(window.get::<ActiveDialog>().is_none(), "{}", step.task.text);
+        }
+        assert!(window.get::<Progress>().lesson(&builtin::source(name)).unwrap().is_finished(), "{name}");
+    }
+}
+
+const OWN_LESSON: &str = "format = 1
+[lesson]
+title = 'Mine'
+[material.a]
+shininess = 4
+[[step]]
+task = 'One or two?'
+choices = ['One', 'Two']
+answer = 2
+hint = 'It is even.'
+explanation = 'Two it is.'
+[[step]]
+task = 'Raise it.'
+set = 'camera.fov=30'
+until = 'material.a.shininess=50..'
+";
+
+#[test]
+fn a_wrong_answer_leads_to_the_hint_and_a_shown_answer_earns_no_tick() {
+    let file = Folder::new();
+    let file = file.write("a.toml", OWN_LESSON);
+    let mut window = TestWindow::open(&file);
+    window.click(&["One", "Hint"]);
+    assert!(window.shows("Not quite") && window.shows("It is even.") && !window.shows("Two it is."));
+    window.click(&["Show the answer"]);
+    assert!(window.shows("Two it is.") && !window.shows("Right!"));
+    assert_eq!(window.get::<Progress>().lesson(&file).unwrap().solved_count(), 0);
+}
+
+#[test]
+fn a_task_is_not_unsaved_work_a_steps_own_values_are_not_saved_and_the_place_is_kept() {
+    let folder = Folder::new();
+    let file = folder.write("a.toml", OWN_LESSON);
+    let mut window = TestWindow::open(&file);
+    window.click(&["Next"]);
+    assert_eq!(window.scene().camera.fov, 30.0);
+    window.press(Modifiers::COMMAND, Key::S);
+    assert_eq!(file.read_text(999).unwrap(), OWN_LESSON);
+
+    window.type_into(Role::SpinButton, "Shininess", "60");
+    assert!(window.shows("Right!") && !window.is_dirty());
+    window.act(Action::New);
+    window.until(|window| window.scene().lesson == default());
+    window.act(Action::open(file));
+    window.until(|window| window.shows("Raise it."));
+
+    window.click(&["Flat"]);
+    assert!(window.is_dirty(), "the author's other edits are work");
+}
 
 #[test]
 fn a_folder_of_lessons_is_a_course_in_the_order_of_their_numbers() {
@@ -18,7 +138,7 @@ fn a_folder_of_lessons_is_a_course_in_the_order_of_their_numbers() {
         window.click(&[button]);
         window.until(|window| window.scene().lesson.card.title == title);
     }
-    window.click(&["Lessons", "Week 2"]);
+    window.click(&["Learn", "Week 2"]);
     window.until(|window| window.shows("Week 2") && !window.shows("Previous"));
 }
 

@@ -5,12 +5,14 @@
 mod actions;
 mod dropping;
 mod exports;
+mod handles;
 mod keyboard;
 mod language;
 mod layout;
 mod lessons;
 mod mouse;
 mod panels;
+mod practice;
 mod probe;
 mod problems;
 mod sequences;

@@ -26,3 +26,15 @@ fn a_click_selects_its_handle_moves_and_a_drag_elsewhere_orbits() {
     assert!(window.get::<History>().can_redo());
     assert!(!window.is_dirty());
 }
+
+#[test]
+fn each_hint_goes_once_it_has_been_used() {
+    let mut window = TestWindow::room();
+    assert!(window.shows("The keys move the globe") && window.shows("Drag to look around"));
+    window.drag(pos2(100.0, 900.0), Vec2::new(50.0, 0.0));
+    assert!(window.shows("The keys move the globe") && !window.shows("Drag to look around"));
+
+    window.world().resource_mut::<ButtonInput<KeyCode>>().press(KeyCode::KeyD);
+    window.settle();
+    assert!(!window.shows("The keys move the globe"));
+}

@@ -58,7 +58,7 @@ fn a_typed_value_is_one_edit_that_can_be_reset_and_undone() {
 #[test]
 fn presets_and_switches_change_the_scene() {
     let mut window = TestWindow::room();
-    window.click(&["Presets", "Gold", "Gouraud", "Scene", "Depth test"]);
+    window.click(&["More presets", "Gold", "Gouraud", "Scene", "Depth test"]);
     let (_, gold) = PRESETS[10];
     assert_eq!(window.scene().materials[0].optics, gold);
     assert_eq!(window.scene().lighting.model.shading, Shading::Gouraud);
@@ -129,7 +129,7 @@ fn merely_looking_at_every_panel_of_every_scene_edits_nothing() {
 #[test]
 fn the_chart_is_a_click_away_and_its_tables_grow_and_shrink() {
     let mut window = TestWindow::room();
-    window.click(&["Sphere chart"]);
+    window.click(&["Scenes", "Sphere chart"]);
     window.until(|window| window.shows("+ Row"));
     window.click(&["+ Row", "− Column"]);
     window.type_into(Role::SpinButton, "Ambient Ia", "51");
@@ -155,4 +155,18 @@ fn a_shaders_slider_is_saved_with_the_scene_however_that_wrote_them() {
         assert_eq!(&saved.scene, window.scene(), "{}", saved.text);
         assert_eq!(saved.text.contains("# mine"), !sliders.is_empty(), "{}", saved.text);
     }
+}
+
+#[test]
+fn a_preset_takes_the_texture_away_and_a_colour_points_to_it() {
+    let mut window = TestWindow::room();
+    edit(window.world(), None, |scene| scene.materials[0].optics.diffuse = Vec3::X);
+    window.settle();
+    window.click(&["Remove the texture"]);
+    assert_eq!(window.scene().materials[0].texture, None);
+
+    window.click(&["File", &tr("menu-revert")]);
+    assert!(window.scene().materials[0].texture.is_some());
+    window.click(&["Ruby"]);
+    assert_eq!(window.scene().materials[0].texture, None);
 }

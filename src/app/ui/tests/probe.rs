@@ -65,3 +65,24 @@ fn a_probed_point_that_has_become_hidden_is_not_called_a_pixel() {
     let right_of_picture = window.harness.ctx.content_rect().with_min_x(picture.right());
     assert!(right_of_picture.contains_rect(headline), "the long headline {headline} does not fit in the panel");
 }
+
+#[test]
+fn the_sum_is_at_the_top_and_each_term_opens_to_its_formula() {
+    let mut window = TestWindow::sized(builtin::DEFAULT, [1366.0, 700.0]);
+    window.click(&["Probe", "Picture"]);
+    window.until(|window| window.shows("Click a term"));
+    let formulas = |window: &TestWindow| window.harness.query_all_by_label_contains("× ks × Ls").count();
+    let before = formulas(&window);
+
+    let term = window
+        .harness
+        .get_all_by(|node| {
+            node.role() == Role::Button && node.label().is_some_and(|label| label.starts_with("Specular "))
+        })
+        .next()
+        .unwrap();
+    assert!(term.rect().bottom() < 200.0);
+    term.click();
+    window.settle();
+    assert_eq!(formulas(&window), before + 1);
+}

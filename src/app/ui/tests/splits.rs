@@ -87,3 +87,14 @@ fn the_next_scene_starts_with_no_split_and_no_difference() {
     assert!(window.get::<Dividers>().0.is_empty());
     assert!(!window.get::<Viewport>().shows_difference);
 }
+
+#[test]
+fn a_split_that_starts_while_the_view_is_hidden_gets_its_panes() {
+    let mut app = lab(&builtin::source(builtin::DEFAULT));
+    app.world_mut().resource_mut::<Viewport>().hidden = true;
+    app.insert_resource(Comparison::File(Folder::new().file("mine.png")));
+    app.update();
+    app.world_mut().resource_mut::<Viewport>().hidden = false;
+    app.update();
+    assert!(app.world().contains_resource::<crate::app::viewport::StudentPicture>());
+}

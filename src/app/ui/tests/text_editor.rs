@@ -54,3 +54,50 @@ fn a_key_that_is_taken_back_leaves_the_shader_in_its_file() {
     assert_eq!(window.scene().lighting.shader, Some(shader));
     assert!(!window.is_dirty());
 }
+
+fn shader_editor_with(text: &str) -> TestWindow {
+    let mut window = TestWindow::room();
+    window.act(Action::EditText(Text::Shader));
+    window.replace_editor_text(text);
+    window
+}
+
+#[test]
+fn enter_keeps_the_indent_braces_change_it_and_tab_shifts_a_selection() {
+    let mut window = shader_editor_with("fn a() {");
+    for line in ["if b {", "c();", "}", "}"] {
+        window.press(Modifiers::NONE, Key::Enter);
+        window.type_text(line);
+    }
+    let typed = "fn a() {\n    if b {\n        c();\n    }\n}";
+    assert_eq!(window.editor_text(), typed);
+
+    window.press(Modifiers::COMMAND, Key::A);
+    window.press(Modifiers::NONE, Key::Tab);
+    assert_eq!(window.editor_text(), format!("    {}", typed.replace('\n', "\n    ")));
+    window.press(Modifiers::SHIFT, Key::Tab);
+    assert_eq!(window.editor_text(), typed);
+}
+
+#[test]
+fn find_goes_from_match_to_match_and_leaves_the_last_one_selected() {
+    let mut window = shader_editor_with("// 光 Light, light, LIGHT");
+    window.press(Modifiers::COMMAND, Key::F);
+    window.type_text("light");
+    assert!(window.shows("1/3"));
+    window.press(Modifiers::NONE, Key::Enter);
+    assert!(window.shows("2/3"));
+
+    window.press(Modifiers::NONE, Key::Escape);
+    window.type_text("lamp");
+    assert_eq!(window.editor_text(), "// 光 Light, lamp, LIGHT");
+}
+
+#[test]
+fn a_new_slider_shows_below_the_text_and_typing_goes_on() {
+    let mut window = shader_editor_with(&format!("{BUILT_IN}var<private> mine: f32 = 1.0; // slider 0..2\n"));
+    window.type_text("// more");
+    assert!(window.editor_text().ends_with("// more"));
+    window.type_into(Role::SpinButton, "mine", "0.5");
+    assert_eq!(window.scene().lighting.sliders["mine"], 0.5);
+}

@@ -22,9 +22,9 @@ fn note_quit(mut has_quit: ResMut<HasQuit>) {
 #[test]
 fn edits_are_dropped_only_when_the_user_says_so() {
     let mut window = TestWindow::room();
-    window.click(&["Flat", "Teapots", "Cancel"]);
+    window.click(&["Flat", "Scenes", "Teapots", "Cancel"]);
     assert_eq!(window.scene().lighting.model.shading, Shading::Flat);
-    window.click(&["Teapots", "Don't save"]);
+    window.click(&["Scenes", "Teapots", "Don't save"]);
     window.until(|window| window.scene().objects.len() == 24);
 
     window.click(&["Flat"]);

@@ -37,6 +37,14 @@ impl TestWindow {
         window
     }
 
+    /// Opens a built-in scene in a window of this size.
+    pub fn sized(name: &str, size: [f32; 2]) -> Self {
+        let mut window = Self::open(&builtin::source(name));
+        window.harness.set_size(size.into());
+        window.settle();
+        window
+    }
+
     /// Opens the default scene.
     pub fn room() -> Self {
         Self::open(&builtin::source(builtin::DEFAULT))
