@@ -2,9 +2,11 @@
 
 use super::Tab;
 use super::dialogs::Topic;
+use super::export::FigurePlan;
 use crate::app::document::{Edit, Open, Text};
 use crate::app::prelude::*;
 use crate::app::viewport::Comparison;
+use crate::practice::GameCode;
 use crate::scene::Id;
 use crate::scene::schema::FileKind;
 
@@ -26,8 +28,8 @@ pub enum Action {
     Confirmed(Box<Self>),
     /// Shows the OpenGL calls that would set up the scene.
     ShowOpenGlCode,
-    /// Starts the export of a figure, by asking for its size.
-    AskFigureSize,
+    /// Starts the export of a figure, by asking what it is to show.
+    AskForFigure,
     ShowHelp(Topic),
     /// Opens the text editor.
     EditText(Text),
@@ -45,7 +47,17 @@ pub enum Action {
     /// Shows or hides the card that lists the keys.
     ToggleHelp,
     TogglePanels,
+    ToggleFullScreen,
     Compare(Comparison),
+    /// Goes on to the lesson's next step or the next lesson, or to the next round of practice.
+    Next,
+    /// Goes back to the lesson's previous step, or to the previous lesson.
+    Previous,
+    /// Starts the game with this code. With none, it goes on with the last game, or starts a new one.
+    Practise(Option<GameCode>),
+    StopPractising,
+    /// Opens the panel that checks a student's work.
+    CheckHomework,
 }
 
 impl Action {
@@ -55,7 +67,7 @@ impl Action {
 
     /// Whether the action ends the work on the open scene.
     pub(super) fn leaves_scene(&self) -> bool {
-        matches!(self, Self::Open(_) | Self::Restore | Self::New | Self::Quit)
+        matches!(self, Self::Open(_) | Self::Restore | Self::New | Self::Quit | Self::Practise(_))
     }
 }
 
@@ -67,8 +79,8 @@ pub enum Purpose {
     /// The scene is saved in the file. If that works, the action inside follows.
     SaveAs(Option<Box<Action>>),
     Screenshot,
-    /// A figure of this size, in pixels, is written to the file.
-    Figure(UVec2),
+    /// This figure is written to the file.
+    Figure(Box<FigurePlan>),
     /// The scene and its files are packed into a hand-out.
     Pack,
     LessonFolder,
@@ -95,3 +107,7 @@ pub struct FileKey {
 /// so it is declared here.
 #[derive(Event)]
 pub struct ShareLink;
+
+/// A request to make the window fill the screen, or to stop that. `window/panels.rs` serves it.
+#[derive(Message)]
+pub struct ToggleFullScreen;

@@ -4,15 +4,17 @@
 //! Its match is exhaustive, so a new action does not compile until it is handled here. Other systems only ask whether
 //! any action is waiting.
 
-use super::actions::{Action, Purpose, ShareLink};
+use super::actions::{Action, Purpose, ShareLink, ToggleFullScreen};
 use super::dialogs::{ActiveDialog, OpenDialog};
 use super::export::{ExportFile, ExportKind};
 use super::file_use::{FileRole, FileToUse};
-use super::text_editor::OpenTextEditor;
+use super::lesson::TurnPage;
+use super::text_editor::{CloseTextEditor, OpenTextEditor};
 use super::unsaved_work::{RestoreEdits, SaveScene, SaveSceneAs, UnsavedWork};
 use super::view::{ResetHelpCard, ToggleHelpCard};
 use super::{Tab, UiState};
 use crate::app::document::{CurrentScene, Edit, Interrupted, Open, Selection};
+use crate::app::practice::{NextRound, StartPractice, StopPractice};
 use crate::app::prelude::*;
 use crate::app::viewport::{Comparison, Prober};
 use crate::app::world::Spin;
@@ -23,6 +25,7 @@ pub(super) fn plugin(app: &mut App) {
     app.configure_sets(Update, (Dispatch, Serve, EditScene).chain().in_set(AppSystems::Act));
 
     app.add_message::<Action>();
+    app.add_message::<ToggleFullScreen>();
     app.add_message::<ApplyEdit>();
     app.add_message::<StartComparison>();
     app.add_systems(Update, dispatch.in_set(Dispatch));
@@ -95,18 +98,36 @@ impl Dispatcher<'_, '_> {
             Action::ChooseFile(purpose) => self.send(OpenDialog::ChooseFile(purpose)),
             Action::UseFile(purpose, file) => self.use_file(purpose, file),
             Action::ShowOpenGlCode => self.send(OpenDialog::OpenGlCode),
-            Action::AskFigureSize => {
+            Action::AskForFigure => {
                 // The figure shows this moment, and not the later one at which a file has been chosen.
                 self.spin.paused = true;
-                self.send(OpenDialog::FigureSize);
+                self.send(OpenDialog::Figure);
             }
             Action::ShowHelp(topic) => self.send(OpenDialog::Help(topic)),
             Action::Share => self.commands.trigger(ShareLink),
 
             Action::EditText(kind) => self.commands.trigger(OpenTextEditor(kind)),
-            Action::ShowTab(tab) => self.state.tab = tab,
+            Action::ShowTab(tab) => self.state.open_tab(tab),
             Action::ToggleHelp => self.commands.trigger(ToggleHelpCard),
             Action::TogglePanels => self.toggle_panels(),
+            Action::ToggleFullScreen => self.send(ToggleFullScreen),
+
+            // A lesson and a round of practice are never open together, so only one of the two answers this.
+            Action::Next => {
+                self.commands.trigger(TurnPage::Forward);
+                self.commands.trigger(NextRound);
+            }
+            Action::Previous => self.commands.trigger(TurnPage::Back),
+            Action::Practise(code) => {
+                self.commands.trigger(StartPractice(code));
+                self.show_panel();
+            }
+            Action::StopPractising => self.commands.trigger(StopPractice),
+            Action::CheckHomework => {
+                self.commands.trigger(StopPractice);
+                self.state.open_tab(Tab::Homework);
+                self.show_panel();
+            }
 
             // Reverting can drop work, so it takes its turn with opening and saving.
             Action::Edit(Edit::Revert) => self.commands.trigger(Edit::Revert),
@@ -130,7 +151,7 @@ impl Dispatcher<'_, '_> {
         match purpose {
             Purpose::SaveAs(next) => self.commands.trigger(SaveSceneAs { file, next }),
             Purpose::Screenshot => self.send(ExportFile { file, kind: ExportKind::Screenshot }),
-            Purpose::Figure(size) => self.send(ExportFile { file, kind: ExportKind::Figure(size) }),
+            Purpose::Figure(plan) => self.send(ExportFile { file, kind: ExportKind::Figure(*plan) }),
             Purpose::Pack => self.send(ExportFile { file, kind: ExportKind::HandOut }),
 
             Purpose::Open => self.send(FileToUse { file, role: FileRole::ByKind }),
@@ -140,10 +161,17 @@ impl Dispatcher<'_, '_> {
             // This is sent as a new action, so that it passes the check for unsaved work.
             Purpose::LessonFolder => self.send(Action::open(file)),
             Purpose::StudentPicture => {
-                self.carry_out(Action::ShowTab(Tab::Compare));
+                self.carry_out(Action::ShowTab(Tab::Homework));
                 self.carry_out(Action::Compare(Comparison::File(file)));
             }
         }
+    }
+
+    /// Makes sure that the side panel can be seen.
+    fn show_panel(&mut self) {
+        self.commands.trigger(CloseTextEditor);
+        self.state.hides_panels = self.state.is_embedded;
+        self.state.is_folded = false;
     }
 
     fn toggle_panels(&mut self) {

@@ -5,7 +5,7 @@
 use std::collections::VecDeque;
 
 use super::actions::{Action, Purpose};
-use super::{ActiveDialog, Tab, UiState};
+use super::{ActiveDialog, UiState};
 use crate::app::document::{CurrentScene, Document, Loading, Open, SceneAssets};
 use crate::app::prelude::*;
 use crate::scene::lessons::lessons_in;
@@ -96,7 +96,7 @@ fn is_scene_or_model(file: &Source) -> bool {
 
 /// A folder that holds no lessons stands for the scene or model in it. Anything else is returned as it is.
 fn look_into_folder(dropped: Source) -> Source {
-    let is_plain_folder = dropped.stamp().is_folder && lessons_in(&dropped).next().is_none();
+    let is_plain_folder = dropped.stamp().is_folder && lessons_in(&dropped).is_empty();
     if !is_plain_folder {
         return dropped;
     }
@@ -119,7 +119,7 @@ impl Destination<'_> {
     /// is how it is reloaded.
     fn already_uses(&self, file: &Source, came_with_scene: bool) -> bool {
         let mut used_files = self.loading.wanted_files().iter().filter(|used| **used != self.document.target);
-        let is_for_checking = self.state.tab == Tab::Compare && FileKind::of(file) == FileKind::Image;
+        let is_for_checking = self.state.tab.compares() && FileKind::of(file) == FileKind::Image;
         let is_found_by_name = matches!(file, Source::Memory(_)) && (came_with_scene || !is_for_checking);
         if is_found_by_name {
             used_files.any(|used| matches!(used, Source::Memory(_)) && used.file_name() == file.file_name())

@@ -1,8 +1,8 @@
 //! Puts a chosen or dropped file to use in the open scene: as a model, a texture or a shader.
 
+use super::UiState;
 use super::actions::{Action, FileKey, Purpose};
 use super::dispatch::ActionSystems;
-use super::{Tab, UiState};
 use crate::app::document::{Attach, CurrentScene, Document, Selection};
 use crate::app::prelude::*;
 use crate::app::viewport::Comparison;
@@ -43,7 +43,7 @@ struct ImageContext<'w> {
 
 impl ImageContext<'_> {
     fn is_checking_pictures(&self) -> bool {
-        self.state.tab == Tab::Compare || self.document.is_homework() || matches!(*self.comparison, Comparison::File(_))
+        self.state.tab.compares() || self.document.is_homework() || matches!(*self.comparison, Comparison::File(_))
     }
 
     /// Whether there is a material or an object that could take a texture.
@@ -76,6 +76,8 @@ fn use_files(mut requests: MessageReader<FileToUse>, mut commands: Commands, con
 
 fn use_by_kind(commands: &mut Commands, file: Source, context: &ImageContext) {
     match FileKind::of(&file) {
+        // A round of practice is not the user's to change, so the file is shown as if the lab had been started with it.
+        _ if context.document.is_practice() => drop(commands.write_message(Action::open(file))),
         FileKind::Image if context.is_checking_pictures() => {
             commands.write_message(Action::UseFile(Purpose::StudentPicture, file));
         }
@@ -121,6 +123,10 @@ fn set_key(scene: &mut Scene, key: FileKey, file: Source) {
         None => Some(Section::Lighting),
     };
     let Some(section) = section else { return };
+    if key.name == "texture" {
+        scene.set_texture(key.owner, file);
+        return;
+    }
     let table = scene.table(section);
 
     // An object has a key for its model only once its shape is a mesh.

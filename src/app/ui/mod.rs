@@ -12,6 +12,9 @@ mod export;
 mod fields;
 mod file_use;
 mod fonts;
+mod layout;
+mod lesson;
+mod math;
 mod menus;
 mod panels;
 mod shortcuts;
@@ -24,20 +27,21 @@ mod unsaved_work;
 mod view;
 mod widgets;
 
-pub use actions::Action;
 #[cfg(has_web_page)]
 pub use actions::ShareLink;
-use bevy_egui::egui::{self, CentralPanel, Margin, Panel, Ui, Vec2};
+pub use actions::{Action, ToggleFullScreen};
+use bevy_egui::egui::{self, Theme, Ui};
 #[cfg(has_web_page)]
 pub use dialogs::OpenDialog;
 pub use dialogs::{ActiveDialog, SystemDialog};
 use draft::Draft;
 pub use drops::Drops;
+pub use layout::WINDOW_SIZE;
 pub use panels::Tab;
 pub use status_line::Readout;
 pub use theme::BACKDROP;
 #[cfg(has_command_line)]
-pub use view::Figure;
+pub use view::{EquationBand, Figure};
 
 use super::document::{CurrentScene, Document};
 use super::prelude::*;
@@ -47,23 +51,6 @@ use crate::base::Language;
 use crate::scene::builtin;
 
 // Sizes in this folder are in egui's points, unless a comment says otherwise.
-
-const PANEL_WIDTH: f32 = 372.0;
-/// In a narrow window the side panel takes half of the width, but never less than this.
-const NARROW_PANEL_WIDTH: f32 = 324.0;
-/// The text editor takes this share of the window's width, up to [`MAX_TEXT_EDITOR_WIDTH`].
-const TEXT_EDITOR_SHARE: f32 = 0.42;
-const MAX_TEXT_EDITOR_WIDTH: f32 = 720.0;
-const MENU_HEIGHT: f32 = 32.0;
-const STATUS_HEIGHT: f32 = 24.0;
-/// The window's first size, which leaves 800×600 for the view.
-pub const WINDOW_SIZE: Vec2 = Vec2::new(800.0 + PANEL_WIDTH, 600.0 + MENU_HEIGHT + STATUS_HEIGHT);
-/// The interface is enlarged only as far as leaves this much room in the window.
-const MIN_ROOM: Vec2 = Vec2::new(500.0, 270.0);
-/// The largest zoom that fits is rounded down to a step of 5%.
-const ZOOM_STEPS_PER_UNIT: f32 = 20.0;
-/// The fraction of a step that is added first, so that a rounding error does not cost a whole step.
-const ZOOM_STEP_TOLERANCE: f32 = 0.01;
 
 pub fn plugin(app: &mut App) {
     app.init_resource::<Draft>();
@@ -76,6 +63,7 @@ pub fn plugin(app: &mut App) {
         drops::plugin,
         export::plugin,
         file_use::plugin,
+        lesson::plugin,
         text_editor::plugin,
         unsaved_work::plugin,
         view::plugin,
@@ -87,6 +75,11 @@ pub fn plugin(app: &mut App) {
 pub struct UiState {
     tab: Tab,
     hides_panels: bool,
+    /// Whether the panel below the picture, in an upright window, shows only its row of tabs.
+    is_folded: bool,
+    hides_lobe: bool,
+    /// Whether a text field had the keyboard in the last frame. The Esc that leaves it must not count as a shortcut.
+    was_typing: bool,
     /// The language in use: the user's choice, or else the system's.
     language: Language,
     /// Whether the lab is embedded in another web page, where it shows only the picture.
@@ -94,6 +87,11 @@ pub struct UiState {
 }
 
 impl UiState {
+    fn open_tab(&mut self, tab: Tab) {
+        self.tab = tab;
+        self.is_folded = false;
+    }
+
     #[cfg(has_web_page)]
     pub fn embedded() -> Self {
         Self { hides_panels: true, is_embedded: true, ..default() }
@@ -110,6 +108,7 @@ pub fn title(document: Res<Document>, scene: Res<CurrentScene>) -> String {
 fn scene_name(target: &Source) -> String {
     match builtin::names().find(|name| builtin::source(name) == *target) {
         Some(name) => tr(&format!("scene-{name}")),
+        None if *target == builtin::practice_round() => tr("way-practise"),
         None => target.file_name(),
     }
 }
@@ -125,43 +124,19 @@ pub fn show(world: &mut World, ui: &mut Ui) {
     run(world, ui, draft::begin);
     run(world, ui, shortcuts::read);
 
-    if !world.resource::<UiState>().hides_panels {
-        show_bars(world, ui);
-        show_side_panel(world, ui);
-    }
-    CentralPanel::no_frame().show(ui, |ui| view::show(world, ui));
+    layout::show(world, ui);
     dialogs::show(world, ui);
 
     run(world, ui, draft::commit);
     run(world, ui, shortcuts::release_focus_for_steering);
     world.resource_mut::<fields::Previews>().drop_unused();
-    let has_keyboard = ui.ctx().text_edit_focused() || world.resource::<ActiveDialog>().is_some();
+    let is_typing = ui.ctx().text_edit_focused();
+    world.resource_mut::<UiState>().was_typing = is_typing;
+    let has_keyboard = is_typing || world.resource::<ActiveDialog>().is_some() || egui::Popup::is_any_open(ui.ctx());
     world.resource_mut::<Steering>().blocked = has_keyboard;
 }
 
-fn show_bars(world: &mut World, ui: &mut Ui) {
-    let menu_bar = Panel::top("menus").exact_size(MENU_HEIGHT).frame(theme::bar());
-    menu_bar.show(ui, |ui| menus::show(world, ui));
-
-    let status_bar = Panel::bottom("status").exact_size(STATUS_HEIGHT).frame(theme::bar());
-    status_bar.show(ui, |ui| run(world, ui, status_line::show));
-}
-
-/// Shows the tabs at the right, or the text editor in their place.
-fn show_side_panel(world: &mut World, ui: &mut Ui) {
-    let tabs_width = (ui.available_width() / 2.0).clamp(NARROW_PANEL_WIDTH, PANEL_WIDTH).round();
-    if world.resource::<text_editor::TextEditor>().open.is_some() {
-        let width = (ui.available_width() * TEXT_EDITOR_SHARE).clamp(tabs_width, MAX_TEXT_EDITOR_WIDTH).round();
-        let frame = theme::side().inner_margin(Margin { bottom: 0, ..Margin::same(8) });
-        let panel = Panel::right("text").resizable(false).exact_size(width).frame(frame);
-        panel.show(ui, |ui| run(world, ui, text_editor::show));
-    } else {
-        let panel = Panel::right("side").resizable(false).exact_size(tabs_width).frame(theme::side());
-        panel.show(ui, |ui| panels::show(world, ui));
-    }
-}
-
-/// Sets the language and the zoom for this frame. In the first frame it also installs the theme and the fonts.
+/// Sets the language, the theme and the zoom for this frame. In the first frame it also installs the theme and the fonts.
 fn apply_settings(
     InMut(ui): InMut<Ui>,
     settings: Res<Settings>,
@@ -178,13 +153,6 @@ fn apply_settings(
 
     state.language = settings.language.unwrap_or(system_language);
     state.language.set_current();
-    context.set_zoom_factor(settings.ui_scale.min(max_zoom(context)));
-}
-
-/// The largest zoom that leaves [`MIN_ROOM`] in the window. It is never below 1.
-fn max_zoom(context: &egui::Context) -> f32 {
-    let unzoomed_size = context.content_rect().size() * context.zoom_factor();
-    let fitting_zoom = (unzoomed_size / MIN_ROOM).min_elem();
-    let steps = (fitting_zoom * ZOOM_STEPS_PER_UNIT + ZOOM_STEP_TOLERANCE).floor();
-    (steps / ZOOM_STEPS_PER_UNIT).max(1.0)
+    context.set_theme(if settings.light_theme { Theme::Light } else { Theme::Dark });
+    context.set_zoom_factor(layout::zoom_for(context, settings.ui_scale));
 }

@@ -6,7 +6,6 @@ use super::actions::{Action, Purpose};
 use super::{ActiveDialog, Tab, UiState};
 use crate::app::document::{CurrentScene, Edit, Selection};
 use crate::app::prelude::*;
-use crate::app::world::Steering;
 use crate::base::CAPABILITIES;
 use crate::scene::Section;
 
@@ -14,7 +13,7 @@ const COMMAND_SHIFT: Modifiers = Modifiers::COMMAND.plus(Modifiers::SHIFT);
 const ARROW_KEYS: [Key; 4] = [Key::ArrowLeft, Key::ArrowRight, Key::ArrowUp, Key::ArrowDown];
 
 /// Where two shortcuts share a key, the one with more modifiers comes first.
-static SHORTCUTS: [Shortcut; 18] = [
+static SHORTCUTS: [Shortcut; 21] = [
     Shortcut::new(Modifiers::COMMAND, Key::N, Action::New),
     Shortcut::new(Modifiers::COMMAND, Key::O, Action::ChooseFile(Purpose::Open)),
     Shortcut::new(COMMAND_SHIFT, Key::S, Action::ChooseFile(Purpose::SaveAs(None))),
@@ -34,6 +33,10 @@ static SHORTCUTS: [Shortcut; 18] = [
     Shortcut::new(Modifiers::NONE, Key::R, Action::Reset),
     Shortcut::new(Modifiers::NONE, Key::H, Action::ToggleHelp),
     Shortcut::new(Modifiers::NONE, Key::P, Action::TogglePanels),
+    Shortcut::new(Modifiers::NONE, Key::F11, Action::ToggleFullScreen),
+    // A presenter's remote control sends these two.
+    Shortcut::new(Modifiers::NONE, Key::PageDown, Action::Next),
+    Shortcut::new(Modifiers::NONE, Key::PageUp, Action::Previous),
 ];
 
 struct Shortcut {
@@ -49,14 +52,17 @@ impl Shortcut {
 
     /// Whether a browser has its own use for these keys.
     fn is_reserved_by_browsers(&self) -> bool {
-        self.key == Key::F12
+        matches!(self.key, Key::F11 | Key::F12)
             || (self.modifiers.command && matches!(self.key, Key::N | Key::Q | Key::D))
             || (self.modifiers.shift && self.key == Key::S)
     }
 
     /// Whether it works while a text field has the keyboard.
     fn works_while_typing(&self) -> bool {
-        matches!(self.action, Action::New | Action::ChooseFile(_) | Action::Save(_) | Action::Quit)
+        matches!(
+            self.action,
+            Action::New | Action::ChooseFile(_) | Action::Save(_) | Action::Quit | Action::ToggleFullScreen
+        )
     }
 
     /// Whether it works while a menu or the colour picker is open.
@@ -90,7 +96,6 @@ fn pressed_by(event: &Event) -> Option<&'static Shortcut> {
 /// Turns this frame's shortcuts into actions, and takes their key presses away from egui.
 pub fn read(
     InMut(ui): InMut<Ui>,
-    steering: Res<Steering>,
     scene: Res<CurrentScene>,
     selection: Res<Selection>,
     state: Res<UiState>,
@@ -101,7 +106,7 @@ pub fn read(
     if has_dialog {
         return;
     }
-    let is_typing = steering.blocked;
+    let is_typing = context.text_edit_focused() || state.was_typing;
     let has_popup = egui::Popup::is_any_open(context);
     let works_now = |shortcut: &&Shortcut| {
         if is_typing { shortcut.works_while_typing() } else { !has_popup || shortcut.works_in_popups() }
@@ -126,11 +131,11 @@ pub fn read(
 }
 
 /// The arrow keys and Space belong to the scene. So a button that was reached with Tab loses the focus as soon as an
-/// arrow key is down.
+/// arrow key is down. That does not hold in a dialog or a menu.
 pub fn release_focus_for_steering(InMut(ui): InMut<Ui>, dialog: Res<ActiveDialog>) {
     let context = ui.ctx();
     let is_arrow_down = context.input(|input| ARROW_KEYS.into_iter().any(|key| input.key_down(key)));
-    if is_arrow_down && !context.text_edit_focused() && dialog.is_none() {
+    if is_arrow_down && !context.text_edit_focused() && dialog.is_none() && !egui::Popup::is_any_open(context) {
         context.memory_mut(|memory| memory.stop_text_input());
     }
 }

@@ -5,7 +5,7 @@ use std::time::Duration;
 use bevy_egui::egui::{Align, Label, Layout, ProgressBar, RichText, TextStyle, Ui};
 
 use super::export::Exporting;
-use super::{scene_name, theme, widgets};
+use super::{layout, scene_name, theme, widgets};
 use crate::app::document::{CurrentScene, Deletion, Document, Loading, Refusal, SaveStatus};
 use crate::app::prelude::*;
 use crate::app::viewport::{Panes, Renderer, Viewport};
@@ -30,7 +30,9 @@ pub struct Readout {
 pub fn show(InMut(ui): InMut<Ui>, readout: Res<Readout>, status: Status, mut notices: ResMut<Notices>) {
     ui.style_mut().override_text_style = Some(TextStyle::Small);
     widgets::row_from_right(ui, |ui| {
-        performance(ui, &readout, &status.active);
+        if !layout::is_upright(ui.ctx()) {
+            performance(ui, &readout, &status.active);
+        }
         ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
             let hidden = notices.dismissed.len();
             if hidden > 0 && ui.small_button(msg!("problems-hidden", count = hidden).to_string()).clicked() {
@@ -75,12 +77,12 @@ impl Status<'_, '_> {
     /// Shows only the most important message. A refused edit comes first, and then a slow load.
     fn show(&self, ui: &mut Ui) {
         if let Some(refusal) = &self.refusal.0 {
-            ui.add(Label::new(warning(&refusal.headline())).truncate());
+            ui.add(Label::new(warning(ui, &refusal.headline())).truncate());
         } else if let Some(time) = self.loading.time()
             && time > NOTICEABLE_LOAD
         {
             self.show_loading(ui, time);
-        } else if let Some(message) = self.other_message() {
+        } else if let Some(message) = self.other_message(ui) {
             ui.add(Label::new(message).truncate());
         }
     }
@@ -95,22 +97,22 @@ impl Status<'_, '_> {
     }
 
     /// The first that applies of the remaining messages, which are in order of importance.
-    fn other_message(&self) -> Option<RichText> {
+    fn other_message(&self, ui: &Ui) -> Option<RichText> {
         let is_turning = self.spin.is_turning(&self.active);
         let is_on_cpu = self.viewport.renderer_for(&self.active) == Renderer::Cpu;
 
         let message = if let Some(deletion) = self.deletion.message(&self.scene) {
-            warning(&deletion.to_string())
+            warning(ui, &deletion.to_string())
         } else if self.exporting.is_busy() {
             RichText::new(tr("status-exporting"))
         } else if let Some(file) = &self.exporting.done {
-            saved_message(file.file_name())
+            saved_message(ui, file.file_name())
         } else if self.panes.shows_gpu_draft() {
             RichText::new(if is_turning { tr("status-gpu-draft-turning") } else { tr("status-gpu-draft") })
         } else if self.panes.is_refining() {
             RichText::new(if is_turning { tr("status-refining-turning") } else { tr("status-refining") })
         } else if *self.save_status == SaveStatus::Done {
-            saved_message(scene_name(&self.document.target))
+            saved_message(ui, scene_name(&self.document.target))
         } else if is_on_cpu && self.active.scene.lighting.has_own_shader() {
             RichText::new(tr("built-in-model"))
         } else if is_on_cpu {
@@ -124,10 +126,10 @@ impl Status<'_, '_> {
     }
 }
 
-fn warning(text: &str) -> RichText {
-    RichText::new(widgets::shortened(text)).color(theme::WARNING)
+fn warning(ui: &Ui, text: &str) -> RichText {
+    RichText::new(widgets::shortened(text)).color(theme::ink(ui, theme::WARNING))
 }
 
-fn saved_message(name: String) -> RichText {
-    RichText::new(msg!("status-saved", name = name).to_string()).color(theme::GOOD)
+fn saved_message(ui: &Ui, name: String) -> RichText {
+    RichText::new(msg!("status-saved", name = name).to_string()).color(theme::ink(ui, theme::GOOD))
 }

@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use bevy::math::Vec3;
-use bevy_egui::egui::{self, DragValue, Event, Key, Label, Response, TextEdit, Ui};
+use bevy_egui::egui::{self, DragValue, Event, Key, Label, Response, Slider, TextEdit, Ui};
 
 use super::{equal_width, shortened};
 use crate::base::tr;
@@ -135,7 +135,7 @@ fn was_text_typed(ui: &Ui) -> bool {
 }
 
 /// Reads a finite number. Its decimal point may also be a comma, or a Chinese comma or full stop.
-fn parse_number(text: &str) -> Option<f64> {
+pub(super) fn parse_number(text: &str) -> Option<f64> {
     let number: f64 = text.trim().replace(['，', ',', '。'], ".").parse().ok()?;
     number.is_finite().then_some(number)
 }
@@ -160,17 +160,48 @@ pub fn numbers(ui: &mut Ui, values: &mut [f32], range: RangeInclusive<f32>, step
     }
 }
 
-/// Adds a colour picker and three numbers. The picker keeps the strength of a colour that is above 1.
+/// Adds a colour picker and three numbers.
 pub fn color(ui: &mut Ui, color: &mut Vec3, label: egui::Id) {
+    color_picker(ui, color, label);
+    numbers(ui, color.as_mut(), 0.0..=MAX_CHANNEL, CHANNEL_STEP, label);
+}
+
+/// Adds a colour picker, and a slider from 0 to `max_strength` for the colour's strongest channel.
+pub fn color_with_strength(ui: &mut Ui, color: &mut Vec3, max_strength: f32, label: egui::Id) {
+    color_picker(ui, color, label);
+
+    // Black has no hue, so the last one is remembered for when the slider comes up again.
+    let hue_id = ui.id().with("hue");
+    let before = color.max_element();
+    let remembered_hue = ui.data(|data| data.get_temp(hue_id)).unwrap_or(Vec3::ONE);
+    let is_dragging = ui.input(|input| input.pointer.is_decidedly_dragging());
+    let was_hue_changed = !(remembered_hue * before).abs_diff_eq(*color, 1.0 / PICKED_STEPS_PER_UNIT);
+    let hue = if before > 0.0 && (was_hue_changed || !is_dragging) { *color / before } else { remembered_hue };
+    ui.data_mut(|data| data.insert_temp(hue_id, hue));
+
+    let mut strength = before;
+    ui.spacing_mut().slider_width = ui.available_width();
+    let slider = Slider::new(&mut strength, 0.0..=max_strength).show_value(false).clamping(egui::SliderClamping::Never);
+    ui.add(slider).labelled_by(label).on_hover_text(explanation::format_tuple(color.as_ref()));
+    if strength != before {
+        *color = rounded(hue * strength.max(0.0));
+    }
+}
+
+/// The picker keeps the strength of a colour that is above 1.
+fn color_picker(ui: &mut Ui, color: &mut Vec3, label: egui::Id) {
     let strength = color.max_element().max(1.0);
     let shown = to_bytes(saturate(*color / strength));
     let mut picked = shown;
     ui.scope(|ui| {
         ui.spacing_mut().interact_size.x = COLOR_PICKER_WIDTH;
-        ui.color_edit_button_srgb(&mut picked);
+        ui.color_edit_button_srgb(&mut picked).labelled_by(label);
     });
     if picked != shown {
-        *color = (from_bytes(picked) * strength * PICKED_STEPS_PER_UNIT).round() / PICKED_STEPS_PER_UNIT;
+        *color = rounded(from_bytes(picked) * strength);
     }
-    numbers(ui, color.as_mut(), 0.0..=MAX_CHANNEL, CHANNEL_STEP, label);
+}
+
+fn rounded(color: Vec3) -> Vec3 {
+    (color * PICKED_STEPS_PER_UNIT).round() / PICKED_STEPS_PER_UNIT
 }

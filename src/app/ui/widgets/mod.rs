@@ -3,17 +3,20 @@
 //! A parameter called `key` is a key of the locale files. One called `label` is the id of the label that names the
 //! control for screen readers and tests.
 
+mod answers;
 mod choices;
 mod entry;
+mod menu;
 
+pub use answers::{Verdict, answer_button, answer_field, parse_answer};
 use bevy::math::Vec3;
-use bevy_egui::egui::style::ScrollStyle;
 use bevy_egui::egui::{
-    Align, Button, CollapsingHeader, Color32, Label, Layout, Response, RichText, ScrollArea, Sense, Stroke, StrokeKind,
-    TextStyle, Ui, WidgetInfo, WidgetType, vec2,
+    Align, Button, CollapsingHeader, Color32, Label, Layout, Response, RichText, Sense, Stroke, StrokeKind, TextStyle,
+    Ui, WidgetInfo, WidgetType, vec2,
 };
 pub use choices::{choice, segments};
-pub use entry::{color, edit_unless_long, number, numbers, text_line, whole_number};
+pub use entry::{color, color_with_strength, edit_unless_long, number, numbers, text_line, whole_number};
+pub use menu::{menu, menu_with_button, steer_menu_bar};
 
 use super::theme;
 use crate::base::{tr, tr_help};
@@ -29,10 +32,6 @@ const CROSS_FONT_SIZE: f32 = 20.0;
 const SWATCH_SIDE: f32 = 16.0;
 /// Longer texts are cut. Laying text out takes some 250 bytes a character, and a scene may hold a name of megabytes.
 const MAX_SHOWN_CHARS: usize = 600;
-const MENU_ITEM_HEIGHT: f32 = 26.0;
-const MIN_MENU_WIDTH: f32 = 150.0;
-/// A menu leaves this much of the window's height free, and scrolls if it is longer.
-const HEIGHT_AROUND_MENU: f32 = 52.0;
 
 /// Converts a colour to egui's type, clamping each channel to the range from 0 to 1.
 pub fn color32(color: Vec3) -> Color32 {
@@ -43,7 +42,7 @@ pub fn color32(color: Vec3) -> Color32 {
 /// Shows a small square of a colour.
 pub fn swatch(ui: &mut Ui, color: Vec3) {
     let (rect, _) = ui.allocate_exact_size(vec2(SWATCH_SIDE, SWATCH_SIDE), Sense::hover());
-    ui.painter().rect(rect, 3, color32(color), Stroke::new(1.0, Color32::from_gray(95)), StrokeKind::Inside);
+    ui.painter().rect(rect, 3, color32(color), Stroke::new(1.0, theme::SWATCH_RIM), StrokeKind::Inside);
 }
 
 /// The width of each of `count` controls that share the rest of a row.
@@ -85,20 +84,13 @@ pub fn note(ui: &mut Ui, text: impl Into<String>) {
     ui.add(Label::new(RichText::new(text).weak()).wrap());
 }
 
-/// Adds a button that opens a menu.
-pub fn menu(ui: &mut Ui, key: &str, contents: impl FnOnce(&mut Ui)) {
-    ui.menu_button(tr(key), |ui| {
-        let spacing = ui.spacing_mut();
-        // The items touch, so that no click falls between two of them.
-        spacing.item_spacing = vec2(6.0, 0.0);
-        spacing.interact_size.y = MENU_ITEM_HEIGHT;
-        spacing.button_padding.x = 8.0;
-        spacing.scroll = ScrollStyle::solid();
-        ui.set_min_width(MIN_MENU_WIDTH);
+/// Shows a text in one of the theme's colours.
+pub fn colored(ui: &mut Ui, color: Color32, text: impl Into<String>) -> Response {
+    ui.add(Label::new(RichText::new(text).color(theme::ink(ui, color))).wrap())
+}
 
-        let height = ui.ctx().content_rect().height() - HEIGHT_AROUND_MENU;
-        ScrollArea::vertical().max_height(height).min_scrolled_height(height).show(ui, contents);
-    });
+pub fn warning(ui: &mut Ui, text: impl Into<String>) {
+    colored(ui, theme::WARNING, text);
 }
 
 /// Adds a part of a panel that folds away.

@@ -1,52 +1,61 @@
-//! The menu bar above the view.
+//! The menu bar above the view: the menus, the three ways on, and the pause button.
 
-use bevy_egui::egui::{Align, Button, Layout, MenuBar, Separator, Ui};
+mod ways_on;
+
+use bevy_egui::egui::{Align, Button, Layout, MenuBar, Response, Ui, WidgetInfo, WidgetType};
 
 use super::actions::{Action, Purpose};
 use super::dialogs::Topic;
 use super::{Draft, run, shortcuts, theme, widgets};
-use crate::app::document::{CurrentScene, Document, Edit, History, LessonFolder, Selection, Text};
+use crate::app::document::{CurrentScene, Document, Edit, History, Selection, Text};
 use crate::app::prelude::*;
 use crate::app::settings::Settings;
 use crate::app::viewport::{Renderer, Viewport};
 use crate::app::world::Spin;
-use crate::base::{CAPABILITIES, Language};
-use crate::scene::builtin;
+use crate::base::{CAPABILITIES, Choice, Language};
+use crate::scene::{View, builtin};
 
-/// The room that the buttons for the built-in scenes need. Without it they become a menu.
-const SCENE_BUTTONS_WIDTH: f32 = 270.0;
-/// The room that the controls at the right end need. Without it they are left out.
-const PLAYBACK_WIDTH: f32 = 330.0;
-const RENDERER_SWITCH_WIDTH: f32 = 94.0;
-const VIEW_CHOICE_WIDTH: f32 = 140.0;
-const PAUSE_BUTTON_WIDTH: f32 = 72.0;
+/// In a bar that is narrower than this, the menus are all inside one.
+const MIN_WIDTH_FOR_MENUS: f32 = 600.0;
+const PAUSE_BUTTON_WIDTH: f32 = 64.0;
 
 pub fn show(world: &mut World, ui: &mut Ui) {
     ui.add_space(5.0);
+    let is_narrow = ui.available_width() < MIN_WIDTH_FOR_MENUS;
     MenuBar::new().ui(ui, |ui| {
         ui.spacing_mut().button_padding.x = 7.0;
         ui.spacing_mut().item_spacing.x = 2.0;
-        widgets::menu(ui, "menu-file", |ui| run(world, ui, file_menu));
-        widgets::menu(ui, "menu-edit", |ui| run(world, ui, edit_menu));
-        widgets::menu(ui, "menu-view", |ui| run(world, ui, view_menu));
-        widgets::menu(ui, "menu-lessons", |ui| lessons_menu(world, ui));
-        widgets::menu(ui, "menu-help", |ui| run(world, ui, help_menu));
-
-        if ui.available_width() < SCENE_BUTTONS_WIDTH + PLAYBACK_WIDTH {
-            widgets::menu(ui, "menu-scenes", |ui| built_in_scenes(world, ui, &builtin::SCENES));
+        let mut menu_buttons = if is_narrow {
+            let button = widgets::menu_with_button(ui, Button::new("☰"), |ui| drop(menus(world, ui)));
+            button.widget_info(|| WidgetInfo::labeled(WidgetType::Button, true, tr("menu-all")));
+            vec![button]
         } else {
-            ui.add(Separator::default().spacing(16.0));
-            built_in_scenes(world, ui, &builtin::SCENES);
-        }
+            let buttons = menus(world, ui);
+            ui.add_space(14.0);
+            buttons
+        };
+        menu_buttons.push(ways_on::show(world, ui));
+        widgets::steer_menu_bar(ui.ctx(), &menu_buttons);
 
-        // These can be left out, because the View menu and the Scene tab have all of them too.
-        if ui.available_width() > PLAYBACK_WIDTH {
+        // The button can be left out, because the View menu has it too.
+        if ui.available_width() > PAUSE_BUTTON_WIDTH {
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
                 ui.reset_style();
-                run(world, ui, playback_controls);
+                run(world, ui, pause_button);
             });
         }
     });
+}
+
+/// Adds the five menus, and returns their buttons.
+fn menus(world: &mut World, ui: &mut Ui) -> Vec<Response> {
+    vec![
+        widgets::menu(ui, "menu-file", |ui| run(world, ui, file_menu)),
+        widgets::menu(ui, "menu-edit", |ui| run(world, ui, edit_menu)),
+        widgets::menu(ui, "menu-view", |ui| run(world, ui, view_menu)),
+        widgets::menu(ui, "menu-scenes", |ui| run(world, ui, scenes_menu)),
+        widgets::menu(ui, "menu-help", |ui| run(world, ui, help_menu)),
+    ]
 }
 
 /// Adds a menu item that sends an action. `key` is the locale key of its text and its tooltip.
@@ -88,7 +97,7 @@ fn file_menu(
     ui.separator();
 
     item(ui, &mut actions, "menu-screenshot", Action::ChooseFile(Purpose::Screenshot));
-    item(ui, &mut actions, "menu-figure", Action::AskFigureSize);
+    item(ui, &mut actions, "menu-figure", Action::AskForFigure);
     item(ui, &mut actions, "menu-pack", Action::ChooseFile(Purpose::Pack));
     item(ui, &mut actions, "menu-export", Action::ShowOpenGlCode);
     if CAPABILITIES.owns_window {
@@ -111,6 +120,7 @@ fn edit_menu(
     mut actions: MessageWriter<Action>,
     history: Res<History>,
     selection: Res<Selection>,
+    document: Res<Document>,
 ) {
     optional_item(ui, &mut actions, "menu-undo", Action::Edit(Edit::Undo), history.can_undo());
     optional_item(ui, &mut actions, "menu-redo", Action::Edit(Edit::Redo), history.can_redo());
@@ -122,8 +132,9 @@ fn edit_menu(
     optional_item(ui, &mut actions, "menu-deselect", Action::Deselect, has_selection);
     ui.separator();
 
-    item(ui, &mut actions, "text-scene", Action::EditText(Text::Scene));
-    item(ui, &mut actions, "text-shader", Action::EditText(Text::Shader));
+    let can_edit_text = !document.is_practice();
+    optional_item(ui, &mut actions, "text-scene", Action::EditText(Text::Scene), can_edit_text);
+    optional_item(ui, &mut actions, "text-shader", Action::EditText(Text::Shader), can_edit_text);
 }
 
 fn view_menu(
@@ -131,6 +142,7 @@ fn view_menu(
     mut actions: MessageWriter<Action>,
     mut settings: ResMut<Settings>,
     mut viewport: ResMut<Viewport>,
+    mut draft: ResMut<Draft>,
     spin: Res<Spin>,
 ) {
     item(ui, &mut actions, play_or_pause_key(&spin), Action::TogglePause);
@@ -138,14 +150,22 @@ fn view_menu(
     item(ui, &mut actions, "menu-reset", Action::Reset);
     ui.separator();
 
-    item(ui, &mut actions, "menu-panels", Action::TogglePanels);
-    ui.separator();
-
+    widgets::menu(ui, "render-view", |ui| {
+        for &view in View::ALL {
+            ui.radio_value(&mut draft.render.view, view, view.label());
+        }
+    });
     widgets::menu(ui, "menu-renderer", |ui| {
         for renderer in [Renderer::Gpu, Renderer::Cpu] {
             ui.radio_value(&mut viewport.renderer, renderer, renderer.label());
         }
     });
+    ui.separator();
+
+    item(ui, &mut actions, "menu-full-screen", Action::ToggleFullScreen);
+    item(ui, &mut actions, "menu-panels", Action::TogglePanels);
+    ui.checkbox(&mut settings.light_theme, tr("menu-light-theme"));
+    ui.checkbox(&mut settings.color_numbers, tr("color-numbers"));
     widgets::menu(ui, "menu-language", |ui| {
         if ui.radio(settings.language.is_none(), tr("language-system")).clicked() {
             settings.language = None;
@@ -169,81 +189,34 @@ fn play_or_pause_key(spin: &Spin) -> &'static str {
     if spin.paused { "play" } else { "pause" }
 }
 
-fn lessons_menu(world: &mut World, ui: &mut Ui) {
-    run(world, ui, users_lessons);
-    built_in_scenes(world, ui, &builtin::LESSONS);
-    ui.separator();
-    built_in_scenes(world, ui, &builtin::TUTORIALS);
-    ui.separator();
-    if widgets::with_help(ui.button(tr("menu-course")), "menu-course").clicked() {
-        world.write_message(Action::ChooseFile(Purpose::LessonFolder));
-    }
-}
-
-/// Lists the lessons of the folder that the user has opened.
-fn users_lessons(
-    InMut(ui): InMut<Ui>,
-    lesson_folder: Res<LessonFolder>,
-    document: Res<Document>,
-    mut actions: MessageWriter<Action>,
-) {
-    for (file, lesson) in &lesson_folder.own {
-        let title = lesson.part(|card| &card.title);
-        let name = if title.is_empty() { file.file_name() } else { widgets::shortened(title) };
-        let is_open = document.source() == file;
-        if ui.selectable_label(is_open, name).clicked() && !is_open {
-            actions.write(Action::open(file.clone()));
+fn scenes_menu(InMut(ui): InMut<Ui>, document: Res<Document>, mut actions: MessageWriter<Action>) {
+    for name in builtin::SCENES.into_iter().chain(builtin::TUTORIALS) {
+        if name == builtin::TUTORIALS[0] {
+            ui.separator();
         }
-    }
-    if !lesson_folder.own.is_empty() {
-        ui.separator();
-    }
-}
-
-fn built_in_scenes(world: &mut World, ui: &mut Ui, names: &[&str]) {
-    for name in names {
         let source = builtin::source(name);
-        let is_open = world.resource::<Document>().target == source;
+        let is_open = document.target == source;
         if ui.selectable_label(is_open, tr(&format!("scene-{name}"))).clicked() && !is_open {
-            world.write_message(Action::open(source));
+            actions.write(Action::open(source));
         }
     }
 }
 
 fn help_menu(InMut(ui): InMut<Ui>, mut actions: MessageWriter<Action>) {
+    // The buttons of these two are in the bar. Here the keyboard can reach them too.
+    item(ui, &mut actions, "way-practise", Action::Practise(None));
+    item(ui, &mut actions, "way-check", Action::CheckHomework);
+    ui.separator();
     item(ui, &mut actions, "menu-keys", Action::ToggleHelp);
     for topic in Topic::ALL {
         item(ui, &mut actions, topic.key(), Action::ShowHelp(topic));
     }
 }
 
-/// Shows the renderer, the kind of view and the pause button, from right to left.
-fn playback_controls(
-    InMut(ui): InMut<Ui>,
-    mut actions: MessageWriter<Action>,
-    mut draft: ResMut<Draft>,
-    mut viewport: ResMut<Viewport>,
-    active: Res<ActiveScene>,
-    spin: Res<Spin>,
-) {
-    let renderers = [Renderer::Cpu, Renderer::Gpu];
-    let in_use = viewport.renderer_for(&active);
-    let current = renderers.iter().position(|renderer| *renderer == in_use);
-    let switch = ui.add_enabled_ui(!active.needs_cpu(), |ui| {
-        widgets::segments(ui, renderers.map(Renderer::label), current, RENDERER_SWITCH_WIDTH)
-    });
-    switch.response.on_disabled_hover_text(tr("needs-cpu"));
-    if let Some(index) = switch.inner {
-        viewport.renderer = renderers[index];
-    }
-
-    widgets::choice(ui, &mut draft.render.view, VIEW_CHOICE_WIDTH);
-
+fn pause_button(InMut(ui): InMut<Ui>, mut actions: MessageWriter<Action>, active: Res<ActiveScene>, spin: Res<Spin>) {
     let is_animated = active.reads_time || active.bodies.iter().any(|body| body.spins);
-    if is_animated {
-        let button = Button::new(tr(play_or_pause_key(&spin)));
-        if ui.add_sized([PAUSE_BUTTON_WIDTH, theme::ROW_HEIGHT], button).clicked() {
-            actions.write(Action::TogglePause);
-        }
+    let button = Button::new(tr(play_or_pause_key(&spin)));
+    if is_animated && ui.add_sized([PAUSE_BUTTON_WIDTH, theme::ROW_HEIGHT], button).clicked() {
+        actions.write(Action::TogglePause);
     }
 }
