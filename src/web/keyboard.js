@@ -2,7 +2,10 @@
 // Pinyin, which a canvas cannot receive: a hidden text field has the focus while the user types.
 
 /** The lab's keys with which the browser would otherwise scroll, search or leave the page. */
-const PLAIN_KEYS = new Set([" ", "Backspace", "/", "'", "ArrowLeft", "ArrowRight", "ArrowUp", "ArrowDown"]);
+const PLAIN_KEYS = new Set([
+  ...[" ", "Backspace", "/", "'", "PageUp", "PageDown", "F10"],
+  ...["ArrowLeft", "ArrowRight", "ArrowUp", "ArrowDown"],
+]);
 /** The lab's keys with Ctrl or Cmd: save, open, undo, redo and select all. */
 const COMMAND_KEYS = new Set(["s", "o", "z", "y", "a"]);
 /** The key code of any key that an input method has taken. */
@@ -43,7 +46,8 @@ function forwardTyping(field, canvas) {
       // It will arrive as an `input` event, however it was typed.
       return;
     }
-    if (belongsToLab(event) || event.key === "Tab") {
+    // Ctrl+F is the browser's, except while the user types, when it finds in the text editor.
+    if (belongsToLab(event) || event.key === "Tab" || (isCommand && event.key === "f")) {
       event.preventDefault();
     }
     canvas.dispatchEvent(new KeyboardEvent(event.type, event));

@@ -6,11 +6,18 @@ mod page_events;
 
 use std::process::ExitCode;
 
+use bevy::prelude::World;
 use wasm_bindgen::prelude::*;
 
-use crate::app::{Activity, Notices, document::Recovery, ui::UiState, viewport::DiagnosisRunner, window};
-use crate::base::Result;
+use crate::app::{
+    Activity, Notices,
+    document::Recovery,
+    ui::{Action, UiState},
+    viewport::DiagnosisRunner,
+    window,
+};
 use crate::base::machine::{self, page};
+use crate::base::{Diagnostic, Result};
 use crate::scene::{AssetCache, LoadedScene, builtin};
 use address::Address;
 
@@ -27,12 +34,13 @@ async fn load(address: Result<Address>) -> Result<(Address, LoadedScene)> {
 }
 
 /// Opens the window. `written` is the text of `?scene=`, and `scene` is the path on the site that it leads to. If that
-/// cannot be opened, the window shows a blank scene and the problem.
+/// cannot be opened, the window shows a blank scene and the problem. `practice` is the text of `?practice=`.
 #[wasm_bindgen]
 pub async fn start(
     written: String,
     scene: String,
     fragment: String,
+    practice: Option<String>,
     is_embedded: bool,
     stored: JsValue,
 ) -> Result<(), String> {
@@ -46,10 +54,21 @@ pub async fn start(
             app.add_plugins((address::plugin, page_events::plugin)).insert_resource(address);
             app.insert_resource(DiagnosisRunner(diagnosis_worker::start));
             app.world_mut().resource_mut::<Notices>().set(Activity::Opening, problem);
+            if let Some(code) = &practice {
+                start_practice(app.world_mut(), code);
+            }
             if is_embedded {
                 app.insert_resource(UiState::embedded()).insert_resource(Recovery::new(None));
             }
         })
     });
     opening.map_err(|problem| problem.headline())
+}
+
+/// Starts the game with this code. An empty one goes on with the visitor's last game.
+fn start_practice(world: &mut World, code: &str) {
+    match Some(code).filter(|code| !code.is_empty()).map(str::parse).transpose() {
+        Ok(code) => drop(world.write_message(Action::Practise(code))),
+        Err(cause) => world.resource_mut::<Notices>().post(Activity::Opening, Diagnostic::new(code, cause)),
+    }
 }

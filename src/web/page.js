@@ -9,14 +9,16 @@ import { fetchFile } from "./site.js";
  * What the Rust program exports.
  * @typedef {object} Lab
  * @property {(options: {module_or_path: WebAssembly.Module}) => Promise<unknown>} default
- * @property {(scene: string, path: string, fragment: string, isEmbedded: boolean,
- *   stored: files.NamedFiles) => Promise<void>} start
+ * @property {(scene: string, path: string, fragment: string, practice: string | undefined,
+ *   isEmbedded: boolean, stored: files.NamedFiles) => Promise<void>} start
  * @property {(given: files.NamedFiles, werePasted: boolean) => void} takeFiles
  * @property {() => void} wake
  */
 
 /** The query that `index.html` puts after this script's name. It keeps a browser from mixing old and new files. */
 const version = new URL(import.meta.url).search;
+const parameters = new URLSearchParams(location.search);
+const isEmbedded = parameters.get("ui") === "0";
 const canvas = /** @type {HTMLCanvasElement} */ (cover.element("lab"));
 
 /**
@@ -117,8 +119,14 @@ function pageServices(program, takeLock, keyboard) {
     choose: (...request) => filesOrAlert(files.choose(...request)),
     /** @param {Uint8Array} request */
     startWorkerJob: (request) => startWorkerJob(program, request),
-    /** @param {string} fragment */
-    link: (fragment) => `${location.origin}${location.pathname}#${fragment}`,
+    /** @param {string} ending */
+    link: (ending) => `${location.origin}${location.pathname}${ending}`,
+    /** @param {string} query */
+    setQuery(query) {
+      if (!isEmbedded) {
+        history.replaceState(null, "", `${location.pathname}${query}`);
+      }
+    },
     locale: () => navigator.language,
     /** @param {string} title */
     setTitle(title) {
@@ -189,10 +197,9 @@ async function start() {
   await lab.default({ module_or_path: program });
   forwardEvents(lab);
 
-  const query = new URLSearchParams(location.search);
-  const scene = query.get("scene") ?? "";
-  const isEmbedded = query.get("ui") === "0";
-  await lab.start(scene, pathOnSite(scene), location.hash.slice(1), isEmbedded, files.stored());
+  const scene = parameters.get("scene") ?? "";
+  const practice = parameters.get("practice") ?? undefined;
+  await lab.start(scene, pathOnSite(scene), location.hash.slice(1), practice, isEmbedded, files.stored());
 }
 
 start().catch((error) => cover.showStopped("unloaded", error));

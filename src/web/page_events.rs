@@ -53,7 +53,7 @@ fn use_incoming_files(mut drops: ResMut<Drops>, mut actions: MessageWriter<Actio
     let incoming = std::mem::take(&mut *locked(&INCOMING));
     for IncomingFiles { files, were_pasted } in incoming {
         if were_pasted && files.len() == 1 && FileKind::of(&files[0]) == FileKind::Image {
-            actions.write(Action::ShowTab(Tab::Compare));
+            actions.write(Action::ShowTab(Tab::Homework));
             actions.write(Action::Compare(Comparison::File(files[0].clone())));
         } else {
             drops.add(files);

@@ -26,8 +26,12 @@ extern "C" {
     #[wasm_bindgen(js_name = nextTask)]
     pub async fn next_task();
 
-    /// Returns the page's own address, with the fragment after a `#`.
-    pub fn link(fragment: &str) -> String;
+    /// Returns the page's own address with this ending, which starts with `?` or `#`.
+    pub fn link(ending: &str) -> String;
+
+    /// Replaces the query and the fragment in the address bar, without loading anything.
+    #[wasm_bindgen(js_name = setQuery)]
+    pub fn set_query(query: &str);
 
     #[wasm_bindgen(js_name = setTitle)]
     pub fn set_title(title: &str);
