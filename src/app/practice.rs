@@ -14,7 +14,12 @@ use crate::scene::builtin;
 
 pub fn plugin(app: &mut App) {
     app.add_plugins(StatesPlugin).init_state::<PracticePhase>().init_resource::<SceneBeforePractice>();
-    app.add_observer(start).add_observer(go_on).add_observer(stop).add_observer(begin_round).add_observer(judge);
+    app.add_observer(start)
+        .add_observer(go_on)
+        .add_observer(stop)
+        .add_observer(begin_round)
+        .add_observer(take_hint)
+        .add_observer(judge);
     app.add_systems(OnEnter(PracticePhase::Dealing), deal);
     app.add_systems(OnEnter(PracticePhase::Off), forget_dealt_round);
 
@@ -44,21 +49,27 @@ pub struct NextRound;
 
 /// A request to go back to the scene that was open before the game.
 #[derive(Event)]
-pub struct StopPractice;
+pub struct StopPractice {
+    /// Whether that may be a lesson, which would open its own tab. If not, the default scene takes its place.
+    pub allows_lesson: bool,
+}
 
 /// The player's answer to the current round.
 #[derive(Event)]
 pub struct HandIn(pub Answer);
 
+/// A request for the current round's hint.
+#[derive(Event)]
+pub struct TakeHint;
+
 /// The round that is on the screen. The resource exists only while there is one.
 #[derive(Resource)]
 pub struct CurrentRound {
     pub task: Arc<Task>,
-    /// The game as it stood when the round was dealt.
+    /// The game as it stands while this round is open.
     pub game: Game,
     /// How close the scene is to the target, from 0 to 1, in a round that has one.
     pub closeness: f32,
-    pub shows_hint: bool,
     /// What has been typed for each channel of a pixel.
     pub typed: [String; 3],
     pub result: Option<RoundResult>,
@@ -78,7 +89,10 @@ struct DealtRound {
 }
 
 #[derive(Resource, Default)]
-struct SceneBeforePractice(Option<Source>);
+struct SceneBeforePractice {
+    target: Option<Source>,
+    is_lesson: bool,
+}
 
 /// Asks for a change of phase, and for the frame in which it takes effect.
 fn enter(next_phase: &mut NextState<PracticePhase>, phase: PracticePhase) {
@@ -95,7 +109,10 @@ fn start(
     mut next_phase: ResMut<NextState<PracticePhase>>,
 ) {
     if !document.is_practice() {
-        scene_before.0 = Some(document.target.clone());
+        *scene_before = SceneBeforePractice {
+            target: Some(document.target.clone()),
+            is_lesson: document.saved.lesson != default(),
+        };
     } else if request.0.is_none() {
         return;
     }
@@ -113,7 +130,7 @@ fn go_on(_: On<NextRound>, round: Option<Res<CurrentRound>>, mut next_phase: Res
 }
 
 fn stop(
-    _: On<StopPractice>,
+    request: On<StopPractice>,
     mut commands: Commands,
     document: Res<Document>,
     notices: Res<Notices>,
@@ -121,7 +138,10 @@ fn stop(
 ) {
     if document.is_practice() {
         // If the earlier scene has just failed to open, a second try must still lead out of the game.
-        let earlier_scene = scene_before.0.clone().filter(|_| !notices.has(Activity::Opening));
+        let earlier_scene = scene_before
+            .target
+            .clone()
+            .filter(|_| !notices.has(Activity::Opening) && (request.allows_lesson || !scene_before.is_lesson));
         commands.trigger(Open::file(earlier_scene.unwrap_or_else(|| builtin::source(builtin::DEFAULT))));
     }
 }
@@ -146,14 +166,7 @@ fn begin_round(
         return enter(&mut next_phase, PracticePhase::Off);
     };
     let (task, game) = (dealt.task.clone(), dealt.game);
-    commands.insert_resource(CurrentRound {
-        task,
-        game,
-        closeness: 0.0,
-        shows_hint: false,
-        typed: default(),
-        result: None,
-    });
+    commands.insert_resource(CurrentRound { task, game, closeness: 0.0, typed: default(), result: None });
     enter(&mut next_phase, PracticePhase::Playing);
 }
 
@@ -204,6 +217,12 @@ fn hand_in_close_fit(mut commands: Commands, round: Res<CurrentRound>, history: 
     }
 }
 
+/// The game remembers the hint, so that leaving and coming back does not make it free.
+fn take_hint(_: On<TakeHint>, mut round: ResMut<CurrentRound>, mut progress: ResMut<Progress>) {
+    round.game.has_hint = true;
+    progress.record_game(round.game);
+}
+
 /// Scores the round. The game moves on at once, so that leaving and coming back gives no second try.
 fn judge(
     hand_in: On<HandIn>,
@@ -218,7 +237,7 @@ fn judge(
     let mut game = round.game;
     let mut points = None;
     if round.task.accepts(&hand_in.0) {
-        points = Some(game.win(round.shows_hint));
+        points = Some(game.win());
     } else {
         game.miss();
     }

@@ -1,4 +1,4 @@
-//! Remembers what the learner has done: the steps of each lesson, the practice game, and the hints that were used.
+//! Remembers what the learner has done: the steps of each lesson, the practice game, and the first screen's tips.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -102,8 +102,15 @@ impl Progress {
         let Some(file) = self.file.clone() else { return Ok(()) };
         let stored = Self::read(file.clone())?;
         self.best_streak = self.best_streak.max(stored.best_streak);
-        let is_unknown = |game: &Game| self.games.iter().all(|known| known.code != game.code);
-        self.games = stored.games.into_iter().filter(is_unknown).chain(self.games.iter().copied()).collect();
+        self.has_steered |= stored.has_steered;
+        self.has_orbited |= stored.has_orbited;
+        for stored_game in stored.games.into_iter().rev() {
+            match self.games.iter_mut().find(|game| game.code == stored_game.code) {
+                Some(game) if stored_game.is_ahead_of(game) => *game = stored_game,
+                Some(_) => {}
+                None => self.games.insert(0, stored_game),
+            }
+        }
         self.games.drain(..self.games.len().saturating_sub(MAX_GAMES));
         for (path, lesson) in stored.lessons {
             self.lessons.entry(path).or_insert_with(|| lesson.clone()).solved.extend(lesson.solved);
@@ -136,6 +143,18 @@ mod tests {
             window.save().unwrap();
         }
         assert!(Progress::read(file).unwrap().lesson(&lesson).unwrap().is_finished());
+    }
+
+    #[test]
+    fn a_window_with_an_old_copy_of_a_game_does_not_roll_it_back() {
+        let folder = Folder::new();
+        let file = folder.file("progress.json");
+        let windows = [Progress::read(file.clone()).unwrap(), Progress::read(file.clone()).unwrap()];
+        for (mut window, wins) in windows.into_iter().zip([5, 2]) {
+            window.record_game(Game { wins, ..Game::new("1".parse().unwrap()) });
+            window.save().unwrap();
+        }
+        assert_eq!(Progress::read(file).unwrap().game().unwrap().wins, 5);
     }
 
     #[test]

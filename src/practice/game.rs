@@ -20,7 +20,7 @@ const NEW_SEEDS: Range<u32> = 1000..10_000;
 const LINK_PARAMETER: &str = "practice=";
 
 choices! {
-    /// Which kinds of round a game has.
+    /// Which kinds of round a game has. A kind's place in this list seeds its rounds, so a new one must go at the end.
     pub enum GameKind { Mixed = "mixed", Match = "match", Mistakes = "mistakes", Pixels = "pixels" }
 }
 
@@ -88,11 +88,14 @@ pub struct Game {
     pub score: u32,
     /// How many rounds have been won since the last miss.
     pub streak: u32,
+    /// Whether the hint of the round that the game has come to has been shown.
+    #[serde(default)]
+    pub has_hint: bool,
 }
 
 impl Game {
     pub fn new(code: GameCode) -> Self {
-        Self { code, wins: 0, misses: 0, score: 0, streak: 0 }
+        Self { code, wins: 0, misses: 0, score: 0, streak: 0, has_hint: false }
     }
 
     /// How hard the next round is, from 1. Wins raise it, and each miss lowers it until the next win.
@@ -102,10 +105,10 @@ impl Game {
     }
 
     /// Counts a round as won, and returns its points. A hint halves them.
-    pub fn win(&mut self, used_hint: bool) -> u32 {
+    pub fn win(&mut self) -> u32 {
         let streak_bonus = self.streak.saturating_mul(POINTS_PER_STREAK).min(MAX_STREAK_BONUS);
         let full_points = POINTS_PER_LEVEL * self.level() + streak_bonus;
-        let points = if used_hint { full_points / 2 } else { full_points };
+        let points = if std::mem::take(&mut self.has_hint) { full_points / 2 } else { full_points };
 
         self.score = self.score.saturating_add(points);
         self.wins = self.wins.saturating_add(1);
@@ -118,5 +121,11 @@ impl Game {
     pub fn miss(&mut self) {
         self.misses = self.misses.saturating_add(1);
         self.streak = 0;
+        self.has_hint = false;
+    }
+
+    /// Whether this copy of a game has been played further than another copy.
+    pub fn is_ahead_of(&self, other: &Self) -> bool {
+        (self.wins, self.misses, self.has_hint) > (other.wins, other.misses, other.has_hint)
     }
 }

@@ -12,6 +12,10 @@ const LIGHT_DISTANCE: f32 = 7.0;
 /// A highlight with a larger exponent would be too small to judge by eye.
 const SHININESS_STOPS: [f32; 11] = [2.0, 3.0, 4.0, 6.0, 8.0, 12.0, 16.0, 24.0, 32.0, 48.0, 64.0];
 
+pub const X_AXIS: usize = 0;
+pub const Y_AXIS: usize = 1;
+pub const Z_AXIS: usize = 2;
+
 /// A slider of a round. It works on the scene's first material, its first light or its first object.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Knob {
@@ -53,7 +57,7 @@ impl Knob {
             Self::Ambient => spaced(0..=12, 20.0).collect(),
             Self::LightAzimuth => (-80..=80_i16).step_by(5).map(f32::from).collect(),
             Self::LightElevation => (15..=75_i16).step_by(5).map(f32::from).collect(),
-            Self::Globe(1) => spaced(10..=50, 10.0).collect(),
+            Self::Globe(Y_AXIS) => spaced(10..=50, 10.0).collect(),
             Self::Globe(_) => spaced(-70..=70, 10.0).collect(),
         }
     }

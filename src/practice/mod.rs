@@ -1,14 +1,21 @@
 //! The practice game's rules, and the rounds that it deals. It uses no ECS: `app/practice.rs` plays the game.
 //!
 //! A round depends only on the game's code, on how many rounds have been won, and on the misses since the last win. So
-//! all who share a code get the same rounds.
+//! players who share a code get the same round whenever those two counts are the same.
+//!
+//! People keep their codes. The lists that a round is picked from, and the order of the picks, must therefore not change.
+//!
+//! In this folder a *level* is a round's difficulty, from 1 to 5.
 
 mod dice;
 mod fitting;
 mod game;
 mod knob;
 mod mistake;
+mod picture;
 mod pixel;
+mod pixel_working;
+mod shadow;
 #[cfg(test)]
 mod tests;
 
@@ -61,8 +68,8 @@ impl Round {
     /// Deals the round that the game has come to. It fails only if a built-in scene cannot be read.
     pub fn deal(game: &Game) -> Result<Self> {
         // Each kind of round, with the built-in scene that it starts from.
-        let picture: (&str, Dealer) = ("practice-picture", fitting::deal_picture);
-        let shadow: (&str, Dealer) = (builtin::DEFAULT, fitting::deal_shadow);
+        let picture: (&str, Dealer) = ("practice-picture", picture::deal);
+        let shadow: (&str, Dealer) = (builtin::DEFAULT, shadow::deal);
         let mistake: (&str, Dealer) = ("practice-mistake", mistake::deal);
         let pixel: (&str, Dealer) = ("practice-pixel", pixel::deal);
         let rotation: &[(&str, Dealer)] = match game.code.kind {

@@ -29,11 +29,15 @@ fn a_code_is_read_as_people_pass_it_on() {
 #[test]
 fn wins_raise_the_level_and_the_score_and_a_miss_ends_the_streak() {
     let mut game = Game::new("1".parse().unwrap());
-    assert_eq!([false, false, true, false, false].map(|used_hint| game.win(used_hint)), [10, 12, 7, 16, 28]);
+    let points = [false, false, true, false, false].map(|has_hint| {
+        game.has_hint |= has_hint;
+        game.win()
+    });
+    assert_eq!(points, [10, 12, 7, 16, 28]);
     assert_eq!((game.score, game.streak, game.level()), (73, 5, 2));
     game.miss();
     assert_eq!((game.score, game.streak, game.level()), (73, 0, 1));
-    assert_eq!((game.win(false), game.level()), (10, 2));
+    assert_eq!((game.win(), game.level()), (10, 2));
 }
 
 /// People keep links, so a code must deal the same rounds in every version.

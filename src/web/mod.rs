@@ -2,6 +2,7 @@
 
 mod address;
 mod diagnosis_worker;
+mod links;
 mod page_events;
 
 use std::process::ExitCode;
@@ -51,7 +52,7 @@ pub async fn start(
     };
     let opening = opened.and_then(|(address, loaded)| {
         window::open(loaded, address.target.clone(), |app| {
-            app.add_plugins((address::plugin, page_events::plugin)).insert_resource(address);
+            app.add_plugins((address::plugin, links::plugin, page_events::plugin)).insert_resource(address);
             app.insert_resource(DiagnosisRunner(diagnosis_worker::start));
             app.world_mut().resource_mut::<Notices>().set(Activity::Opening, problem);
             if let Some(code) = &practice {

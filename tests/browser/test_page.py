@@ -1,6 +1,7 @@
 """The site in Chromium, worked as a visitor would. No test may leave an error in the console, or ask another host."""
 
 import io
+import json
 import unittest
 import zipfile
 from collections.abc import Callable
@@ -23,8 +24,9 @@ RED = (204, 0, 0)
 FILE_MENU, EDIT_MENU, VIEW_MENU = (26, 16), (66, 16), (108, 16)
 OPEN, SHARE, SCREENSHOT, PACK = [(60, y) for y in (74, 158, 216, 268)]
 SCENE_TEXT, SHADER_TEXT = (110, 190), (110, 216)
-RESTORE = (535, 369)
-PROBE_TAB, COMPARE_TAB, CPU = (1064, 54), (1125, 54), (1140, 16)
+LEARN, PRACTISE, CHECK_HOMEWORK, PROBE_TAB = (272, 16), (336, 16), (445, 16), (1064, 54)
+CHOOSE_CPU = ("F10", *["ArrowRight"] * 2, *["ArrowDown"] * 4, "ArrowRight", "ArrowDown", "Enter")
+PHONE = (390, 760)
 
 
 def png(color):
@@ -79,9 +81,9 @@ class Page(unittest.TestCase):
                 self.assertTrue(agrees, figures)
 
     def test_a_slider_changes_the_picture_and_the_edit_outlives_a_reload(self):
-        tab = self.tab("?scene=lesson-shininess")
+        tab = self.tab("?scene=materials")
         before = tab.pixels()[:400, :800]
-        tab.page.mouse.move(1060, 234)
+        tab.page.mouse.move(1060, 202)
         tab.frames()
         tab.page.mouse.down()
         tab.until(lambda: (tab.pixels()[:400, :800] != before).mean() > 0.005)
@@ -90,23 +92,23 @@ class Page(unittest.TestCase):
         edited = tab.pixels()[:400, :800]
         tab.open(f"{self.lab}?scene=blank")
         tab.frames()
-        tab.click(RESTORE)
+        tab.press("Enter")
         tab.until(lambda: (tab.pixels()[:400, :800] == edited).all())
 
     def test_the_language_is_the_browsers_until_one_is_chosen_and_that_outlives_a_reload(self):
         self.assertIn("新", self.tab("?scene=blank", locale="zh-CN").page.title())
         tab = self.tab("?scene=blank")
         tab.click(VIEW_MENU)
-        tab.page.mouse.move(170, 190)
+        tab.page.mouse.move(170, 294)
         tab.frames()
-        tab.click((330, 241))
+        tab.click((330, 345))
         tab.until(lambda: "新" in tab.page.title())
         tab.open(f"{self.lab}?scene=blank")
         tab.until(lambda: "新" in tab.page.title() and any(url.endswith("PhongLabSans.otf") for url in tab.requests))
 
     def test_a_dropped_picture_and_a_pasted_screenshot_are_diagnosed(self):
         tab = self.tab("?scene=/course/homework/yard.toml")
-        tab.click(COMPARE_TAB)
+        tab.click(CHECK_HOMEWORK)
         tab.give({"mine.png": (TESTS / "homework/yard-061.png").read_bytes()})
         tab.until(lambda: "matches" in tab.news())
         tab.give({"image.png": (TESTS / "homework/yard-114.png").read_bytes()}, "paste")
@@ -178,7 +180,7 @@ class Page(unittest.TestCase):
         tab.page.wait_for_timeout(1000)
         view = {"x": 0, "y": 32, "width": 800, "height": 400}
         on_gpu = tab.page.screenshot(clip=view)
-        tab.click(CPU)
+        tab.press(*CHOOSE_CPU)
 
         def shows_traced_picture():
             shown = tab.page.screenshot(clip=view)
@@ -220,7 +222,7 @@ class Page(unittest.TestCase):
         tab.until(lambda: tab.page.evaluate("Object.keys(localStorage).some((key) => key.endsWith('context.json'))"))
         tab.open(f"{self.lab}?scene=blank")
         tab.frames()
-        tab.click(RESTORE)
+        tab.press("Enter")
         tab.until(lambda: tab.page.title().startswith("● ball.toml"))
         name, text = self.downloaded(tab, lambda: tab.press("Control+s"))
         self.assertTrue(name == "ball.toml" and b"position" in text.partition(b"object")[2], text)
@@ -242,6 +244,42 @@ class Page(unittest.TestCase):
         self.assertNotIn("memory:", tab.news())
         tab.give({"a.obj": b"v -2 -2 0\nv 2 -2 0\nv 0 2 0\nf 1 2 3\n"})
         tab.until(lambda: tab.pixel(400, 300) == RED and "ball.toml" in tab.page.title())
+
+    def progress(self, tab: Tab) -> dict:
+        stored = tab.page.evaluate("Object.entries(localStorage).find(([key]) => key.endsWith('progress.json'))")
+        return json.loads(stored[1]) if stored else {"lessons": {}, "games": []}
+
+    def test_a_reload_comes_back_to_the_lessons_step(self):
+        tab = self.tab()
+        tab.click(LEARN, (300, 48))
+        tab.until(lambda: tab.page.url.endswith("?scene=lesson-terms"))
+        tab.press("3", "PageDown", "PageDown")
+        place = [{"step": 2, "step_count": 5, "solved": [0]}]
+        tab.until(lambda: list(self.progress(tab)["lessons"].values()) == place and tab.news())
+        probed = tab.news()
+        tab.open(tab.page.url)
+        tab.until(lambda: tab.news() == probed)
+        self.assertEqual(list(self.progress(tab)["lessons"].values()), place)
+
+    def test_a_games_link_gives_another_visitor_the_same_round(self):
+        tab = self.tab()
+        tab.click(PRACTISE)
+        tab.until(lambda: "?practice=mixed-" in tab.page.url)
+        tab.click(FILE_MENU, SHARE)
+        link = tab.page.evaluate("navigator.clipboard.readText()")
+        self.assertEqual(link, tab.page.url)
+        tab.press("Escape")
+        other = self.tab(link.removeprefix(self.lab))
+        other.until(lambda: other.pixel(600, 300) != other.pixel(600, 20) and (other.pixels()[32:632, :800] == tab.pixels()[32:632, :800]).all())
+        other.open(f"{self.lab}?practice=nonsense")
+        self.assertIn("class code", other.news())
+
+    def test_a_phone_wins_a_round_by_touch_as_the_desktop_deals_it(self):
+        tab = self.tab("?practice=mistakes-7", size=PHONE, has_touch=True, is_mobile=True)
+        tab.until(lambda: self.progress(tab)["games"] and tab.pixel(290, 225)[0] > 60)
+        # The third choice is the right one, as in the desktop's test of this game.
+        tab.page.touchscreen.tap(80, 536)
+        tab.until(lambda: self.progress(tab)["games"][-1]["wins"] == 1)
 
     def test_the_browsers_own_shortcuts_are_left_alone(self):
         tab = self.ball()

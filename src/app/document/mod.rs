@@ -104,14 +104,14 @@ impl Document {
         if self.is_practice() {
             false
         } else if !self.is_users_own() && *lesson != Lesson::default() {
-            authored.differs_beyond_settings(&self.saved)
+            authored.differs_in_structure(&self.saved)
         } else if !self.is_users_own() {
             authored.differs_beyond_steering(&self.saved)
-        } else if lesson.steps.is_empty() {
-            authored != self.saved
+        } else if let Some(step) = &self.step {
+            // The user may be the lesson's author, so only the keys that the open step names are taken for its task.
+            authored.differs_beyond_step_keys(step, &self.saved)
         } else {
-            // The user may be the lesson's author, so only the keys that its steps name are taken for tasks.
-            authored.differs_beyond_tasks(&self.saved)
+            authored != self.saved
         }
     }
 
@@ -125,12 +125,12 @@ impl Document {
         self.typed.as_ref().map_or(&self.saved, |typed| &typed.scene)
     }
 
-    /// The scene to write to a file or a link. The values that the current step has set are left out of it, or they
-    /// would show in every other step.
+    /// The scene to write to a file or a link. What the open step has set is left out of it, or it would show in every
+    /// other step. So is that step's solution.
     pub fn without_step_setup(&self, scene: &Arc<Scene>) -> Arc<Scene> {
         let Some(step) = &self.step else { return scene.clone() };
         let mut scene = Scene::clone(scene);
-        scene.undo_setup(step, self.before_steps());
+        scene.remove_setup_and_solution(step, self.before_steps());
         scene.into()
     }
 

@@ -103,7 +103,7 @@ pub struct FileKey {
     pub kind: FileKind,
 }
 
-/// A request to make a link to the scene and show it. `web/address.rs` serves it, but `app` may not import from `web`,
+/// A request to make a link to the scene and show it. `web/links.rs` serves it, but `app` may not import from `web`,
 /// so it is declared here.
 #[derive(Event)]
 pub struct ShareLink;

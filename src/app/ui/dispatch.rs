@@ -122,9 +122,9 @@ impl Dispatcher<'_, '_> {
                 self.commands.trigger(StartPractice(code));
                 self.show_panel();
             }
-            Action::StopPractising => self.commands.trigger(StopPractice),
+            Action::StopPractising => self.commands.trigger(StopPractice { allows_lesson: true }),
             Action::CheckHomework => {
-                self.commands.trigger(StopPractice);
+                self.commands.trigger(StopPractice { allows_lesson: false });
                 self.state.open_tab(Tab::Homework);
                 self.show_panel();
             }
@@ -171,7 +171,7 @@ impl Dispatcher<'_, '_> {
     fn show_panel(&mut self) {
         self.commands.trigger(CloseTextEditor);
         self.state.hides_panels = self.state.is_embedded;
-        self.state.is_folded = false;
+        self.state.is_panel_folded = false;
     }
 
     fn toggle_panels(&mut self) {

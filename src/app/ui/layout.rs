@@ -1,7 +1,7 @@
 //! Shares the window among the bars, the panel, the lesson and the view.
 //!
 //! The panel is at the right, and a lesson is below the picture. In an upright window, such as a phone's, the panel is
-//! at the bottom, and can be folded. Nothing but a hint lies over the picture.
+//! at the bottom, and can be folded.
 
 use bevy_egui::egui::{self, CentralPanel, Frame, Margin, Panel, Ui, Vec2};
 
@@ -62,17 +62,17 @@ pub fn zoom_for(context: &egui::Context, wanted: f32) -> f32 {
 }
 
 pub fn show(world: &mut World, ui: &mut Ui) {
-    let mut has_room_for_cards = false;
+    let mut has_shown_cards = false;
     if !world.resource::<UiState>().hides_panels {
         show_bars(world, ui);
-        has_room_for_cards = show_panel(world, ui);
+        has_shown_cards = show_panel(world, ui);
     }
     if !world.resource::<UiState>().is_embedded {
-        run(world, ui, lesson::dock::show);
+        lesson::show(world, ui);
     }
     CentralPanel::no_frame().show(ui, |ui| {
         view::show(world, ui);
-        cards::show_over_picture(world, ui, has_room_for_cards);
+        cards::show_over_picture(world, ui, has_shown_cards);
     });
 }
 
@@ -87,7 +87,7 @@ fn show_bars(world: &mut World, ui: &mut Ui) {
 /// Shows the tabs, or the text editor in their place. Returns whether the panel has also shown the cards.
 fn show_panel(world: &mut World, ui: &mut Ui) -> bool {
     let is_editing_text = world.resource::<TextEditor>().open.is_some();
-    let is_folded = is_upright(ui.ctx()) && world.resource::<UiState>().is_folded && !is_editing_text;
+    let is_folded = is_upright(ui.ctx()) && world.resource::<UiState>().is_panel_folded && !is_editing_text;
     let panel = if is_folded {
         Panel::bottom("panel").exact_size(FOLDED_PANEL_HEIGHT)
     } else if is_upright(ui.ctx()) {
@@ -117,10 +117,10 @@ fn side_panel_width(window_width: f32, is_editing_text: bool) -> f32 {
 }
 
 fn bottom_panel_share(world: &World) -> f32 {
-    if world.resource::<ActiveScene>().scene.lesson != default() {
-        BOTTOM_PANEL_SHARE_IN_LESSON
-    } else if world.resource::<TextEditor>().open.is_some() || world.resource::<Document>().is_practice() {
+    if world.resource::<TextEditor>().open.is_some() || world.resource::<Document>().is_practice() {
         TALL_BOTTOM_PANEL_SHARE
+    } else if world.resource::<ActiveScene>().scene.lesson != default() {
+        BOTTOM_PANEL_SHARE_IN_LESSON
     } else {
         BOTTOM_PANEL_SHARE
     }

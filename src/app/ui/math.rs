@@ -21,7 +21,7 @@ const SUBSCRIPT_BOX_SHARE: f32 = 0.92;
 const SLANT_ROOM: f32 = 0.14;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-enum Level {
+enum Script {
     Line,
     Subscript,
     Power,
@@ -31,7 +31,7 @@ enum Level {
 #[derive(Debug, PartialEq)]
 struct Piece<'a> {
     text: &'a str,
-    level: Level,
+    script: Script,
     /// The whole symbol that the piece is a part of, such as `kd` for its `k`.
     symbol: &'a str,
 }
@@ -43,9 +43,18 @@ fn word_length(text: &str) -> usize {
         |next: char| if is_number { next.is_ascii_digit() || next == '.' } else { next.is_ascii_alphanumeric() };
     match text.find(|next| !belongs(next)) {
         Some(0) => text.ceil_char_boundary(1),
-        Some(length) => length,
-        None => text.len(),
+        // A full stop after a number is not a part of it.
+        end => text[..end.unwrap_or(text.len())].trim_end_matches('.').len(),
     }
+}
+
+/// Splits off what a `^` or a `_` applies to: a group in braces or round brackets, or one word with its sign.
+fn split_script(text: &str) -> (&str, &str) {
+    let group = |open: char, close: char| text.strip_prefix(open)?.split_once(close);
+    group('{', '}').or_else(|| group('(', ')')).unwrap_or_else(|| {
+        let unsigned = text.strip_prefix(['-', '−']).unwrap_or(text);
+        text.split_at(text.len() - unsigned.len() + word_length(unsigned))
+    })
 }
 
 fn pieces(formula: &str) -> Vec<Piece<'_>> {
@@ -55,15 +64,18 @@ fn pieces(formula: &str) -> Vec<Piece<'_>> {
         let (word, after) = rest.split_at(word_length(rest));
         rest = after;
         if matches!(word, "^" | "_") && !rest.is_empty() {
-            let in_braces = rest.strip_prefix('{').and_then(|inside| inside.split_once('}'));
-            let (text, after) = in_braces.unwrap_or_else(|| rest.split_at(word_length(rest)));
+            let (text, after) = split_script(rest);
             rest = after;
-            pieces.push(Piece { text, level: if word == "^" { Level::Power } else { Level::Subscript }, symbol: "" });
+            pieces.push(Piece {
+                text,
+                script: if word == "^" { Script::Power } else { Script::Subscript },
+                symbol: "",
+            });
         } else if SUBSCRIPTED.contains(&word) {
-            pieces.push(Piece { text: &word[..1], level: Level::Line, symbol: word });
-            pieces.push(Piece { text: &word[1..], level: Level::Subscript, symbol: word });
+            pieces.push(Piece { text: &word[..1], script: Script::Line, symbol: word });
+            pieces.push(Piece { text: &word[1..], script: Script::Subscript, symbol: word });
         } else {
-            pieces.push(Piece { text: word, level: Level::Line, symbol: word });
+            pieces.push(Piece { text: word, script: Script::Line, symbol: word });
         }
     }
     pieces
@@ -72,11 +84,11 @@ fn pieces(formula: &str) -> Vec<Piece<'_>> {
 /// Lays a formula out at a font size. `ink` turns an arrow's colour into one that can be read where the formula goes.
 pub fn layout(formula: &str, size: f32, color: Color32, ink: impl Fn(Color32) -> Color32) -> LayoutJob {
     let mut job = LayoutJob::default();
-    for Piece { text, level, symbol } in pieces(&widgets::shortened(formula)) {
-        let (font_share, box_share, valign) = match level {
-            Level::Line => (1.0, LINE_SHARE, Align::Center),
-            Level::Subscript => (SMALL_SHARE, SUBSCRIPT_BOX_SHARE, Align::BOTTOM),
-            Level::Power => (SMALL_SHARE, LINE_SHARE, Align::TOP),
+    for Piece { text, script, symbol } in pieces(&widgets::shortened(formula)) {
+        let (font_share, box_share, valign) = match script {
+            Script::Line => (1.0, LINE_SHARE, Align::Center),
+            Script::Subscript => (SMALL_SHARE, SUBSCRIPT_BOX_SHARE, Align::BOTTOM),
+            Script::Power => (SMALL_SHARE, LINE_SHARE, Align::TOP),
         };
         let format = TextFormat {
             font_id: FontId::proportional(size * font_share),
@@ -87,7 +99,8 @@ pub fn layout(formula: &str, size: f32, color: Color32, ink: impl Fn(Color32) ->
             ..TextFormat::default()
         };
         // A slanted letter leans into the sign that follows it.
-        let leading_space = if matches!(text, "·" | ")" | "|") { size * SLANT_ROOM } else { 0.0 };
+        let follows_slant = job.sections.last().is_some_and(|section| section.format.italics);
+        let leading_space = if follows_slant && matches!(text, "·" | ")" | "|") { size * SLANT_ROOM } else { 0.0 };
         job.append(text, leading_space, format);
     }
     job
@@ -116,13 +129,14 @@ mod tests {
 
     #[test]
     fn symbols_get_their_subscripts_and_powers_are_raised() {
-        let mark = |piece: &Piece| match piece.level {
-            Level::Line => piece.text.to_owned(),
-            Level::Subscript => format!("<{}>", piece.text),
-            Level::Power => format!("[{}]", piece.text),
+        let mark = |piece: &Piece| match piece.script {
+            Script::Line => piece.text.to_owned(),
+            Script::Subscript => format!("<{}>", piece.text),
+            Script::Power => format!("[{}]", piece.text),
         };
-        let set: String = pieces("max(N·H, 0)^12.5 ks Ls + mask w_1 x^{1/2} 光^").iter().map(mark).collect();
-        assert_eq!(set, "max(N·H, 0)[12.5] k<s> L<s> + mask w<1> x[1/2] 光^");
+        let set: String =
+            pieces("max(N·H, 0)^12.5 ks Ls + mask w_1 x^{1/2} x^(1/2) d^-2. 光^").iter().map(mark).collect();
+        assert_eq!(set, "max(N·H, 0)[12.5] k<s> L<s> + mask w<1> x[1/2] x[1/2] d[-2]. 光^");
     }
 
     proptest! {

@@ -76,7 +76,7 @@ pub struct UiState {
     tab: Tab,
     hides_panels: bool,
     /// Whether the panel below the picture, in an upright window, shows only its row of tabs.
-    is_folded: bool,
+    is_panel_folded: bool,
     hides_lobe: bool,
     /// Whether a text field had the keyboard in the last frame. The Esc that leaves it must not count as a shortcut.
     was_typing: bool,
@@ -89,7 +89,7 @@ pub struct UiState {
 impl UiState {
     fn open_tab(&mut self, tab: Tab) {
         self.tab = tab;
-        self.is_folded = false;
+        self.is_panel_folded = false;
     }
 
     #[cfg(has_web_page)]

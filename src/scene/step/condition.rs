@@ -27,19 +27,23 @@ impl<'a> Condition<'a> {
     pub fn parse(text: &'a str) -> Result<Self, Message> {
         let (path, value) = text.split_once('=').ok_or_else(|| msg!("condition-syntax"))?;
         let (path, value) = (path.trim(), value.trim());
-        let Some((min, max)) = value.split_once("..") else { return Ok(Self { path, test: Test::Equals(value) }) };
-
-        let range = parse_end(min, f32::NEG_INFINITY)?..=parse_end(max, f32::INFINITY)?;
-        if range.is_empty() {
-            return Err(msg!("interval-inverted"));
-        }
         // A shader's slider is a single number, and may itself be called x.
-        let is_slider = path.starts_with(SLIDERS);
-        let component = COMPONENTS.iter().find_map(|(ending, index)| Some((path.strip_suffix(ending)?, *index)));
-        Ok(match component {
-            Some((path, index)) if !is_slider => Self { path, test: Test::Within { range, component: Some(index) } },
-            _ => Self { path, test: Test::Within { range, component: None } },
-        })
+        let ending = COMPONENTS.iter().find(|(ending, _)| path.ends_with(ending) && !path.starts_with(SLIDERS));
+        let component = ending.map(|(_, index)| *index);
+        // One number of a vector is tested as a range that has no width.
+        let ends = value.split_once("..").or(component.map(|_| (value, value)));
+        let range =
+            ends.and_then(|(min, max)| Some(parse_end(min, f32::NEG_INFINITY)?..=parse_end(max, f32::INFINITY)?));
+
+        match range {
+            Some(range) if range.is_empty() => Err(msg!("interval-inverted")),
+            Some(range) => {
+                let path = ending.and_then(|(ending, _)| path.strip_suffix(ending)).unwrap_or(path);
+                Ok(Self { path, test: Test::Within { range, component } })
+            }
+            // A path or a name may have two dots in it too.
+            None => Ok(Self { path, test: Test::Equals(value) }),
+        }
     }
 
     /// Whether the condition holds. It fails if the scene has no such key, or the key can have no such value.
@@ -64,11 +68,8 @@ impl<'a> Condition<'a> {
 }
 
 /// Reads one end of a range. An end that is left out is `open_end`.
-fn parse_end(text: &str, open_end: f32) -> Result<f32, Message> {
-    if text.trim().is_empty() {
-        return Ok(open_end);
-    }
-    text.trim().parse().map_err(|_| msg!("condition-syntax"))
+fn parse_end(text: &str, open_end: f32) -> Option<f32> {
+    if text.trim().is_empty() { Some(open_end) } else { text.trim().parse().ok() }
 }
 
 /// All the numbers of a value, or only the one at the index `component`.

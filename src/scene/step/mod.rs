@@ -57,7 +57,7 @@ pub struct Step {
     answer_between: Option<Vec2>,
 }
 
-/// How a step sets the window up. An empty text asks for nothing.
+/// How a step sets the window up. What it leaves empty is cleared, so that no step inherits from the one before.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Setup {
     /// Assignments, as `--set` takes them.

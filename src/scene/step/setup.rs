@@ -32,10 +32,13 @@ impl Step {
         self.setup.set.iter().filter_map(|assignment| Some(assignment.split_once('=')?.0.trim()))
     }
 
-    /// The paths of the keys that the step sets or checks.
+    /// The paths of the keys that the step's goal checks.
+    fn goal_paths(&self) -> impl Iterator<Item = &str> {
+        self.until.iter().filter_map(|text| Some(Condition::parse(text).ok()?.path))
+    }
+
     fn paths(&self) -> impl Iterator<Item = &str> {
-        let conditions = self.until.iter().filter_map(|text| Condition::parse(text).ok());
-        self.set_paths().chain(conditions.map(|condition| condition.path))
+        self.set_paths().chain(self.goal_paths())
     }
 }
 
@@ -68,15 +71,19 @@ impl Scene {
         self.item_at(&format!("object.{name}"))
     }
 
-    /// Puts every key that any step sets or checks back to its value in `saved`.
-    pub fn undo_tasks(&mut self, saved: &Self) {
-        for path in saved.lesson.steps.iter().flat_map(Step::paths) {
+    /// Puts the keys that a step sets or checks back to their values in `saved`.
+    pub fn reset_step_keys(&mut self, step: &Step, saved: &Self) {
+        for path in step.paths() {
             self.copy_value(path, saved);
         }
     }
 
-    /// Puts back those keys that still have the value which this step has set, to their values in `saved`.
-    pub fn undo_setup(&mut self, step: &Step, saved: &Self) {
+    /// Takes out what must not be written into the lesson's file: the values that a step has set and that nobody has
+    /// changed since, and the solution of its goal. Those keys get their values in `saved`.
+    pub fn remove_setup_and_solution(&mut self, step: &Step, saved: &Self) {
+        if step.are_keys_right(self) {
+            step.goal_paths().for_each(|path| self.copy_value(path, saved));
+        }
         let mut as_set_up = self.clone();
         if as_set_up.set_up(step).is_err() {
             return;
@@ -88,16 +95,16 @@ impl Scene {
         }
     }
 
-    /// Whether the scene differs from `saved` in anything but steering, and the keys that its steps set or check.
-    pub fn differs_beyond_tasks(&self, saved: &Self) -> bool {
-        let mut without_tasks = self.clone();
-        without_tasks.undo_tasks(saved);
-        without_tasks.differs_beyond_steering(saved)
+    /// Whether the scene differs from `saved` in anything but steering, and the keys that a step sets or checks.
+    pub fn differs_beyond_step_keys(&self, step: &Step, saved: &Self) -> bool {
+        let mut without_step = self.clone();
+        without_step.reset_step_keys(step, saved);
+        without_step.differs_beyond_steering(saved)
     }
 
     /// Whether the scene differs from `saved` in what a learner does not change by trying the controls: in which items
     /// it has, in its lesson, or in the text of its shader.
-    pub fn differs_beyond_settings(&self, saved: &Self) -> bool {
+    pub fn differs_in_structure(&self, saved: &Self) -> bool {
         let items =
             |scene: &Self| -> Vec<Option<Id>> { scene.sections().map(|section| scene.id_of(section)).collect() };
         items(self) != items(saved)

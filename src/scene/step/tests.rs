@@ -5,8 +5,7 @@ use super::*;
 use crate::scene::{builtin, read::SceneFile};
 use crate::testing::parse;
 
-const BALL: &str =
-    "[material.clay]\nshininess = 8\n[[object]]\nname = 'ball'\nshape = 'sphere'\nposition = [1, 2, 3]\n";
+const BALL: &str = "material.clay.shininess = 8\n[[object]]\nname = 'ball'\nshape = 'sphere'\nposition = [1, 2, 3]\n";
 
 fn read(step: &str) -> crate::base::Result<SceneFile> {
     SceneFile::parse(builtin::source("test"), format!("{BALL}[[step]]\n{step}"))
@@ -23,6 +22,8 @@ fn a_condition_takes_a_value_a_range_or_one_number_of_a_vector() {
         ("object.ball.position=2..", false),
         ("object.ball.position.y=2..2.5", true),
         ("object.ball.scale.z=1..1", true),
+        ("object.ball.position.z=3", true),
+        ("object.ball.name=a..b", false),
         ("object.ball.visible=false", false),
         ("lighting.shading=Per-Pixel", true),
         ("lighting.sliders.x=0..", false),
@@ -41,7 +42,6 @@ fn a_faulty_step_is_refused_at_its_line() {
         ("probed = 'ball'\nanswer_between = [1, 2]", "step-two-goals", 8),
         ("answer_between = [2, 1]", "interval-inverted", 7),
         ("until = 'camera.fov'", "condition-syntax", 7),
-        ("until = 'camera.fov=a..b'", "condition-syntax", 7),
         ("compare = 'shadoes'", "unknown-choice", 7),
         ("compare = 'Gamma'", "step-split-spelling", 7),
     ] {
@@ -59,6 +59,7 @@ fn a_step_that_does_not_fit_its_scene_opens_with_a_warning_at_its_line() {
         ("select = 'camera'", "step-select-syntax"),
         ("probed = 'cube'", "set-no-such-item"),
         ("until = 'camera.fow=1..2'", "unknown-key"),
+        ("until = 'camera.fov=a..b'", "expected-number"),
         ("until = 'lighting.shading=1..2'", "condition-not-number"),
         ("until = 'material.clay.shininess=..8'", "step-already-met"),
     ] {
@@ -86,12 +87,12 @@ fn only_the_keys_that_steps_name_are_tasks() {
     let mut scene = saved.clone();
     scene.set_up(step).unwrap();
     scene.objects[0].position.x = 6.0;
-    assert!(step.are_keys_right(&scene) && !scene.differs_beyond_tasks(&saved));
+    assert!(step.are_keys_right(&scene) && !scene.differs_beyond_step_keys(step, &saved));
 
-    scene.undo_setup(step, &saved);
-    assert_eq!((scene.camera.fov, scene.objects[0].position.x), (60.0, 6.0));
+    scene.remove_setup_and_solution(step, &saved);
+    assert_eq!((scene.camera.fov, scene.objects[0].position.x), (60.0, 1.0));
     scene.materials[0].optics.shininess = 9.0;
-    assert!(scene.differs_beyond_tasks(&saved) && !scene.differs_beyond_settings(&saved));
+    assert!(scene.differs_beyond_step_keys(step, &saved) && !scene.differs_in_structure(&saved));
     scene.objects.clear();
-    assert!(scene.differs_beyond_settings(&saved));
+    assert!(scene.differs_in_structure(&saved));
 }

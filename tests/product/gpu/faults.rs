@@ -51,12 +51,7 @@ fn edits_come_back_after_a_kill() {
     drop(desktop);
 
     let (desktop, _) = Desktop::open(folder.path(), &["blank"]);
-    let restore =
-        || desktop.view().enumerate_pixels().find(|(.., pixel)| pixel.0 == [48, 98, 168]).map(|(x, y, _)| (x, y));
-    eventually(|| restore().is_some());
-    let (x, y) = restore().unwrap();
-    desktop.act(&format!("mousemove {} {} sleep 0.5 click 1", x + 10, y + 40));
-    eventually(|| desktop.act("getwindowname WINDOW").contains("● a.toml"));
+    eventually(|| desktop.act("key Return sleep 1 getwindowname WINDOW").contains("● a.toml"));
     desktop.act("key ctrl+s");
     eventually(|| is_at_wall(&fs::read_to_string(folder.path().join("a.toml")).unwrap()));
     eventually(|| copies(folder.path()).is_empty());

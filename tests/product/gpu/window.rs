@@ -27,7 +27,8 @@ fn keys_play_the_room_and_the_view_is_what_render_draws() {
         eventually(|| desktop.view() == wanted);
     };
     eventually(|| desktop.pixel(400, 550)[0] > 100);
-    desktop.act("key space key r key h");
+    // The first H lists all the keys in place of the hints, and the second hides the card.
+    desktop.act("key space key r key h key h");
     until_shown(&desktop, &[]);
     desktop.act("key n");
     until_shown(&desktop, &["--time", "1"]);
@@ -42,7 +43,8 @@ fn keys_play_the_room_and_the_view_is_what_render_draws() {
     desktop.act("windowsize WINDOW 40 30 sleep 1 windowsize WINDOW 1300 300 sleep 1 windowunmap WINDOW sleep 1 windowmap WINDOW");
     desktop.act("windowsize WINDOW 1172 656 sleep 1 windowfocus WINDOW");
     until_shown(&desktop, &[]);
-    desktop.act("mousemove 1140 16 click 1");
+    // View, Renderer, CPU.
+    desktop.press("F10 Right Right Down Down Down Down Right Down Return");
     until_shown(&desktop, &["--renderer", "cpu"]);
 
     desktop.act("key ctrl+q");
@@ -61,9 +63,11 @@ fn every_way_of_saving_reaches_the_picture() {
     let rename = |from: &str, to: &str| fs::rename(path(from), path(to)).unwrap();
     write("场景.toml", 5);
     let (desktop, _) = Desktop::open(folder.path(), &["场景.toml"]);
-    let shown = || desktop.pixel(400, 500);
+    let shown = || desktop.pixel(700, 300);
     let until_shown = |level: u8| eventually(|| shown() == [level, 0, 0]);
     until_shown(5);
+    // With the panels hidden, a problem shows over the picture.
+    desktop.press("p");
 
     write("场景.toml", 10);
     until_shown(10);
@@ -83,7 +87,7 @@ fn every_way_of_saving_reaches_the_picture() {
             Some(text) => fs::write(path("场景.toml"), text).unwrap(),
             None => fs::remove_file(path("场景.toml")).unwrap(),
         }
-        eventually(|| desktop.pixel(30, 20) != [level - 10, 0, 0]);
+        eventually(|| desktop.pixel(30, 590) != [level - 10, 0, 0]);
         assert_eq!(shown(), [level - 10, 0, 0], "the problem shows over the last good picture");
         write("场景.toml", level);
         until_shown(level);
@@ -138,13 +142,61 @@ fn on_opengl_the_window_shows_mapped_shadows_and_exports_the_figure_that_render_
     let (desktop, _) = Desktop::open_with(folder.path(), &scene, |command| {
         command.envs(crate::NO_VULKAN);
     });
-    eventually(|| desktop.pixel(500, 320)[0] > 150);
-    // File, Export figure, and Export; then the path is typed over the suggested one.
-    desktop.act("mousemove 26 16 sleep 1 click 1 sleep 1 mousemove 60 242 sleep 1 click 1 sleep 1 mousemove 760 385 sleep 1 click 1");
-    desktop.act("sleep 3 key ctrl+a type figure.png");
-    desktop.act("sleep 1 key Return");
-    eventually(|| folder.path().join("figure.png").exists());
-    let wanted = rendered(folder.path(), &[&scene[..], &["--labels", "--size", "1920x1440"]].concat());
-    let figure = image::open(folder.path().join("figure.png")).unwrap().into_rgb8();
+    eventually(|| desktop.pixel(400, 250)[0] > 50);
+    desktop.act(EXPORT_FIGURE);
+    let figure = image::open(export_as(&desktop, folder.path(), "figure.png")).unwrap().into_rgb8();
+    let wanted = rendered(folder.path(), &[&scene[..], &["--labels", "--size", "1920x960"]].concat());
     assert_eq!(crate::measure::agreement(&wanted, &figure), Ok(()));
+}
+
+/// Clicks File, and then its item that exports a figure.
+const EXPORT_FIGURE: &str = "mousemove 26 16 sleep 1 click 1 sleep 1 mousemove 60 242 sleep 1 click 1 sleep 1";
+
+/// Accepts the dialog that plans a figure, types a path over the suggested one, and waits for the file.
+fn export_as(desktop: &Desktop, folder: &Path, name: &str) -> std::path::PathBuf {
+    desktop.act(&format!("key Return sleep 3 key ctrl+a type {name}"));
+    desktop.act("sleep 1 key Return");
+    eventually(|| folder.join(name).exists());
+    folder.join(name)
+}
+
+#[test]
+fn the_window_exports_the_sweep_that_render_draws_and_then_shows_its_own_scene_again() {
+    use image::AnimationDecoder;
+
+    let folder = folder();
+    let scene = "material.a = { specular = 1, shininess = 9 }\nlight = [{ position = [3, 5, 9] }]\n\
+        object = [{ shape = 'sphere', material = 'a', radius = 5 }]";
+    fs::write(folder.path().join("a.toml"), scene).unwrap();
+    let (desktop, _) = Desktop::open(folder.path(), &["a.toml"]);
+    let own_picture = rendered(folder.path(), &["a.toml"]);
+    eventually(|| desktop.view() == own_picture);
+
+    desktop.act(EXPORT_FIGURE);
+    // Add the equation, and Sweep a value.
+    desktop.act("mousemove 480 380 sleep 1 click 1 sleep 1 mousemove 720 293 sleep 1 click 1 sleep 1");
+    let exported = export_as(&desktop, folder.path(), "window.gif");
+    let arguments =
+        "render a.toml -o render.gif --size 640x480 --labels --equation --sweep material.a.shininess=2..128:12";
+    assert!(program(folder.path()).args(arguments.split(' ')).status().unwrap().success());
+
+    let frames = |file: &Path| {
+        let decoder = image::codecs::gif::GifDecoder::new(std::io::Cursor::new(fs::read(file).unwrap())).unwrap();
+        Vec::from_iter(decoder.into_frames().map(|frame| frame.unwrap().into_buffer()))
+    };
+    let frames_of_window = frames(&exported);
+    assert!(frames_of_window.len() == 12 && frames_of_window[0].height() > 480);
+    assert!(frames_of_window == frames(&folder.path().join("render.gif")));
+    eventually(|| desktop.view() == own_picture);
+}
+
+#[test]
+fn a_game_shows_both_its_pictures_and_its_place_outlives_the_window() {
+    let folder = folder();
+    let (desktop, _) = Desktop::open(folder.path(), &["--practice", "mistakes-7"]);
+    // The floor is near the foot of both pictures.
+    eventually(|| [200, 600].into_iter().all(|x| desktop.pixel(x, 470)[0] > 80));
+    desktop.press("3");
+    let progress = folder.path().join("phong-lab/progress.json");
+    eventually(|| fs::read_to_string(&progress).is_ok_and(|text| text.contains("\"wins\": 1")));
 }

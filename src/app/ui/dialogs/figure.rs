@@ -1,13 +1,13 @@
-//! The dialog that plans a figure, and the one that shows the progress of a series of pictures.
+//! The dialog that plans a figure.
 
 use bevy::render::renderer::RenderDevice;
-use bevy_egui::egui::{ComboBox, Key, ProgressBar, ScrollArea, Ui};
+use bevy_egui::egui::{ComboBox, ScrollArea, Ui};
 
 use super::sweep_keys::SweepKey;
-use super::{ActiveDialog, Dialog, buttons, fit_to_window, heading_for};
+use super::{buttons, fit_to_window, heading_for};
 use crate::app::prelude::*;
 use crate::app::ui::actions::{Action, Purpose};
-use crate::app::ui::export::{Exporting, FigurePlan, Series};
+use crate::app::ui::export::{FigurePlan, Series};
 use crate::app::ui::{fields, theme, widgets};
 use crate::base::limits;
 use crate::scene::sequence::{SPIN_FRAMES_IN_ANIMATION, SPIN_FRAMES_IN_STRIP};
@@ -181,23 +181,4 @@ fn whole_number_row(ui: &mut Ui, key: &str, value: &mut u32, range: std::ops::Ra
     fields::labelled(ui, tr(key), |ui, label| {
         drop(widgets::whole_number(ui, value, range, 1.0, FIELD_WIDTH).labelled_by(label.id))
     });
-}
-
-/// Keeps [`Dialog::Recording`] open for as long as a series is being drawn, since the view then shows other scenes.
-pub fn follow_recording(_: InMut<Ui>, mut active: ResMut<ActiveDialog>, exporting: Res<Exporting>) {
-    match (&active.0, exporting.recorded_share()) {
-        (None, Some(_)) => active.0 = Some(Dialog::Recording),
-        (Some(Dialog::Recording), None) => active.0 = None,
-        _ => {}
-    }
-}
-
-/// Shows how far a series has come, and lets the user give it up.
-pub fn recording(ui: &mut Ui, exporting: &mut Exporting) {
-    ui.label(tr("status-exporting"));
-    ui.add(ProgressBar::new(exporting.recorded_share().unwrap_or(1.0)).show_percentage());
-    let is_clicked = widgets::row_from_right(ui, |ui| ui.button(tr("cancel")).clicked());
-    if is_clicked || ui.input(|input| input.key_pressed(Key::Escape)) {
-        *exporting = default();
-    }
 }

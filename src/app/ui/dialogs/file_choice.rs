@@ -40,6 +40,8 @@ impl Purpose {
         match self {
             Self::SaveAs(_) => &["toml"],
             Self::Figure(plan) if plan.is_animation => &["gif"],
+            // In a GIF, a strip would become an animation.
+            Self::Figure(plan) if plan.series.is_some() => &["png", "jpg", "jpeg", "webp", "bmp", "tga", "ppm"],
             Self::Screenshot | Self::Figure(_) => &picture_file::EXTENSIONS,
             Self::Pack => &["zip"],
             Self::Open

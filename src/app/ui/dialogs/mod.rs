@@ -6,6 +6,7 @@ mod file_choice;
 mod help;
 mod outputs;
 mod questions;
+mod recording;
 mod sweep_keys;
 
 use bevy::render::renderer::RenderDevice;
@@ -147,7 +148,7 @@ fn open_dialogs(
 pub fn show(world: &mut World, ui: &mut Ui) {
     run(world, ui, questions::continue_after_export);
     run(world, ui, file_choice::poll_system_dialog);
-    run(world, ui, figure::follow_recording);
+    run(world, ui, recording::follow_recording);
     run(world, ui, show_active_dialog);
 }
 
@@ -205,7 +206,7 @@ impl Dialog {
             Self::Link { address, description, left_out, is_copied } => {
                 outputs::link(ui, address, description, left_out, is_copied)
             }
-            Self::Recording => figure::recording(ui, exporting),
+            Self::Recording => recording::show(ui, exporting),
             Self::OpenGlCode(code) => outputs::opengl_code(ui, code),
             Self::Help(topic) => help::show(ui, *topic),
         }

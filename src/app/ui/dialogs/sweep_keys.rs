@@ -64,6 +64,7 @@ impl SweepKey {
             Slot::Real(_, range) => {
                 Self::between(&[*range.usual.start()], &[*range.usual.end()], range.allowed.clone())
             }
+            // A lamp's `light` says which light it hangs from, and is no quantity.
             Slot::Count(count, range) if key != "light" => {
                 Self::between(&[*range.start() as f32], &[**count as f32], *range.start() as f32..=*range.end() as f32)
             }

@@ -19,11 +19,11 @@ pub struct Recording {
     contents: FigureContents,
     file: Source,
     pictures: Vec<RgbImage>,
-    stage: Stage,
+    phase: Phase,
 }
 
 /// How far the next picture has come.
-enum Stage {
+enum Phase {
     NotStarted,
     /// A swept key may ask for other meshes.
     LoadingAssets(Option<Job<AssetCache>>),
@@ -39,7 +39,7 @@ struct SpinBeforeRecording(Spin);
 
 impl Recording {
     pub fn new(sequence: FrameSequence, contents: FigureContents, file: Source) -> Self {
-        Self { sequence, contents, file, pictures: Vec::new(), stage: Stage::NotStarted }
+        Self { sequence, contents, file, pictures: Vec::new(), phase: Phase::NotStarted }
     }
 
     pub fn share(&self) -> f32 {
@@ -48,31 +48,31 @@ impl Recording {
 
     /// Starts to draw the next figure, if the panes show its scene.
     pub fn take_picture(&mut self, capture: &Capture) {
-        let Stage::WaitingForPanes = self.stage else { return };
+        let Phase::WaitingForPanes = self.phase else { return };
         let caption = self.sequence.frames[self.pictures.len()].caption.clone();
         if let Some(draw) = capture.figure(self.contents, caption) {
-            self.stage = Stage::DrawingFigure(Some(Job::start(move |_| Ok(draw()))));
+            self.phase = Phase::DrawingFigure(Some(Job::start(move |_| Ok(draw()))));
         }
     }
 
-    /// Moves the next picture on by one stage, if that is due.
+    /// Moves the next picture on by one phase, if that is due.
     fn advance(&mut self, view: &mut RecordedView) -> Result<()> {
         let frame = &self.sequence.frames[self.pictures.len()];
-        match &mut self.stage {
-            Stage::NotStarted => {
+        match &mut self.phase {
+            Phase::NotStarted => {
                 let (assets, scene) = (AssetCache::clone(&view.assets), frame.scene.clone());
-                self.stage = Stage::LoadingAssets(Some(Job::loading(move || assets.loaded_for(&scene))));
+                self.phase = Phase::LoadingAssets(Some(Job::loading(move || assets.loaded_for(&scene))));
             }
-            Stage::LoadingAssets(job) => {
+            Phase::LoadingAssets(job) => {
                 let Some(assets) = Job::finished(job).transpose()? else { return Ok(()) };
                 view.show(&frame.scene, assets, Spin::at(frame.seconds, frame.scene.motion.spin_speed));
-                self.stage = Stage::JustShown;
+                self.phase = Phase::JustShown;
             }
-            Stage::JustShown | Stage::WaitingForPanes => self.stage = Stage::WaitingForPanes,
-            Stage::DrawingFigure(job) => {
+            Phase::JustShown | Phase::WaitingForPanes => self.phase = Phase::WaitingForPanes,
+            Phase::DrawingFigure(job) => {
                 let Some(picture) = Job::finished(job).transpose()? else { return Ok(()) };
                 self.pictures.push(picture);
-                self.stage = Stage::NotStarted;
+                self.phase = Phase::NotStarted;
             }
         }
         Ok(())

@@ -23,9 +23,9 @@ pub fn show(ui: &mut Ui, step: &Step, attempt: &mut Attempt) {
     }
     let feedback = ui
         .scope(|ui| if attempt.outcome.is_final() { explanation(ui, step, attempt) } else { help(ui, step, attempt) });
-    if attempt.has_news || before != (attempt.outcome, attempt.shows_hint) {
+    if attempt.has_new_feedback || before != (attempt.outcome, attempt.shows_hint) {
         // The text may change once more in the next frame, after a click on one of its own buttons.
-        attempt.has_news = before != (attempt.outcome, attempt.shows_hint);
+        attempt.has_new_feedback = before != (attempt.outcome, attempt.shows_hint);
         feedback.response.scroll_to_me(None);
         ui.ctx().request_repaint();
     }

@@ -6,13 +6,11 @@ use bevy_egui::egui::{
     WidgetType,
 };
 
-use super::{LessonRun, Outcome, answers, is_goal_met};
+use super::{LessonRun, answers};
 use crate::app::document::{CurrentScene, Document, LessonFolder};
 use crate::app::prelude::*;
 use crate::app::progress::Progress;
 use crate::app::ui::{Action, Tab, UiState, layout, math, theme, widgets};
-use crate::app::viewport::Prober;
-use crate::app::world::Steering;
 use crate::scene::Step;
 use crate::scene::step::{Goal, StepTab};
 
@@ -41,53 +39,33 @@ const MAX_TEXT_BYTES: usize = 12_000;
 #[derive(SystemParam)]
 pub struct Learner<'w> {
     run: ResMut<'w, LessonRun>,
-    progress: ResMut<'w, Progress>,
+    progress: Res<'w, Progress>,
     document: Res<'w, Document>,
     lesson_folder: Res<'w, LessonFolder>,
     state: ResMut<'w, UiState>,
     actions: MessageWriter<'w, Action>,
 }
 
-pub fn show(
-    InMut(ui): InMut<Ui>,
-    mut learner: Learner,
-    scene: Res<CurrentScene>,
-    prober: Res<Prober>,
-    steering: Res<Steering>,
-) {
+pub fn show(InMut(ui): InMut<Ui>, mut learner: Learner, scene: Res<CurrentScene>) {
     if scene.lesson == default() {
         return;
     }
-    let step = learner.run.step(&scene).filter(|_| learner.run.begun.is_some());
-    // A value that is only passed on the way, by a drag or by typing, does not count.
-    let is_adjusting =
-        ui.input(|input| input.pointer.any_down()) || ui.ctx().text_edit_focused() || steering.is_active();
-    if let Some(step) = step
-        && !is_adjusting
-        && !learner.run.attempt.outcome.is_final()
-        && is_goal_met(step, &scene, &prober)
-    {
-        learner.run.attempt.outcome = Outcome::Right;
-        learner.run.attempt.has_news = true;
-    }
-
     let is_wide = ui.available_width() >= MIN_WIDTH_FOR_COLUMNS;
-    let is_compact = step.is_some()
+    let is_compact = learner.run.index.is_some()
         && layout::is_upright(ui.ctx())
         && !is_wide
-        && !learner.state.is_folded
+        && !learner.state.is_panel_folded
         && !learner.state.hides_panels;
     let height =
-        if learner.run.is_folded { FOLDED_HEIGHT } else { height_for(ui.available_height(), is_wide, is_compact) };
+        if learner.run.is_dock_folded { FOLDED_HEIGHT } else { height_for(ui.available_height(), is_wide, is_compact) };
     let frame = Frame::new().fill(ui.visuals().panel_fill).inner_margin(MARGIN);
     Panel::bottom("lesson").resizable(false).exact_size(height).frame(frame).show(ui, |ui| {
         widgets::row_from_right(ui, |ui| learner.header(ui, &scene, is_wide));
-        if !learner.run.is_folded {
+        if !learner.run.is_dock_folded {
             ui.style_mut().text_styles.entry(TextStyle::Body).and_modify(|font| font.size = TEXT_SIZE);
             learner.body(ui, &scene, is_wide, is_compact);
         }
     });
-    learner.note_if_solved();
 }
 
 fn height_for(room: f32, is_wide: bool, is_compact: bool) -> f32 {
@@ -107,25 +85,14 @@ pub fn bounded(text: &str) -> &str {
 }
 
 impl Learner<'_> {
-    fn note_if_solved(&mut self) {
-        let Some(index) =
-            self.run.index.filter(|_| self.run.begun.is_some() && self.run.attempt.outcome == Outcome::Right)
-        else {
-            return;
-        };
-        if !self.is_solved(index) {
-            self.progress.lesson_mut(self.document.source()).solved.insert(index);
-        }
-    }
-
     fn is_solved(&self, index: usize) -> bool {
         self.progress.lesson(self.document.source()).is_some_and(|lesson| lesson.solved.contains(&index))
     }
 
     /// Shows, from right to left: the fold button, Next, Previous, the steps and the title.
     fn header(&mut self, ui: &mut Ui, scene: &Scene, is_wide: bool) {
-        let (symbol, key) = if self.run.is_folded { ("+", "show") } else { ("−", "hide") };
-        self.run.is_folded ^= widgets::icon(ui, symbol, key).clicked();
+        let (symbol, key) = if self.run.is_dock_folded { ("+", "show") } else { ("−", "hide") };
+        self.run.is_dock_folded ^= widgets::icon(ui, symbol, key).clicked();
 
         let count = scene.lesson.steps.len();
         let index = self.run.index.unwrap_or(0);
@@ -207,12 +174,12 @@ impl Learner<'_> {
 
         // Where the panel that the step needs is out of sight, a button brings it.
         let needs_panel = step.setup.tab != StepTab::None || matches!(step.goal(), Goal::Keys(_));
-        let is_out_of_sight = self.state.hides_panels || (self.state.is_folded && layout::is_upright(ui.ctx()));
+        let is_out_of_sight = self.state.hides_panels || (self.state.is_panel_folded && layout::is_upright(ui.ctx()));
         let tab: Tab = self.state.tab;
         if needs_panel && is_out_of_sight && ui.button(msg!("lesson-open-tab", tab = tab.label()).to_string()).clicked()
         {
             self.state.hides_panels = false;
-            self.state.is_folded = false;
+            self.state.is_panel_folded = false;
         }
     }
 }

@@ -22,7 +22,7 @@ pub struct GoalKeys {
 
 impl GoalKeys {
     pub fn new(keys: Vec<(Section, String)>, needs_plot: bool) -> Self {
-        // The plot goes on for one frame after the rows, so it stays in sight if there is no room for both.
+        // The panel scrolls to the plot for one frame longer than to the rows, so the plot wins if both do not fit.
         Self { keys, frames_scrolled: 0, frames_for_plot: if needs_plot { SCROLLING_FRAMES + 1 } else { 0 } }
     }
 

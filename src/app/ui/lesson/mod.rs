@@ -1,26 +1,34 @@
 //! Runs the open lesson: it sets each step up, checks its goal, and turns the pages. `dock.rs` shows it.
 
 mod answers;
-pub mod dock;
+mod dock;
 mod goal_keys;
 
+use bevy_egui::egui::Ui;
 pub use goal_keys::GoalKeys;
 
 use super::dispatch::ActionSystems;
 use super::text_editor::TextEditor;
 use super::{Action, Tab, UiState};
-use crate::app::document::{CurrentScene, Document, Editor, LessonFolder, Selection, Text};
+use crate::app::document::{CurrentScene, Document, Edit, Editor, LessonFolder, Selection, Text};
 use crate::app::prelude::*;
 use crate::app::progress::Progress;
 use crate::app::viewport::{Comparison, Prober, Viewport};
+use crate::app::world::Steering;
 use crate::scene::step::{Goal, Setup, StepTab};
 use crate::scene::{Origin, Step};
 
 pub(super) fn plugin(app: &mut App) {
     app.add_plugins((per_scene::<LessonRun>, per_scene::<GoalKeys>));
-    app.add_observer(turn_page);
-    let begin = (choose_step, (set_up_scene, set_up_window).chain().run_if(is_beginning), finish_beginning).chain();
+    app.add_observer(turn_page).add_observer(restart_after_revert);
+    let begin = (choose_step, (set_up_scene, set_up_window).chain().run_if(has_pending_setup), finish_setup).chain();
     app.add_systems(Update, begin.after(ActionSystems::EditScene).in_set(AppSystems::Act));
+}
+
+/// Shows the open lesson, if there is one.
+pub fn show(world: &mut World, ui: &mut Ui) {
+    super::run(world, ui, check_goal);
+    super::run(world, ui, dock::show);
 }
 
 /// A request to go to the next or the previous step. Beyond the first or the last, it opens another lesson.
@@ -36,16 +44,16 @@ pub struct LessonRun {
     /// The index of the step that is shown. It is `None` until the lesson has begun, and in a lesson without steps.
     index: Option<usize>,
     /// The step that was last set up. It is set up again if the author changes how.
-    begun: Option<Beginning>,
+    applied_setup: Option<StepSetup>,
     /// The step that is being set up in this frame.
-    beginning: Option<Beginning>,
+    pending_setup: Option<StepSetup>,
     attempt: Attempt,
-    is_folded: bool,
+    is_dock_folded: bool,
 }
 
 /// All that decides how the scene and the window are set up.
 #[derive(Clone, PartialEq)]
-struct Beginning {
+struct StepSetup {
     index: usize,
     setup: Setup,
     /// While the scene's text is being edited, the step sets no keys, or they would be typed into the lesson for good.
@@ -62,7 +70,7 @@ struct Attempt {
     /// The indices of the wrong choices that have been tried.
     wrong_choices: Vec<usize>,
     /// Whether there is new feedback, which must be scrolled into sight.
-    has_news: bool,
+    has_new_feedback: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -92,7 +100,15 @@ impl LessonRun {
     /// Goes to a step, and starts it afresh even if it is the one that is shown.
     fn go_to(&mut self, index: usize) {
         self.index = Some(index);
-        self.begun = None;
+        self.applied_setup = None;
+        self.attempt = Attempt::default();
+    }
+}
+
+/// Reverting drops the step's own keys too, so the step must be set up again.
+fn restart_after_revert(edit: On<Edit>, mut run: ResMut<LessonRun>) {
+    if *edit == Edit::Revert {
+        run.applied_setup = None;
     }
 }
 
@@ -133,37 +149,37 @@ fn choose_step(
     run.index = Some(index);
 
     let is_editing_text = text_editor.open == Some(Text::Scene);
-    let wanted = Beginning { index, setup: scene.lesson.steps[index].setup.clone(), is_editing_text };
-    if run.begun.as_ref() != Some(&wanted) {
-        run.beginning = Some(wanted);
+    let wanted = StepSetup { index, setup: scene.lesson.steps[index].setup.clone(), is_editing_text };
+    if run.applied_setup.as_ref() != Some(&wanted) {
+        run.pending_setup = Some(wanted);
     }
 }
 
-fn is_beginning(run: Res<LessonRun>) -> bool {
-    run.beginning.is_some()
+fn has_pending_setup(run: Res<LessonRun>) -> bool {
+    run.pending_setup.is_some()
 }
 
-/// Takes back what earlier steps did to the scene, and sets the step's own keys. Unsaved work is kept.
+/// Takes back what the last step did to the scene, and sets this step's own keys. Other unsaved work is kept.
 fn set_up_scene(run: Res<LessonRun>, mut editor: Editor, mut document: ResMut<Document>, mut notices: ResMut<Notices>) {
-    let (Some(beginning), Some(step)) = (&run.beginning, run.step(&editor.scene).cloned()) else { return };
+    let (Some(pending), Some(step)) = (&run.pending_setup, run.step(&editor.scene).cloned()) else { return };
     editor.scene.return_home();
-    let mut fresh =
-        if document.is_dirty(&editor.scene) { Scene::clone(&editor.scene) } else { Scene::clone(&document.saved) };
-    fresh.undo_tasks(document.before_steps());
+    let has_work = document.is_dirty(&editor.scene);
+    let mut fresh = if has_work { Scene::clone(&editor.scene) } else { Scene::clone(&document.saved) };
+    if let Some(last_step) = &document.step {
+        fresh.reset_step_keys(last_step, document.before_steps());
+    }
 
     let mut set_up = fresh.clone();
-    let outcome = if beginning.is_editing_text { Ok(()) } else { set_up.set_up(&step) };
-    let had_history = editor.history.can_undo() || editor.history.can_redo();
+    let outcome = if pending.is_editing_text { Ok(()) } else { set_up.set_up(&step) };
     editor.commit(if outcome.is_ok() { set_up } else { fresh }, None);
-    if !had_history {
-        // The user has done nothing yet, so there is nothing for Undo to take back.
+    if !has_work {
+        // Undo must not take the setup back, which could even solve the step.
         *editor.history = default();
     }
     // A step that did not fit the scene when it was read has a warning already.
-    let is_news = editor.scene.differs_beyond_tasks(&document.saved);
-    notices
-        .set(Activity::BeginningStep, outcome.err().filter(|_| is_news).map(|cause| Diagnostic::from(cause).warning()));
-    document.step = if beginning.is_editing_text { None } else { Some(step) };
+    let problem = outcome.err().filter(|_| has_work).map(|cause| Diagnostic::from(cause).warning());
+    notices.set(Activity::BeginningStep, problem);
+    document.step = if pending.is_editing_text { None } else { Some(step) };
 }
 
 /// Opens the step's tab, and sets its selection, its probe and its split.
@@ -189,7 +205,7 @@ fn set_up_window(
         StepTab::Compare => Tab::Compare,
     };
     // In an upright window, the step's text gets the panel's room until the learner has read it.
-    state.is_folded = true;
+    state.is_panel_folded = true;
     viewport.shows_difference = false;
 
     let probed = scene.object_called(&setup.probe).ok();
@@ -204,18 +220,47 @@ fn set_up_window(
 }
 
 /// Starts a new attempt, and remembers the place.
-fn finish_beginning(
+fn finish_setup(
     mut run: ResMut<LessonRun>,
     scene: Res<CurrentScene>,
     document: Res<Document>,
     mut progress: ResMut<Progress>,
 ) {
-    let Some(beginning) = run.beginning.take() else { return };
+    let Some(pending) = run.pending_setup.take() else { return };
     let lesson = progress.lesson_mut(document.source());
-    lesson.step = beginning.index;
+    lesson.step = pending.index;
     lesson.step_count = scene.lesson.steps.len();
-    run.begun = Some(beginning);
+    run.applied_setup = Some(pending);
     run.attempt = Attempt::default();
+}
+
+/// Checks the goals that need no answer, and remembers each step that has been solved.
+fn check_goal(
+    InMut(ui): InMut<Ui>,
+    mut run: ResMut<LessonRun>,
+    scene: Res<CurrentScene>,
+    document: Res<Document>,
+    prober: Res<Prober>,
+    steering: Res<Steering>,
+    mut progress: ResMut<Progress>,
+) {
+    let (Some(step), Some(StepSetup { index, is_editing_text, .. })) = (run.step(&scene), run.applied_setup.clone())
+    else {
+        return;
+    };
+    // A value that is only passed on the way, by a drag or by typing, does not count. Nor does a scene that is being
+    // edited as text, since that lacks the step's own keys.
+    let is_adjusting =
+        ui.input(|input| input.pointer.any_down()) || ui.ctx().text_edit_focused() || steering.is_active();
+    if !is_adjusting && !is_editing_text && !run.attempt.outcome.is_final() && is_goal_met(step, &scene, &prober) {
+        run.attempt.outcome = Outcome::Right;
+        run.attempt.has_new_feedback = true;
+    }
+
+    let is_recorded = progress.lesson(document.source()).is_some_and(|lesson| lesson.solved.contains(&index));
+    if run.attempt.outcome == Outcome::Right && !is_recorded {
+        progress.lesson_mut(document.source()).solved.insert(index);
+    }
 }
 
 /// Whether the scene or the probe meets the step's goal. The other goals are met by an answer.

@@ -1,6 +1,6 @@
-//! The menu bar above the view: the menus, the three ways on, and the pause button.
+//! The menu bar above the view: the menus, the buttons of the three modes, and the pause button.
 
-mod ways_on;
+mod mode_buttons;
 
 use bevy_egui::egui::{Align, Button, Layout, MenuBar, Response, Ui, WidgetInfo, WidgetType};
 
@@ -34,8 +34,8 @@ pub fn show(world: &mut World, ui: &mut Ui) {
             ui.add_space(14.0);
             buttons
         };
-        menu_buttons.push(ways_on::show(world, ui));
-        widgets::steer_menu_bar(ui.ctx(), &menu_buttons);
+        menu_buttons.push(mode_buttons::show(world, ui));
+        widgets::handle_menu_bar_keys(ui.ctx(), &menu_buttons);
 
         // The button can be left out, because the View menu has it too.
         if ui.available_width() > PAUSE_BUTTON_WIDTH {

@@ -93,7 +93,7 @@ impl Tab {
 /// Shows the row of tabs and, unless the panel is folded, the open one. A round of practice takes the place of both.
 pub fn show(world: &mut World, ui: &mut Ui, is_folded: bool) {
     if world.resource::<Document>().is_practice() {
-        world.resource_mut::<UiState>().is_folded = false;
+        world.resource_mut::<UiState>().is_panel_folded = false;
         return practice::show(world, ui);
     }
     let mut state = world.resource_mut::<UiState>();
@@ -131,7 +131,7 @@ fn tab_buttons(ui: &mut Ui, state: &mut UiState) {
         }
     }
     if can_fold {
-        let (symbol, key) = if state.is_folded { ("▲", "panel-unfold") } else { ("▼", "panel-fold") };
-        state.is_folded ^= widgets::icon(ui, symbol, key).clicked();
+        let (symbol, key) = if state.is_panel_folded { ("▲", "panel-unfold") } else { ("▼", "panel-fold") };
+        state.is_panel_folded ^= widgets::icon(ui, symbol, key).clicked();
     }
 }

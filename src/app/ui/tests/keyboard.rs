@@ -2,7 +2,7 @@
 
 use super::*;
 use crate::app::ui::Tab;
-use crate::app::viewport::StudentPicture;
+use crate::app::viewport::{Renderer, StudentPicture, Viewport};
 
 #[test]
 fn esc_and_text_that_is_no_number_leave_a_value_as_it_was() {
@@ -139,4 +139,16 @@ fn the_menus_work_without_a_pointer() {
     }
     window.until(|window| window.scene().chart.is_some());
     assert!(!egui::Popup::is_any_open(&window.harness.ctx));
+}
+
+#[test]
+fn the_arrows_go_into_a_submenu_and_out_again() {
+    let mut window = TestWindow::room();
+    let [down, left, right] = [Key::ArrowDown, Key::ArrowLeft, Key::ArrowRight];
+    // In the View menu, Show is the fourth item and Renderer is the fifth.
+    for key in [Key::F10, right, right, down, down, down, right, left, down, right, down, Key::Enter] {
+        window.press(Modifiers::NONE, key);
+    }
+    assert_eq!(window.get::<Viewport>().renderer, Renderer::Cpu);
+    assert!(!window.is_dirty() && !egui::Popup::is_any_open(&window.harness.ctx));
 }

@@ -113,6 +113,8 @@ fn a_task_is_not_unsaved_work_a_steps_own_values_are_not_saved_and_the_place_is_
 
     window.type_into(Role::SpinButton, "Shininess", "60");
     assert!(window.shows("Right!") && !window.is_dirty());
+    window.press(Modifiers::COMMAND, Key::S);
+    assert_eq!(file.read_text(999).unwrap(), OWN_LESSON, "the solution is not saved either");
     window.act(Action::New);
     window.until(|window| window.scene().lesson == default());
     window.act(Action::open(file));
@@ -147,4 +149,23 @@ fn the_help_menu_explains_the_symbols() {
     let mut window = TestWindow::room();
     window.click(&["Help", "Symbols"]);
     assert!(window.shows("Halfway between L and V"));
+}
+
+#[test]
+fn neither_undo_nor_revert_nor_the_text_editor_solves_a_step_whose_goal_is_the_files_own_value() {
+    let mut window = TestWindow::open(&builtin::source("lesson-linear"));
+    window.click(&["Step 4"]);
+    for action in [Action::Edit(Edit::Undo), Action::Edit(Edit::Revert), Action::EditText(Text::Scene)] {
+        window.act(action.clone());
+        assert!(!window.shows("Right!"), "{action:?}");
+    }
+}
+
+#[test]
+fn an_authors_edit_of_a_key_that_only_a_later_step_checks_is_work() {
+    let folder = Folder::new();
+    let mut window = TestWindow::open(&folder.write("a.toml", OWN_LESSON));
+    window.type_into(Role::SpinButton, "Shininess", "9");
+    window.click(&["Next"]);
+    assert_eq!(window.scene().materials[0].optics.shininess, 9.0);
 }

@@ -63,12 +63,14 @@ fn a_wrong_answer_is_explained_and_cannot_be_taken_back_by_leaving() {
     window.type_into(Role::TextInput, "Your answer", "0.99");
     assert!(window.shows("Not this time") && window.shows("max(N·L, 0) × kd × Ld"));
 
-    window.click(&["Leave"]);
+    window.click(&["Try another"]);
+    wait_for_round(&mut window);
+    window.click(&["Hint", "Leave"]);
     window.until(|window| window.get::<Document>().target == builtin::source("materials"));
     assert_eq!((phase(&window), window.get::<Comparison>()), (PracticePhase::Off, &Comparison::None));
     window.click(&["Practise"]);
     wait_for_round(&mut window);
-    assert!(window.shows("Round 1, again"));
+    assert!(window.shows("Round 1, again") && window.get::<CurrentRound>().game.has_hint);
 }
 
 #[test]
@@ -106,8 +108,8 @@ fn another_game_is_joined_by_its_code_and_the_first_one_is_kept() {
 
 #[test]
 fn practice_asks_about_unsaved_work_and_leaves_none_of_its_own() {
-    let mut window = TestWindow::room();
-    window.click(&["Flat", "Practise"]);
+    let mut window = TestWindow::open(&builtin::source("lesson-terms"));
+    window.click(&["Outline", "Add…", "Torus", "Practise"]);
     window.click(&[&tr("unsaved-discard")]);
     wait_for_round(&mut window);
     win(&mut window);

@@ -63,7 +63,7 @@ struct Run {
 fn syntax_of(kind: Text) -> Syntax {
     let syntax = Syntax { hyperlinks: [].into(), ..Syntax::default() };
     match kind {
-        // TOML has no block comments. No word can start with a line break, so that stands for none.
+        // TOML has no block comments. The lexer needs delimiters for them, so it gets ones that never match.
         Text::Scene => syntax
             .with_comment("#")
             .with_comment_multiline(["\n\n"; 2])

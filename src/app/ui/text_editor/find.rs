@@ -47,6 +47,7 @@ impl FindBar {
         }
         let all = find_all(text, &self.query);
         let count = all.len().max(1);
+        let was_just_opened = self.wants_focus;
         let before = (self.index, self.query.clone());
         widgets::row_from_right(ui, |ui| self.controls(ui, all.len()));
 
@@ -55,7 +56,7 @@ impl FindBar {
         Matches {
             all: if has_new_query { find_all(text, &self.query) } else { all },
             current_index: self.index,
-            has_moved: has_new_query || before.0 != self.index || self.wants_focus,
+            has_moved: has_new_query || before.0 != self.index || self.wants_focus || was_just_opened,
             is_finished: !self.is_open,
         }
     }

@@ -49,6 +49,8 @@ fn paint_column(painter: &Painter, rect: Rect, name: String, color: Vec3, text_c
     let swatch = body.with_max_x(body.right() - NUMBERS_WIDTH);
     painter.rect(swatch, 3, widgets::color32(color), Stroke::new(1.0, theme::SWATCH_RIM), StrokeKind::Inside);
     for (row, channel) in color.to_array().into_iter().enumerate() {
+        // It is rounded as the formulas' numbers are, so that the two agree.
+        let channel = (channel * 1e3).round() / 1e3;
         let text = if channel.abs() < LARGE_NUMBER { format!("{channel:.3}") } else { format!("{channel:.0}") };
         let y = body.top() + body.height() * (row as f32 + 0.5) / 3.0;
         painter.text(pos2(body.right(), y), Align2::RIGHT_CENTER, text, NUMBER_FONT, text_color);

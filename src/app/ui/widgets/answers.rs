@@ -1,6 +1,7 @@
 //! The controls with which a learner answers a question, in a lesson or in practice.
 
 use bevy_egui::egui::{self, Button, Key, Modifiers, RichText, Stroke, TextEdit, TextWrapMode, Ui};
+use unicode_normalization::UnicodeNormalization;
 
 use super::entry::parse_number;
 use super::shortened;
@@ -55,6 +56,8 @@ pub fn answer_field(ui: &mut Ui, text: &mut String, label: egui::Id) -> bool {
 
 /// Reads an answer as a learner may write it: as a decimal or a fraction, with or without a degree sign.
 pub fn parse_answer(text: &str) -> Option<f32> {
+    // A Chinese input method may type full-width digits.
+    let text = text.nfkc().collect::<String>();
     let text = text.trim().trim_end_matches(['°', '度']).replace('−', "-");
     let (numerator, denominator) = text.split_once('/').unwrap_or((&text, "1"));
     Some((parse_number(numerator)? / parse_number(denominator)?) as f32).filter(|number| number.is_finite())
@@ -66,7 +69,7 @@ mod tests {
 
     #[test]
     fn an_answer_may_be_written_in_the_usual_ways() {
-        for (text, expected) in [(" 0,5 ", Some(0.5)), ("3/8", Some(0.375)), ("47°", Some(47.0)), ("−.5", Some(-0.5))]
+        for (text, expected) in [(" 0,5 ", Some(0.5)), ("3／８", Some(0.375)), ("47°", Some(47.0)), ("−.5", Some(-0.5))]
         {
             assert_eq!(parse_answer(text), expected, "{text}");
         }

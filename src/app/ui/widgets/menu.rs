@@ -30,7 +30,10 @@ pub fn menu_with_button(ui: &mut Ui, button: Button, contents: impl FnOnce(&mut 
 fn submenu(ui: &mut Ui, key: &str, contents: impl FnOnce(&mut Ui)) -> Response {
     let (button, opened) = SubMenuButton::new(tr(key)).ui(ui, |ui| items(ui, contents));
     if opened.is_none() && button.has_focus() && take_key(ui.ctx(), Key::ArrowRight) {
-        MenuState::from_ui(ui, |state, _| state.open_item = Some(SubMenu::id_from_widget_id(button.id)));
+        // egui closes a submenu at once unless it has been shown lately.
+        let id = SubMenu::id_from_widget_id(button.id);
+        MenuState::mark_shown(ui.ctx(), id);
+        MenuState::from_ui(ui, |state, _| state.open_item = Some(id));
     } else if opened.is_some() && take_key(ui.ctx(), Key::ArrowLeft) {
         MenuState::from_ui(ui, |state, _| state.open_item = None);
         button.request_focus();
@@ -119,7 +122,7 @@ fn are_keys_in_use(context: &Context) -> bool {
 
 /// Lets F10 open and close the menu bar, and the left and right arrows go from one of its menus to the next. Call it
 /// after the menus, with their buttons.
-pub fn steer_menu_bar(context: &Context, buttons: &[Response]) {
+pub fn handle_menu_bar_keys(context: &Context, buttons: &[Response]) {
     let menus: Vec<Id> = buttons.iter().map(Popup::default_response_id).collect();
     let Some(open) = menus.iter().position(|menu| Popup::is_id_open(context, *menu)) else {
         let has_dialog = context.memory(|memory| memory.top_modal_layer().is_some());

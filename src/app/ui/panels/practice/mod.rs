@@ -7,7 +7,7 @@ use bevy_egui::egui::{Align, Color32, Frame, Label, Layout, Margin, Panel, RichT
 pub use tasks::closeness_text;
 
 use super::{RIGHT_MARGIN, scrolling};
-use crate::app::practice::{CurrentRound, HandIn, RoundResult};
+use crate::app::practice::{CurrentRound, HandIn, RoundResult, TakeHint};
 use crate::app::prelude::*;
 use crate::app::progress::Progress;
 use crate::app::ui::{Action, run, theme, widgets};
@@ -63,12 +63,7 @@ fn header(InMut(ui): InMut<Ui>, round: Res<CurrentRound>, progress: Res<Progress
 }
 
 /// Offers a hint and a way out while the round is open. Afterwards it says how the round went, and offers the next.
-fn buttons(
-    InMut(ui): InMut<Ui>,
-    mut commands: Commands,
-    mut round: ResMut<CurrentRound>,
-    mut actions: MessageWriter<Action>,
-) {
+fn buttons(InMut(ui): InMut<Ui>, mut commands: Commands, round: Res<CurrentRound>, mut actions: MessageWriter<Action>) {
     ui.spacing_mut().interact_size.y = FOOT_BUTTON_HEIGHT;
     if let Some(result) = &round.result {
         widgets::row_from_right(ui, |ui| {
@@ -82,12 +77,12 @@ fn buttons(
     }
     // These are at the left, so that a double click on the way to the next round does not give that one up.
     ui.horizontal(|ui| {
-        let offers_hint = !round.shows_hint && !matches!(*round.task, Task::NameMistake(_));
+        let offers_hint = !round.game.has_hint && !matches!(*round.task, Task::NameMistake(_));
         if ui.button(tr("answer-reveal")).clicked() {
             commands.trigger(HandIn(Answer::GiveUp));
         }
         if offers_hint && ui.button(tr("practice-hint")).clicked() {
-            round.shows_hint = true;
+            commands.trigger(TakeHint);
         }
     });
 }

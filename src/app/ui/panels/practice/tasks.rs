@@ -44,7 +44,7 @@ fn fit(ui: &mut Ui, fitting: &Fitting, round: &CurrentRound, scene: &mut Scene) 
         let value_of = |knob: &Knob| Some(format!("{} {}", knob.label(), format_number(knob.get(&fitting.target)?)));
         let values: Vec<String> = fitting.knobs.iter().filter_map(value_of).collect();
         ui.label(msg!("practice-solution", values = values.join(&tr("agrees-comma"))).to_string());
-    } else if round.shows_hint
+    } else if round.game.has_hint
         && let Some(hint) = fitting.hint(scene)
     {
         ui.label(hint.to_string());
@@ -132,7 +132,7 @@ fn work_out_pixel(ui: &mut Ui, question: &PixelQuestion, round: &mut CurrentRoun
         return None;
     }
     let answer = pixel_fields(ui, &mut round.typed[..question.channel_count()]);
-    if round.shows_hint {
+    if round.game.has_hint {
         for formula in question.formulas() {
             math::show(ui, &formula, FORMULA_SIZE, ui.visuals().strong_text_color());
         }

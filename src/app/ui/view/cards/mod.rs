@@ -42,8 +42,8 @@ pub fn show_in_panel(world: &mut World, ui: &mut Ui) {
     }
 }
 
-/// Shows the cards that lie over the picture. `has_panel` says whether [`show_in_panel`] has shown the others.
-pub fn show_over_picture(world: &mut World, ui: &mut Ui, has_panel: bool) {
+/// Shows the cards that lie over the picture. `has_shown_cards` says whether [`show_in_panel`] has shown the others.
+pub fn show_over_picture(world: &mut World, ui: &mut Ui, has_shown_cards: bool) {
     let room = ui.max_rect().shrink(GAP);
     let state = world.resource::<UiState>();
     let is_embedded = state.is_embedded;
@@ -56,8 +56,8 @@ pub fn show_over_picture(world: &mut World, ui: &mut Ui, has_panel: bool) {
         });
     }
 
-    let problems = if has_panel { Vec::new() } else { problems::current(world) };
-    let has_offer = !has_panel && world.resource::<Recovery>().offer.is_some();
+    let problems = if has_shown_cards { Vec::new() } else { problems::current(world) };
+    let has_offer = !has_shown_cards && world.resource::<Recovery>().offer.is_some();
     if has_offer || !problems.is_empty() {
         area("messages", Align2::LEFT_BOTTOM, room).show(ui.ctx(), |ui| {
             ui.set_width(room.width().clamp(0.0, MAX_WIDTH));

@@ -46,7 +46,7 @@ pub fn show(ui: &Ui, overlay: &Overlay, scene: &mut Scene, index: usize, selecti
     let is_selected = selection.0 == Some(light.id());
     let point = marker_point(&light.optics, &camera);
     let Some(true_position) = overlay.project(point) else { return };
-    // A light that is out of sight has its marker at the edge, where it can still be dragged.
+    // A light beside the picture has its marker at the edge, where it can still be dragged. One behind the camera has none.
     let margin = EDGE_MARGIN.min(overlay.rect.size().min_elem() / 2.0);
     let position = overlay.rect.shrink(margin).clamp(true_position);
 

@@ -16,6 +16,8 @@ use crate::scene::{Item, Object};
 
 /// The radius of the rings that turn an object.
 const RING_RADIUS: f32 = 64.0;
+/// A ring's dot is on this side, in the camera's axes: toward the viewer and, where that leaves a tie, right and up.
+const DOT_SIDE: Vec3 = Vec3::new(0.2, 0.1, 1.0);
 const RING_SEGMENTS: u32 = 48;
 /// A handle cannot make a scale factor smaller or larger than this. Any factor can still be typed.
 const SCALE_RANGE: std::ops::RangeInclusive<f32> = 0.02..=500.0;
@@ -87,7 +89,7 @@ impl Handles<'_> {
             let ring: Vec<Pos2> = ring.collect();
 
             // The dot is midway between two axes, where no other ring passes, and on the side that faces the viewer.
-            let nearness = |spoke: &Vec3| spoke.dot(self.overlay.lens.axes * Vec3::new(0.2, 0.1, 1.0));
+            let nearness = |spoke: &Vec3| spoke.dot(self.overlay.lens.axes * DOT_SIDE);
             let spokes = (0..4).map(|quarter| spoke(FRAC_PI_4 + FRAC_PI_2 * quarter as f32));
             let spoke = spokes.max_by(|one, other| nearness(one).total_cmp(&nearness(other)))?;
             let dot = self.overlay.project(self.center + spoke)?;
@@ -136,7 +138,12 @@ impl Handles<'_> {
         }
 
         let wanted = (object.scale * doublings.map(f32::exp2) * SCALE_STEPS_PER_UNIT).round() / SCALE_STEPS_PER_UNIT;
-        let is_allowed = |index: usize| doublings[index] == 0.0 || SCALE_RANGE.contains(&wanted[index].abs());
+        let is_allowed = |index: usize| {
+            let (size, doubling) = (wanted[index].abs(), doublings[index]);
+            size > 0.0
+                && (doubling >= 0.0 || size >= *SCALE_RANGE.start())
+                && (doubling <= 0.0 || size <= *SCALE_RANGE.end())
+        };
         let old_scale = object.scale;
         if (0..3).all(is_allowed) {
             object.scale = Vec3::select(doublings.cmpeq(Vec3::ZERO), old_scale, wanted);

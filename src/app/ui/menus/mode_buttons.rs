@@ -1,4 +1,4 @@
-//! The three ways on from the first screen: Learn, Practise, and Check my homework.
+//! The buttons that lead on from the first screen: Learn, Practise, and Check my homework.
 
 use bevy_egui::egui::{Button, Color32, Response, RichText, Stroke, Ui};
 
@@ -9,7 +9,7 @@ use crate::app::ui::actions::{Action, Purpose};
 use crate::app::ui::{Tab, UiState, run, theme, widgets};
 use crate::scene::builtin;
 
-/// How strongly the button of a way that is not taken is tinted.
+/// How strongly the button of a mode that is not active is tinted.
 const TINT: f32 = 0.12;
 
 /// Adds the three buttons, and returns that of Learn, which opens a menu.
@@ -19,22 +19,22 @@ pub fn show(world: &mut World, ui: &mut Ui) -> Response {
     let is_learning = !is_checking && world.resource::<ActiveScene>().scene.lesson != default();
 
     ui.spacing_mut().item_spacing.x = 6.0;
-    let learn = way_button(ui, "way-learn", is_learning);
+    let learn = mode_button(ui, "way-learn", is_learning);
     let learn = widgets::menu_with_button(ui, learn, |ui| run(world, ui, lessons_menu));
-    for (key, is_taken, action) in
+    for (key, is_active, action) in
         [("way-practise", is_practising, Action::Practise(None)), ("way-check", is_checking, Action::CheckHomework)]
     {
-        if widgets::with_help(ui.add(way_button(ui, key, is_taken)), key).clicked() {
+        if widgets::with_help(ui.add(mode_button(ui, key, is_active)), key).clicked() {
             world.write_message(action);
         }
     }
     widgets::with_help(learn, "way-learn")
 }
 
-fn way_button(ui: &Ui, key: &str, is_taken: bool) -> Button<'static> {
+fn mode_button(ui: &Ui, key: &str, is_active: bool) -> Button<'static> {
     let ink = theme::ink(ui, theme::ACCENT);
     let (text_color, fill) =
-        if is_taken { (Color32::BLACK, theme::ACCENT) } else { (ink, theme::ACCENT.gamma_multiply(TINT)) };
+        if is_active { (Color32::BLACK, theme::ACCENT) } else { (ink, theme::ACCENT.gamma_multiply(TINT)) };
     Button::new(RichText::new(tr(key)).color(text_color)).fill(fill).stroke(Stroke::new(1.0, ink))
 }
 
