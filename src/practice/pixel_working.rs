@@ -14,6 +14,15 @@ impl PixelQuestion {
         (self.level >= LEVEL_WITH_HIGHLIGHT).then_some(self.probe.model.specular)
     }
 
+    /// The vectors that the question uses.
+    pub fn vector_symbols(&self) -> &'static [&'static str] {
+        match self.highlight() {
+            None => &["N", "L"],
+            Some(Specular::Phong) => &["N", "L", "V", "R"],
+            Some(_) => &["N", "L", "V", "H"],
+        }
+    }
+
     /// The numbers that the player is given. Each row has a heading, and then equations such as `kd = 0.4`.
     pub fn givens(&self) -> Vec<(String, Vec<String>)> {
         let (Some(surface), Some(material)) = (&self.probe.surface, self.probe.material()) else { return Vec::new() };

@@ -49,7 +49,8 @@ pub(super) fn deal(room: &mut Scene, dice: &mut Dice, level: u32) -> Result<Task
 
     let cone = Cone::of(&target).ok_or_else(|| msg!("own-fault", detail = "the room has no globe"))?;
     Ok(Task::Fit(Fitting {
-        knobs: (0..3).filter(|axis| *axis != Y_AXIS || level >= LEVEL_WITH_HEIGHT).map(Knob::Globe).collect(),
+        // The height has a slider even where it is right from the start, because the keys can change it.
+        knobs: [X_AXIS, Y_AXIS, Z_AXIS].map(Knob::Globe).into(),
         target: target.into(),
         measure: Measure::Shadow(cone),
         tolerance: SHADOW_TOLERANCES[level as usize - 1],

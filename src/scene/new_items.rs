@@ -23,7 +23,12 @@ const STRENGTH_STEPS_PER_UNIT: f32 = 10.0;
 const COLOR_STEPS_PER_UNIT: f32 = 100.0;
 /// A new spot's cone, in degrees from its axis. It is narrow enough for its pool of light to be in view.
 const SPOT_CUTOFF: f32 = 25.0;
-/// With this exponent, a new spot has a third of its strength at the edge of its cone.
+/// Where there is a wall behind the scene, a new spot shines past the middle onto that. This is its direction, to the
+/// right, up and toward the viewer. The wall is far away, so the cone is narrower and the light is stronger.
+const AIM_AT_BACKDROP: Vec3 = Vec3::new(2.0, -3.0, -10.0);
+const SPOT_CUTOFF_ON_BACKDROP: f32 = 12.0;
+const MIN_STRENGTH_ON_BACKDROP: f32 = 0.7;
+/// With this exponent, a new spot has a third of its strength at [`SPOT_CUTOFF`].
 const SPOT_EXPONENT: f32 = 12.0;
 /// A new material is dimmed in a scene that has more ambient light than this, so that it keeps a dark side.
 const USUAL_AMBIENT_LIGHT: f32 = 0.3;
@@ -83,7 +88,14 @@ impl Scene {
             light.optics.spot_cutoff = SPOT_CUTOFF;
             light.optics.spot_exponent = SPOT_EXPONENT;
         }
-        light.optics.diffuse = Vec3::splat(self.spare_light());
+        let mut strength = self.spare_light();
+        // In a room, the spot would light only the object in the middle, and all that showed would be its shadow.
+        if kind.has_cone() && self.walls().iter().any(|wall| wall.is_backdrop(&self.camera)) {
+            light.optics.direction = (self.camera.axes() * AIM_AT_BACKDROP).round();
+            light.optics.spot_cutoff = SPOT_CUTOFF_ON_BACKDROP;
+            strength = strength.max(MIN_STRENGTH_ON_BACKDROP);
+        }
+        light.optics.diffuse = Vec3::splat(strength);
         light.optics.specular = light.optics.diffuse;
         push_as_new(&mut self.lights, light, kind.name())
     }

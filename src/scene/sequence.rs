@@ -41,6 +41,7 @@ pub fn holds_animation(file: &Source) -> bool {
 
 impl FrameSequence {
     /// Plans a single picture.
+    #[cfg(has_command_line)]
     pub fn still(scene: &Arc<Scene>, seconds: f64) -> Self {
         let frame = SequenceFrame { scene: scene.clone(), seconds, caption: String::new() };
         Self { frames: vec![frame], frame_duration: Duration::ZERO }

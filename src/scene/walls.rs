@@ -7,6 +7,8 @@ use crate::optics::{Camera, Ray};
 
 /// A wall is a floor if the cosine between its normal and the camera's `up` is above this, which is about 8°.
 const LEVEL_COSINE: f32 = 0.99;
+/// A wall faces the camera if the cosine between its normal and the camera's axis is above this, which is 60°.
+const FACING_COSINE: f32 = 0.5;
 /// The camera stays above a floor by this share of its distance from the point that it looks at. From any lower, the
 /// floor would be a thin line.
 const FLOOR_CLEARANCE: f32 = 0.06;
@@ -42,6 +44,11 @@ impl Wall {
     /// How far a point is in front of the wall. It is negative behind it.
     pub fn distance_to(self, point: Vec3) -> f32 {
         self.normal.dot(point - self.point)
+    }
+
+    /// Whether the wall stands behind what the camera looks at, and faces the camera.
+    pub fn is_backdrop(self, camera: &Camera) -> bool {
+        self.normal.dot(camera.axes().z_axis) > self.normal.dot(camera.axes().y_axis).abs().max(FACING_COSINE)
     }
 
     /// The parameter t at which a ray meets the wall's front.

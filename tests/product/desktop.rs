@@ -91,13 +91,6 @@ impl Desktop {
         String::from_utf8_lossy(&output.expect("xdotool is installed").stdout).into_owned()
     }
 
-    /// Presses each of these keys, with a pause in which the window can answer it.
-    pub fn press(&self, keys: &str) {
-        for key in keys.split(' ') {
-            self.act(&format!("key {key} sleep 1"));
-        }
-    }
-
     /// Reads rows of the view from Xvfb's framebuffer, whose pixels are four bytes in the order blue, green, red.
     fn rows(&self, first: u32, count: u32) -> RgbImage {
         let file = File::open(&self.screen).unwrap();

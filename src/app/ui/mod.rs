@@ -77,6 +77,8 @@ pub struct UiState {
     hides_panels: bool,
     /// Whether the panel below the picture, in an upright window, shows only its row of tabs.
     is_panel_folded: bool,
+    /// Counts the steps of lessons that have begun. The tabs start from their tops in each.
+    scroll_generation: u64,
     hides_lobe: bool,
     /// Whether a text field had the keyboard in the last frame. The Esc that leaves it must not count as a shortcut.
     was_typing: bool,

@@ -78,3 +78,15 @@ fn chinese_names_show_only_in_chinese_and_follow_a_copy() {
     crate::base::Language::Chinese.set_current();
     assert_eq!(scene.translated_name("globe 2"), "地球仪 2");
 }
+
+#[test]
+fn a_spot_that_is_added_to_the_room_makes_a_pool_of_light_and_no_shadow() {
+    let size = bevy::math::UVec2::new(160, 120);
+    let draw = |scene| crate::cpu::Tracer::new(&crate::testing::assemble(scene, &[]), 0.0, size).picture();
+    let mut scene = crate::testing::built_in("globe-room").file.scene;
+    let before = draw(scene.clone());
+    scene.add_light(crate::optics::lighting::LightKind::Spot);
+    let changes: Vec<i32> =
+        draw(scene).pixels().zip(before.pixels()).map(|(a, b)| i32::from(a[0]) - i32::from(b[0])).collect();
+    assert!(changes.iter().filter(|change| **change > 30).count() > 200 && changes.iter().all(|change| *change >= 0));
+}

@@ -14,6 +14,13 @@ fn rendered(folder: &Path, arguments: &[&str]) -> RgbImage {
     image::open(folder.join("wanted.png")).unwrap().into_rgb8()
 }
 
+/// Presses each of these keys, with a pause in which the window can answer it.
+fn press(desktop: &Desktop, keys: &str) {
+    for key in keys.split(' ') {
+        desktop.act(&format!("key {key} sleep 1"));
+    }
+}
+
 #[test]
 fn keys_play_the_room_and_the_view_is_what_render_draws() {
     let folder = folder();
@@ -44,7 +51,7 @@ fn keys_play_the_room_and_the_view_is_what_render_draws() {
     desktop.act("windowsize WINDOW 1172 656 sleep 1 windowfocus WINDOW");
     until_shown(&desktop, &[]);
     // View, Renderer, CPU.
-    desktop.press("F10 Right Right Down Down Down Down Right Down Return");
+    press(&desktop, "F10 Right Right Down Down Down Down Right Down Return");
     until_shown(&desktop, &["--renderer", "cpu"]);
 
     desktop.act("key ctrl+q");
@@ -67,7 +74,7 @@ fn every_way_of_saving_reaches_the_picture() {
     let until_shown = |level: u8| eventually(|| shown() == [level, 0, 0]);
     until_shown(5);
     // With the panels hidden, a problem shows over the picture.
-    desktop.press("p");
+    press(&desktop, "p");
 
     write("场景.toml", 10);
     until_shown(10);
@@ -196,7 +203,7 @@ fn a_game_shows_both_its_pictures_and_its_place_outlives_the_window() {
     let (desktop, _) = Desktop::open(folder.path(), &["--practice", "mistakes-7"]);
     // The floor is near the foot of both pictures.
     eventually(|| [200, 600].into_iter().all(|x| desktop.pixel(x, 470)[0] > 80));
-    desktop.press("3");
+    press(&desktop, "3");
     let progress = folder.path().join("phong-lab/progress.json");
     eventually(|| fs::read_to_string(&progress).is_ok_and(|text| text.contains("\"wins\": 1")));
 }

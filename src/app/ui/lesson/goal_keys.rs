@@ -7,7 +7,7 @@ use crate::app::ui::theme;
 use crate::scene::Section;
 
 /// A panel scrolls to a marked row in this many frames, since its layout takes a few to settle.
-const SCROLLING_FRAMES: u8 = 3;
+const SCROLLING_FRAMES: u8 = 6;
 /// This much of the panel shows above and below the row, if there is room.
 const SURROUNDINGS: f32 = 30.0;
 
@@ -22,8 +22,8 @@ pub struct GoalKeys {
 
 impl GoalKeys {
     pub fn new(keys: Vec<(Section, String)>, needs_plot: bool) -> Self {
-        // The panel scrolls to the plot for one frame longer than to the rows, so the plot wins if both do not fit.
-        Self { keys, frames_scrolled: 0, frames_for_plot: if needs_plot { SCROLLING_FRAMES + 1 } else { 0 } }
+        // The panel scrolls to the rows for one frame longer than to the plot, so the rows win if both do not fit.
+        Self { keys, frames_scrolled: 0, frames_for_plot: if needs_plot { SCROLLING_FRAMES - 1 } else { 0 } }
     }
 
     /// Scrolls the plot into sight when it is first shown, if the step is about it.

@@ -20,7 +20,7 @@ use crate::scene::{Origin, Step};
 
 pub(super) fn plugin(app: &mut App) {
     app.add_plugins((per_scene::<LessonRun>, per_scene::<GoalKeys>));
-    app.add_observer(turn_page).add_observer(restart_after_revert);
+    app.init_resource::<NextEntry>().add_observer(turn_page).add_observer(restart_after_revert);
     let begin = (choose_step, (set_up_scene, set_up_window).chain().run_if(has_pending_setup), finish_setup).chain();
     app.add_systems(Update, begin.after(ActionSystems::EditScene).in_set(AppSystems::Act));
 }
@@ -50,6 +50,10 @@ pub struct LessonRun {
     attempt: Attempt,
     is_dock_folded: bool,
 }
+
+/// The lesson that Next or Previous is opening, and the step at which to enter it.
+#[derive(Resource, Default)]
+struct NextEntry(Option<(Source, usize)>);
 
 /// All that decides how the scene and the window are set up.
 #[derive(Clone, PartialEq)]
@@ -118,26 +122,32 @@ fn turn_page(
     scene: Res<CurrentScene>,
     document: Res<Document>,
     lesson_folder: Res<LessonFolder>,
+    mut next_entry: ResMut<NextEntry>,
     mut actions: MessageWriter<Action>,
 ) {
     let [previous_lesson, next_lesson] = lesson_folder.neighbours(document.source());
-    let (step, lesson) = match *turn {
-        TurnPage::Forward => (run.index.map(|index| index + 1), next_lesson),
-        TurnPage::Back => (run.index.and_then(|index| index.checked_sub(1)), previous_lesson),
+    let (step, lesson, entry_step) = match *turn {
+        TurnPage::Forward => (run.index.map(|index| index + 1), next_lesson, 0),
+        TurnPage::Back => (run.index.and_then(|index| index.checked_sub(1)), previous_lesson, usize::MAX),
     };
     match step.filter(|index| *index < scene.lesson.steps.len()) {
         Some(index) => run.go_to(index),
-        None => drop(actions.write_batch(lesson.map(Action::open))),
+        None => {
+            next_entry.0 = lesson.clone().map(|lesson| (lesson, entry_step));
+            actions.write_batch(lesson.map(Action::open));
+        }
     }
 }
 
-/// Decides which step is shown, and whether it must be set up. A lesson opens where it was left, unless it is finished.
+/// Decides which step is shown, and whether it must be set up. A lesson that is not reached by turning a page opens
+/// where it was left, unless it is finished.
 fn choose_step(
     mut run: ResMut<LessonRun>,
     scene: Res<CurrentScene>,
     document: Res<Document>,
     progress: Res<Progress>,
     text_editor: Res<TextEditor>,
+    mut next_entry: ResMut<NextEntry>,
 ) {
     let Some(last_index) = scene.lesson.steps.len().checked_sub(1) else {
         run.index = None;
@@ -145,7 +155,8 @@ fn choose_step(
     };
     let left_at =
         || progress.lesson(document.source()).filter(|lesson| !lesson.is_finished()).map_or(0, |lesson| lesson.step);
-    let index = run.index.unwrap_or_else(left_at).min(last_index);
+    let entered_at = || next_entry.0.take().filter(|(lesson, _)| lesson == document.source()).map(|(_, step)| step);
+    let index = run.index.or_else(entered_at).unwrap_or_else(left_at).min(last_index);
     run.index = Some(index);
 
     let is_editing_text = text_editor.open == Some(Text::Scene);
@@ -206,6 +217,7 @@ fn set_up_window(
     };
     // In an upright window, the step's text gets the panel's room until the learner has read it.
     state.is_panel_folded = true;
+    state.scroll_generation += 1;
     viewport.shows_difference = false;
 
     let probed = scene.object_called(&setup.probe).ok();

@@ -1,6 +1,6 @@
 //! The Material tab: the selected material's terms, maps, presets and highlight.
 
-use bevy_egui::egui::{ComboBox, Ui};
+use bevy_egui::egui::{ComboBox, FontId, Popup, Rect, Ui};
 
 use super::{chart, plot, presets, shader};
 use crate::app::document::Selection;
@@ -99,7 +99,7 @@ fn offer_material(ui: &mut Ui, editor: &mut TableEditor, object: Option<usize>) 
 fn main_controls(ui: &mut Ui, editor: &mut TableEditor, index: usize) {
     let section = Section::Material(index);
     let before = editor.scene.materials[index].clone();
-    presets::show_favourites(ui, &mut editor.scene, index);
+    let presets_row = ui.scope(|ui| presets::show_favourites(ui, &mut editor.scene, index)).response.rect;
     ui.add_space(2.0);
 
     fields::only_keys(ui, editor, section, &["texture"]);
@@ -108,7 +108,7 @@ fn main_controls(ui: &mut Ui, editor: &mut TableEditor, index: usize) {
     }
     color_controls(ui, editor, index);
     // The note comes and goes, so it is below the controls, where it moves none of them.
-    ui.scope(|ui| texture_note(ui, &mut editor.scene, index));
+    ui.scope(|ui| texture_note(ui, &mut editor.scene, index, presets_row));
     let numbers = ui.checkbox(&mut editor.settings.color_numbers, tr("color-numbers"));
     widgets::with_help(numbers, "color-numbers");
 }
@@ -138,10 +138,18 @@ fn have_same_hue(one: Vec3, other: Vec3) -> bool {
 }
 
 /// Says why a strong diffuse colour does not show as it was picked, if the material has a texture.
-fn texture_note(ui: &mut Ui, scene: &mut Scene, index: usize) {
+fn texture_note(ui: &mut Ui, scene: &mut Scene, index: usize, presets_row: Rect) {
     let material = &scene.materials[index];
     let diffuse = material.optics.diffuse;
     if material.texture.is_some() && diffuse.min_element() < STRONG_COLOR_SHARE * diffuse.max_element() {
+        // An open colour picker covers the note. So it is also written over the presets, just above the texture's row.
+        if Popup::is_any_open(ui.ctx()) {
+            let font = FontId::proportional(theme::FONT_SIZE);
+            let text =
+                ui.painter().layout(tr("texture-multiplies"), font, theme::ink(ui, theme::ACCENT), presets_row.width());
+            ui.painter().rect_filled(presets_row, 0, ui.visuals().panel_fill);
+            ui.painter().galley(presets_row.min, text, theme::ACCENT);
+        }
         widgets::colored(ui, theme::ACCENT, tr("texture-multiplies"));
         if ui.add(theme::primary(tr("texture-remove"))).clicked() {
             scene.remove_texture(index);

@@ -71,13 +71,14 @@ impl Tab {
     }
 
     fn show_contents(self, world: &mut World, ui: &mut Ui) {
+        let name = (self, world.resource::<UiState>().scroll_generation);
         match self {
-            Self::Material => scrolling(ui, self, |ui| run(world, ui, material::show)),
-            Self::Light => scrolling(ui, self, |ui| run(world, ui, light::show)),
-            Self::Outline => scrolling(ui, self, |ui| run(world, ui, outline::show)),
-            Self::Scene => scrolling(ui, self, |ui| run(world, ui, scene::show)),
-            Self::Compare => scrolling(ui, self, |ui| run(world, ui, compare::show)),
-            Self::Homework => scrolling(ui, self, |ui| {
+            Self::Material => scrolling(ui, name, |ui| run(world, ui, material::show)),
+            Self::Light => scrolling(ui, name, |ui| run(world, ui, light::show)),
+            Self::Outline => scrolling(ui, name, |ui| run(world, ui, outline::show)),
+            Self::Scene => scrolling(ui, name, |ui| run(world, ui, scene::show)),
+            Self::Compare => scrolling(ui, name, |ui| run(world, ui, compare::show)),
+            Self::Homework => scrolling(ui, name, |ui| {
                 run(world, ui, homework::show);
                 run(world, ui, diagnosis::show);
             }),

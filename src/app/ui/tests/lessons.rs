@@ -169,3 +169,16 @@ fn an_authors_edit_of_a_key_that_only_a_later_step_checks_is_work() {
     window.click(&["Next"]);
     assert_eq!(window.scene().materials[0].optics.shininess, 9.0);
 }
+
+#[test]
+fn turning_pages_goes_through_every_step_even_of_a_lesson_that_was_left_midway() {
+    let mut window = TestWindow::open(&builtin::source(builtin::LESSONS[1]));
+    let first_task = window.scene().lesson.steps[0].task.text.clone();
+    window.click(&["Step 3"]);
+    window.act(Action::open(builtin::source(builtin::LESSONS[0])));
+    window.until(|window| window.shows("Step 5"));
+    window.click(&["Step 5", "Next lesson"]);
+    window.until(|window| window.shows(&first_task));
+    window.press(Modifiers::NONE, Key::PageUp);
+    window.until(|window| window.shows("like chalk"));
+}

@@ -7,12 +7,12 @@ use bevy_egui::egui::{Color32, Mesh, Pos2, Shape, Stroke};
 
 use super::LightingVector;
 use super::overlay::Overlay;
-use super::vectors::UNIT_LENGTH;
+use super::vectors::unit_length;
 use crate::cpu::Probe;
 use crate::optics::lighting::{Light, LightModel, Surface, light_terms, mirror_direction, toward_light};
 
-/// The lobe's furthest point is this far from the probed one. That is a little short of the arrow R, which it surrounds.
-const LENGTH: f32 = 0.72 * UNIT_LENGTH;
+/// The lobe's furthest point is this far from the probed one, in lengths of a unit arrow. That is a little short of the arrow R, which it surrounds.
+const LENGTH: f32 = 0.72;
 /// The lobe is a mesh of rings of directions. A line is drawn along every few rings and meridians.
 const RINGS: usize = 24;
 const MERIDIANS: usize = 24;
@@ -97,7 +97,7 @@ pub fn draw(overlay: &Overlay, probe: &Probe) {
     if peak <= 0.0 {
         return;
     }
-    let scale = overlay.scene_length(position, LENGTH) / peak;
+    let scale = overlay.scene_length(position, LENGTH * unit_length(overlay)) / peak;
     let project = |rings: Vec<Vec<Vec3>>, radius: &dyn Fn(Vec3) -> f32| -> Option<Vec<Vec<Pos2>>> {
         let on_screen = |direction: &Vec3| overlay.project(position + direction * radius(*direction) * scale);
         rings.iter().map(|ring| ring.iter().map(on_screen).collect()).collect()

@@ -24,7 +24,11 @@ pub fn show(_: InMut<Ui>, overlay: Res<Overlay>, round: Option<Res<CurrentRound>
             overlay.painter.add(Shape::line(outline.clone(), Stroke::new(4.5, theme::LINE_RIM)));
             overlay.painter.extend(Shape::dashed_line(&outline, Stroke::new(2.5, color), DASH_LENGTH, DASH_GAP));
         }
-        Task::WorkOutPixel(question) => vectors::draw(&overlay, overlay.rect.center(), question.probe.surface.as_ref()),
+        Task::WorkOutPixel(question) => {
+            if let Some(surface) = &question.probe.surface {
+                vectors::draw_only(&overlay, overlay.rect.center(), surface, question.vector_symbols());
+            }
+        }
         Task::NameMistake(_) => {}
     }
 

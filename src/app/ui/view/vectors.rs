@@ -13,6 +13,8 @@ use crate::cpu::ProbedSurface;
 
 /// The length on the screen of a unit vector that is not foreshortened.
 pub const UNIT_LENGTH: f32 = 110.0;
+/// In a low picture, a unit vector is no longer than this share of its height, so that the arrows' labels stay inside.
+const MAX_UNIT_SHARE: f32 = 0.26;
 /// An arrow that looks no longer than this points at the viewer, as V does. It gets only its label.
 const MAX_HEAD_ON_LENGTH: f32 = 8.0;
 /// An arrow starts this far from the probed position, outside the ring.
@@ -63,6 +65,23 @@ pub fn draw(overlay: &Overlay, position: Pos2, surface: Option<&ProbedSurface>) 
         rays::draw_shadow_rays(overlay, surface, position);
         draw_arrows(overlay, position, arrows_of(overlay, surface));
     }
+    draw_ring(overlay, position);
+}
+
+/// Draws the ring, and only the vectors that have these symbols.
+pub fn draw_only(overlay: &Overlay, position: Pos2, surface: &ProbedSurface, symbols: &[&str]) {
+    let mut arrows = arrows_of(overlay, surface);
+    arrows.retain(|arrow| symbols.contains(&arrow.label.as_str()));
+    draw_arrows(overlay, position, arrows);
+    draw_ring(overlay, position);
+}
+
+/// The length on the screen of a unit vector in this picture.
+pub fn unit_length(overlay: &Overlay) -> f32 {
+    UNIT_LENGTH.min(MAX_UNIT_SHARE * overlay.rect.height())
+}
+
+fn draw_ring(overlay: &Overlay, position: Pos2) {
     overlay.painter.circle_stroke(position, 5.0, Stroke::new(3.5, theme::MARKER_RIM));
     overlay.painter.circle_stroke(position, 5.5, Stroke::new(1.5, Color32::WHITE));
 }
@@ -82,7 +101,7 @@ impl Arrow {
 
 /// Projects the surface's vectors. Each kind has its own length, so that none hides another that points the same way.
 fn arrows_of(overlay: &Overlay, surface: &ProbedSurface) -> Vec<Arrow> {
-    let unit_length = overlay.scene_length(surface.point, UNIT_LENGTH);
+    let unit_length = overlay.scene_length(surface.point, unit_length(overlay));
     let mut arrows = Vec::new();
     let mut add = |kind: LightingVector, suffix: &str, vector: Vec3| {
         if let Some(tip) = overlay.project(surface.point + vector * unit_length) {
