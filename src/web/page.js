@@ -183,6 +183,16 @@ async function start() {
   for (const type of ["dragover", "drop"]) {
     addEventListener(type, (event) => event.preventDefault());
   }
+  // The window asks for its canvas to fill the screen. The whole page must do that, or the hidden field could not take
+  // the keyboard. The window then never finds itself full, and so it asks in the same way to leave. An iPhone cannot
+  // do either.
+  canvas.requestFullscreen = async () => {
+    if (document.fullscreenElement) {
+      await document.exitFullscreen();
+    } else if (document.fullscreenEnabled) {
+      await document.documentElement.requestFullscreen();
+    }
+  };
   // Only secure pages have a clipboard. On others, the visitor copies the text from a prompt.
   if (!navigator.clipboard) {
     /** @param {string} text */

@@ -245,6 +245,12 @@ class Page(unittest.TestCase):
         tab.give({"a.obj": b"v -2 -2 0\nv 2 -2 0\nv 0 2 0\nf 1 2 3\n"})
         tab.until(lambda: tab.pixel(400, 300) == RED and "ball.toml" in tab.page.title())
 
+    def test_the_view_menu_enters_and_leaves_full_screen(self):
+        tab = self.tab("?scene=blank")
+        for filling in ("HTML", None):
+            tab.click(VIEW_MENU, (170, 190))
+            tab.until(lambda filling=filling: tab.page.evaluate("document.fullscreenElement?.tagName") == filling)
+
     def progress(self, tab: Tab) -> dict:
         stored = tab.page.evaluate("Object.entries(localStorage).find(([key]) => key.endsWith('progress.json'))")
         return json.loads(stored[1]) if stored else {"lessons": {}, "games": []}
@@ -278,7 +284,7 @@ class Page(unittest.TestCase):
         tab = self.tab("?practice=mistakes-7", size=PHONE, has_touch=True, is_mobile=True)
         tab.until(lambda: self.progress(tab)["games"] and tab.pixel(290, 225)[0] > 60)
         # The third choice is the right one, as in the desktop's test of this game.
-        tab.page.touchscreen.tap(80, 536)
+        tab.page.touchscreen.tap(80, 557)
         tab.until(lambda: self.progress(tab)["games"][-1]["wins"] == 1)
 
     def test_the_browsers_own_shortcuts_are_left_alone(self):

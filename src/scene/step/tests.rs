@@ -23,7 +23,7 @@ fn a_condition_takes_a_value_a_range_or_one_number_of_a_vector() {
         ("object.ball.position.y=2..2.5", true),
         ("object.ball.scale.z=1..1", true),
         ("object.ball.position.z=3", true),
-        ("object.ball.name=a..b", false),
+        ("object.0.name=a..b", false),
         ("object.ball.visible=false", false),
         ("lighting.shading=Per-Pixel", true),
         ("lighting.sliders.x=0..", false),

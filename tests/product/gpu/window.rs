@@ -194,6 +194,8 @@ fn the_window_exports_the_sweep_that_render_draws_and_then_shows_its_own_scene_a
     let frames_of_window = frames(&exported);
     assert!(frames_of_window.len() == 12 && frames_of_window[0].height() > 480);
     assert!(frames_of_window == frames(&folder.path().join("render.gif")));
+    // The screen shows the pointer too, so that must be out of the view.
+    desktop.act("mousemove 1300 700");
     eventually(|| desktop.view() == own_picture);
 }
 

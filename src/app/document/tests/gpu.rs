@@ -51,6 +51,6 @@ fn a_shader_reloads_and_a_broken_one_keeps_the_picture() {
     window.update_until(|window| window.middle_pixel() == [255, 0, 255]);
 
     folder.write("l.wgsl", pink.replace("vec3f(1.0, 0.0, 1.0)", "1.0"));
-    window.update_until(|window| window.problems() == ["wgsl-return"]);
+    window.update_until(|window| window.problems() == ["wgsl-wrong-type"]);
     assert_eq!(window.middle_pixel(), [255, 0, 255]);
 }

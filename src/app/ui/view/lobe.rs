@@ -22,9 +22,9 @@ const MERIDIANS_PER_LINE: usize = 3;
 const FAINTEST_SHARE: f32 = 0.03;
 /// The bulge's end is searched for in this many steps over a right angle.
 const SEARCH_STEPS: u32 = 180;
-const FILL_OPACITY: f32 = 0.1;
-const DOME_LINE_OPACITY: f32 = 0.3;
-const BULGE_LINE_OPACITY: f32 = 0.75;
+const FILL_OPACITY: f32 = 0.16;
+const DOME_LINE_OPACITY: f32 = 0.55;
+const BULGE_LINE_OPACITY: f32 = 0.9;
 
 /// How one light is reflected at one point.
 struct Reflection {
@@ -129,7 +129,7 @@ fn draw_surface(overlay: &Overlay, rings: &[Vec<Pos2>], color: Color32, line_opa
     }
     overlay.painter.add(mesh);
 
-    let stroke = Stroke::new(0.8, color.gamma_multiply(line_opacity));
+    let stroke = Stroke::new(1.0, color.gamma_multiply(line_opacity));
     let meridians =
         (0..MERIDIANS).step_by(MERIDIANS_PER_LINE).map(|index| rings.iter().map(|ring| ring[index]).collect());
     for line in rings.iter().step_by(RINGS_PER_LINE).skip(1).cloned().chain(meridians) {

@@ -8,12 +8,15 @@ use bevy_egui::egui::{
     Button, Context, FocusDirection, Id, Key, Modifiers, Popup, Response, ScrollArea, Ui, WidgetRect, vec2,
 };
 
+use crate::app::ui::theme;
 use crate::base::tr;
 
 const MENU_ITEM_HEIGHT: f32 = 26.0;
 const MIN_MENU_WIDTH: f32 = 150.0;
 /// A menu leaves this much of the window's height free, and scrolls if it is longer.
 const HEIGHT_AROUND_MENU: f32 = 52.0;
+/// The name under which egui's memory keeps the id of the button whose submenu has just closed.
+const ITEM_TO_RETURN_TO: &str = "menu item to return to";
 const ARROW_KEYS: [Key; 4] = [Key::ArrowUp, Key::ArrowDown, Key::ArrowLeft, Key::ArrowRight];
 
 /// Adds a button that opens a menu. Inside a menu, it opens a submenu.
@@ -36,7 +39,8 @@ fn submenu(ui: &mut Ui, key: &str, contents: impl FnOnce(&mut Ui)) -> Response {
         MenuState::from_ui(ui, |state, _| state.open_item = Some(id));
     } else if opened.is_some() && take_key(ui.ctx(), Key::ArrowLeft) {
         MenuState::from_ui(ui, |state, _| state.open_item = None);
-        button.request_focus();
+        // The button cannot take the focus until the submenu has stopped being modal, a frame from now.
+        ui.data_mut(|data| data.insert_temp(Id::new(ITEM_TO_RETURN_TO), button.id));
     }
     button
 }
@@ -77,7 +81,8 @@ fn focused_item(ui: &Ui) -> Option<Response> {
     (focused.layer_id == ui.layer_id()).then_some(focused)
 }
 
-/// Moves the focus down by `step` items, round from the last to the first. If no item has it, the first one gets it.
+/// Moves the focus down by `step` items, round from the last to the first. If no item has it, it goes to the
+/// one whose submenu has just closed, or else to the first.
 fn move_focus(ui: &Ui, step: i32) {
     ui.memory_mut(|memory| memory.set_modal_layer(ui.layer_id()));
     // egui has a widget for the whole menu too, which is higher than any item.
@@ -90,8 +95,21 @@ fn move_focus(ui: &Ui, step: i32) {
 
     let focused = ui.memory(|memory| memory.focused());
     let current = items.iter().position(|item| Some(item.id) == focused);
-    let index = current.map_or(0, |current| (current as i32 + step).rem_euclid(items.len() as i32) as usize);
-    if let Some(item) = items.get(index).filter(|_| current != Some(index)) {
+    let index = match current {
+        Some(current) => (current as i32 + step).rem_euclid(items.len() as i32) as usize,
+        None if ui.memory(|memory| memory.top_modal_layer()) != Some(ui.layer_id()) => {
+            return ui.ctx().request_repaint();
+        }
+        None => {
+            let returned_to: Option<Id> = ui.data(|data| data.get_temp(Id::new(ITEM_TO_RETURN_TO)));
+            ui.data_mut(|data| data.remove::<Id>(Id::new(ITEM_TO_RETURN_TO)));
+            items.iter().position(|item| Some(item.id) == returned_to).unwrap_or(0)
+        }
+    };
+    let Some(item) = items.get(index) else { return };
+    // A checkbox or a radio button hardly shows the focus by itself.
+    theme::outline(ui, item.rect);
+    if current != Some(index) {
         ui.memory_mut(|memory| memory.request_focus(item.id));
         ui.scroll_to_rect(item.rect, None);
         ui.ctx().request_repaint();
