@@ -51,23 +51,25 @@ fn practice_query(round: &CurrentRound) -> String {
 fn share(_: On<ShareLink>, mut commands: Commands, round: Option<Res<CurrentRound>>) {
     match round {
         Some(round) => drop(commands.write_message(OpenDialog::GameLink(page::link(&practice_query(&round))))),
-        None => commands.run_system_cached(share_scene),
+        None => commands.run_system_cached(scene_to_share.pipe(share_scene)),
     }
+}
+
+/// The scene as a link should hold it, which is without what the open step of a lesson has set.
+fn scene_to_share(document: Res<Document>, assets: Res<SceneAssets>, active: Res<ActiveScene>) -> ResolvedScene {
+    ResolvedScene::new(document.without_step_setup(&active.scene), &assets, Some(&active))
 }
 
 /// Makes a link to the scene, with its probe and its spin, and opens the dialog that shows the link.
 fn share_scene(
-    document: Res<Document>,
-    assets: Res<SceneAssets>,
-    active: Res<ActiveScene>,
+    In(resolved): In<ResolvedScene>,
     spin: Res<Spin>,
     prober: Res<Prober>,
     viewport: Res<Viewport>,
     mut notices: ResMut<Notices>,
     mut dialogs: MessageWriter<OpenDialog>,
 ) {
-    let (mut link, left_out) =
-        Link::to_scene(&ResolvedScene::new(document.without_step_setup(&active.scene), &assets, Some(&active)));
+    let (mut link, left_out) = Link::to_scene(&resolved);
     if prober.probe.as_ref().is_some_and(|probe| !probe.is_hidden) {
         let place = prober.place.clamp(Vec2::ZERO, Vec2::ONE);
         let aspect_ratio = viewport.size.x as f32 / viewport.size.y.max(1) as f32;

@@ -34,7 +34,7 @@ def main() -> None:
             tab = Tab(launch(playwright))
             start = time.monotonic()
             tab.open(lab)
-            tab.until(lambda tab=tab: tab.pixel(365, 305)[2] > 60)
+            tab.until(lambda tab=tab: tab.pixel(400, 550)[0] > 100)
             starts.append(time.monotonic() - start)
             fetched = sum(map(packed_size, set(tab.requests)))
             frames.append(statistics.median(tab.page.evaluate(GAPS, 3)))

@@ -62,7 +62,8 @@ class Page(unittest.TestCase):
 
     def test_the_room_shows_within_nine_megabytes_and_the_keys_move_its_globe(self):
         tab = self.tab()
-        is_globe = lambda x: tab.pixels()[300:360, x, 2].max() > 150
+        # Only the oceans are bluer than they are red, even at night.
+        is_globe = lambda x: (tab.pixels()[300:360, x] @ [-1, 0, 1]).max() > 30
         tab.until(lambda: is_globe(365))
         self.assertLess(sum(map(packed_size, set(tab.requests))), 9e6)
         self.assertFalse(is_globe(150))
@@ -282,10 +283,10 @@ class Page(unittest.TestCase):
 
     def test_a_phone_wins_a_round_by_touch_as_the_desktop_deals_it(self):
         tab = self.tab("?practice=mistakes-7", size=PHONE, has_touch=True, is_mobile=True)
-        tab.until(lambda: self.progress(tab)["games"] and tab.pixel(290, 225)[0] > 60)
+        tab.until(lambda: tab.pixel(290, 225)[0] > 60)
         # The third choice is the right one, as in the desktop's test of this game.
         tab.page.touchscreen.tap(80, 557)
-        tab.until(lambda: self.progress(tab)["games"][-1]["wins"] == 1)
+        tab.until(lambda: [game["wins"] for game in self.progress(tab)["games"]] == [1])
 
     def test_the_browsers_own_shortcuts_are_left_alone(self):
         tab = self.ball()
