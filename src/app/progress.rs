@@ -121,7 +121,9 @@ impl Progress {
 }
 
 fn save_changes(mut progress: ResMut<Progress>, mut notices: ResMut<Notices>, mut last_saved: Local<Option<Progress>>) {
-    if last_saved.as_ref().is_some_and(|saved| *saved != *progress) {
+    // A game that a link or a flag starts has changed the progress before this first runs.
+    let saved = last_saved.take().or_else(|| Progress::read(progress.file.clone()?).ok());
+    if saved.is_some_and(|saved| saved != *progress) {
         notices.set(Activity::KeepingProgress, progress.save().err().map(Diagnostic::warning));
     }
     *last_saved = Some(progress.clone());

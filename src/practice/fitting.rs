@@ -26,7 +26,7 @@ pub struct Fitting {
 /// What the player's scene is measured against.
 pub(super) enum Measure {
     Picture { target_pixels: RgbImage, assets: AssetCache },
-    Shadow(Cone),
+    Shadow { cone: Cone, outline: Vec<Vec3> },
 }
 
 impl Fitting {
@@ -34,14 +34,16 @@ impl Fitting {
     pub fn target_picture(&self) -> Option<&Arc<Scene>> {
         match self.measure {
             Measure::Picture { .. } => Some(&self.target),
-            Measure::Shadow(_) => None,
+            Measure::Shadow { .. } => None,
         }
     }
 
     /// The closed line that the shadow must fill, on the floor and the walls. A picture round has none.
-    pub fn outline(&self) -> Vec<Vec3> {
-        let Measure::Shadow(cone) = self.measure else { return Vec::new() };
-        cone.outline_on(&self.target.walls())
+    pub fn outline(&self) -> &[Vec3] {
+        match &self.measure {
+            Measure::Picture { .. } => &[],
+            Measure::Shadow { outline, .. } => outline,
+        }
     }
 
     /// How close a scene is to the target. It is 1 for no error, [`WINNING_CLOSENESS`] for an error of just the
@@ -51,7 +53,9 @@ impl Fitting {
             Measure::Picture { target_pixels, assets } => {
                 picture_error(&measured_picture(scene, assets), target_pixels)
             }
-            Measure::Shadow(target) => Cone::of(scene).map_or(f32::INFINITY, |cone| cone.error_from(*target)),
+            Measure::Shadow { cone: target, .. } => {
+                Cone::of(scene).map_or(f32::INFINITY, |cone| cone.error_from(*target))
+            }
         };
         (1.0 + error / self.tolerance * (WINNING_CLOSENESS.recip() - 1.0)).recip()
     }

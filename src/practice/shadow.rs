@@ -9,7 +9,7 @@ use super::knob::{X_AXIS, Y_AXIS, Z_AXIS};
 use super::{Dice, Fitting, Knob, Task};
 use crate::base::{Result, msg};
 use crate::optics::Ray;
-use crate::scene::walls::Wall;
+use crate::scene::walls::{Wall, nearest_hit};
 use crate::scene::{Scene, ShapeKeys};
 
 /// The largest [`Cone::error_from`] that wins, at each level.
@@ -51,8 +51,8 @@ pub(super) fn deal(room: &mut Scene, dice: &mut Dice, level: u32) -> Result<Task
     Ok(Task::Fit(Fitting {
         // The height has a slider even where it is right from the start, because the keys can change it.
         knobs: [X_AXIS, Y_AXIS, Z_AXIS].map(Knob::Globe).into(),
+        measure: Measure::Shadow { cone, outline: cone.outline_on(&target.walls()) },
         target: target.into(),
-        measure: Measure::Shadow(cone),
         tolerance: SHADOW_TOLERANCES[level as usize - 1],
     }))
 }
@@ -76,13 +76,12 @@ impl Cone {
     }
 
     /// The closed line in which the cone meets the nearest walls.
-    pub fn outline_on(self, walls: &[Wall]) -> Vec<Vec3> {
+    fn outline_on(self, walls: &[Wall]) -> Vec<Vec3> {
         let (first, second) = self.axis.any_orthonormal_pair();
         let edge_point = |index: u32| {
             let turn = TAU * index as f32 / OUTLINE_POINTS as f32;
             let direction = self.axis + (first * turn.cos() + second * turn.sin()) * self.half_angle.tan();
-            let ray = Ray { origin: self.apex, direction };
-            Some(ray.at(walls.iter().filter_map(|wall| wall.hit_by(ray)).reduce(f32::min)?))
+            nearest_hit(walls, Ray { origin: self.apex, direction })
         };
         (0..=OUTLINE_POINTS).filter_map(edge_point).collect()
     }

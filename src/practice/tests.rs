@@ -99,7 +99,7 @@ fn the_outline_is_the_edge_of_the_shadow_that_is_drawn_and_the_keys_can_reach_it
 
         let tracer = Tracer::new(&resolved, 0.0, size);
         let light = fitting.target.lights[0].optics.position;
-        for point in fitting.outline() {
+        for &point in fitting.outline() {
             let position = tracer.lens.project(point).unwrap();
             assert!(
                 position.min_element() > 0.0 && position.cmplt(size.as_vec2()).all(),

@@ -7,7 +7,7 @@ use image::{ImageFormat, RgbImage, imageops};
 
 use super::picture_file::{format_for, write_animation, write_picture};
 use super::{Scene, sweep::Sweep};
-use crate::base::{Diagnostic, Result, Source, limits, msg};
+use crate::base::{Diagnostic, Message, Result, Source, limits, msg};
 
 /// How long an animation of a sweep shows each picture.
 const SWEEP_FRAME_DURATION: Duration = Duration::from_millis(250);
@@ -89,8 +89,13 @@ impl FrameSequence {
 
     /// Fails if the pictures together would have too many pixels at this size.
     pub fn check_size(&self, size: UVec2, output: &Source) -> Result<()> {
-        if self.frames.len() as u64 * size.as_u64vec2().element_product() > limits::FRAME_PIXELS {
-            return Err(Diagnostic::new(output, msg!("too-many-pixels", limit = limits::FRAME_PIXELS)));
+        Self::check_pixels(self.frames.len() as u32, size).map_err(|cause| Diagnostic::new(output, cause))
+    }
+
+    /// The same check, for a sequence that has not been made yet.
+    pub fn check_pixels(frame_count: u32, size: UVec2) -> Result<(), Message> {
+        if u64::from(frame_count) * size.as_u64vec2().element_product() > limits::FRAME_PIXELS {
+            return Err(msg!("too-many-pixels", limit = limits::FRAME_PIXELS));
         }
         Ok(())
     }

@@ -58,6 +58,12 @@ impl Wall {
     }
 }
 
+/// The first point at which a ray meets the front of one of these walls.
+pub fn nearest_hit(walls: &[Wall], ray: Ray) -> Option<Vec3> {
+    let distances = walls.iter().filter_map(|wall| wall.hit_by(ray));
+    distances.filter(|distance| *distance > 0.0).reduce(f32::min).map(|distance| ray.at(distance))
+}
+
 impl Scene {
     pub fn walls(&self) -> Vec<Wall> {
         self.objects.iter().filter_map(|object| Wall::of(object, &self.camera)).collect()

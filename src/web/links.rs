@@ -16,7 +16,8 @@ use crate::scene::link::Link;
 use crate::scene::{ResolvedScene, builtin};
 
 pub fn plugin(app: &mut App) {
-    app.add_systems(Last, keep_place.run_if(not(resource_exists::<Address>)));
+    let may_have_moved = resource_changed::<Document>.or_eager(resource_changed_or_removed::<CurrentRound>);
+    app.add_systems(Last, keep_place.run_if(not(resource_exists::<Address>).and_then(may_have_moved)));
     app.add_observer(share);
 }
 

@@ -6,11 +6,11 @@ use super::actions::{Action, Purpose};
 use super::{ActiveDialog, Tab, UiState};
 use crate::app::document::{CurrentScene, Edit, Selection};
 use crate::app::prelude::*;
+use crate::app::ui::widgets::ARROW_KEYS;
 use crate::base::CAPABILITIES;
 use crate::scene::Section;
 
 const COMMAND_SHIFT: Modifiers = Modifiers::COMMAND.plus(Modifiers::SHIFT);
-const ARROW_KEYS: [Key; 4] = [Key::ArrowLeft, Key::ArrowRight, Key::ArrowUp, Key::ArrowDown];
 
 /// Where two shortcuts share a key, the one with more modifiers comes first.
 static SHORTCUTS: [Shortcut; 21] = [

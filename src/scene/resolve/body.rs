@@ -49,6 +49,11 @@ impl Body {
         Affine3A::from_scale_rotation_translation(self.scale, self.rotation * turn, self.position) * self.fit
     }
 
+    /// The middle of its bounding box, in world space, before it spins.
+    pub fn center(&self) -> Vec3 {
+        self.world_from_mesh(0.0).transform_point3(self.bounds().center())
+    }
+
     /// The bounding box of its meshes, in their own space.
     pub fn bounds(&self) -> Bounds {
         self.parts.iter().map(|part| part.mesh.bounds).fold(Bounds::EMPTY, Bounds::union)

@@ -10,7 +10,7 @@ use crate::app::ui::actions::{Action, Purpose};
 use crate::app::ui::export::{FigurePlan, Series};
 use crate::app::ui::{fields, theme, widgets};
 use crate::base::limits;
-use crate::scene::sequence::{SPIN_FRAMES_IN_ANIMATION, SPIN_FRAMES_IN_STRIP};
+use crate::scene::sequence::{FrameSequence, SPIN_FRAMES_IN_ANIMATION, SPIN_FRAMES_IN_STRIP};
 use crate::scene::sweep::Sweep;
 
 /// The width, in pixels, that is first offered for a single picture, and for each picture of a series.
@@ -74,12 +74,12 @@ impl FigureForm {
             widgets::with_help(ui.checkbox(&mut self.has_equation, tr("figure-equation")), "figure-equation");
         });
 
-        let is_too_large =
-            u64::from(self.picture_count) * self.size.as_u64vec2().element_product() > limits::FRAME_PIXELS;
-        if is_too_large {
-            widgets::warning(ui, msg!("too-many-pixels", limit = limits::FRAME_PIXELS).to_string());
+        let size_check = FrameSequence::check_pixels(self.picture_count, self.size);
+        if let Err(problem) = &size_check {
+            widgets::warning(ui, problem.to_string());
         }
-        let export = |ui: &mut Ui| !is_too_large && buttons::default_button(ui, theme::primary(tr("figure-export")));
+        let export =
+            |ui: &mut Ui| size_check.is_ok() && buttons::default_button(ui, theme::primary(tr("figure-export")));
         buttons::row(ui, "cancel", export).then(|| Action::ChooseFile(Purpose::Figure(Box::new(self.plan()))))
     }
 

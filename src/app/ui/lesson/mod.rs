@@ -10,11 +10,10 @@ pub use goal_keys::GoalKeys;
 use super::dispatch::ActionSystems;
 use super::text_editor::TextEditor;
 use super::{Action, Tab, UiState};
-use crate::app::document::{CurrentScene, Document, Edit, Editor, LessonFolder, Selection, Text};
+use crate::app::document::{CurrentScene, Document, Edit, Editor, History, LessonFolder, Selection, Text};
 use crate::app::prelude::*;
 use crate::app::progress::Progress;
 use crate::app::viewport::{Comparison, Prober, Viewport};
-use crate::app::world::Steering;
 use crate::scene::step::{Goal, Setup, StepTab};
 use crate::scene::{Origin, Step};
 
@@ -221,9 +220,7 @@ fn set_up_window(
     viewport.shows_difference = false;
 
     let probed = scene.object_called(&setup.probe).ok();
-    let center = probed
-        .and_then(|id| active.body(id))
-        .map(|body| body.world_from_mesh(0.0).transform_point3(body.bounds().center()));
+    let center = probed.and_then(|id| active.body(id)).map(|body| body.center());
     commands
         .insert_resource(center.map_or_else(Prober::default, |center| Prober::at_point(center + setup.probe_offset)));
     commands.insert_resource(Selection(scene.item_at(&setup.select).ok().or(probed)));
@@ -253,7 +250,7 @@ fn check_goal(
     scene: Res<CurrentScene>,
     document: Res<Document>,
     prober: Res<Prober>,
-    steering: Res<Steering>,
+    history: Res<History>,
     mut progress: ResMut<Progress>,
 ) {
     let (Some(step), Some(StepSetup { index, is_editing_text, .. })) = (run.step(&scene), run.applied_setup.clone())
@@ -262,8 +259,8 @@ fn check_goal(
     };
     // A value that is only passed on the way, by a drag or by typing, does not count. Nor does a scene that is being
     // edited as text, since that lacks the step's own keys.
-    let is_adjusting =
-        ui.input(|input| input.pointer.any_down()) || ui.ctx().text_edit_focused() || steering.is_active();
+    let is_dragging_probe = ui.input(|input| input.pointer.any_down());
+    let is_adjusting = history.is_in_gesture() || is_dragging_probe;
     if !is_adjusting && !is_editing_text && !run.attempt.outcome.is_final() && is_goal_met(step, &scene, &prober) {
         run.attempt.outcome = Outcome::Right;
         run.attempt.has_new_feedback = true;

@@ -19,7 +19,7 @@ fn drag_handle(window: &mut TestWindow, name: &str, by: Vec2) {
 
 fn center_of(window: &TestWindow, object: &str) -> Vec3 {
     let body = window.get::<ActiveScene>().body(window.scene().object_called(object).unwrap()).unwrap();
-    body.world_from_mesh(0.0).transform_point3(body.bounds().center())
+    body.center()
 }
 
 #[test]

@@ -19,7 +19,7 @@ pub fn show(_: InMut<Ui>, overlay: Res<Overlay>, round: Option<Res<CurrentRound>
     let is_won = round.result.as_ref().is_some_and(|result| result.points.is_some());
     match &*round.task {
         Task::Fit(fitting) => {
-            let outline: Vec<Pos2> = fitting.outline().into_iter().filter_map(|point| overlay.project(point)).collect();
+            let outline: Vec<Pos2> = fitting.outline().iter().filter_map(|point| overlay.project(*point)).collect();
             let color = if is_won { theme::GOOD } else { theme::ACCENT };
             overlay.painter.add(Shape::line(outline.clone(), Stroke::new(4.5, theme::LINE_RIM)));
             overlay.painter.extend(Shape::dashed_line(&outline, Stroke::new(2.5, color), DASH_LENGTH, DASH_GAP));

@@ -17,7 +17,7 @@ const MIN_MENU_WIDTH: f32 = 150.0;
 const HEIGHT_AROUND_MENU: f32 = 52.0;
 /// The name under which egui's memory keeps the id of the button whose submenu has just closed.
 const ITEM_TO_RETURN_TO: &str = "menu item to return to";
-const ARROW_KEYS: [Key; 4] = [Key::ArrowUp, Key::ArrowDown, Key::ArrowLeft, Key::ArrowRight];
+pub const ARROW_KEYS: [Key; 4] = [Key::ArrowUp, Key::ArrowDown, Key::ArrowLeft, Key::ArrowRight];
 
 /// Adds a button that opens a menu. Inside a menu, it opens a submenu.
 pub fn menu(ui: &mut Ui, key: &str, contents: impl FnOnce(&mut Ui)) -> Response {

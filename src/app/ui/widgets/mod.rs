@@ -16,7 +16,7 @@ use bevy_egui::egui::{
 };
 pub use choices::{choice, segments};
 pub use entry::{color, color_with_strength, edit_unless_long, number, numbers, text_line, whole_number};
-pub use menu::{handle_menu_bar_keys, menu, menu_with_button};
+pub use menu::{ARROW_KEYS, handle_menu_bar_keys, menu, menu_with_button};
 
 use super::theme;
 use crate::base::{tr, tr_help};

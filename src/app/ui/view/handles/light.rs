@@ -12,7 +12,7 @@ use crate::app::ui::{theme, widgets};
 use crate::optics::lighting::Light;
 use crate::optics::{Camera, Ray};
 use crate::scene::Item;
-use crate::scene::walls::Wall;
+use crate::scene::walls::{Wall, nearest_hit};
 
 /// The length of the arrow that shows which way a light shines.
 const AIM_LENGTH: f32 = 46.0;
@@ -40,10 +40,10 @@ pub fn marker_point(light: &Light, camera: &Camera) -> Vec3 {
 /// Shows a light's marker. A click on it selects the light, and a drag moves the light or turns a directional one.
 pub fn show(ui: &Ui, overlay: &Overlay, scene: &mut Scene, index: usize, selection: &mut Selection) {
     let camera = scene.camera;
-    let walls = scene.walls();
+    let is_selected = selection.0 == Some(scene.lights[index].id());
+    let walls_to_aim_at = (is_selected && scene.lights[index].optics.kind.has_cone()).then(|| scene.walls());
     let name = widgets::shortened(&scene.translated_name(&scene.lights[index].label(index)));
     let light = &mut scene.lights[index];
-    let is_selected = selection.0 == Some(light.id());
     let point = marker_point(&light.optics, &camera);
     let Some(true_position) = overlay.project(point) else { return };
     // A light beside the picture has its marker at the edge, where it can still be dragged. One behind the camera has none.
@@ -51,7 +51,7 @@ pub fn show(ui: &Ui, overlay: &Overlay, scene: &mut Scene, index: usize, selecti
     let position = overlay.rect.shrink(margin).clamp(true_position);
 
     let id = ui.id().with(light.id());
-    if is_selected && light.optics.kind.has_cone() {
+    if let Some(walls) = walls_to_aim_at {
         aim_handle(ui, overlay, id, &mut light.optics, position, &walls);
     } else if light.optics.kind.has_direction() {
         let aim = light.optics.direction.normalize_or_zero() * overlay.scene_length(point, AIM_LENGTH);
@@ -98,9 +98,7 @@ fn draw_sun_icon(overlay: &Overlay, center: Pos2, color: Color32, is_highlighted
 
 /// Shows a ring where a spot's axis meets the floor or a wall. Dragging the ring aims the spot.
 fn aim_handle(ui: &Ui, overlay: &Overlay, id: egui::Id, light: &mut Light, marker: Pos2, walls: &[Wall]) {
-    let on_wall = |ray: Ray| {
-        Some(ray.at(walls.iter().filter_map(|wall| wall.hit_by(ray)).filter(|t| *t > 0.0).reduce(f32::min)?))
-    };
+    let on_wall = |ray: Ray| nearest_hit(walls, ray);
     let axis = Ray { origin: light.position, direction: light.direction.normalize_or_zero() };
     let lit_point =
         on_wall(axis).filter(|point| overlay.project(*point).is_some_and(|position| overlay.rect.contains(position)));

@@ -40,7 +40,7 @@ struct Handles<'a> {
 pub fn show(ui: &Ui, overlay: &Overlay, scene: &mut Scene, index: usize, resolved: &ResolvedScene, tool: Tool) {
     let object = &mut scene.objects[index];
     let Some(body) = resolved.body(object.id()) else { return };
-    let center = body.world_from_mesh(0.0).transform_point3(body.bounds().center());
+    let center = body.center();
     let Some(position) = overlay.project(center) else { return };
     let handles = Handles { ui, overlay, id: ui.id().with(object.id()), center, position };
 
