@@ -34,6 +34,9 @@ mod geometry;
 mod plugin;
 
 #[cfg(feature = "app")]
+mod glsl;
+
+#[cfg(feature = "app")]
 mod scene;
 
 #[cfg(feature = "app")]
@@ -41,6 +44,9 @@ mod cpu;
 
 #[cfg(feature = "app")]
 mod diagnose;
+
+#[cfg(feature = "app")]
+mod review;
 
 #[cfg(feature = "app")]
 mod practice;

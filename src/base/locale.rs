@@ -109,14 +109,14 @@ pub fn tr_help(key: &str) -> Option<String> {
 }
 
 /// A key and its arguments. It is translated only when it is shown, so that it follows a change of language.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Message {
     pub key: &'static str,
     pub args: Vec<(&'static str, Argument)>,
 }
 
 /// A value that goes into a [`Message`]. A message inside another stays a message, so it follows the language too.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Argument {
     Text(String),
     Message(Message),
@@ -146,6 +146,11 @@ impl Message {
         Argument::Message(self.clone())
     }
 
+    /// A message without arguments, whose key is put together at run time.
+    pub fn with_key(key: &str) -> Self {
+        Self { key: word_of_catalogue(key), args: Vec::new() }
+    }
+
     /// Says why the system refused to read or write a file. Rare causes keep the system's own words.
     pub fn from_io(error: &io::Error) -> Self {
         match error.kind() {
@@ -161,6 +166,26 @@ impl Message {
     /// The advice on what to do about the problem, if the catalogue has any.
     pub fn help(&self) -> Option<String> {
         format_text(self.key, TextPart::Help, &self.args)
+    }
+}
+
+/// A key or an argument's name, as the catalogue's own text, which lives as long as the program.
+fn word_of_catalogue(word: &str) -> &'static str {
+    let catalogue = Language::English.catalogue();
+    catalogue.find(word).map_or("", |start| &catalogue[start..start + word.len()])
+}
+
+/// A web worker sends its messages back in this way.
+impl<'de> Deserialize<'de> for Message {
+    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        #[derive(Deserialize)]
+        struct OwnedMessage {
+            key: String,
+            args: Vec<(String, Argument)>,
+        }
+        let OwnedMessage { key, args } = OwnedMessage::deserialize(deserializer)?;
+        let args = args.into_iter().map(|(name, value)| (word_of_catalogue(&name), value)).collect();
+        Ok(Self { args, ..Self::with_key(&key) })
     }
 }
 

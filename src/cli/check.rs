@@ -67,6 +67,7 @@ impl Options {
             FileKind::Model => check_model(file),
             FileKind::Image => check_image(&file),
             FileKind::Shader => check_shader(&file),
+            FileKind::Glsl => Err(Diagnostic::new(&file, msg!("check-is-glsl"))),
         }
     }
 

@@ -4,14 +4,12 @@ use std::{path::PathBuf, process::ExitCode};
 
 use bevy::math::URect;
 
+use super::DIFFERENT;
 use super::arguments::ExaminationOptions;
 use super::output::{picture_output, print_result};
 use crate::base::{Diagnostic, Result, Source, msg, tr};
 use crate::diagnose::{Cause, Diagnosis, Picture, Verdict};
 use crate::scene::picture_file::write_picture;
-
-/// The exit status if the picture does not match the scene.
-const DIFFERENT: u8 = 1;
 
 #[derive(clap::Args)]
 pub struct Options {

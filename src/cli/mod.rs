@@ -14,6 +14,7 @@ mod pack;
 mod probe;
 mod render;
 mod renderers;
+mod review;
 
 use std::{panic, path::PathBuf, process::ExitCode};
 
@@ -27,6 +28,8 @@ use crate::base::{Message, Result, machine, msg, panic_text};
 use crate::practice::GameCode;
 use crate::scene::builtin;
 
+/// The exit status if a picture or a shader does not match.
+const DIFFERENT: u8 = 1;
 /// The exit status of a command that has failed.
 const BAD_INPUT: u8 = 2;
 /// A file of up to this many bytes is loaded before the window opens. A larger one is loaded in the window, which
@@ -40,7 +43,7 @@ const MAX_QUICK_LOAD_BYTES: u64 = 100 << 20;
 struct Cli {
     #[command(subcommand)]
     command: Option<Command>,
-    /// A built-in scene's name, a scene file, or a model or image to put on show
+    /// A built-in scene's name, a scene file, or a model, image or shader to put on show
     #[arg(default_value = builtin::DEFAULT)]
     scene: PathBuf,
     #[command(flatten)]
@@ -67,6 +70,8 @@ enum Command {
     Probe(probe::Options),
     /// Say whether a picture matches a scene, and if not, which mistakes explain it
     Compare(compare::Options),
+    /// Say whether GLSL shaders compute the lighting equation, and if not, which lines to change
+    Review(review::Options),
     /// Diagnose a whole class's pictures, and write a table and a page of grades
     Grade(grade::Options),
     /// Write a scene, such as a course's, as a scene file of ours
@@ -94,8 +99,9 @@ impl Cli {
             Some(Command::Render(options)) => options.run()?,
             Some(Command::Check(options)) => options.run()?,
             Some(Command::Probe(options)) => options.run()?,
-            // Only this command gives its answer in the exit status.
+            // Only these two commands give their answers in the exit status.
             Some(Command::Compare(options)) => return options.run(),
+            Some(Command::Review(options)) => return options.run(),
             Some(Command::Convert(options)) => options.run()?,
             Some(Command::Grade(options)) => options.run()?,
             Some(Command::Pack(options)) => options.run()?,

@@ -210,6 +210,7 @@ impl Generator<'_> {
             FileKind::Model => self.files.model.clone(),
             // The CPU draws the built-in model in place of any shader, so the two can agree only on this one.
             FileKind::Shader => Source::builtin("shaders/lighting.wgsl"),
+            FileKind::Glsl => Source::builtin("shaders/phong.vert"),
             FileKind::Scene => unreachable!("no key names a scene"),
         }
     }

@@ -259,7 +259,7 @@ fn clear_if<T: Default>(should_clear: bool) -> Operations<T> {
     Operations { load, store: StoreOp::Store }
 }
 
-fn begin_pass<'a>(
+pub fn begin_pass<'a>(
     encoder: &'a mut wgpu::CommandEncoder,
     color: wgpu::RenderPassColorAttachment,
     depth: wgpu::RenderPassDepthStencilAttachment,

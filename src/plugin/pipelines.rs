@@ -77,14 +77,7 @@ pub struct Pipelines {
 impl FromWorld for Pipelines {
     fn from_world(world: &mut World) -> Self {
         let device = world.resource::<RenderDevice>().wgpu_device().clone();
-        let sampler = device.create_sampler(&wgpu::SamplerDescriptor {
-            address_mode_u: wgpu::AddressMode::Repeat,
-            address_mode_v: wgpu::AddressMode::Repeat,
-            mag_filter: wgpu::FilterMode::Linear,
-            min_filter: wgpu::FilterMode::Linear,
-            mipmap_filter: wgpu::MipmapFilterMode::Linear,
-            ..default()
-        });
+        let sampler = targets::create_sampler(&device);
         let blank_texture = device.create_texture(&targets::describe_target(UVec2::ONE, MASK_FORMAT, 1));
         let blank_shadow_maps = device.create_texture(&targets::describe_shadow_maps(1, 1));
         Self {

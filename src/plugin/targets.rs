@@ -41,3 +41,15 @@ pub fn describe_shadow_maps(resolution: u32, count: u32) -> TextureDescriptor<'s
     descriptor.size.depth_or_array_layers = if needs_spare_layer { count + 1 } else { count };
     descriptor
 }
+
+/// Creates the sampler that repeats a texture, and filters it trilinearly.
+pub fn create_sampler(device: &wgpu::Device) -> wgpu::Sampler {
+    device.create_sampler(&wgpu::SamplerDescriptor {
+        address_mode_u: wgpu::AddressMode::Repeat,
+        address_mode_v: wgpu::AddressMode::Repeat,
+        mag_filter: wgpu::FilterMode::Linear,
+        min_filter: wgpu::FilterMode::Linear,
+        mipmap_filter: wgpu::MipmapFilterMode::Linear,
+        ..Default::default()
+    })
+}

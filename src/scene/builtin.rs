@@ -10,7 +10,7 @@ use crate::base::{Diagnostic, Result, Source, msg};
 pub const DEFAULT: &str = "globe-room";
 pub const SCENES: [&str; 3] = [DEFAULT, "sphere-chart", "materials"];
 /// The built-in lessons, in the order in which they are taught.
-pub const LESSONS: [&str; 11] = [
+pub const LESSONS: [&str; 12] = [
     "lesson-terms",
     "lesson-shininess",
     "lesson-shading",
@@ -22,6 +22,7 @@ pub const LESSONS: [&str; 11] = [
     "lesson-linear",
     "lesson-cook-torrance",
     "lesson-shaders",
+    "lesson-glsl",
 ];
 /// The scenes of well-known tutorials, which have them only as code and not as files.
 pub const TUTORIALS: [&str; 2] = ["learnopengl-basic-lighting", "learnopengl-materials"];
@@ -39,6 +40,8 @@ pub const TEXTURES: [&str; 7] = [
 pub const BLANK: &str = "blank";
 /// The scene in which a model is shown when it is opened on its own.
 const MODEL_STAGE: &str = "model-show";
+/// The scene in which a student's GLSL is shown when it is opened on its own.
+const GLSL_STAGE: &str = "glsl-show";
 
 /// The names of all the built-in scenes that the user can choose.
 pub fn names() -> impl Iterator<Item = &'static str> {
@@ -85,6 +88,12 @@ impl SceneFile {
                 scene.set_texture(None, file.clone());
             }),
             FileKind::Shader => Self::edited_built_in(DEFAULT, |scene| scene.lighting.shader = Some(file.clone())),
+            FileKind::Glsl => {
+                let files = super::import::glsl::with_partner(file)?;
+                Self::edited_built_in(GLSL_STAGE, |scene| {
+                    files.iter().for_each(|(file, stages)| scene.glsl.use_file(file, stages))
+                })
+            }
         }
     }
 

@@ -40,6 +40,14 @@ impl Link {
             scene.lighting.shader = None;
             scene.lighting.shader_text.clone_from(&shader.text);
         }
+        for stage in Stage::ALL.into_iter().filter(|stage| resolved.scene.glsl.holder_of(*stage) == *stage) {
+            if scene.glsl.files[stage as usize].as_ref().is_some_and(is_private)
+                && scene.glsl.texts[stage as usize].is_empty()
+            {
+                resolved.glsl_file_text(stage).clone_into(&mut scene.glsl.texts[stage as usize]);
+            }
+        }
+        scene.glsl.files.iter_mut().for_each(|file| drop(file.take_if(|file| is_private(file))));
         let left_out = remove_private_files(&mut scene);
         (Self { scene: SceneFile::standalone(&scene).text, ..Self::default() }, left_out)
     }
@@ -86,6 +94,7 @@ impl Link {
         self.probe.is_none_or(is_on_picture) && is_spin_in_range
     }
 }
+use crate::glsl::Stage;
 
 /// Whether a file exists only in this visitor's browser.
 fn is_private(file: &Source) -> bool {

@@ -6,6 +6,7 @@ mod chart;
 mod comments;
 mod cpu_reasons;
 mod edits;
+mod glsl;
 pub mod import;
 mod item;
 pub mod lessons;
@@ -46,6 +47,7 @@ mod write;
 
 pub use chart::Chart;
 pub use cpu_reasons::CpuReason;
+pub use glsl::Glsl;
 pub use item::{Id, Item, Tag};
 pub use light::Light;
 pub use material::Material;
@@ -73,6 +75,7 @@ pub struct Scene {
     pub lighting: Lighting,
     pub shadows: Shadows,
     pub motion: Motion,
+    pub glsl: Glsl,
     pub lesson: Lesson,
     pub chart: Option<Chart>,
     pub lights: Vec<Light>,

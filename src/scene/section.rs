@@ -12,6 +12,7 @@ pub enum Section {
     Lighting,
     Shadows,
     Motion,
+    Glsl,
     Lesson,
     Chart,
     Light(usize),
@@ -22,8 +23,16 @@ pub enum Section {
 
 impl Section {
     /// The tables of which a scene has at most one.
-    pub const SINGLE: [Self; 7] =
-        [Self::Camera, Self::Render, Self::Lighting, Self::Shadows, Self::Motion, Self::Lesson, Self::Chart];
+    pub const SINGLE: [Self; 8] = [
+        Self::Camera,
+        Self::Render,
+        Self::Lighting,
+        Self::Shadows,
+        Self::Motion,
+        Self::Glsl,
+        Self::Lesson,
+        Self::Chart,
+    ];
 
     /// The table's key at the top level of the file.
     pub fn key(self) -> &'static str {
@@ -33,6 +42,7 @@ impl Section {
             Self::Lighting => "lighting",
             Self::Shadows => "shadows",
             Self::Motion => "motion",
+            Self::Glsl => "glsl",
             Self::Lesson => "lesson",
             Self::Chart => "chart",
             Self::Light(_) => "light",
@@ -60,6 +70,7 @@ impl Scene {
             Section::Lighting => &mut self.lighting,
             Section::Shadows => &mut self.shadows,
             Section::Motion => &mut self.motion,
+            Section::Glsl => &mut self.glsl,
             Section::Lesson => &mut self.lesson,
             Section::Chart => self.chart.get_or_insert_default(),
             Section::Light(index) => &mut self.lights[index],
@@ -113,6 +124,7 @@ impl Scene {
             Section::Lighting => Box::new(self.lighting.clone()),
             Section::Shadows => Box::new(self.shadows.clone()),
             Section::Motion => Box::new(self.motion.clone()),
+            Section::Glsl => Box::new(self.glsl.clone()),
             Section::Lesson => Box::new(self.lesson.clone()),
             Section::Chart => Box::new(self.chart.clone().unwrap_or_default()),
             Section::Light(index) => Box::new(self.lights[index].clone()),

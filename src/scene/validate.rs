@@ -60,7 +60,7 @@ impl Scene {
                 Section::Light(index) => check_light(&self.lights[index].optics, index),
                 Section::Object(index) => self.check_object(index, &material_names, &mut triangle_count),
                 Section::Step(index) => self.lesson.steps[index].check(index),
-                Section::Lesson | Section::Material(_) => Ok(()),
+                Section::Glsl | Section::Lesson | Section::Material(_) => Ok(()),
             };
             checked.map_err(|(key, cause)| InvalidKey { section, key, cause })?;
         }

@@ -1,9 +1,9 @@
 //! The front end for a browser: the functions that `page.js` and `worker.js` call.
 
 mod address;
-mod diagnosis_worker;
 mod links;
 mod page_events;
+mod worker;
 
 use std::process::ExitCode;
 
@@ -14,7 +14,7 @@ use crate::app::{
     Activity, Notices,
     document::Recovery,
     ui::{Action, UiState},
-    viewport::DiagnosisRunner,
+    viewport::{DiagnosisRunner, ReviewRunner},
     window,
 };
 use crate::base::machine::{self, page};
@@ -53,7 +53,8 @@ pub async fn start(
     let opening = opened.and_then(|(address, loaded)| {
         window::open(loaded, address.target.clone(), |app| {
             app.add_plugins((address::plugin, links::plugin, page_events::plugin)).insert_resource(address);
-            app.insert_resource(DiagnosisRunner(diagnosis_worker::start));
+            app.insert_resource(DiagnosisRunner(worker::start_diagnosis));
+            app.insert_resource(ReviewRunner(worker::start_review));
             app.world_mut().resource_mut::<Notices>().set(Activity::Opening, problem);
             if let Some(code) = &practice {
                 start_practice(app.world_mut(), code);

@@ -9,7 +9,7 @@ use wasm_bindgen::prelude::*;
 
 use super::address::Address;
 use crate::app::ui::{Action, ActiveDialog, Drops, Tab};
-use crate::app::viewport::{Comparison, Prober, StudentPicture};
+use crate::app::viewport::{Comparison, GlslReview, Prober, StudentPicture};
 use crate::app::{Notices, document};
 use crate::base::machine::{self, page};
 use crate::base::{Diagnostic, Source, locked, wake};
@@ -108,11 +108,12 @@ fn report_dialog(dialog: Res<ActiveDialog>, mut was_open: Local<bool>) {
     }
 }
 
-/// Gives screen readers the problems, the diagnosis and the probe's headline, whenever that text changes.
+/// Gives screen readers the problems, the diagnosis, the review and the probe's headline, whenever that text changes.
 fn announce(
     In(scene_problems): In<Vec<Diagnostic>>,
     notices: Res<Notices>,
     student_picture: Option<Res<StudentPicture>>,
+    glsl_review: Res<GlslReview>,
     prober: Res<Prober>,
     mut last_text: Local<String>,
 ) {
@@ -125,6 +126,11 @@ fn announce(
         lines.push(diagnosis.summary().to_string());
         lines.extend(diagnosis.causes.iter().map(|cause| cause.title()));
         lines.extend(diagnosis.findings.iter().map(|finding| finding.sentence()));
+    }
+    if let Some((_, answer)) = &glsl_review.latest {
+        lines.push(answer.review.summary().to_string());
+        lines.extend(answer.review.causes.iter().map(|cause| cause.title()));
+        lines.extend(answer.review.findings.iter().map(Diagnostic::headline));
     }
     if let Some(probe) = &prober.probe {
         lines.push(probe.headline().to_string());

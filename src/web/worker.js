@@ -1,4 +1,4 @@
-// Makes one diagnosis with its own copy of the program, so that the page stays responsive.
+// Makes one diagnosis or review with its own copy of the program, so that the page stays responsive.
 
 import { fetchFile } from "./site.js";
 
@@ -7,14 +7,14 @@ function fail(error) {
   postMessage({ error: String(error) });
 }
 
-// These are the only services of the page that a diagnosis uses.
+// These are the only services of the page that a worker uses.
 Object.assign(globalThis, { page: { fetchFile, fail } });
 
 onmessage = async ({ data: { program, request } }) => {
   try {
     const lab = await import(`./lab.js${location.search}`);
     await lab.default({ module_or_path: program });
-    postMessage({ answer: await lab.diagnose(request) });
+    postMessage({ answer: await lab.work(request) });
   } catch (error) {
     fail(error);
   }

@@ -3,8 +3,10 @@
 use std::{fs, path::Path};
 
 /// Each folder of `src` may use only those before it.
-const LAYERS: [&str; 11] =
-    ["base", "optics", "geometry", "plugin", "scene", "cpu", "diagnose", "practice", "app", "cli", "web"];
+const LAYERS: [&str; 13] = [
+    "base", "optics", "geometry", "plugin", "glsl", "scene", "cpu", "diagnose", "review", "practice", "app", "cli",
+    "web",
+];
 const PLATFORM: &str = "base/platform/";
 
 /// Ways to ask which machine this is. `cfg!` is here because it would turn any `cfg` into such a question.

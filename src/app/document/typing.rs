@@ -1,4 +1,5 @@
-//! Handles the text that the user types into the window's editor: the scene's text, and its shader's.
+//! Handles the text that the user types into the window's editor: the scene's text, its shader's, and a student's
+//! GLSL.
 //!
 //! The text belongs to the document from the first key press, so it counts as unsaved work even while it has an error.
 //! As soon as it has none, it is *applied*: its changes become an edit of the scene. Applied scene text also becomes
@@ -9,22 +10,40 @@ use serde::{Deserialize, Serialize};
 use super::{Document, Editor, Gesture};
 use crate::app::prelude::*;
 use crate::base::Message;
+use crate::glsl::Stage;
 use crate::scene::{import::wgsl, read::SceneFile};
 
-/// Which of the two texts is meant.
+/// Which of the texts is meant.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Text {
     Scene,
     Shader,
+    /// The file or the text with a student's vertex shader. It may be a program that also holds the fragment shader.
+    Vertex,
+    Fragment,
 }
 
 impl Text {
-    pub const ALL: [Self; 2] = [Self::Scene, Self::Shader];
+    pub const ALL: [Self; 4] = [Self::Scene, Self::Shader, Self::Vertex, Self::Fragment];
+
+    pub fn of_stage(stage: Stage) -> Self {
+        match stage {
+            Stage::Vertex => Self::Vertex,
+            Stage::Fragment => Self::Fragment,
+        }
+    }
+
+    /// The stage of a text that is GLSL.
+    pub fn stage(self) -> Option<Stage> {
+        Stage::ALL.into_iter().find(|stage| Self::of_stage(*stage) == self)
+    }
 
     pub fn title(self) -> Message {
         match self {
             Self::Scene => msg!("text-scene"),
             Self::Shader => msg!("text-shader"),
+            Self::Vertex => msg!("text-vertex"),
+            Self::Fragment => msg!("text-fragment"),
         }
     }
 }
@@ -148,6 +167,15 @@ impl UnappliedText {
                 let mut scene = self.start.scene.clone();
                 scene.lighting.shader = None;
                 scene.lighting.shader_text.clone_from(&self.text);
+                Ok(ParsedText { scene, layout: None })
+            }
+            // GLSL is taken even with an error, since its review reports that.
+            Text::Vertex | Text::Fragment => {
+                let mut scene = self.start.scene.clone();
+                let index = kind.stage().unwrap_or(Stage::Vertex) as usize;
+                // An empty text would stand for the file's.
+                let is_emptied_file = self.text.is_empty() && scene.glsl.files[index].is_some();
+                scene.glsl.texts[index] = if is_emptied_file { "\n".into() } else { self.text.clone() };
                 Ok(ParsedText { scene, layout: None })
             }
             Text::Scene => {

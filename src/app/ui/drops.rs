@@ -86,7 +86,9 @@ fn rank(file: &Source) -> u8 {
     match FileKind::of(file) {
         FileKind::Scene => 0,
         FileKind::Model => 1,
-        FileKind::Image | FileKind::Shader => 2,
+        // A `.glsl` file may be one that the others include.
+        FileKind::Glsl if file.extension() == "glsl" => 3,
+        FileKind::Image | FileKind::Shader | FileKind::Glsl => 2,
     }
 }
 
@@ -124,7 +126,8 @@ impl Destination<'_> {
         if is_found_by_name {
             used_files.any(|used| matches!(used, Source::Memory(_)) && used.file_name() == file.file_name())
         } else {
-            came_with_scene && used_files.any(|used| used == file)
+            // A shader brings its partner and what it includes along.
+            (came_with_scene || FileKind::of(file) == FileKind::Glsl) && used_files.any(|used| used == file)
         }
     }
 

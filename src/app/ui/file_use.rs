@@ -6,6 +6,7 @@ use super::dispatch::ActionSystems;
 use crate::app::document::{Attach, CurrentScene, Document, Selection};
 use crate::app::prelude::*;
 use crate::app::viewport::Comparison;
+use crate::scene::import::glsl;
 use crate::scene::schema::{FileKind, KeyValue};
 use crate::scene::{Id, Section, ShapeKind};
 
@@ -90,6 +91,14 @@ fn use_by_kind(commands: &mut Commands, file: Source, context: &ImageContext) {
             );
         }
         FileKind::Shader => attach(commands, file, use_shader),
+        FileKind::Glsl => match glsl::with_partner(&file) {
+            Ok(files) => attach(commands, file, move |scene, _| {
+                files.iter().for_each(|(file, stages)| scene.glsl.use_file(file, stages));
+                None
+            }),
+            Err(problem) => commands
+                .queue(move |world: &mut World| world.resource_mut::<Notices>().post(Activity::Opening, problem)),
+        },
         FileKind::Scene | FileKind::Model | FileKind::Image => {
             commands.write_message(Action::open(file));
         }

@@ -14,7 +14,7 @@ use crate::app::prelude::*;
 const PANEL_WIDTH: f32 = 372.0;
 /// In a narrow window the side panel takes half of the width, but never less than this.
 const NARROW_PANEL_WIDTH: f32 = 324.0;
-/// The text editor takes this share of the window's width, up to [`MAX_TEXT_EDITOR_WIDTH`].
+/// The text editor and the review of shaders take this share of the window's width, up to [`MAX_TEXT_EDITOR_WIDTH`].
 const TEXT_EDITOR_SHARE: f32 = 0.42;
 const MAX_TEXT_EDITOR_WIDTH: f32 = 720.0;
 const MENU_HEIGHT: f32 = 32.0;
@@ -93,7 +93,8 @@ fn show_panel(world: &mut World, ui: &mut Ui) -> bool {
     } else if is_upright(ui.ctx()) {
         Panel::bottom("panel").exact_size((ui.available_height() * bottom_panel_share(world)).round())
     } else {
-        Panel::right("side").exact_size(side_panel_width(ui.available_width(), is_editing_text))
+        Panel::right("side")
+            .exact_size(side_panel_width(ui.available_width(), is_editing_text || panels::review::is_shown(world)))
     };
 
     panel.resizable(false).frame(theme::side(ui)).show(ui, |ui| {
@@ -110,10 +111,10 @@ fn show_panel(world: &mut World, ui: &mut Ui) -> bool {
     !is_folded
 }
 
-fn side_panel_width(window_width: f32, is_editing_text: bool) -> f32 {
+fn side_panel_width(window_width: f32, shows_code: bool) -> f32 {
     let tabs_width = (window_width / 2.0).clamp(NARROW_PANEL_WIDTH, PANEL_WIDTH);
     let editor_width = (window_width * TEXT_EDITOR_SHARE).clamp(tabs_width, MAX_TEXT_EDITOR_WIDTH);
-    if is_editing_text { editor_width.round() } else { tabs_width.round() }
+    if shows_code { editor_width.round() } else { tabs_width.round() }
 }
 
 fn bottom_panel_share(world: &World) -> f32 {

@@ -64,6 +64,7 @@ pub fn plugin(app: &mut App) {
         export::plugin,
         file_use::plugin,
         lesson::plugin,
+        panels::review::plugin,
         text_editor::plugin,
         unsaved_work::plugin,
         view::plugin,

@@ -11,8 +11,9 @@ use crate::app::{
     world::OtherScenes,
 };
 use crate::base::{Choice, Message};
-use crate::optics::lighting::{Shading, Specular};
-use crate::scene::{AssetCache, Mistake, ShadowMode, Shadows, step::SPLIT_NAMES};
+use crate::optics::lighting::{LightModel, Shading, Specular};
+use crate::review::{Highlight, wiring::LightingChoices};
+use crate::scene::{AssetCache, Lighting, Mistake, ShadowMode, Shadows, step::SPLIT_NAMES};
 
 pub(super) fn plugin(app: &mut App) {
     let is_stale = resource_changed::<Comparison>.or_eager(resource_changed::<ActiveScene>);
@@ -105,6 +106,8 @@ pub enum Comparison {
     File(Source),
     /// Sets this scene beside the open one, as the target of a round of practice. Both are shown whole.
     Target(Arc<Scene>),
+    /// Compares the textbook with the scene's GLSL, which has this model of lighting.
+    Glsl(LightingChoices),
 }
 
 /// Returns `preferred`, unless that is the current value. Then it returns `fallback`.
@@ -117,6 +120,32 @@ fn with_other_shadow_modes(scene: &Scene) -> Vec<Scene> {
     let modes = [ShadowMode::RayTraced, ShadowMode::Map, ShadowMode::Planar];
     let other_modes = modes.into_iter().filter(|mode| *mode != scene.shadows.mode);
     other_modes.map(|mode| Scene { shadows: Shadows { mode, ..scene.shadows }, ..scene.clone() }).collect()
+}
+
+/// The scene without what a student's shaders cannot have, such as shadows, and with the choices that they have made.
+/// What then differs between the two sides is the shaders' doing.
+fn as_plain_shaders_draw_it(scene: &Scene, model: LightingChoices) -> Scene {
+    let mut scene = scene.clone();
+    scene.lighting = Lighting {
+        model: LightModel {
+            ambient: scene.lighting.model.ambient,
+            shading: if model.is_per_vertex { Shading::Gouraud } else { Shading::PerPixel },
+            specular: match model.highlight {
+                Some(Highlight::Blinn) => Specular::Blinn,
+                Some(Highlight::Phong) | None => Specular::Phong,
+            },
+            local_viewer: !model.has_distant_viewer,
+            backlit_highlights: model.has_backlit_highlights,
+            ..default()
+        },
+        ..default()
+    };
+    scene.shadows.mode = ShadowMode::Off;
+    scene.render.textures &= model.has_texture;
+    scene.render.bounces = 0;
+    scene.render.mistakes.clear();
+    scene.objects.iter_mut().for_each(|object| object.shading = default());
+    scene
 }
 
 impl Comparison {
@@ -133,6 +162,9 @@ impl Comparison {
     /// When shadings are compared, an object with a shading of its own would be the same on both sides. So it loses
     /// that shading, and also its label, which may name the shading.
     pub fn own_side(&self, scene: &Scene) -> Option<Scene> {
+        if let Self::Glsl(model) = self {
+            return Some(as_plain_shaders_draw_it(scene, *model));
+        }
         if *self != Self::Shading || scene.objects.iter().all(|object| object.shading.chosen().is_none()) {
             return None;
         }
@@ -156,7 +188,7 @@ impl Comparison {
             Self::Linear => model.linear = !model.linear,
             // The symmetric difference adds the mistake, or takes it away if the scene has it.
             Self::Mistake(mistake) => scene.render.mistakes = &own_side.render.mistakes ^ &[*mistake].into(),
-            Self::Renderer => {}
+            Self::Renderer | Self::Glsl(_) => {}
             Self::Target(target) => scene = Scene::clone(target),
         }
         vec![scene]
@@ -169,7 +201,13 @@ impl Comparison {
             Self::Mistake(_) => true,
             Self::File(_) => scene.lighting.has_own_shader(),
             Self::Target(target) => !target.render.mistakes.is_empty(),
-            Self::None | Self::Shading | Self::Specular | Self::Shadows | Self::Linear | Self::Renderer => false,
+            Self::None
+            | Self::Shading
+            | Self::Specular
+            | Self::Shadows
+            | Self::Linear
+            | Self::Renderer
+            | Self::Glsl(_) => false,
         }
     }
 
@@ -180,6 +218,9 @@ impl Comparison {
 
     /// The renderer for a compared scene, given the one for the own side.
     pub fn compared_renderer(&self, own_renderer: Renderer, compared_scene: &ResolvedScene) -> Renderer {
+        if matches!(self, Self::Glsl(_)) {
+            return Renderer::Gpu;
+        }
         if compared_scene.needs_cpu() {
             return Renderer::Cpu;
         }
@@ -197,6 +238,7 @@ impl Comparison {
     pub fn caption(&self, scene: &Scene, renderer: Renderer) -> String {
         let name = match self {
             Self::None | Self::Target(_) => return String::new(),
+            Self::Glsl(_) => msg!("review-textbook", model = scene.lighting.model.specular.label()).to_string(),
             Self::Shading => scene.lighting.model.shading.label(),
             Self::Specular => scene.lighting.model.specular.label(),
             Self::Shadows => scene.shadows.mode.label(),
@@ -216,7 +258,7 @@ impl Comparison {
     /// of all its sides.
     pub fn why_the_same(&self, own_side: &ResolvedScene, pictures: &[&RgbImage]) -> Option<Message> {
         let explanation = match self {
-            Self::None | Self::File(_) | Self::Target(_) => return None,
+            Self::None | Self::File(_) | Self::Target(_) | Self::Glsl(_) => return None,
             // These two causes are known from the scene, whatever the pictures are.
             Self::Renderer => {
                 return own_side.cpu_reasons().first().map(|reason| msg!("same-needs-cpu", key = reason.key()));

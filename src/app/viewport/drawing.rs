@@ -5,10 +5,11 @@ use image::{RgbaImage, buffer::ConvertBuffer};
 
 use super::cpu_drawing::{CpuProgress, draw_on_cpu};
 use super::pane::{NeedsReadback, PaneImage, Pixels};
-use super::{ComparedScene, Comparison, Pane, Renderer, Viewport, ViewportSystems};
+use super::{ComparedScene, Comparison, GlslReview, Pane, Renderer, Viewport, ViewportSystems};
 use crate::app::prelude::*;
-use crate::app::world::{OtherScenes, Spin, canvas::Canvas};
+use crate::app::world::{GlslDrawing, OtherScenes, Spin, canvas::Canvas};
 use crate::diagnose::resized;
+use crate::review::drawing::Shot;
 
 /// The most triangles for which the GPU draws a draft. With more, the CPU's own draft is quicker on a modest laptop.
 const MAX_GPU_DRAFT_TRIANGLES: usize = 2_000_000;
@@ -31,6 +32,8 @@ pub(super) struct RenderRequest {
     renderer: Renderer,
     /// Whether the GPU shows as much of the scene as it can, until the CPU has finished.
     pub drafts_on_gpu: bool,
+    /// The student's shaders, if they draw this pane.
+    glsl: Option<Arc<GlslDrawing>>,
 }
 
 impl RenderRequest {
@@ -40,6 +43,7 @@ impl RenderRequest {
             && self.size == other.size
             && self.renderer == other.renderer
             && self.drafts_on_gpu == other.drafts_on_gpu
+            && self.glsl.as_ref().map(Arc::as_ptr) == other.glsl.as_ref().map(Arc::as_ptr)
     }
 }
 
@@ -49,6 +53,7 @@ struct PaneScenes<'w> {
     active: Res<'w, ActiveScene>,
     comparison: Res<'w, Comparison>,
     compared: Res<'w, ComparedScene>,
+    review: Res<'w, GlslReview>,
 }
 
 impl PaneScenes<'_> {
@@ -103,6 +108,11 @@ fn request_pictures(
             size,
             renderer,
             drafts_on_gpu: is_forced_to_cpu && scenes.can_draft_on_gpu(resolved),
+            glsl: scenes
+                .review
+                .drawing
+                .clone()
+                .filter(|_| *pane == Pane::Compared && matches!(*scenes.comparison, Comparison::Glsl(_))),
         };
         if last_request.is_none_or(|last| !last.asks_for_same_picture(&request)) {
             commands.entity(entity).insert(request);
@@ -122,6 +132,11 @@ fn draw_on_gpu(
             let (mut canvas, settings) =
                 Canvas::bundle(&request.resolved, request.spin.seconds, request.size, last_canvas, &mut images);
             canvas.layer = request.layer;
+            let RenderRequest { resolved, size, spin, .. } = request.clone();
+            canvas.glsl = request
+                .glsl
+                .clone()
+                .map(|drawing| (drawing, Shot { resolved, size, spin_degrees: spin.degrees, seconds: spin.seconds }));
             pane.insert((PaneImage(canvas.image.clone()), canvas, settings)).remove::<Pixels>();
         } else {
             pane.remove::<Canvas>();

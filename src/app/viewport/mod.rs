@@ -6,6 +6,7 @@ mod comparison;
 mod cpu_drawing;
 mod depth_view;
 mod drawing;
+mod glsl_review;
 mod pane;
 mod probing;
 mod readback;
@@ -16,6 +17,9 @@ use std::time::Duration;
 use bevy::render::renderer::RenderDevice;
 pub use comparison::{ComparedScene, Comparison};
 pub use depth_view::{DepthMaps, DepthView};
+#[cfg(has_web_page)]
+pub use glsl_review::ReviewRunner;
+pub use glsl_review::{GlslReview, LineValues};
 pub use pane::{Pane, Panes};
 #[cfg(any(test, has_web_page))]
 pub use probing::SharedProbe;
@@ -35,7 +39,7 @@ pub fn plugin(app: &mut App) {
     app.configure_sets(Update, (Compare, Read, Draw).chain().run_if(is_shown).in_set(AppSystems::Render));
     app.configure_sets(Update, (Read, Draw).run_if(resource_exists::<RenderDevice>));
     app.add_plugins((comparison::plugin, student_picture::plugin, probing::plugin, readback::plugin, drawing::plugin));
-    app.add_plugins(depth_view::plugin).init_resource::<Viewport>();
+    app.add_plugins((depth_view::plugin, glsl_review::plugin)).init_resource::<Viewport>();
     app.add_observer(hide_difference);
 }
 

@@ -9,15 +9,18 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use bevy::asset::RenderAssetUsages;
 use bevy::camera::visibility::RenderLayers;
-use bevy::render::renderer::{RenderGraph, RenderGraphSystems, RenderQueue};
+use bevy::render::renderer::{RenderAdapterInfo, RenderGraph, RenderGraphSystems, RenderQueue};
 use bevy::render::{Extract, GpuResourceAppExt, RenderApp, render_asset::RenderAssets, texture::GpuImage};
 use image::RgbImage;
 use wgpu::{LoadOp, Operations, StoreOp, TextureFormat};
 
+use super::glsl_pass::{GlslDrawing, Target};
 use super::srgb_copy::SrgbCopier;
 use crate::optics::{Lens, from_bytes, lighting::saturate, to_bytes_rounding_down};
+use crate::plugin::painter::{Painter, begin_pass};
 use crate::plugin::targets::{DEPTH_FORMAT, describe_target};
-use crate::plugin::{DebugView, PhongSettings, painter::Painter, view::RenderView};
+use crate::plugin::{DebugView, PhongSettings, view::RenderView};
+use crate::review::drawing::Shot;
 use crate::scene::{self, Rounding};
 use crate::{app::prelude::*, base::locked};
 
@@ -46,6 +49,8 @@ pub struct Canvas {
     pub size: UVec2,
     /// The render layer whose entities are drawn.
     pub layer: usize,
+    /// A student's shaders, and the scene that they draw in place of the entities.
+    pub glsl: Option<(Arc<GlslDrawing>, Shot)>,
     scene: Arc<Scene>,
     /// The render world sets this in its copy of the canvas, and the main world reads it.
     drawn: Arc<AtomicBool>,
@@ -68,6 +73,7 @@ impl Canvas {
             image: reusable.map_or_else(|| images.add(blank_image(size)), |previous| previous.image.clone()),
             size,
             layer: 0,
+            glsl: None,
             scene: resolved.scene.clone(),
             drawn: default(),
             targets: reusable.map(|previous| previous.targets.clone()).unwrap_or_default(),
@@ -223,6 +229,7 @@ fn draw_canvases(
     images: Res<RenderAssets<GpuImage>>,
     queue: Res<RenderQueue>,
     copier: Res<SrgbCopier>,
+    adapter: Res<RenderAdapterInfo>,
 ) {
     for (canvas, settings) in &pending.0 {
         let Some(image) = images.get(&canvas.image) else { continue };
@@ -236,7 +243,18 @@ fn draw_canvases(
 
         let mut encoder = device.create_command_encoder(&default());
         let color = targets.color_attachment(canvas.clear_color());
-        let is_complete = painter.paint(&mut encoder, &view, color, targets.depth_attachment());
+        let mut is_complete = true;
+        if let Some((drawing, shot)) = &canvas.glsl {
+            let is_opengl = adapter.backend == wgpu::Backend::Gl;
+            let target = Target { device: &device, queue: &queue, is_opengl, format: FORMAT, samples: view.samples };
+            drawing.paint(
+                shot,
+                &target,
+                &mut begin_pass(&mut encoder, color, targets.depth_attachment(), view.viewport.as_rect()),
+            );
+        } else {
+            is_complete = painter.paint(&mut encoder, &view, color, targets.depth_attachment());
+        }
         copier.copy(&device, &mut encoder, &targets.picture, &image.texture);
         queue.submit([encoder.finish()]);
         canvas.drawn.store(is_complete, Ordering::Relaxed);

@@ -2,6 +2,7 @@
 
 pub mod canvas;
 mod entities;
+mod glsl_pass;
 mod spin;
 mod srgb_copy;
 mod steering;
@@ -10,6 +11,7 @@ mod tests;
 pub mod uploads;
 
 pub use entities::Pose;
+pub use glsl_pass::GlslDrawing;
 pub use spin::Spin;
 pub use steering::{Steered, Steering};
 

@@ -32,6 +32,23 @@ pub const SHADER_VARIABLE_BYTES: u32 = 32 << 10;
 /// expressions of all the functions that it calls.
 pub const SHADER_EXPRESSIONS: usize = 50_000;
 
+// Students' GLSL
+
+/// The largest file that is searched for GLSL, in bytes (4 MB). A web page may hold a model beside its shaders.
+pub const GLSL_FILE_BYTES: u64 = 4 << 20;
+/// The most files that are read for one review, with those that they include.
+pub const GLSL_FILES: usize = 200;
+/// The most tokens in one shader, with its macros expanded. A long student's shader has 3,000.
+pub const GLSL_TOKENS: usize = 50_000;
+/// The most variables in one shader, and also the most functions.
+pub const GLSL_NAMES: usize = 2_000;
+/// The most numbers in all the variables of one shader. A hundred lights and a hundred bones take 4,000.
+pub const GLSL_CELLS: usize = 32_768;
+/// The most levels of brackets, operators and statements that a shader may nest. The parser recurses on each level.
+pub const GLSL_DEPTH: usize = 100;
+/// The most expressions that one run of a shader may evaluate. Eight lights with soft shadows take 10,000.
+pub const GLSL_STEPS: usize = 200_000;
+
 // Scenes
 
 /// The most objects in a scene.

@@ -4,6 +4,7 @@ mod bmp;
 mod companions;
 mod context;
 pub mod courses;
+pub mod glsl;
 mod gltf;
 mod gltf_accessor;
 mod gltf_json;

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use crate::base::{Diagnostic, FileStamp, Result, Severity, Source};
 use crate::geometry::{TriMesh, check_triangle_count, shapes::Shape};
+use crate::glsl::SourceFile;
 use crate::optics::Texture;
 use crate::plugin::shader::CheckedShader;
 use crate::scene::import::{Import, Model, image, wgsl};
@@ -25,6 +26,8 @@ enum Content {
     Texture(Arc<Texture>),
     Model(Arc<Model>),
     Shader(Arc<CheckedShader>),
+    /// A file with GLSL, and then those that it includes.
+    Glsl(Arc<[SourceFile]>),
 }
 
 /// The result of loading one of the files that a scene names.
@@ -47,6 +50,7 @@ impl Asset {
         let content = match key.kind {
             FileKind::Model => import.read_model().map(|model| Content::Model(model.into())),
             FileKind::Shader => wgsl::read(&key.file).map(Content::Shader),
+            FileKind::Glsl => import.read_glsl().map(|files| Content::Glsl(files.into())),
             FileKind::Image | FileKind::Scene => {
                 image::read(&key.file).map(|pixels| Content::Texture(Texture::new(pixels).into()))
             }
@@ -204,6 +208,11 @@ impl AssetCache {
         Some(model)
     }
 
+    pub fn glsl(&self, file: &Source) -> Option<&Arc<[SourceFile]>> {
+        let Content::Glsl(files) = self.content(file, FileKind::Glsl)? else { return None };
+        Some(files)
+    }
+
     pub fn shader(&self, file: &Source) -> Option<&Arc<CheckedShader>> {
         let Content::Shader(shader) = self.content(file, FileKind::Shader)? else { return None };
         Some(shader)
@@ -215,7 +224,7 @@ pub(super) fn shader_of(scene: &Scene) -> Source {
     scene.lighting.shader.clone().unwrap_or_else(|| Source::builtin("shaders/lighting.wgsl"))
 }
 
-/// Every file that a scene names, once each: the models, then the images, and then the shader.
+/// Every file that a scene names, once each: the models, then the images, and then the shaders.
 fn files_of(scene: &Scene) -> Vec<AssetKey> {
     let mut keys = Vec::new();
     let mut seen = HashSet::new();
@@ -235,6 +244,9 @@ fn files_of(scene: &Scene) -> Vec<AssetKey> {
         }
     }
     add(shader_of(scene), FileKind::Shader);
+    for file in scene.glsl.files.iter().flatten() {
+        add(file.clone(), FileKind::Glsl);
+    }
     keys
 }
 

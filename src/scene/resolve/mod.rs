@@ -14,6 +14,7 @@ pub use body::{Body, Geometry, Origin, Part};
 use body_builder::BodyBuilder;
 pub use loaded::LoadedScene;
 
+use crate::glsl::SourceFile;
 use crate::optics::lighting::{Light, LightModel};
 use crate::optics::mistakes::RenderRules;
 use crate::plugin::shader::{CheckedShader, Slider};
@@ -37,6 +38,8 @@ pub struct ResolvedScene {
     pub reads_time: bool,
     /// Whether the scene's own shader has a loop.
     pub has_loops: bool,
+    /// For each stage of the student's GLSL, its file and those that it includes, once they have loaded.
+    pub glsl_files: [Option<Arc<[SourceFile]>>; 2],
 }
 
 impl ResolvedScene {
@@ -59,7 +62,8 @@ impl ResolvedScene {
         let sliders = shader_in_use.sliders.clone();
         let reads_time = shader_in_use.reads_time;
         let has_loops = shader_in_use.has_loops();
-        Self { scene, model, lights, bodies, shader, sliders, reads_time, has_loops }
+        let glsl_files = scene.glsl.files.each_ref().map(|file| assets.glsl(file.as_ref()?).cloned());
+        Self { scene, model, lights, bodies, shader, sliders, reads_time, has_loops, glsl_files }
     }
 
     /// The body of the object that has this ID.

@@ -8,6 +8,8 @@ pub enum FileKind {
     Model,
     Image,
     Shader,
+    /// A student's shaders, or a program that holds them.
+    Glsl,
 }
 
 impl FileKind {
@@ -17,6 +19,7 @@ impl FileKind {
             Self::Model => &["obj", "gltf", "glb", "stl", "ply"],
             Self::Image => &["png", "jpg", "jpeg", "bmp", "tga", "webp", "gif", "ppm", "pgm", "pbm", "pnm"],
             Self::Shader => &["wgsl"],
+            Self::Glsl => &crate::glsl::files::EXTENSIONS,
         }
     }
 
@@ -24,7 +27,7 @@ impl FileKind {
     /// is tried as an image, because images are recognised by their contents.
     pub fn of(file: &Source) -> Self {
         let extension = file.extension();
-        for kind in [Self::Scene, Self::Model, Self::Shader] {
+        for kind in [Self::Scene, Self::Model, Self::Shader, Self::Glsl] {
             if kind.extensions().contains(&&*extension) {
                 return kind;
             }

@@ -41,6 +41,7 @@ impl Step {
             ("probed", !self.probed.is_empty()),
             ("choices", !self.choices.is_empty()),
             ("answer_between", self.answer_between.is_some()),
+            ("repairs_glsl", self.repairs_glsl),
         ];
         if let Some((second_goal, _)) = goals.into_iter().filter(|(_, is_given)| *is_given).nth(1) {
             return Err((second_goal, msg!("step-two-goals")));

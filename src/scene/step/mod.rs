@@ -46,7 +46,7 @@ pub struct Step {
     /// What is said once the goal is met.
     pub explanation: Caption,
     pub setup: Setup,
-    // The rest are the keys of the four kinds of goal. See [`Step::goal`].
+    // The rest are the keys of the five kinds of goal. See [`Step::goal`].
     until: Vec<String>,
     probed: String,
     probed_part: ProbedPart,
@@ -55,6 +55,7 @@ pub struct Step {
     /// The number of the right choice, counted from 1.
     answer: u32,
     answer_between: Option<Vec2>,
+    repairs_glsl: bool,
 }
 
 /// How a step sets the window up. What it leaves empty is cleared, so that no step inherits from the one before.
@@ -93,6 +94,8 @@ pub enum Goal<'a> {
         min: f32,
         max: f32,
     },
+    /// The scene's GLSL must be edited until its review says that it matches.
+    RepairedGlsl,
 }
 
 /// The splits that have a name of their own. Any other split has the ID of a mistake.
@@ -108,6 +111,8 @@ impl Step {
             Goal::Choice { right_index: (self.answer as usize).saturating_sub(1) }
         } else if let Some(range) = self.answer_between {
             Goal::Number { min: range.x, max: range.y }
+        } else if self.repairs_glsl {
+            Goal::RepairedGlsl
         } else {
             Goal::None
         }

@@ -34,7 +34,8 @@ impl Step {
 
     /// The paths of the keys that the step's goal checks.
     fn goal_paths(&self) -> impl Iterator<Item = &str> {
-        self.until.iter().filter_map(|text| Some(Condition::parse(text).ok()?.path))
+        let texts = ["glsl.vertex_text", "glsl.fragment_text"].into_iter().filter(|_| self.repairs_glsl);
+        self.until.iter().filter_map(|text| Some(Condition::parse(text).ok()?.path)).chain(texts)
     }
 
     fn paths(&self) -> impl Iterator<Item = &str> {
@@ -81,7 +82,7 @@ impl Scene {
     /// Takes out what must not be written into the lesson's file: the values that a step has set and that nobody has
     /// changed since, and the solution of its goal. Those keys get their values in `saved`.
     pub fn remove_setup_and_solution(&mut self, step: &Step, saved: &Self) {
-        if step.are_keys_right(self) {
+        if step.are_keys_right(self) || step.repairs_glsl {
             step.goal_paths().for_each(|path| self.copy_value(path, saved));
         }
         let mut as_set_up = self.clone();

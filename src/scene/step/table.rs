@@ -25,6 +25,7 @@ impl Table for Step {
             field("choices", Slot::Lines(&mut self.choices), ""),
             field("answer", Slot::Count(&mut self.answer, 0..=limits::CHOICES as u32), "").required_if(has_choices),
             field("answer_between", Slot::Interval(&mut self.answer_between), ""),
+            field("repairs_glsl", Slot::Flag(&mut self.repairs_glsl), ""),
             field("hint", Slot::Prose(&mut self.hint.text), ""),
             field("explanation", Slot::Prose(&mut self.explanation.text), ""),
             field("text_zh", Slot::Prose(&mut self.text.chinese), ""),

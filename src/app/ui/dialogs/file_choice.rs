@@ -60,7 +60,7 @@ impl Purpose {
     /// The extensions of the files that the system's dialog lists.
     fn listed_extensions(&self) -> Vec<String> {
         let input_kinds = match self {
-            Self::Open => vec![FileKind::Scene, FileKind::Model, FileKind::Image, FileKind::Shader],
+            Self::Open => vec![FileKind::Scene, FileKind::Model, FileKind::Image, FileKind::Shader, FileKind::Glsl],
             Self::StudentPicture => vec![FileKind::Image],
             Self::NewModel => vec![FileKind::Model],
             Self::Key(key) => vec![key.kind],

@@ -9,6 +9,7 @@ use crate::app::prelude::*;
 use crate::app::ui::actions::{Action, Purpose};
 use crate::app::ui::export::Exporting;
 use crate::app::ui::scene_name;
+use crate::scene::schema::FileKind;
 
 /// Offers to save before `next` leaves the scene. Text with an error cannot be saved, so then it offers to show that
 /// text instead.
@@ -19,7 +20,9 @@ pub fn unsaved(ui: &mut Ui, document: &Document, next: &Action) -> Option<Action
         ui.label(msg!("unapplied-text", text = kind.title()).to_string());
         Answer { key: "unapplied-show", action: Action::EditText(kind) }
     } else {
-        ui.heading(msg!("unsaved-title", name = name).to_string());
+        // What is saved is the scene around a student's shaders, and never their files.
+        let is_glsl = FileKind::of(&document.target) == FileKind::Glsl;
+        ui.heading(if is_glsl { tr("unsaved-scene-title") } else { msg!("unsaved-title", name = name).to_string() });
         ui.label(tr("unsaved-text"));
         Answer { key: "menu-save", action: Action::Save(Some(Box::new(next.clone()))) }
     };

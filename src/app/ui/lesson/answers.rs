@@ -19,7 +19,7 @@ pub fn show(ui: &mut Ui, step: &Step, attempt: &mut Attempt) {
         Goal::None => return,
         Goal::Choice { right_index } => choices(ui, &step.choices(), right_index, attempt),
         Goal::Number { min, max } if !attempt.outcome.is_final() => number(ui, min..=max, attempt),
-        Goal::Number { .. } | Goal::Keys(_) | Goal::Probe { .. } => {}
+        Goal::Number { .. } | Goal::Keys(_) | Goal::Probe { .. } | Goal::RepairedGlsl => {}
     }
     let feedback = ui
         .scope(|ui| if attempt.outcome.is_final() { explanation(ui, step, attempt) } else { help(ui, step, attempt) });

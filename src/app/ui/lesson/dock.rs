@@ -173,7 +173,7 @@ impl Learner<'_> {
         answers::show(ui, step, &mut self.run.attempt);
 
         // Where the panel that the step needs is out of sight, a button brings it.
-        let needs_panel = step.setup.tab != StepTab::None || matches!(step.goal(), Goal::Keys(_));
+        let needs_panel = step.setup.tab != StepTab::None || matches!(step.goal(), Goal::Keys(_) | Goal::RepairedGlsl);
         let is_out_of_sight = self.state.hides_panels || (self.state.is_panel_folded && layout::is_upright(ui.ctx()));
         let tab: Tab = self.state.tab;
         if needs_panel && is_out_of_sight && ui.button(msg!("lesson-open-tab", tab = tab.label()).to_string()).clicked()

@@ -13,7 +13,8 @@ use super::{Action, Tab, UiState};
 use crate::app::document::{CurrentScene, Document, Edit, Editor, History, LessonFolder, Selection, Text};
 use crate::app::prelude::*;
 use crate::app::progress::Progress;
-use crate::app::viewport::{Comparison, Prober, Viewport};
+use crate::app::viewport::{Comparison, GlslReview, Prober, Viewport};
+use crate::review::Verdict;
 use crate::scene::step::{Goal, Setup, StepTab};
 use crate::scene::{Origin, Step};
 
@@ -205,6 +206,7 @@ fn set_up_window(
     let setup = &step.setup;
     let wants_probe = matches!(step.goal(), Goal::Probe { .. }) || !setup.probe.is_empty();
     state.tab = match setup.tab {
+        StepTab::None if scene.glsl.is_in_use() => Tab::Homework,
         StepTab::None if wants_probe => Tab::Probe,
         StepTab::None if !setup.compare.is_empty() => Tab::Compare,
         StepTab::None | StepTab::Material | StepTab::Plot => Tab::Material,
@@ -250,7 +252,7 @@ fn check_goal(
     scene: Res<CurrentScene>,
     document: Res<Document>,
     prober: Res<Prober>,
-    history: Res<History>,
+    (history, review): (Res<History>, Res<GlslReview>),
     mut progress: ResMut<Progress>,
 ) {
     let (Some(step), Some(StepSetup { index, is_editing_text, .. })) = (run.step(&scene), run.applied_setup.clone())
@@ -260,8 +262,12 @@ fn check_goal(
     // A value that is only passed on the way, by a drag or by typing, does not count. Nor does a scene that is being
     // edited as text, since that lacks the step's own keys.
     let is_dragging_probe = ui.input(|input| input.pointer.any_down());
-    let is_adjusting = history.is_in_gesture() || is_dragging_probe;
-    if !is_adjusting && !is_editing_text && !run.attempt.outcome.is_final() && is_goal_met(step, &scene, &prober) {
+    let is_adjusting = (history.is_in_gesture() && step.goal() != Goal::RepairedGlsl) || is_dragging_probe;
+    if !is_adjusting
+        && !is_editing_text
+        && !run.attempt.outcome.is_final()
+        && is_goal_met(step, &scene, &prober, &review)
+    {
         run.attempt.outcome = Outcome::Right;
         run.attempt.has_new_feedback = true;
     }
@@ -272,8 +278,8 @@ fn check_goal(
     }
 }
 
-/// Whether the scene or the probe meets the step's goal. The other goals are met by an answer.
-fn is_goal_met(step: &Step, scene: &Scene, prober: &Prober) -> bool {
+/// Whether the scene, the probe or the review meets the step's goal. The other goals are met by an answer.
+fn is_goal_met(step: &Step, scene: &Scene, prober: &Prober, review: &GlslReview) -> bool {
     match step.goal() {
         Goal::None => true,
         Goal::Keys(_) => step.are_keys_right(scene),
@@ -281,6 +287,7 @@ fn is_goal_met(step: &Step, scene: &Scene, prober: &Prober) -> bool {
             let wanted = scene.object_called(object).ok().map(Origin::Object);
             probe.surface.as_ref().is_some_and(|surface| Some(surface.origin) == wanted) && probe.is_on(part)
         }),
+        Goal::RepairedGlsl => review.current(scene).is_some_and(|answer| answer.review.verdict == Verdict::Matches),
         Goal::Choice { .. } | Goal::Number { .. } => false,
     }
 }

@@ -1,9 +1,10 @@
-//! The upper part of the panel that Check my homework opens: which scene and which picture are compared.
+//! The upper part of the panel that Check my homework opens: which shaders are reviewed, or which scene and
+//! which picture are compared.
 
 use bevy_egui::egui::{Label, RichText, Ui};
 
 use super::compare;
-use crate::app::document::Document;
+use crate::app::document::{Document, Text};
 use crate::app::prelude::*;
 use crate::app::ui::actions::{Action, Purpose};
 use crate::app::ui::view::SplitSides;
@@ -28,10 +29,21 @@ pub fn show(InMut(ui): InMut<Ui>, mut sides: SplitSides, document: Res<Document>
     compare::split_controls(ui, &mut sides);
 }
 
-/// Asks for the scene and the picture. Returns the action that the user has chosen, if any.
+/// Asks for the shaders, or for the scene and the picture. Returns the action that the user has chosen, if any.
 fn first_steps(ui: &mut Ui, scene_name: &str) -> Option<Action> {
     let mut chosen = None;
-    ui.label(tr("homework-intro"));
+    ui.label(RichText::new(tr("homework-shaders")).strong());
+    widgets::note(ui, tr("homework-shaders-hint"));
+    let wants_to_paste = ui.horizontal_wrapped(|ui| {
+        if ui.add(theme::primary(tr("homework-choose-shaders"))).clicked() {
+            chosen = Some(Purpose::Open);
+        }
+        ui.button(tr("homework-paste")).clicked()
+    });
+
+    ui.separator();
+    ui.label(RichText::new(tr("homework-pictures")).strong());
+    widgets::note(ui, tr("homework-intro"));
 
     ui.add_space(8.0);
     ui.label(RichText::new(tr("homework-scene")).strong());
@@ -46,5 +58,5 @@ fn first_steps(ui: &mut Ui, scene_name: &str) -> Option<Action> {
     if ui.add(theme::primary(tr("comparison-file"))).clicked() {
         chosen = Some(Purpose::StudentPicture);
     }
-    chosen.map(Action::ChooseFile)
+    chosen.map(Action::ChooseFile).or(wants_to_paste.inner.then_some(Action::EditText(Text::Vertex)))
 }

@@ -13,6 +13,7 @@ mod plot;
 pub mod practice;
 mod presets;
 mod probe;
+pub mod review;
 mod scene;
 mod shader;
 mod steps;
@@ -78,6 +79,7 @@ impl Tab {
             Self::Outline => scrolling(ui, name, |ui| run(world, ui, outline::show)),
             Self::Scene => scrolling(ui, name, |ui| run(world, ui, scene::show)),
             Self::Compare => scrolling(ui, name, |ui| run(world, ui, compare::show)),
+            Self::Homework if review::is_shown(world) => review::show(world, ui),
             Self::Homework => scrolling(ui, name, |ui| {
                 run(world, ui, homework::show);
                 run(world, ui, diagnosis::show);

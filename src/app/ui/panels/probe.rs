@@ -67,7 +67,7 @@ fn explained_side<'a>(ui: &mut Ui, sides: &'a SplitSides) -> Option<&'a Probe> {
     // Both renderers follow one equation, and only the CPU can show its steps, so they need no switch.
     if let Some(captions) = sides.captions()
         && let Some(compared_probe) = &sides.prober.compared
-        && *sides.comparison != Comparison::Renderer
+        && !matches!(*sides.comparison, Comparison::Renderer | Comparison::Glsl(_))
     {
         return Some([own_probe, compared_probe][side_switch(ui, &captions)]);
     }

@@ -18,10 +18,18 @@ const MARK_OPACITY: f32 = 0.25;
 
 pub struct CodeField {
     pub kind: Text,
-    /// The line to mark, counted from 1.
-    pub error_line: Option<usize>,
-    pub scrolls_to_error: bool,
+    pub marked_line: Option<MarkedLine>,
     pub matches: Matches,
+}
+
+/// A line that has an error, or that has just been repaired.
+#[derive(Clone, Copy)]
+pub struct MarkedLine {
+    /// Counted from 1.
+    pub line: usize,
+    pub color: egui::Color32,
+    /// Whether the field scrolls to it in this frame.
+    pub is_scrolled_to: bool,
 }
 
 impl CodeField {
@@ -82,18 +90,18 @@ impl CodeField {
         let lines = output.galley.rows.split_inclusive(|row| row.ends_with_newline);
         for (rows, number) in lines.zip(1..) {
             let rect = rows[0].rect().translate(output.galley_pos.to_vec2());
-            let has_error = self.error_line == Some(number);
-            if has_error {
+            let mark = self.marked_line.filter(|mark| mark.line == number);
+            if let Some(mark) = mark {
                 let bottom = rect.top() + rect.height() * rows.len() as f32;
                 let band = rect.with_max_x(output.response.rect.right()).with_max_y(bottom);
-                ui.painter().rect_filled(band, 0, theme::ERROR.gamma_multiply(MARK_OPACITY));
-                if self.scrolls_to_error {
+                ui.painter().rect_filled(band, 0, mark.color.gamma_multiply(MARK_OPACITY));
+                if mark.is_scrolled_to {
                     ui.scroll_to_rect(rect, Some(Align::Center));
                 }
             }
             if ui.clip_rect().y_range().intersects(rect.y_range()) {
                 let position = pos2(output.galley_pos.x - NUMBER_GAP, rect.top());
-                let color = if has_error { theme::ink(ui, theme::ERROR) } else { ui.visuals().weak_text_color() };
+                let color = mark.map_or(ui.visuals().weak_text_color(), |mark| theme::ink(ui, mark.color));
                 ui.painter().text(position, Align2::RIGHT_TOP, number, font.clone(), color);
             }
         }

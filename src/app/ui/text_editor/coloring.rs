@@ -40,6 +40,11 @@ const WGSL_TYPES: [&str; 15] = [
     "vec4", "vec4f",
 ];
 
+const GLSL_KEYWORDS: &str = "attribute break case const continue default discard do else false flat for highp if in inout \
+    layout lowp mediump out precision return struct switch true uniform varying while";
+const GLSL_TYPES: &str =
+    "bool float int ivec2 ivec3 ivec4 mat2 mat3 mat4 sampler2D samplerCube uint vec2 vec3 vec4 void";
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Role {
     Plain,
@@ -70,6 +75,10 @@ fn syntax_of(kind: Text) -> Syntax {
             .with_quotes(['"', '\''])
             .with_keywords(["true", "false"]),
         Text::Shader => syntax.with_quotes([]).with_keywords(WGSL_KEYWORDS).with_types(WGSL_TYPES),
+        Text::Vertex | Text::Fragment => {
+            let words = |list: &'static str| list.split_whitespace().collect::<std::collections::BTreeSet<_>>();
+            syntax.with_quotes([]).with_keywords(words(GLSL_KEYWORDS)).with_types(words(GLSL_TYPES))
+        }
     }
 }
 

@@ -1,20 +1,23 @@
-//! The editor for the scene's text and the shader's text.
+//! The editor for the scene's text, the shader's text and a student's GLSL.
 //!
 //! The text is applied as it is typed. Text that does not parse changes nothing.
 
 mod code_field;
 mod coloring;
 mod find;
+mod glsl_footer;
 mod indenting;
 
 use bevy_egui::egui::{Frame, Margin, Panel, ScrollArea, Ui};
-use code_field::CodeField;
+use code_field::{CodeField, MarkedLine};
 use find::FindBar;
 
 use super::fields::{self, TableEditor};
 use super::{Action, UiState, run, theme, widgets};
 use crate::app::document::{CurrentScene, Document, Text, apply_text};
 use crate::app::prelude::*;
+use crate::app::viewport::GlslReview;
+use crate::glsl::Stage;
 use crate::scene::Section;
 
 /// A longer text would make each key press slow.
@@ -27,7 +30,7 @@ const MAX_SLIDERS_SHARE: f32 = 0.3;
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<TextEditor>();
-    app.add_observer(open).add_observer(close);
+    app.add_observer(open).add_observer(close).add_observer(show_line);
 
     // An action does not wait for the pause. It may save or leave the scene, and must then know whether the text works.
     let is_due = has_new_text.and_eager(has_typing_paused.or_eager(on_message::<Action>));
@@ -38,6 +41,10 @@ pub(super) fn plugin(app: &mut App) {
 /// A request to open the editor on one of the texts.
 #[derive(Event)]
 pub struct OpenTextEditor(pub Text);
+
+/// A request to scroll to a line that has just been repaired, and to mark it until the next key press.
+#[derive(Event)]
+pub struct ShowLine(pub Text, pub usize);
 
 /// A request to close the editor. Text that has an error is kept, as it is when the user clicks Close.
 #[derive(Event)]
@@ -54,6 +61,8 @@ pub struct TextEditor {
     /// The time of the last key press, in egui's seconds. It is `None` once the pause after it is over.
     last_key_time: Option<f64>,
     find_bar: FindBar,
+    /// The line of the last [`ShowLine`], and whether it has been scrolled to.
+    repaired_line: Option<(Text, usize, bool)>,
 }
 
 impl TextEditor {
@@ -73,7 +82,17 @@ impl TextEditor {
                 active.shader.as_ref().map(|shader| shader.text.clone()).unwrap_or_default()
             }
             Text::Shader => scene.lighting.shader_text.clone(),
+            Text::Vertex | Text::Fragment => {
+                let stage = kind.stage().unwrap_or(Stage::Vertex);
+                let own_text = &scene.glsl.texts[stage as usize];
+                if own_text.is_empty() { active.glsl_file_text(stage) } else { own_text }.to_owned()
+            }
         }
+    }
+
+    fn mark_repaired_line(&mut self, kind: Text) -> Option<MarkedLine> {
+        let (_, line, was_scrolled_to) = self.repaired_line.as_mut().filter(|(of_kind, ..)| *of_kind == kind)?;
+        Some(MarkedLine { line: *line, color: theme::GOOD, is_scrolled_to: !std::mem::replace(was_scrolled_to, true) })
     }
 
     /// Keeps frames coming until the pause after the last key is over. Leaving the text ends the pause at once.
@@ -106,6 +125,10 @@ fn show_unapplied(mut editor: ResMut<TextEditor>, document: Res<Document>) {
 fn open(request: On<OpenTextEditor>, mut editor: ResMut<TextEditor>, mut state: ResMut<UiState>) {
     editor.open = Some(request.0);
     state.hides_panels = false;
+}
+
+fn show_line(request: On<ShowLine>, mut editor: ResMut<TextEditor>) {
+    editor.repaired_line = Some((request.0, request.1, false));
 }
 
 fn close(_: On<CloseTextEditor>, mut editor: ResMut<TextEditor>) {
@@ -144,9 +167,11 @@ fn edit_text(
     mut document: ResMut<Document>,
     scene: Res<CurrentScene>,
     active: Res<ActiveScene>,
+    review: Res<GlslReview>,
 ) {
     let Some(kind) = editor.open else { return };
-    editor.open = widgets::row_from_right(ui, |ui| header(ui, kind, &mut editor.find_bar));
+    editor.open = widgets::row_from_right(ui, |ui| header(ui, kind, &scene, &mut editor.find_bar));
+    editor.repaired_line.take_if(|_| scene.is_changed() && scene.glsl.texts.iter().all(String::is_empty));
     editor.forget_outdated_text(document.is_changed(), scene.is_changed());
 
     let mut text;
@@ -167,14 +192,19 @@ fn edit_text(
 
     let matches = ui.scope(|ui| editor.find_bar.show(ui, &text)).inner;
     let footer_panel = Panel::bottom("text status").resizable(false).frame(Frame::new().inner_margin(6));
-    let clicked = footer_panel.show(ui, |ui| footer(ui, kind, problem.as_ref())).inner;
-    let field = CodeField {
-        kind,
-        error_line: problem.as_ref().and_then(line_of),
-        scrolls_to_error: clicked == Some(ProblemButton::GoToLine),
-        matches,
+    let show_footer = |ui: &mut Ui| match kind.stage().filter(|_| problem.is_none()) {
+        Some(stage) => glsl_footer::show(ui, stage, &scene, &review),
+        None => (problem.as_ref().and_then(line_of), footer(ui, kind, problem.as_ref())),
     };
+    let (error_line, clicked) = footer_panel.show(ui, show_footer).inner;
+    let error_mark = error_line.map(|line| MarkedLine {
+        line,
+        color: theme::ERROR,
+        is_scrolled_to: clicked == Some(ProblemButton::GoToLine),
+    });
+    let field = CodeField { kind, marked_line: editor.mark_repaired_line(kind).or(error_mark), matches };
     if field.show(ui, &mut text) {
+        editor.repaired_line = None;
         // Typing that is taken back must not move the shader from its file into the scene.
         if kind == Text::Shader && text == editor.shader_before_typing {
             document.discard_text(kind);
@@ -191,19 +221,24 @@ fn edit_text(
 }
 
 /// Shows Close, Find and the switch between the two texts, from right to left. Returns the text to edit from now on.
-fn header(ui: &mut Ui, current: Text, find_bar: &mut FindBar) -> Option<Text> {
-    const FROM_RIGHT: [Text; 2] = [Text::Shader, Text::Scene];
+fn header(ui: &mut Ui, current: Text, scene: &Scene, find_bar: &mut FindBar) -> Option<Text> {
+    let from_right: &[Text] = match current {
+        Text::Scene | Text::Shader => &[Text::Shader, Text::Scene],
+        // One program holds both shaders.
+        _ if scene.glsl.holder_of(Stage::Fragment) == Stage::Vertex => &[],
+        Text::Vertex | Text::Fragment => &[Text::Fragment, Text::Vertex],
+    };
     let closes = ui.button(tr("close")).clicked();
     if widgets::with_help(ui.button(tr("find")), "find").clicked() {
         find_bar.open();
     }
-    let labels = [tr("text-shader"), tr("text-scene")];
-    let current_index = FROM_RIGHT.iter().position(|kind| *kind == current);
+    let labels = from_right.iter().map(|kind| kind.title().to_string());
+    let current_index = from_right.iter().position(|kind| *kind == current);
     let clicked = widgets::segments(ui, labels, current_index, ui.available_width());
     if closes {
         return None;
     }
-    Some(clicked.map_or(current, |index| FROM_RIGHT[index]))
+    Some(clicked.map_or(current, |index| from_right[index]))
 }
 
 /// The buttons under a text that has an error.
@@ -219,6 +254,7 @@ fn footer(ui: &mut Ui, kind: Text, problem: Option<&Diagnostic>) -> Option<Probl
         let hint = match kind {
             Text::Scene => tr("text-scene-hint"),
             Text::Shader => tr("text-shader-hint"),
+            Text::Vertex | Text::Fragment => tr("text-glsl-hint"),
         };
         widgets::note(ui, hint);
         return None;

@@ -2,7 +2,7 @@
 
 use crate::app::prelude::*;
 use crate::app::viewport::{
-    ComparedScene, Comparison, Pane, Panes, Prober, Renderer, SplitNote, StudentPicture, Viewport,
+    ComparedScene, Comparison, GlslReview, Pane, Panes, Prober, Renderer, SplitNote, StudentPicture, Viewport,
 };
 
 /// The two sides of a comparison. The own side shows the open scene, and comes first in every pair.
@@ -14,6 +14,7 @@ pub struct SplitSides<'w, 's> {
     pub viewport: ResMut<'w, Viewport>,
     active: Res<'w, ActiveScene>,
     compared: Res<'w, ComparedScene>,
+    review: Res<'w, GlslReview>,
     split_note: Res<'w, SplitNote>,
     panes: Panes<'w, 's>,
 }
@@ -48,6 +49,8 @@ impl SplitSides<'_, '_> {
         }
         let compared_caption = if let Comparison::File(file) = &*self.comparison {
             file.file_name()
+        } else if matches!(*self.comparison, Comparison::Glsl(_)) {
+            if self.review.is_drawing_outdated { tr("review-last-good") } else { tr("review-yours") }
         } else {
             self.compared_caption(self.compared.first()?)
         };
