@@ -11,6 +11,7 @@ use image::RgbImage;
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
+use crate::app::world::{GlslDrawing, canvas::Canvas};
 use crate::app::{
     self,
     document::{Editor, Gesture},
@@ -21,6 +22,7 @@ use crate::optics::{
     Projection,
     lighting::{LightKind, Specular},
 };
+use crate::review::drawing::Shot;
 use crate::scene::{
     AssetCache, LoadedScene, Object, ResolvedScene, Scene, ShapeKeys, ShapeKind, builtin, read::SceneFile,
 };
@@ -135,7 +137,12 @@ struct GpuRequest {
     /// The spin's angle in degrees.
     spin: f32,
     size: UVec2,
+    glsl: StudentShaders,
 }
+
+/// The shaders that draw the next picture in place of ours, if any.
+#[derive(Resource)]
+struct StudentShaders(Option<(Arc<GlslDrawing>, Shot)>);
 
 /// The channels to and from the thread that owns the GPU renderer.
 struct GpuThread {
@@ -149,7 +156,13 @@ impl GpuThread {
         let (picture_sender, picture_receiver) = channel();
         std::thread::spawn(move || {
             let mut gpu = Offscreen::new().expect("these tests need a Vulkan driver");
-            for GpuRequest { resolved, spin, size } in request_receiver {
+            gpu.app.add_observer(
+                |_: On<Insert, Canvas>, mut canvas: Single<&mut Canvas>, glsl: Res<StudentShaders>| {
+                    canvas.glsl.clone_from(&glsl.0);
+                },
+            );
+            for GpuRequest { resolved, spin, size, glsl } in request_receiver {
+                gpu.app.insert_resource(glsl);
                 let picture = gpu.draw(&resolved, app::world::Spin::at(f64::from(spin), 1.0), size);
                 picture_sender.send(picture).unwrap();
             }
@@ -160,6 +173,16 @@ impl GpuThread {
 
 /// Draws a scene on the GPU, with the spin at `spin` degrees. All tests share one renderer, and take turns with it.
 pub fn on_gpu(resolved: &Arc<ResolvedScene>, spin: f32, size: UVec2) -> RgbImage {
+    draw_on_gpu(GpuRequest { resolved: resolved.clone(), spin, size, glsl: StudentShaders(None) })
+}
+
+/// Draws a scene on the GPU with a student's shaders.
+pub fn glsl_on_gpu(drawing: GlslDrawing, shot: Shot) -> RgbImage {
+    let (resolved, spin, size) = (shot.resolved.clone(), shot.spin_degrees, shot.size);
+    draw_on_gpu(GpuRequest { resolved, spin, size, glsl: StudentShaders(Some((drawing.into(), shot))) })
+}
+
+fn draw_on_gpu(request: GpuRequest) -> RgbImage {
     static GPU: OnceLock<Mutex<GpuThread>> = OnceLock::new();
     // A test's thread has the test's name, unless the tests run one at a time on the main thread.
     if let Some(test) = std::thread::current().name().filter(|name| *name != "main") {
@@ -167,7 +190,7 @@ pub fn on_gpu(resolved: &Arc<ResolvedScene>, spin: f32, size: UVec2) -> RgbImage
     }
     // A test that fails here poisons the lock, and that must not fail the other tests.
     let gpu = GPU.get_or_init(|| Mutex::new(GpuThread::start())).lock().unwrap_or_else(PoisonError::into_inner);
-    gpu.requests.send(GpuRequest { resolved: resolved.clone(), spin, size }).unwrap();
+    gpu.requests.send(request).unwrap();
     gpu.pictures.recv().unwrap().unwrap()
 }
 
