@@ -14,7 +14,10 @@ mod homework;
 mod measure;
 mod povray;
 mod process;
+mod review;
 mod scaling;
+#[path = "../../tests/product/shader_cases.rs"]
+mod shader_cases;
 mod viewers;
 #[cfg(target_os = "linux")]
 mod window;
@@ -30,6 +33,7 @@ fn main() {
         ("viewers", viewers::run),
         ("homework", diagnosis::score),
         ("diagnosis", diagnosis::cost),
+        ("review", review::run),
         #[cfg(target_os = "linux")]
         ("idle", window::idle),
         #[cfg(target_os = "linux")]

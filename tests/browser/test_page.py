@@ -20,6 +20,11 @@ motion = { bounds_max = [5, 9, 9] }
 material.paint = { ambient = [0.8, 0, 0], diffuse = 0 }
 object = [{ shape = "sphere", material = "paint", steered = true }]
 """
+LIT_BALL = b"""camera = { position = [0, 0, 12], look_at = [0, 0, 0] }
+light = [{ position = [6, 3, 12] }]
+material.paint = { ambient = [0.8, 0, 0], diffuse = [0.8, 0, 0], specular = 1, shininess = 4 }
+object = [{ shape = "sphere", material = "paint", radius = 4 }]
+"""
 RED = (204, 0, 0)
 FILE_MENU, EDIT_MENU, VIEW_MENU = (26, 16), (66, 16), (108, 16)
 OPEN, SHARE, SCREENSHOT, PACK = [(60, y) for y in (74, 158, 216, 268)]
@@ -114,6 +119,19 @@ class Page(unittest.TestCase):
         tab.until(lambda: "matches" in tab.news())
         tab.give({"image.png": (TESTS / "homework/yard-114.png").read_bytes()}, "paste")
         tab.until(lambda: "gamma" in tab.news().lower())
+
+    def test_dropped_glsl_is_reviewed_and_draws_the_textbooks_picture_once_it_is_right(self):
+        shaders = {name: (TESTS.parent / "assets/shaders" / name).read_bytes() for name in ("phong.vert", "phong.frag")}
+        tab = self.tab("?scene=blank")
+        tab.give({"ball.toml": LIT_BALL})
+        tab.until(lambda: tab.pixel(400, 300)[0] > 150)
+        textbook = tab.pixels()[150:500, 430:700]
+        is_like_textbook = lambda: abs(tab.pixels()[150:500, 430:700] - textbook).mean() < 0.5
+
+        tab.give(shaders | {"phong.frag": shaders["phong.frag"].replace(b"(-L, N)", b"(L, N)")})
+        tab.until(lambda: "line 18" in tab.news() and "R is reversed" in tab.news() and not is_like_textbook())
+        tab.give(shaders)
+        tab.until(lambda: "compute the textbook" in tab.news() and is_like_textbook())
 
     def test_a_shared_link_holds_the_scene_the_camera_and_the_probe(self):
         tab = self.ball()

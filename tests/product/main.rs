@@ -11,6 +11,8 @@ mod keeping_work;
 mod layout;
 mod measure;
 mod opengl;
+mod review;
+mod shader_cases;
 mod taking_away;
 
 use std::{path::Path, process::Command};

@@ -3,7 +3,7 @@
 use super::*;
 use crate::app::progress::Progress;
 use crate::app::ui::ActiveDialog;
-use crate::app::viewport::Viewport;
+use crate::app::viewport::{GlslReview, Viewport};
 use crate::cpu::Tracer;
 use crate::scene::step::Goal;
 use crate::scene::{Origin, Step};
@@ -46,6 +46,18 @@ fn set_what_is_asked_for(window: &mut TestWindow, step: &Step) {
     }
 }
 
+/// Types the repair that the review has found. Until it is asked for, the panel must not give the line away.
+fn repair_what_the_review_names(window: &mut TestWindow) {
+    window.until(|window| {
+        window.shows("Show me the line") && window.get::<GlslReview>().current(window.scene()).is_some()
+    });
+    assert!(!window.shows("Try this change") && !window.shows(", line "));
+    let (request, answer) = window.get::<GlslReview>().latest.clone().unwrap();
+    let file = answer.review.causes[0].line.file;
+    window.act(Action::EditText([Text::Vertex, Text::Fragment][file]));
+    window.replace_editor_text(&request.with_changes(&answer.review.changes).files[file].text);
+}
+
 #[test]
 fn every_step_of_every_lesson_can_be_solved_and_page_down_leads_through_them_all() {
     let mut window = TestWindow::sized(builtin::LESSONS[0], [1366.0, 700.0]);
@@ -62,6 +74,7 @@ fn every_step_of_every_lesson_can_be_solved_and_page_down_leads_through_them_all
                     window.type_into(Role::TextInput, "Your answer", &min.midpoint(max).to_string())
                 }
                 Goal::Probe { .. } => click_what_is_asked_for(&mut window, &step),
+                Goal::RepairedGlsl => repair_what_the_review_names(&mut window),
                 Goal::Keys(_) | Goal::None => set_what_is_asked_for(&mut window, &step),
             }
             window.until(|window| window.shows("Right!") && window.shows(&step.explanation.text));

@@ -15,6 +15,7 @@ mod panels;
 mod practice;
 mod probe;
 mod problems;
+mod review;
 mod sequences;
 mod splits;
 mod text_editor;

@@ -97,6 +97,8 @@ impl User {
             (None, Text::Scene) => document.editable_text(scene).text.clone(),
             (None, Text::Shader) if scene.lighting.shader_text.is_empty() => BUILT_IN.into(),
             (None, Text::Shader) => scene.lighting.shader_text.clone(),
+            (None, Text::Vertex) => scene.glsl.texts[0].clone(),
+            (None, Text::Fragment) => scene.glsl.texts[1].clone(),
         }
     }
 
