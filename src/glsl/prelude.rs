@@ -105,5 +105,5 @@ pub fn of_three_js(name: &str, stage: Stage) -> Option<Declaration> {
 
 /// Whether a name that nothing defines looks like a number of lights, which three.js and other hosts fill in.
 pub fn is_count_from_host(name: &str) -> bool {
-    name.ends_with("_LIGHTS") && ["NUM_", "MAX_", "NR_", "N_"].iter().any(|prefix| name.starts_with(prefix))
+    name.ends_with("_LIGHTS") && name.split('_').any(|word| matches!(word, "NUM" | "MAX" | "NR" | "N"))
 }

@@ -99,8 +99,10 @@ pub fn interpretations(program: &Program, choices: &[Choice]) -> Vec<Interpretat
             chain.matrices.iter().filter(is_of_model).map(|index| inputs[*index].name.clone()).collect();
         let factor_count = model_factors.len();
         model_factors.dedup();
+        let starts_at_object = |index: &&usize| matches!(bindings[**index].role, Role::Transform(Space::Object, _));
         Interpretation {
-            repeats_model_factor: model_factors.len() < factor_count,
+            repeats_model_factor: model_factors.len() < factor_count
+                || chain.matrices.iter().filter(starts_at_object).count() > 1,
             model_factors,
             bindings: inputs.iter().map(|input| input.name.clone()).zip(bindings).collect(),
             has_row_vectors: chain.has_row_vectors,

@@ -35,6 +35,14 @@ impl Assignment {
 /// The ways to give roles to the matrices of a chain. If their names rule every way out, they get the roles that
 /// the names say, and the judge will find that the chain is wrong.
 pub fn assign_chain(chain: &[usize], inputs: &[Input], first_bindings: &[Binding]) -> Vec<Assignment> {
+    // Two names that both have the model and the view in them cannot be explained away.
+    let has_model_and_view = |index: &&usize| {
+        first_bindings[**index].certainty != Certainty::Chosen
+            && matches!(first_bindings[**index].role, Role::Transform(Space::Object, Space::Eye | Space::Clip))
+    };
+    if chain.iter().filter(has_model_and_view).count() > 1 {
+        return vec![Assignment::default()];
+    }
     // Each partial assignment comes with the space that it has reached.
     let start_in = |space: Space| (Assignment { cost: SHORT_CHAIN * space as u32, bindings: Vec::new() }, space);
     // The matrices outside the chain's span become the identity, which would hide faults. So no name may speak of one.

@@ -87,8 +87,7 @@ impl Checker<'_> {
         });
         let spans: Vec<(Space, Space)> = spans.collect();
         let (first, last) = self.sample.chain_span;
-        let is_whole =
-            spans.first().is_none_or(|span| span.0 == first) && spans.last().is_none_or(|span| span.1 == last);
+        let is_whole = spans.first().zip(spans.last()).is_none_or(|(start, end)| (start.0, end.1) == (first, last));
         let is_broken = !is_whole || spans.windows(2).any(|pair| pair[0].1 != pair[1].0);
         if let Some(site) = chain.site.filter(|_| is_broken || self.moves_vertex_as_direction(sourced)) {
             self.add(Problem::WrongChain(site));
@@ -192,7 +191,10 @@ impl Checker<'_> {
         };
         let unlit: Vec<Vec<usize>> = sum.products.iter().filter_map(inputs_of).collect();
         for (place, inputs) in unlit.iter().enumerate().filter(|_| recognizer.lights.len() > 1) {
-            let ambient = inputs.iter().find(|index| self.sample.bindings[**index].role == Role::SceneAmbient);
+            // A light's own ambient colour is another input for each light, so the same one twice is the scene's.
+            let is_ambient_light =
+                |role: Role| matches!(role, Role::SceneAmbient | Role::LightColor(Some(Term::Ambient)));
+            let ambient = inputs.iter().find(|index| is_ambient_light(self.sample.bindings[**index].role));
             if let Some(ambient) = ambient.filter(|_| unlit[..place].contains(inputs)) {
                 self.report.doubts.insert(Doubt::AmbientPerLight(self.inputs()[*ambient].name.clone()));
             }

@@ -300,6 +300,7 @@ pub fn chains(product: Site, flow: &Flow, vocabulary: &Vocabulary) -> Vec<Edit> 
             .map(|index| flow.operand(site, index))
             .into_iter()
             .filter(|kept| flow.program[*kept].ty == flow.program[site].ty)
+            .filter(|kept| site != product || flow.sources(*kept).contains(Sources::MATRIX))
         {
             edits.push(flow.replace(site, flow.code(kept), DoubleTransform, Slight));
         }
@@ -315,6 +316,8 @@ pub fn chains(product: Site, flow: &Flow, vocabulary: &Vocabulary) -> Vec<Edit> 
     };
     let zeros = flow.slice(&[product]).into_iter().filter(is_zero_w);
     edits.extend(zeros.map(|w| flow.replace(w, Code::whole("1.0"), PointAsDirection, Slight)));
+    let (mistake, boldness) =
+        if has_step_twice(product, flow, vocabulary) { (DoubleTransform, Slight) } else { (MatrixOrder, Moderate) };
     let routes: [&[Space]; 4] = {
         use Space::*;
         [&[Object, World, Eye, Clip], &[Object, Eye, Clip], &[Object, World, Clip], &[Object, Clip]]
@@ -325,7 +328,16 @@ pub fn chains(product: Site, flow: &Flow, vocabulary: &Vocabulary) -> Vec<Edit> 
     {
         let mut matrices = route.windows(2).map(|span| vocabulary.with_role(Role::Transform(span[0], span[1])).next());
         let chain = matrices.try_fold(position, |chain, matrix| Some(vocabulary.applied(&matrix?.code, &chain)));
-        edits.extend(chain.map(|chain| flow.replace(product, chain, MatrixOrder, Moderate)));
+        edits.extend(chain.map(|chain| flow.replace(product, chain, mistake, boldness)));
     }
     edits
+}
+
+/// Whether the matrices that feed a product take more steps than there are from object space to clip space.
+fn has_step_twice(product: Site, flow: &Flow, vocabulary: &Vocabulary) -> bool {
+    let texts: Vec<&str> = flow.slice(&[product]).into_iter().map(|site| flow.program.text(site)).collect();
+    let used = vocabulary.names().iter().filter(|name| texts.contains(&&*name.code.text));
+    let step_count =
+        |role: Role| if let Role::Transform(from, to) = role { (from as usize).abs_diff(to as usize) } else { 0 };
+    used.map(|name| step_count(name.role)).sum::<usize>() >= Space::ALL.len()
 }

@@ -56,6 +56,7 @@ fn repair_what_the_review_names(window: &mut TestWindow) {
     let file = answer.review.causes[0].line.file;
     window.act(Action::EditText([Text::Vertex, Text::Fragment][file]));
     window.replace_editor_text(&request.with_changes(&answer.review.changes).files[file].text);
+    window.click(&["Close"]);
 }
 
 #[test]

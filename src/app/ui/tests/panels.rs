@@ -88,8 +88,8 @@ fn every_key_of_the_whole_scene_is_in_the_light_tab_or_the_scene_tab() {
     window.click(&["Scene", "Lesson card", "Keys and bounds", "Ray tracing", "Camera", "Light model"]);
     shown.extend(shown_texts(&window));
 
-    // The chart has a panel of its own.
-    for section in Section::SINGLE.into_iter().filter(|section| *section != Section::Chart) {
+    // The chart and a student's GLSL have panels of their own.
+    for section in Section::SINGLE.into_iter().filter(|section| !matches!(section, Section::Chart | Section::Glsl)) {
         assert_keys_shown(&window, section, &shown);
     }
 }

@@ -18,7 +18,9 @@ fn window_with(folder: &Folder, fragment: &str, verdict: &str) -> TestWindow {
         &folder.write("scene.toml", "[[light]]\nposition = [3, 4, 5]\n[[object]]\nshape = 'sphere'\nradius = 3"),
     );
     window.drop_files([folder.write("a.frag", fragment), folder.write("a.vert", VERTEX)]);
-    window.until(|window| window.shows(verdict));
+    window.until(|window| window.shows(verdict) && matches!(window.get::<Comparison>(), Comparison::Glsl(_)));
+    window.until(|window| !window.get::<GlslReview>().is_working());
+    window.settle();
     window
 }
 
@@ -26,7 +28,7 @@ fn window_with(folder: &Folder, fragment: &str, verdict: &str) -> TestWindow {
 fn a_change_is_tried_in_the_editor_and_never_written_to_the_students_file() {
     let folder = Folder::new();
     let mut window = window_with(&folder, &faulty(), WRONG);
-    assert!(window.shows("+ vec3 R = reflect(-L, N);") && matches!(window.get::<Comparison>(), Comparison::Glsl(_)));
+    assert!(window.shows("+ vec3 R = reflect(-L, N);"));
     window.click(&["Try this change"]);
     window.until(|window| window.shows(RIGHT));
     assert_eq!(window.editor_text(), FRAGMENT);
