@@ -21,6 +21,7 @@ material.paint = { ambient = [0.8, 0, 0], diffuse = 0 }
 object = [{ shape = "sphere", material = "paint", steered = true }]
 """
 LIT_BALL = b"""camera = { position = [0, 0, 12], look_at = [0, 0, 0] }
+lighting = { specular = "phong" }
 light = [{ position = [6, 3, 12] }]
 material.paint = { ambient = [0.8, 0, 0], diffuse = [0.8, 0, 0], specular = 1, shininess = 4 }
 object = [{ shape = "sphere", material = "paint", radius = 4 }]
@@ -125,8 +126,9 @@ class Page(unittest.TestCase):
         tab = self.tab("?scene=blank")
         tab.give({"ball.toml": LIT_BALL})
         tab.until(lambda: tab.pixel(400, 300)[0] > 150)
-        textbook = tab.pixels()[150:500, 430:700]
-        is_like_textbook = lambda: abs(tab.pixels()[150:500, 430:700] - textbook).mean() < 0.5
+        textbook = tab.pixels()[220:440, 420:520]
+        # The review's panel is wider, which moves the ball 60 pixels to the left. This part is right of the split.
+        is_like_textbook = lambda: abs(tab.pixels()[220:440, 360:460] - textbook).mean() < 0.5
 
         tab.give(shaders | {"phong.frag": shaders["phong.frag"].replace(b"(-L, N)", b"(L, N)")})
         tab.until(lambda: "line 18" in tab.news() and "R is reversed" in tab.news() and not is_like_textbook())
