@@ -39,7 +39,7 @@ def main() -> None:
             fetched = sum(map(packed_size, set(tab.requests)))
             frames.append(statistics.median(tab.page.evaluate(GAPS, 3)))
             tab.context.browser.close()
-        print(f"fetched before the room shows, gzipped: {fetched / 1e6:.2f} MB")
+        print(f"fetched before the room shows, compressed: {fetched / 1e6:.2f} MB")
         print(f"to the first picture: {statistics.median(starts):.1f} s, of {min(starts):.1f} to {max(starts):.1f}")
         print(f"a frame: {statistics.median(frames):.0f} ms")
 
