@@ -57,7 +57,21 @@ impl Eq for PendingRay {}
 
 impl Tracer<'_> {
     /// Adds all the path vertices that follow from `first`, which is the vertex of a camera ray.
+    #[inline(always)]
     pub(super) fn follow_bounces(&self, first: usize, hit_buffer: &mut HitBuffer) {
+        if self.has_bounces(&hit_buffer[first]) {
+            self.cast_bounces(first, hit_buffer);
+        }
+    }
+
+    /// Whether a vertex lies on a mirror or on glass.
+    #[inline]
+    fn has_bounces(&self, vertex: &PathVertex) -> bool {
+        let material = &self.instance(&vertex.hit).part.material.traced;
+        material.reflection != Vec3::ZERO || material.transmission != Vec3::ZERO
+    }
+
+    fn cast_bounces(&self, first: usize, hit_buffer: &mut HitBuffer) {
         let render = &self.resolved.scene.render;
         let path = PathState { bounces_left: Some(render.bounces), weight: 1.0, media: Media::default() };
         self.queue_rays(first, path, hit_buffer);
@@ -93,10 +107,10 @@ impl Tracer<'_> {
 
     /// Queues the reflected and the refracted ray of the vertex `from`, each only if it could show in the pixel.
     fn queue_rays(&self, from: usize, path: PathState, hit_buffer: &mut HitBuffer) {
-        let material = &self.instance(&hit_buffer[from].hit).part.material.traced;
-        if material.reflection == Vec3::ZERO && material.transmission == Vec3::ZERO {
+        if !self.has_bounces(&hit_buffer[from]) {
             return;
         }
+        let material = &self.instance(&hit_buffer[from].hit).part.material.traced;
         if material.fresnel != Fresnel::Off && material.transmission != Vec3::ZERO {
             let crossing = self.crossing(&hit_buffer[from], path.media);
             hit_buffer[from].reflectance =

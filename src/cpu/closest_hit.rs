@@ -56,6 +56,7 @@ impl<'a> Tracer<'a> {
     }
 
     /// Casts the camera ray through a position in the view. Returns None if it shows the background.
+    #[inline]
     pub fn hit(&self, view_position: Vec2) -> Option<Hit> {
         let mut ray = self.lens.ray(view_position);
         let depths = self.lens.camera.depths();
@@ -81,26 +82,40 @@ impl<'a> Tracer<'a> {
     pub(super) fn closest_hit(&self, ray: Ray, range: Range<f32>) -> Option<Hit> {
         let has_depth_test = self.resolved.scene.render.depth_test;
         let mut best: Option<Candidate> = None;
-        self.instances.traverse(InstanceSet::All, ray, range.end, |index, t_max| {
-            let instance = &self.instances.all[index];
-            if instance.is_edge_on_from(ray.origin) {
-                return t_max;
-            }
-            let culls_back_faces = match instance.part.faces {
-                Faces::Both => false,
-                Faces::Front => true,
-                Faces::Closed => !has_depth_test,
-            };
-            instance.intersect(ray, range.start..t_max, |intersection| {
-                let candidate = Candidate { instance: index, intersection };
-                let is_best = best.is_none_or(|best| candidate.replaces(best, has_depth_test));
-                if !is_best || (culls_back_faces && !intersection.is_front) || self.overlooks(instance, &intersection) {
-                    return CONTINUE;
+        self.instances.traverse(
+            InstanceSet::All,
+            ray,
+            range.end,
+            #[inline(always)]
+            |index, t_max| {
+                let instance = &self.instances.all[index];
+                if instance.is_edge_on_from(ray.origin) {
+                    return t_max;
                 }
-                best = Some(candidate);
-                if has_depth_test { intersection.t * (1.0 + DEPTH_TIE) } else { CONTINUE }
-            })
-        });
+                let culls_back_faces = match instance.part.faces {
+                    Faces::Both => false,
+                    Faces::Front => true,
+                    Faces::Closed => !has_depth_test,
+                };
+                instance.intersect(
+                    ray,
+                    range.start..t_max,
+                    #[inline(always)]
+                    |intersection| {
+                        let candidate = Candidate { instance: index, intersection };
+                        let is_best = best.is_none_or(|best| candidate.replaces(best, has_depth_test));
+                        if !is_best
+                            || (culls_back_faces && !intersection.is_front)
+                            || self.overlooks(instance, &intersection)
+                        {
+                            return CONTINUE;
+                        }
+                        best = Some(candidate);
+                        if has_depth_test { intersection.t * (1.0 + DEPTH_TIE) } else { CONTINUE }
+                    },
+                )
+            },
+        );
 
         let Candidate { instance, intersection } = best?;
         let mut hit = self.instances.hit(instance, intersection.triangle, intersection.weights);

@@ -43,6 +43,7 @@ pub struct PathVertex {
 
 impl PathVertex {
     /// A vertex that has no shadows or bounces yet.
+    #[inline(always)]
     pub fn new(hit: Hit, ray: Ray) -> Self {
         Self {
             hit,
@@ -57,6 +58,7 @@ impl PathVertex {
     }
 
     /// The first vertex of a path: the hit of the camera ray through a position in the view.
+    #[inline(always)]
     pub fn from_camera(hit: Hit, view_position: Vec2, lens: &Lens) -> Self {
         Self { view_position: Some(view_position), ..Self::new(hit, lens.ray(view_position)) }
     }
@@ -101,6 +103,7 @@ impl HitBuffer {
     }
 
     /// Adds a vertex, and returns its index.
+    #[inline(always)]
     pub fn push(&mut self, vertex: PathVertex) -> usize {
         self.vertices.push(vertex);
         self.vertices.len() - 1

@@ -99,6 +99,7 @@ impl<'a> Instance<'a> {
     /// The distance from a point of its surface within which another point counts as on the surface too.
     ///
     /// It is kept small on a very large floor, or rays would start above the small things that lie there.
+    #[inline]
     pub fn margin_at(&self, point: Vec3) -> f32 {
         self.planar_margin_at(point).min(rounding_margin(Vec4::ZERO, point) + self.size_error)
     }
@@ -109,7 +110,7 @@ impl<'a> Instance<'a> {
     }
 
     /// The direction is not normalised again, so the parameter t means the same in both spaces.
-    #[inline]
+    #[inline(always)]
     pub fn ray_in_mesh_space(&self, ray: Ray) -> Ray {
         Ray {
             origin: self.mesh_from_world.transform_point3(ray.origin),
@@ -145,7 +146,7 @@ impl<'a> Instance<'a> {
     }
 
     /// The geometric normal at a point, in the mesh's own space.
-    #[inline]
+    #[inline(always)]
     pub fn local_face_normal(&self, triangle: usize, weights: Vec3) -> Vec3 {
         match self.solid() {
             Some(solid) => solid.normal(triangle, weights),
@@ -182,29 +183,31 @@ impl<'a> Instance<'a> {
 
     /// Calls `visit` for each intersection whose t is in `range`, unless the alpha test cuts a hole there. The result
     /// of `visit`, and of this function, is a new end for the range, as in [`Bvh::traverse`].
+    #[inline(always)]
     pub fn intersect(&self, ray: Ray, range: Range<f32>, mut visit: impl FnMut(Intersection) -> f32) -> f32 {
-        let material = &self.part.material;
-        let alpha_texture = if material.has_holes() { material.texture.as_ref() } else { None };
-        let mut visit_unless_hole = |intersection: Intersection| {
-            if let Some(texture) = alpha_texture {
-                let uv = self.uv(intersection.triangle, intersection.weights);
-                if texture.sample(uv, [Vec2::ZERO; 2]).w < material.alpha_cutoff {
-                    return CONTINUE;
-                }
-            }
-            visit(intersection)
-        };
-
         let ray = self.ray_in_mesh_space(ray);
-        let Some(solid) = self.solid() else { return self.part.mesh.intersect(ray, range, visit_unless_hole) };
-        let Some(entry_and_exit) = solid.intersect(ray) else { return range.end };
+        let Some(solid) = self.solid() else {
+            let visit_unless_hole = |found: Intersection| if self.is_hole(&found) { CONTINUE } else { visit(found) };
+            return self.part.mesh.intersect(ray, range, visit_unless_hole);
+        };
+        let Some([entry, exit]) = solid.intersect(ray) else { return range.end };
+        // This is not a loop, so that the compiler can leave out the point of an intersection that is not in the range.
         let mut t_max = range.end;
-        for intersection in entry_and_exit {
-            if (range.start..t_max).contains(&intersection.t) {
-                t_max = t_max.min(visit_unless_hole(intersection));
-            }
+        if (range.start..t_max).contains(&entry.t) && !self.is_hole(&entry) {
+            t_max = t_max.min(visit(entry));
+        }
+        if (range.start..t_max).contains(&exit.t) && !self.is_hole(&exit) {
+            t_max = t_max.min(visit(exit));
         }
         t_max
+    }
+
+    /// Whether the alpha test cuts a hole at an intersection.
+    #[inline(always)]
+    fn is_hole(&self, intersection: &Intersection) -> bool {
+        let material = &self.part.material;
+        let Some(texture) = material.texture.as_ref().filter(|_| material.has_holes()) else { return false };
+        texture.sample(self.uv(intersection.triangle, intersection.weights), [Vec2::ZERO; 2]).w < material.alpha_cutoff
     }
 }
 
@@ -273,7 +276,7 @@ impl<'a> Instances<'a> {
     }
 
     /// Completes a [`Hit`] with its point and normal in world space.
-    #[inline]
+    #[inline(always)]
     pub fn hit(&self, index: usize, triangle: usize, weights: Vec3) -> Hit {
         let instance = &self.all[index];
         let local_normal = instance.local_face_normal(triangle, weights);
@@ -282,7 +285,7 @@ impl<'a> Instances<'a> {
     }
 
     /// Calls `visit` with the index of each instance of the set that the ray may hit, as [`Bvh::traverse`] does.
-    #[inline]
+    #[inline(always)]
     pub fn traverse(&self, set: InstanceSet, ray: Ray, mut t_max: f32, mut visit: impl FnMut(usize, f32) -> f32) {
         let tree = match set {
             InstanceSet::All => &self.tree_of_all,
@@ -290,8 +293,19 @@ impl<'a> Instances<'a> {
         };
         let tree = tree.get_or_init(|| InstanceTree::new(&self.all, set));
         for &index in &tree.unbounded {
-            t_max = t_max.min(visit(index, t_max));
+            let plane = self.all[index].plane;
+            let signed_height = plane.dot(ray.origin.extend(1.0));
+            let rate_of_climb = plane.dot(ray.direction.extend(0.0));
+            let moves_away = signed_height * rate_of_climb > 0.0;
+            if !moves_away {
+                t_max = t_max.min(visit(index, t_max));
+            }
         }
-        tree.bvh.traverse(ray, t_max, |item, t_max| visit(tree.bounded[item], t_max));
+        tree.bvh.traverse(
+            ray,
+            t_max,
+            #[inline(always)]
+            |item, t_max| visit(tree.bounded[item], t_max),
+        );
     }
 }

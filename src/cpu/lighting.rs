@@ -105,7 +105,11 @@ impl Tracer<'_> {
         }
 
         let mut logged_point = log.map(|log| log.start_point(inputs.surface, point.share));
-        let LitColors { mut primary, mut highlight } = self.sum_lights(fragment, &inputs, logged_point.as_deref_mut());
+        let LitColors { mut primary, mut highlight } = if self.effects.is_empty() && logged_point.is_none() {
+            self.sum_lights_quickly(fragment.shadows, &inputs)
+        } else {
+            self.sum_lights(fragment, &inputs, logged_point.as_deref_mut())
+        };
 
         // Emission that comes from a map is added later, at the pixel.
         if self.instance(&fragment.vertex.hit).part.material.emission_map.is_none() {
@@ -123,7 +127,7 @@ impl Tracer<'_> {
     }
 
     /// The position, the vectors and the material of a point, before any mistake changes them.
-    #[inline]
+    #[inline(always)]
     fn point_inputs(&self, fragment: &Fragment, point: &ShadingPoint) -> PointInputs {
         let vertex = fragment.vertex;
         let hit = &vertex.hit;
@@ -156,7 +160,26 @@ impl Tracer<'_> {
         }
     }
 
+    /// Gives the same sums as [`Self::sum_lights`] where there are no mistakes, and keeps no record of each light.
+    #[inline(always)]
+    fn sum_lights_quickly(&self, shadows: &[Shadow], point: &PointInputs) -> LitColors {
+        let mut ambient = point.surface.material.ambient * point.ambient;
+        let mut diffuse = Vec3::ZERO;
+        let mut highlight = Vec3::ZERO;
+        for (light_index, light) in self.lights.iter().enumerate() {
+            let visibility = self.visibility(shadows, light_index);
+            if visibility != 0.0 || light.ambient != Vec3::ZERO {
+                let terms = light_terms(light, &point.surface, &self.rules.model);
+                ambient += terms.ambient;
+                diffuse += terms.diffuse * visibility;
+                highlight += terms.specular * visibility;
+            }
+        }
+        LitColors { primary: ambient + diffuse, highlight }
+    }
+
     /// Adds up the global ambient light and the terms of every light at one point. Emission is not included.
+    #[inline(never)]
     fn sum_lights(&self, fragment: &Fragment, point: &PointInputs, mut log: Option<&mut LitPoint>) -> LitColors {
         let Fragment { vertex, shadows, .. } = *fragment;
         let has_effects = !self.effects.is_empty();
@@ -165,11 +188,6 @@ impl Tracer<'_> {
 
         for (light_index, light) in self.lights.iter().enumerate() {
             let mut visibility = Visibility::uniform(self.visibility(shadows, light_index));
-            let adds_nothing = visibility.diffuse == 0.0 && light.ambient == Vec3::ZERO;
-            if adds_nothing && !has_effects && log.is_none() {
-                continue;
-            }
-
             let mut terms = if has_effects {
                 let inputs = self.light_inputs(vertex, light_index, &point.surface, shadows);
                 visibility = inputs.visibility;

@@ -8,6 +8,9 @@
 //! | Casting rays, to fill a `HitBuffer` | `trace`, with `closest_hit`, `shadow_rays`, `shadow_maps` and `bounces` |
 //! | Shading the hits, which casts no rays | `shade`, with `lighting`, `surface` and `texturing` |
 //!
+//! The steps that every pixel takes are marked `#[inline(always)]`. Passing rays and hits through memory from one small
+//! function to the next costs a sixth of the time.
+//!
 //! `picture` runs both stages for each pixel. `probing` runs them for one pixel, and records every step.
 
 mod anchor;

@@ -13,7 +13,7 @@ use super::shading_log::ShadingLog;
 use super::surface::TRIANGLE_CENTER;
 use super::texturing::Texels;
 use crate::optics::lighting::{Shading, combine, saturate};
-use crate::optics::{decoded, encoded};
+use crate::optics::{TexturedMaterial, decoded, encoded};
 use crate::scene::View;
 
 /// The Wireframe view multiplies a surface's colour by this. `surface.wgsl` has the same number.
@@ -48,6 +48,7 @@ impl Tracer<'_> {
     }
 
     /// The colour of one vertex with its shadows, and without its bounces.
+    #[inline(always)]
     pub(super) fn local_color(&self, hit_buffer: &HitBuffer, vertex: usize, log: Option<&mut ShadingLog>) -> Vec3 {
         if hit_buffer[vertex].is_exit {
             return Vec3::ZERO;
@@ -68,6 +69,7 @@ impl Tracer<'_> {
     }
 
     /// Converts the result of shading to a display value from 0 to 1.
+    #[inline(always)]
     pub(super) fn to_framebuffer(&self, color: Vec3) -> Vec3 {
         let render = &self.resolved.scene.render;
         let in_range = render.clamp.keep_hue(color);
@@ -80,6 +82,7 @@ impl Tracer<'_> {
 
     /// Blends the shadow colour over a finished colour, if the shadows are planar. The other kinds of shadow have
     /// already taken their light out of the lighting equation.
+    #[inline(always)]
     pub(super) fn blend_planar_shadows(&self, color: Vec3, shadows: &[Shadow]) -> Vec3 {
         let settings = &self.resolved.scene.shadows;
         if shadows.is_empty() || !settings.mode.is_projected() {
@@ -93,6 +96,12 @@ impl Tracer<'_> {
     pub(super) fn shade(&self, vertex: &PathVertex, shadows: &[Shadow], mut log: Option<&mut ShadingLog>) -> Vec3 {
         let hit = &vertex.hit;
         let material = &self.instance(hit).part.material;
+        if log.is_none() && self.shows_only_lighting(material) {
+            let diffuse_texel = None;
+            let bumped_normal = None;
+            return self
+                .apply_texture(self.light_surface(vertex, shadows, diffuse_texel, bumped_normal, None), Vec3::ONE);
+        }
         let texels = self.sample_maps(vertex);
         let bump = self.bump(vertex, texels.normal);
         let bumped_normal = bump.map(|bump| bump.normal());
@@ -139,6 +148,13 @@ impl Tracer<'_> {
         color
     }
 
+    /// Whether nothing but the lighting equation decides a material's colour, so that the other steps can be left out.
+    #[inline]
+    fn shows_only_lighting(&self, material: &TexturedMaterial) -> bool {
+        let has_maps = material.maps().iter().any(Option::is_some);
+        material.lit && !has_maps && self.effects.is_empty() && self.resolved.scene.render.view == View::Lit
+    }
+
     /// The colour that a texel of a texture or an emission map stands for. Where there is no image, it is white.
     fn texel_color(&self, texel: Option<Vec3>) -> Vec3 {
         texel.map_or(Vec3::ONE, |texel| self.decoded_if_linear(texel))
@@ -174,6 +190,7 @@ impl Tracer<'_> {
     }
 
     /// Combines the two lit colours with the texel: as OpenGL does, or in the same way but without clamping.
+    #[inline(always)]
     fn apply_texture(&self, LitColors { primary, highlight }: LitColors, texel: Vec3) -> Vec3 {
         if self.rules.clamps {
             combine(primary, highlight, texel, &self.rules.model)

@@ -122,6 +122,7 @@ impl Tracer<'_> {
     }
 
     /// Adds the shadows of one light, from its shadow map or from a ray.
+    #[inline(always)]
     fn find_shadows_of_light(&self, vertex: &PathVertex, light_index: usize, l: Vec3, shadows: &mut Vec<Shadow>) {
         let hit = &vertex.hit;
         let mode = self.resolved.scene.shadows.mode;
@@ -163,6 +164,7 @@ impl Tracer<'_> {
     }
 
     /// The ray from a vertex to a light, after the mistakes have changed it.
+    #[inline(always)]
     fn shadow_ray(&self, vertex: &PathVertex, light_index: usize, l: Vec3) -> ShadowRay<'_> {
         let light = &self.shadow_lights[light_index];
         let point = vertex.hit.point;
@@ -191,6 +193,7 @@ impl Tracer<'_> {
     }
 
     /// The segment for a ray-traced shadow. It begins just off the surface, and ends just before the light.
+    #[inline(always)]
     fn ray_traced_segment(&self, vertex: &PathVertex, shadow_ray: &ShadowRay, light_index: usize, l: Vec3) -> Segment {
         let hit = &vertex.hit;
         let is_curved = matches!(self.instance(hit).part.geometry, Geometry::Curved);
@@ -224,19 +227,25 @@ impl Tracer<'_> {
         let skips_receiver = self.resolved.scene.shadows.mode.is_projected()
             || (self.instance(hit).solid().is_some() && hit.face_normal.dot(ray.direction) > 0.0);
 
-        self.instances.traverse(InstanceSet::ShadowCasters, *ray, range.end, |caster, _| {
-            if !(skips_receiver && caster == hit.instance) {
-                let instance = &self.instances.all[caster];
-                instance.intersect(*ray, range.clone(), |intersection| {
-                    if self.overlooks(instance, &intersection) {
-                        return CONTINUE;
-                    }
-                    search.add(caster, ray.at(intersection.t));
-                    if search.darkens == Darkens::PerFace { CONTINUE } else { STOP }
-                });
-            }
-            if search.is_done() { STOP } else { CONTINUE }
-        });
+        self.instances.traverse(
+            InstanceSet::ShadowCasters,
+            *ray,
+            range.end,
+            #[inline(always)]
+            |caster, _| {
+                if !(skips_receiver && caster == hit.instance) {
+                    let instance = &self.instances.all[caster];
+                    instance.intersect(*ray, range.clone(), |intersection| {
+                        if self.overlooks(instance, &intersection) {
+                            return CONTINUE;
+                        }
+                        search.add(caster, ray.at(intersection.t));
+                        if search.darkens == Darkens::PerFace { CONTINUE } else { STOP }
+                    });
+                }
+                if search.is_done() { STOP } else { CONTINUE }
+            },
+        );
     }
 
     /// The origin of a shadow ray, raised onto the curved surface that the hit's triangle approximates.

@@ -29,6 +29,7 @@ impl Tracer<'_> {
 
     /// The material at any point of a hit's triangle. Vertex colours replace the ambient and diffuse colours, as with
     /// `GL_COLOR_MATERIAL`.
+    #[inline(always)]
     pub(super) fn material_at(&self, hit: &Hit, weights: Vec3) -> Material {
         let instance = self.instance(hit);
         let part = instance.part;
@@ -43,6 +44,7 @@ impl Tracer<'_> {
     }
 
     /// V at `position`. After a bounce, the viewer is wherever the ray came from.
+    #[inline(always)]
     pub(super) fn toward_viewer(&self, vertex: &PathVertex, position: Vec3) -> Vec3 {
         if vertex.view_position.is_none() || !self.rules.normalizes_rays {
             -vertex.ray.direction

@@ -12,12 +12,14 @@ pub const RAY_OFFSET_MARGINS: f32 = 4.0;
 impl Tracer<'_> {
     /// Traces the camera ray through a position in the view. Returns the index of its first path vertex, or None if it
     /// shows the background.
+    #[inline(always)]
     pub(super) fn trace(&self, view_position: Vec2, hit_buffer: &mut HitBuffer) -> Option<usize> {
         let hit = self.hit(view_position)?;
         Some(self.trace_from_hit(hit, view_position, hit_buffer))
     }
 
     /// Does the same as [`Self::trace`], for a camera ray whose hit is already known.
+    #[inline(always)]
     pub(super) fn trace_from_hit(&self, hit: Hit, view_position: Vec2, hit_buffer: &mut HitBuffer) -> usize {
         let first = self.add_vertex(PathVertex::from_camera(hit, view_position, &self.lens), hit_buffer);
         self.follow_bounces(first, hit_buffer);
@@ -25,6 +27,7 @@ impl Tracer<'_> {
     }
 
     /// Adds a path vertex with its shadows, and returns its index.
+    #[inline(always)]
     pub(super) fn add_vertex(&self, mut vertex: PathVertex, hit_buffer: &mut HitBuffer) -> usize {
         let first_shadow = hit_buffer.all_shadows.len();
         if self.instance(&vertex.hit).body.receives_shadow && !vertex.is_exit {

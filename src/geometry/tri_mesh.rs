@@ -63,6 +63,7 @@ impl TriMesh {
 
     /// Calls `visit` for each intersection whose t is in `range`. The result of `visit`, and of this function, is a new
     /// end for the range, as in [`Bvh::traverse`].
+    #[inline(never)]
     pub fn intersect(&self, ray: Ray, range: Range<f32>, mut visit: impl FnMut(Intersection) -> f32) -> f32 {
         let sheared = ShearedRay::new(ray);
         let mut test = |triangle: usize, t_max: f32| match sheared.intersect(triangle, self.corners(triangle)) {

@@ -70,6 +70,7 @@ pub fn spot_edge(light: &Light, l: Vec3) -> f32 {
 }
 
 /// (−L·D)^e × edge inside a spot's cone, where D is its axis, and 0 outside. It is 1 for a light with no cone.
+#[inline]
 pub fn spot_factor(light: &Light, l: Vec3) -> f32 {
     if !light.is_limited_to_cone() {
         return 1.0;
@@ -134,6 +135,7 @@ pub fn light_terms(light: &Light, surface: &Surface, model: &LightModel) -> Term
 
 /// The colour of a pixel, from the sums over all lights and the texture. `primary` is OpenGL's primary colour: the
 /// emission, ambient and diffuse terms.
+#[inline]
 pub fn combine(primary: Vec3, highlight: Vec3, texel: Vec3, model: &LightModel) -> Vec3 {
     if model.separate_specular {
         saturate(saturate(primary) * texel + saturate(highlight))
