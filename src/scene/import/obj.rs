@@ -5,14 +5,16 @@ use std::{borrow::Cow, collections::HashMap};
 
 use bevy::math::{DVec2, DVec3, Vec2, Vec3};
 
-use super::obj_numbers::{ListIndex, parse_attribute_index, parse_index, parse_numbers};
+use super::obj_numbers::{FaceCorner, ListIndex, parse_corners, parse_numbers};
 use super::text::{error_at_byte, keyword_and_rest, parse_number, statements, without_bom, words};
 use super::{DEFAULT_VERTEX_COLOR, Import, Pieces, check_triangle_count, mtl};
-use crate::base::{Result, msg, report_progress};
+use crate::base::{Result, report_progress};
 use crate::geometry::{Triangles, normals::Smoothing};
 
 /// Progress is reported once for this many statements, so that the reports take no noticeable time.
 const STATEMENTS_PER_REPORT: usize = 4096;
+/// A part of the file of this size stays in the processor's cache while it is searched several times.
+const CACHED_BYTES: usize = 16 << 10;
 /// The search for a vertex to reuse looks at this many at most. That bounds the work at a position that very many
 /// different corners share.
 const MAX_VERTICES_SEARCHED: usize = 12;
@@ -20,14 +22,6 @@ const MAX_VERTICES_SEARCHED: usize = 12;
 const MAX_UNIT_COLOR: f32 = 2.0;
 /// The number of the material that faces have before any `usemtl`. Named materials are numbered from 1.
 const DEFAULT_MATERIAL: usize = 0;
-
-/// A corner of a face, which the file writes as `position/uv/normal`.
-#[derive(Clone, Copy)]
-struct FaceCorner {
-    position: ListIndex,
-    uv: Option<ListIndex>,
-    normal: Option<ListIndex>,
-}
 
 /// Faces that agree in all of these go into the same piece. The pieces are sorted by these fields, in this order.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -109,8 +103,8 @@ pub fn read(bytes: &[u8], import: &mut Import) -> Result<Pieces> {
 /// Refuses a file that has too many triangles, before any is stored.
 fn check_size(bytes: &[u8]) -> Result<()> {
     // A face has fewer triangles than separators, and those are far quicker to count.
-    let count_of = |separator: &u8| memchr::memchr_iter(*separator, bytes).count() as u64;
-    let separator_count = b" \t\\".iter().map(count_of).sum();
+    let count_in = |chunk: &[u8]| b" \t\\".map(|separator| memchr::memchr_iter(separator, chunk).count() as u64);
+    let separator_count = bytes.chunks(CACHED_BYTES).flat_map(count_in).sum();
     if check_triangle_count(separator_count).is_ok() {
         return Ok(());
     }
@@ -226,7 +220,7 @@ impl ObjReader {
     }
 
     fn read_face(&mut self, text: &[u8]) -> Result<()> {
-        self.parse_face_corners(text)?;
+        parse_corners(text, [self.positions.len(), self.uvs.len(), self.normals.len()], &mut self.face_corners)?;
         // An attribute that only some corners have cannot be used.
         self.select_piece(PieceKey {
             material: self.current_material,
@@ -248,26 +242,6 @@ impl ObjReader {
         if self.current_smoothing != Smoothing::ByAngle {
             mesh.smoothing.resize(earlier_triangles, Smoothing::ByAngle);
             mesh.smoothing.resize(mesh.indices.len(), self.current_smoothing);
-        }
-        Ok(())
-    }
-
-    /// Fills `face_corners` from the text that follows `f`.
-    fn parse_face_corners(&mut self, text: &[u8]) -> Result<()> {
-        self.face_corners.clear();
-        let mut is_position_missing = false;
-        for word in words(text) {
-            let mut fields = word.split(|byte| *byte == b'/');
-            let position = parse_index(fields.next().unwrap_or_default(), self.positions.len())?;
-            let uv = parse_attribute_index(fields.next(), self.uvs.len())?;
-            let normal = parse_attribute_index(fields.next(), self.normals.len())?;
-            match position {
-                Some(position) => self.face_corners.push(FaceCorner { position, uv, normal }),
-                None => is_position_missing = true,
-            }
-        }
-        if is_position_missing || self.face_corners.len() < 3 {
-            return Err(msg!("face-too-short").into());
         }
         Ok(())
     }
