@@ -34,6 +34,11 @@ impl Scene {
         Self { resolved: loaded.resolved().into() }
     }
 
+    /// An equal scene that shares this one's meshes and textures, as the scene after an edit does.
+    pub fn with_same_files(&self) -> Self {
+        Self { resolved: self.resolved.with_settings_of(self.resolved.scene.clone()).into() }
+    }
+
     /// Draws the scene with the CPU renderer.
     pub fn trace(&self) -> RgbImage {
         Tracer::new(&self.resolved, 0.0, SIZE).picture()
@@ -82,7 +87,9 @@ pub struct Gpu {
 
 impl Gpu {
     pub fn start() -> Self {
-        Self { offscreen: Offscreen::new().expect("a graphics driver") }
+        let mut offscreen = Offscreen::new().expect("a graphics driver");
+        offscreen.is_playing = true;
+        Self { offscreen }
     }
 
     /// Draws a frame, and returns when the GPU has finished it. The picture stays on the GPU.

@@ -32,9 +32,17 @@ pub fn run() {
         println!("  {} samples a pixel, on {}", samples.samples(), stock.world().resource::<RenderAdapterInfo>().name);
         assert_shows_room(&headless::picture(&mut stock, SIZE));
 
-        for (room, name) in rooms.iter().zip(["planar shadows", "shadow maps"]) {
-            assert_shows_room(&gpu.picture(room));
+        let [planar, mapped] = &rooms;
+        // Only the moving part of a picture is drawn again, unless the scene is replaced, as it is when the camera moves.
+        let replaced = [planar.with_same_files(), planar.with_same_files()];
+        for (name, rooms) in [
+            ("planar shadows", &[planar][..]),
+            ("planar shadows, the whole picture", &replaced.each_ref()),
+            ("shadow maps", &[mapped]),
+        ] {
+            assert_shows_room(&gpu.picture(rooms[0]));
             let mut round = |round: usize| {
+                let room = rooms[round % rooms.len()];
                 let stock_frame = || {
                     stock.update();
                     finish_frame(&stock);

@@ -18,6 +18,8 @@ pub struct Offscreen {
     pub app: App,
     /// The entity whose `Canvas` the scene is drawn on.
     canvas: Entity,
+    /// Whether to draw each picture as the window draws a scene that is playing. The commands never do.
+    pub is_playing: bool,
 }
 
 /// The picture that was last copied from the GPU.
@@ -32,7 +34,7 @@ impl Offscreen {
             app.add_plugins((Engine(None, driver), engine::survive_gpu_errors, crate::app::plugin));
             finish_plugins(&mut app);
             let canvas = app.world_mut().spawn_empty().observe(store_readback).id();
-            Self { app, canvas }
+            Self { app, canvas, is_playing: false }
         });
         started.map_err(gpu_failure)
     }
@@ -50,8 +52,9 @@ impl Offscreen {
         world.insert_resource(Spin { paused: true, ..spin });
 
         let previous = world.get::<Canvas>(self.canvas).cloned();
-        let (canvas, settings) =
+        let (mut canvas, settings) =
             Canvas::bundle(resolved, spin.seconds, size, previous.as_ref(), &mut world.resource_mut());
+        canvas.is_temporary = self.is_playing;
         world.entity_mut(self.canvas).insert((canvas.clone(), settings));
         Readback::texture(canvas.image)
     }

@@ -45,6 +45,7 @@ fn draw_camera(
         eye: camera.world_from_view.translation(),
         back: *camera.world_from_view.back(),
         viewport: URect::from_corners(viewport_origin, viewport_origin + viewport_size),
+        target_origin: UVec2::ZERO,
         layers: layers.cloned().unwrap_or_default(),
         format: camera.target_format,
         samples: msaa.samples(),

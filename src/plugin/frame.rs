@@ -6,10 +6,10 @@ use bevy::math::{DMat4, DVec4};
 use bevy::{platform::collections::HashMap, prelude::*, render::Extract};
 
 use super::facets::{FacetedMeshes, Faceting};
-use super::view::RenderView;
+use super::view::{RenderView, is_off_screen};
 use super::{
-    ConvexVertices, DrawOrder, LightingShader, MeshMatrix, NearestTexels, PhongLight, PhongMaterial,
-    PlanarShadowCaster, PlanarShadowReceiver, TwoSided, Unshadowed,
+    BallVertices, DrawOrder, LightingShader, MeshMatrix, NearestTexels, PhongLight, PhongMaterial, PlanarShadowCaster,
+    PlanarShadowReceiver, TwoSided, Unshadowed,
 };
 use crate::base::limits;
 use crate::optics::{Bounds, Faces, lighting::Light, shadow::plane_in_world};
@@ -48,6 +48,23 @@ impl ExtractedFrame {
             .map(|extracted| extracted.light)
             .collect()
     }
+
+    /// Returns the meshes in a view's render layers.
+    pub fn drawables_in<'a>(&'a self, view: &RenderView) -> impl Iterator<Item = &'a Drawable> {
+        self.drawables.iter().filter(|drawable| drawable.layers.intersects(&view.layers))
+    }
+
+    /// Returns the meshes that may cast a shadow into a view.
+    pub fn casters_in(&self, view: &RenderView) -> Vec<&Drawable> {
+        self.drawables_in(view).filter(|drawable| drawable.casts_shadows).collect()
+    }
+
+    /// Returns the meshes that we draw, and that a view may show.
+    pub fn visible_in(&self, view: &RenderView) -> Vec<&Drawable> {
+        let may_show =
+            |drawable: &&Drawable| drawable.material.is_some() && !is_off_screen(&drawable.clip_corners(view));
+        self.drawables_in(view).filter(may_show).collect()
+    }
 }
 
 /// A mesh that is placed in the world, and that we draw or that casts a shadow.
@@ -67,7 +84,7 @@ pub struct Drawable {
     pub uses_nearest_texels: bool,
     /// Whether it has the [`Unshadowed`] component.
     pub is_unshadowed: bool,
-    pub convex_vertices: Option<ConvexVertices>,
+    pub ball: Option<BallVertices>,
     /// Its plane (A, B, C, D) in world space, if it receives planar shadows.
     pub receiver_plane: Option<Vec4>,
 }
@@ -102,6 +119,15 @@ impl Drawable {
         self.corners(self.clip_from_local(view))
     }
 
+    /// Returns the pixels that it may touch when it is drawn with this matrix.
+    pub fn pixels_under(&self, view: &RenderView, clip_from_local: DMat4) -> URect {
+        let under_box = view.pixels_under(&self.corners(clip_from_local));
+        match &self.ball {
+            Some(ball) => under_box.intersect(view.pixels_under_ball(clip_from_local, ball.radius().into())),
+            None => under_box,
+        }
+    }
+
     pub fn clip_from_local(&self, view: &RenderView) -> DMat4 {
         view.clip_from_world * self.world_from_local
     }
@@ -119,7 +145,7 @@ struct MeshQuery {
     transform: &'static GlobalTransform,
     matrix: Option<&'static MeshMatrix>,
     aabb: Option<&'static Aabb>,
-    convex_vertices: Option<&'static ConvexVertices>,
+    ball: Option<&'static BallVertices>,
     material: Option<&'static PhongMaterial>,
     receiver: Option<&'static PlanarShadowReceiver>,
     casts_shadows: Has<PlanarShadowCaster>,
@@ -180,7 +206,7 @@ fn extract_drawable(components: &MeshQueryItem) -> Drawable {
         is_two_sided: components.is_two_sided,
         uses_nearest_texels: components.uses_nearest_texels,
         is_unshadowed: components.is_unshadowed,
-        convex_vertices: components.convex_vertices.cloned(),
+        ball: components.ball.cloned(),
         receiver_plane: receiver.map(|receiver| plane_in_world(transform.affine(), receiver.point, receiver.normal)),
     }
 }

@@ -39,13 +39,17 @@ pub(crate) struct TwoSided;
 #[derive(Component, Clone, Copy)]
 pub(crate) struct NearestTexels;
 
-/// The vertex positions of a mesh that is closed and convex, in the same order as in the mesh.
+/// The vertex positions of a closed sphere around the origin, in the same order as in the mesh.
 #[derive(Component, Clone)]
-pub(crate) struct ConvexVertices(pub Arc<dyn AsRef<[Vec3]> + Send + Sync>);
+pub(crate) struct BallVertices(pub Arc<dyn AsRef<[Vec3]> + Send + Sync>);
 
-impl ConvexVertices {
+impl BallVertices {
     pub fn positions(&self) -> &[Vec3] {
         (*self.0).as_ref()
+    }
+
+    pub fn radius(&self) -> f32 {
+        self.positions().first().map_or(0.0, |position| position.length())
     }
 }
 

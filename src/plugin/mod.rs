@@ -9,6 +9,8 @@ mod camera_pass;
 mod components;
 mod draws;
 mod facets;
+#[cfg(feature = "app")]
+pub mod footprints;
 mod frame;
 mod frame_cache;
 mod lab_components;

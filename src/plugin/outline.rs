@@ -1,7 +1,7 @@
-//! Turns the planar shadow of a convex caster into one polygon, which is quicker to draw on a software renderer.
+//! Turns the planar shadow of a ball into one polygon, which is quicker to draw on a software renderer.
 //!
-//! A software renderer shades sixteen pixels for even the smallest triangle, so the shadow of a fine sphere takes a
-//! fifth of the time of a frame. A real GPU draws all the triangles in less time than it takes to find the polygon.
+//! A software renderer shades sixteen pixels for even the smallest triangle, so the shadow of a fine sphere takes
+//! over a tenth of the time of a frame. A real GPU draws all the triangles in less time than it takes to find the polygon.
 
 use bevy::prelude::*;
 
@@ -17,10 +17,10 @@ struct ProjectedVertex {
 
 /// Returns triangles that cover exactly the shadow, as a list of indices into the caster's own vertices.
 ///
-/// Returns `None` unless the caster is convex, all of it is between the plane and the light, and all of its shadow
+/// Returns `None` unless the caster is a ball, all of it is between the plane and the light, and all of its shadow
 /// is in front of the camera.
 pub fn triangle_fan(shadow: &FlattenedCaster) -> Option<Vec<u32>> {
-    let positions = shadow.caster.convex_vertices.as_ref()?.positions();
+    let positions = shadow.caster.ball.as_ref()?.positions();
     let clip_from_local = shadow.clip_from_local.as_mat4();
     let height_from_local = shadow.height_from_local.as_vec4();
     let w_from_local = shadow.w_from_local.as_vec4();

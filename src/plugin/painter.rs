@@ -16,7 +16,7 @@ use super::shader::MASK_COUNT;
 use super::shadow_maps::{LightMaps, ShadowMapPlan};
 use super::targets::{self, DEPTH_FORMAT, MASK_DEPTH_FORMAT, MASK_FORMAT};
 use super::uniforms::{HostDraw, HostView};
-use super::view::{RenderView, is_off_screen};
+use super::view::RenderView;
 use crate::optics::lighting::Light;
 
 /// A mask's width and height are multiples of this many pixels, so that a moving shadow can reuse its textures. A
@@ -26,7 +26,7 @@ const MASK_SIZE_STEP: u32 = 128;
 /// Draws the extracted frame into a render target.
 #[derive(SystemParam)]
 pub struct Painter<'w> {
-    frame: Res<'w, ExtractedFrame>,
+    pub frame: Res<'w, ExtractedFrame>,
     assets: GpuAssets<'w>,
     pipelines: ResMut<'w, Pipelines>,
     texture_cache: ResMut<'w, TextureCache>,
@@ -65,7 +65,7 @@ impl Painter<'_> {
         let prepared = self.prepare(view);
         let view_bind_group = self.paint_shadows(encoder, view, &prepared);
 
-        let mut pass = begin_pass(encoder, color, depth, view.viewport.as_rect());
+        let mut pass = begin_pass(encoder, color, depth, view.viewport_from(view.target_origin));
         pass.set_bind_group(BindGroupIndex::View as u32, &view_bind_group, &[]);
         for call in &prepared.surfaces {
             call.record(&mut pass, &prepared.draw_uniforms);
@@ -78,11 +78,8 @@ impl Painter<'_> {
         let frame = &*self.frame;
         self.pipelines.set_lighting_shader(&frame.shader);
         let lights = frame.lights_in(view);
-        let in_layers = frame.drawables.iter().filter(|drawable| drawable.layers.intersects(&view.layers));
-        let casters: Vec<&Drawable> = in_layers.clone().filter(|drawable| drawable.casts_shadows).collect();
-        let visible: Vec<&Drawable> = in_layers
-            .filter(|drawable| drawable.material.is_some() && !is_off_screen(&drawable.clip_corners(view)))
-            .collect();
+        let casters = frame.casters_in(view);
+        let visible = frame.visible_in(view);
 
         let mut planar_plan = PlanarShadowPlan::default();
         let mut map_plan = ShadowMapPlan::default();
@@ -161,10 +158,7 @@ impl Painter<'_> {
         let multisampled = (view.samples > 1).then(|| self.temporary_target(size, MASK_FORMAT, view.samples));
         let depth_stencil = self.temporary_target(size, MASK_DEPTH_FORMAT, view.samples);
         // This is the view's own viewport, shifted by whole pixels, so the mask has the same samples as the picture.
-        let viewport = Rect::from_center_size(
-            view.viewport.as_rect().center() - mask.area.min.as_vec2(),
-            view.viewport.size().as_vec2(),
-        );
+        let viewport = view.viewport_from(mask.area.min);
 
         for (index, calls) in mask.passes.iter().enumerate() {
             let is_first_pass = index == 0;

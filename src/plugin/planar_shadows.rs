@@ -34,7 +34,7 @@ pub struct FlattenedCaster<'a> {
     /// The light's colour channel in the mask.
     pub channel: usize,
     /// The pixels that the shadow may touch.
-    area: URect,
+    pub area: URect,
     /// This matrix flattens the caster onto the receiver's plane, and then projects it onto the screen.
     pub clip_from_local: DMat4,
     /// The dot product of this and a point is the point's height above the plane.
@@ -139,7 +139,7 @@ impl<'a> ReceiverInView<'a> {
 
         let clip_from_local = with_middle_depth(self.view.clip_from_world * flattened_from_local);
         let clip_corners = caster.corners(clip_from_local);
-        let area = self.view.pixels_under(&clip_corners).intersect(self.area);
+        let area = caster.pixels_under(self.view, clip_from_local).intersect(self.area);
         if is_off_screen(&clip_corners) || area.is_empty() {
             return None;
         }

@@ -1,7 +1,7 @@
 //! A camera and its render target, as the painter needs them. Both a game's cameras and the lab's canvas make one.
 
 use bevy::camera::visibility::RenderLayers;
-use bevy::math::{DMat4, DVec3, DVec4};
+use bevy::math::{DMat4, DVec2, DVec3, DVec4};
 use bevy::prelude::*;
 
 use super::PhongSettings;
@@ -17,8 +17,10 @@ pub struct RenderView {
     pub eye: Vec3,
     /// The unit direction toward the viewer, along the camera's axis.
     pub back: Vec3,
-    /// The pixels of the target that are drawn.
+    /// The pixels of the picture that the camera's view fills.
     pub viewport: URect,
+    /// The pixel of the picture at the target's top left corner. It is zero unless the target holds only a part.
+    pub target_origin: UVec2,
     pub layers: RenderLayers,
     /// The format of the colour target.
     pub format: wgpu::TextureFormat,
@@ -35,6 +37,12 @@ impl RenderView {
         !self.settings.debug.ignores_depth
     }
 
+    /// The viewport of a target whose top left corner is at this pixel of the picture.
+    pub fn viewport_from(&self, origin: UVec2) -> Rect {
+        let viewport = self.viewport.as_rect();
+        Rect::from_corners(viewport.min - origin.as_vec2(), viewport.max - origin.as_vec2())
+    }
+
     /// Returns the pixels that a box may touch, given its corners in clip space.
     pub fn pixels_under(&self, corners: &[DVec4; 8]) -> URect {
         // A box that reaches behind the camera could cover any pixel.
@@ -42,10 +50,38 @@ impl RenderView {
             return self.viewport;
         }
 
+        self.pixels_around(&corners.map(|corner| corner.xy() / corner.w))
+    }
+
+    /// Returns the pixels that a ball may touch. Its centre is the origin of the space that the matrix starts from.
+    ///
+    /// The points that are drawn at x = s form a plane, whose coefficients are `x_row − s w_row`. At the ball's left and
+    /// right edges this plane is a tangent: its distance from the centre equals the radius. That is a quadratic
+    /// equation, a s² − 2 b s + c = 0, and the one for y has the same form.
+    pub fn pixels_under_ball(&self, clip_from_local: DMat4, radius: f64) -> URect {
+        // `product(plane, plane)` is positive if the plane misses the ball, and zero if it is a tangent.
+        let product = |one: DVec4, other: DVec4| one.w * other.w - radius * radius * one.xyz().dot(other.xyz());
+        let w_row = clip_from_local.row(3);
+        let a = product(w_row, w_row);
+        // `w_row` is the plane through the camera that faces forward. The centre must be in front, and the ball clear of it.
+        let is_in_front_of_camera = w_row.w > 0.0 && a > 0.0;
+        if !is_in_front_of_camera {
+            return self.viewport;
+        }
+
+        let rows = [clip_from_local.row(0), clip_from_local.row(1)];
+        let b = DVec2::from(rows.map(|row| product(row, w_row)));
+        let c = DVec2::from(rows.map(|row| product(row, row)));
+        let root = (b * b - a * c).map(|discriminant| discriminant.max(0.0).sqrt());
+        self.pixels_around(&[(b - root) / a, (b + root) / a])
+    }
+
+    /// Returns a rectangle of pixels around some points, which are in normalised device coordinates.
+    fn pixels_around(&self, points: &[DVec2]) -> URect {
         let viewport = self.viewport.as_rect();
         let mut outline = Rect::EMPTY;
-        for corner in corners {
-            let normalized = (corner.xy() / corner.w).as_vec2();
+        for point in points {
+            let normalized = point.as_vec2();
             // Clip space has y upward, and pixels have it downward.
             outline = outline.union_point(viewport.center() + normalized * viewport.half_size() * Vec2::new(1.0, -1.0));
         }

@@ -32,6 +32,8 @@ pub(super) struct RenderRequest {
     renderer: Renderer,
     /// Whether the GPU shows as much of the scene as it can, until the CPU has finished.
     pub drafts_on_gpu: bool,
+    /// Whether the GPU draws it, and the spin will soon replace it.
+    is_temporary: bool,
     /// The student's shaders, if they draw this pane.
     glsl: Option<Arc<GlslDrawing>>,
 }
@@ -43,6 +45,7 @@ impl RenderRequest {
             && self.size == other.size
             && self.renderer == other.renderer
             && self.drafts_on_gpu == other.drafts_on_gpu
+            && self.is_temporary == other.is_temporary
             && self.glsl.as_ref().map(Arc::as_ptr) == other.glsl.as_ref().map(Arc::as_ptr)
     }
 }
@@ -95,7 +98,8 @@ fn request_pictures(
     other_scenes: Res<OtherScenes>,
     panes: Query<(Entity, &Pane, Option<&RenderRequest>)>,
 ) {
-    // Pausing does not change the picture, so it must not change the request.
+    let is_playing = spin.is_turning(&scenes.active) && viewport.capture.is_none();
+    // Pausing does not change the CPU's picture, so it must not make the CPU start again.
     let spin = Spin { paused: true, ..*spin };
     let size = within_texture_limit(viewport.capture.unwrap_or(viewport.size), &device);
     for (entity, pane, last_request) in &panes {
@@ -108,6 +112,7 @@ fn request_pictures(
             size,
             renderer,
             drafts_on_gpu: is_forced_to_cpu && scenes.can_draft_on_gpu(resolved),
+            is_temporary: is_playing && renderer == Renderer::Gpu,
             glsl: scenes
                 .review
                 .drawing
@@ -132,6 +137,7 @@ fn draw_on_gpu(
             let (mut canvas, settings) =
                 Canvas::bundle(&request.resolved, request.spin.seconds, request.size, last_canvas, &mut images);
             canvas.layer = request.layer;
+            canvas.is_temporary = request.is_temporary;
             let RenderRequest { resolved, size, spin, .. } = request.clone();
             canvas.glsl = request
                 .glsl

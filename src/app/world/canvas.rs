@@ -4,28 +4,26 @@
 //! A Bevy camera would average antialiased edges in linear light, which OpenGL does not do. It would also add a pass
 //! to copy its picture.
 
-use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Mutex, Weak};
 
 use bevy::asset::RenderAssetUsages;
 use bevy::camera::visibility::RenderLayers;
 use bevy::render::renderer::{RenderAdapterInfo, RenderGraph, RenderGraphSystems, RenderQueue};
 use bevy::render::{Extract, GpuResourceAppExt, RenderApp, render_asset::RenderAssets, texture::GpuImage};
 use image::RgbImage;
-use wgpu::{LoadOp, Operations, StoreOp, TextureFormat};
 
+use super::canvas_targets::{CanvasTargets, FORMAT};
 use super::glsl_pass::{GlslDrawing, Target};
 use super::srgb_copy::SrgbCopier;
 use crate::optics::{Lens, from_bytes, lighting::saturate, to_bytes_rounding_down};
 use crate::plugin::painter::{Painter, begin_pass};
-use crate::plugin::targets::{DEPTH_FORMAT, describe_target};
+use crate::plugin::targets::describe_target;
 use crate::plugin::{DebugView, PhongSettings, view::RenderView};
 use crate::review::drawing::Shot;
 use crate::scene::{self, Rounding};
 use crate::{app::prelude::*, base::locked};
 
-/// The format that we draw in. It is not an sRGB format, so the GPU stores and averages display values as they are.
-const FORMAT: TextureFormat = TextureFormat::Rgba8Unorm;
 const BYTES_PER_PIXEL: usize = 4;
 /// The samples in each pixel of an antialiased picture. The CPU renderer takes the same number.
 const ANTIALIASING_SAMPLES: u32 = 4;
@@ -51,7 +49,12 @@ pub struct Canvas {
     pub layer: usize,
     /// A student's shaders, and the scene that they draw in place of the entities.
     pub glsl: Option<(Arc<GlslDrawing>, Shot)>,
+    /// Whether another picture will soon replace this one, as while a scene plays. Only the part that has moved is then
+    /// drawn again, which may round a few pixels differently. A picture that stays is always drawn whole.
+    pub is_temporary: bool,
     scene: Arc<Scene>,
+    /// This only tells whether two canvases draw the same scene.
+    resolved: Weak<ResolvedScene>,
     /// The render world sets this in its copy of the canvas, and the main world reads it.
     drawn: Arc<AtomicBool>,
     /// The render world creates these when it first draws. The next canvas of the same size takes them over.
@@ -62,7 +65,7 @@ impl Canvas {
     /// Returns the components that draw with a scene's camera and light model. `seconds` is the time that a user's
     /// shader is given. The `previous` canvas is used only for its textures.
     pub fn bundle(
-        resolved: &ResolvedScene,
+        resolved: &Arc<ResolvedScene>,
         seconds: f32,
         size: UVec2,
         previous: Option<&Self>,
@@ -74,7 +77,9 @@ impl Canvas {
             size,
             layer: 0,
             glsl: None,
+            is_temporary: false,
             scene: resolved.scene.clone(),
+            resolved: Arc::downgrade(resolved),
             drawn: default(),
             targets: reusable.map(|previous| previous.targets.clone()).unwrap_or_default(),
         };
@@ -95,6 +100,7 @@ impl Canvas {
             eye: camera.position,
             back: lens.axes.z_axis,
             viewport: URect::from_corners(UVec2::ZERO, self.size),
+            target_origin: UVec2::ZERO,
             layers: RenderLayers::layer(self.layer),
             format: FORMAT,
             samples: if self.scene.render.antialias { ANTIALIASING_SAMPLES } else { 1 },
@@ -166,54 +172,6 @@ pub fn read_back(bytes: &[u8], size: UVec2) -> RgbImage {
     RgbImage::from_raw(size.x, size.y, pixels.into_flattened()).unwrap_or_default()
 }
 
-/// The textures that a canvas is drawn into.
-struct CanvasTargets {
-    picture: wgpu::Texture,
-    picture_view: wgpu::TextureView,
-    /// An antialiased picture is drawn into this, and then resolved into `picture`.
-    multisampled: Option<wgpu::TextureView>,
-    depth: wgpu::TextureView,
-    samples: u32,
-}
-
-impl CanvasTargets {
-    fn new(device: &wgpu::Device, size: UVec2, samples: u32) -> Self {
-        let create = |format, samples| device.create_texture(&describe_target(size, format, samples));
-        let picture = create(FORMAT, 1);
-        Self {
-            picture_view: picture.create_view(&default()),
-            picture,
-            multisampled: (samples > 1).then(|| create(FORMAT, samples).create_view(&default())),
-            depth: create(DEPTH_FORMAT, samples).create_view(&default()),
-            samples,
-        }
-    }
-
-    fn color_attachment(&self, clear_color: wgpu::Color) -> wgpu::RenderPassColorAttachment<'_> {
-        let load = LoadOp::Clear(clear_color);
-        match &self.multisampled {
-            Some(multisampled) => wgpu::RenderPassColorAttachment {
-                view: multisampled,
-                resolve_target: Some(&self.picture_view),
-                depth_slice: None,
-                ops: Operations { load, store: StoreOp::Discard },
-            },
-            None => wgpu::RenderPassColorAttachment {
-                view: &self.picture_view,
-                resolve_target: None,
-                depth_slice: None,
-                ops: Operations { load, store: StoreOp::Store },
-            },
-        }
-    }
-
-    fn depth_attachment(&self) -> wgpu::RenderPassDepthStencilAttachment<'_> {
-        // Bevy uses reversed Z, so 0 is the farthest depth.
-        let depth_ops = Some(Operations { load: LoadOp::Clear(0.0), store: StoreOp::Discard });
-        wgpu::RenderPassDepthStencilAttachment { view: &self.depth, depth_ops, stencil_ops: None }
-    }
-}
-
 /// The canvases that have not been drawn yet. This resource is in the render world.
 #[derive(Resource, Default)]
 struct PendingCanvases(Vec<(Canvas, PhongSettings)>);
@@ -242,20 +200,21 @@ fn draw_canvases(
         let targets = targets.get_or_insert_with(|| CanvasTargets::new(&device, canvas.size, view.samples));
 
         let mut encoder = device.create_command_encoder(&default());
-        let color = targets.color_attachment(canvas.clear_color());
         let mut is_complete = true;
         if let Some((drawing, shot)) = &canvas.glsl {
             let is_opengl = adapter.backend == wgpu::Backend::Gl;
             let target = Target { device: &device, queue: &queue, is_opengl, format: FORMAT, samples: view.samples };
-            drawing.paint(
-                shot,
-                &target,
-                &mut begin_pass(&mut encoder, color, targets.depth_attachment(), view.viewport.as_rect()),
-            );
+            let color = targets.whole.color_attachment(canvas.clear_color());
+            let depth = targets.whole.depth_attachment();
+            drawing.paint(shot, &target, &mut begin_pass(&mut encoder, color, depth, view.viewport.as_rect()));
+            targets.forget_picture();
         } else {
-            is_complete = painter.paint(&mut encoder, &view, color, targets.depth_attachment());
+            if !canvas.is_temporary {
+                targets.forget_picture();
+            }
+            is_complete = targets.paint(&mut painter, &mut encoder, &canvas.resolved, view, canvas.clear_color());
         }
-        copier.copy(&device, &mut encoder, &targets.picture, &image.texture);
+        copier.copy(&device, &mut encoder, &targets.whole.picture, &image.texture);
         queue.submit([encoder.finish()]);
         canvas.drawn.store(is_complete, Ordering::Relaxed);
     }

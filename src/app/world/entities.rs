@@ -10,8 +10,8 @@ use crate::app::prelude::*;
 use crate::geometry::Sides;
 use crate::optics::TextureFilter;
 use crate::plugin::{
-    ConvexVertices, DrawOrder, LightingShader, MeshMatrix, NearestTexels, PhongLight, PhongMaterial,
-    PlanarShadowCaster, PlanarShadowReceiver, TwoSided, Unshadowed,
+    BallVertices, DrawOrder, LightingShader, MeshMatrix, NearestTexels, PhongLight, PhongMaterial, PlanarShadowCaster,
+    PlanarShadowReceiver, TwoSided, Unshadowed,
 };
 use crate::scene::{Body, Origin, Part};
 
@@ -150,7 +150,7 @@ fn update_part_surface(
 fn update_part_shadows(entity: &mut EntityCommands, resolved: &ResolvedScene, body: &Body, part: &Part) {
     let is_caster = body.casts_shadow && !part.is_infinite_plane();
     insert_or_remove(entity, is_caster.then(PlanarShadowCaster::default));
-    insert_or_remove(entity, part.is_ball.then(|| ConvexVertices(part.mesh.clone())));
+    insert_or_remove(entity, part.is_ball.then(|| BallVertices(part.mesh.clone())));
 
     let is_planar_receiver = body.is_flat && body.receives_shadow && resolved.scene.shadows.mode.is_on();
     let plane_of_first_triangle = || PlanarShadowReceiver::new(part.mesh.face_normal(0), part.mesh.corners(0)[0]);

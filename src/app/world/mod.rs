@@ -1,6 +1,7 @@
 //! Turns a scene into entities, and has the systems that spin, steer and draw them.
 
 pub mod canvas;
+mod canvas_targets;
 mod entities;
 mod glsl_pass;
 mod spin;

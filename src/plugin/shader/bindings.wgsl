@@ -38,7 +38,7 @@ struct HostView {
     ambient: vec3f,
     shadow_color: vec3f,
     shadow_opacity: f32,
-    // The pixel of the picture at which each shadow mask starts, in x and y.
+    // The pixel of the target at which each shadow mask starts, in x and y.
     mask_origins: array<vec4i, 3>,
     lights: array<HostLight, 8>,
     maps: array<HostMaps, 8>,

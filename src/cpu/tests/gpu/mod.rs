@@ -2,4 +2,5 @@
 
 mod agreement;
 mod known_answers;
+mod patches;
 mod shaders;
