@@ -86,6 +86,8 @@ pub struct Viewport {
     pub renderer: Renderer,
     /// The size in physical pixels. It is zero until the panels have been laid out.
     pub size: UVec2,
+    /// The screen's scale, which is 2 or more on a HiDPI screen.
+    pub pixels_per_point: f32,
     /// While this is true, nothing is drawn.
     pub hidden: bool,
     /// Whether the difference between the two sides of a comparison is shown.

@@ -93,6 +93,7 @@ fn lay_out(
 
     let size = (rect.size() * ui.pixels_per_point()).round();
     viewport.size = UVec2::new(size.x as u32, size.y as u32);
+    viewport.pixels_per_point = ui.pixels_per_point();
     commands.insert_resource(Overlay {
         painter: ui.painter_at(rect),
         rect,
