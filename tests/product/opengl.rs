@@ -52,4 +52,29 @@ mod gpu {
     fn the_gpu_draws_the_same_through_opengl_where_there_is_no_vulkan() {
         assert_all_cases_agree("gpu", &crate::NO_VULKAN);
     }
+
+    /// With this, Mesa's OpenGL names itself as a real GPU does, while its Vulkan is still seen to be software.
+    #[cfg(target_os = "linux")]
+    const POSE_AS_HARDWARE: (&str, &str) = ("force_gl_renderer", "Some GPU");
+
+    #[test]
+    #[cfg(target_os = "linux")]
+    fn the_code_that_only_real_gpus_take_draws_the_same() {
+        assert_all_cases_agree("gpu", &[POSE_AS_HARDWARE, ("WGPU_BACKEND", "gl")]);
+    }
+
+    #[test]
+    #[cfg(target_os = "linux")]
+    fn a_real_gpu_with_only_opengl_is_chosen_over_a_software_vulkan() {
+        let uses_opengl = |environment: &[(&str, &str)]| {
+            let folder = folder();
+            let mut command = program(folder.path());
+            // Mesa writes each of OpenGL's programs into this folder.
+            command.env("MESA_SHADER_CAPTURE_PATH", folder.path()).envs(environment.iter().copied());
+            assert!(command.args(["render", "globe-room", "-o", "out.png"]).status().unwrap().success());
+            fs::read_dir(folder.path()).unwrap().count() > 1
+        };
+        assert!(uses_opengl(&[POSE_AS_HARDWARE]));
+        assert!(!uses_opengl(&[]));
+    }
 }
