@@ -154,6 +154,7 @@ impl Message {
     /// Says why the system refused to read or write a file. Rare causes keep the system's own words.
     pub fn from_io(error: &io::Error) -> Self {
         match error.kind() {
+            _ if super::is_in_use(error) => msg!("io-in-use"),
             io::ErrorKind::NotFound => msg!("io-not-found"),
             io::ErrorKind::PermissionDenied | io::ErrorKind::ReadOnlyFilesystem => msg!("io-denied"),
             io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded => msg!("io-full"),

@@ -2,6 +2,7 @@
 //!
 //! The structs here have ordinary comments, because `clap` would take a doc comment for a command's description.
 
+use std::convert::Infallible;
 use std::path::{Path, PathBuf};
 
 use bevy::math::UVec2;
@@ -22,7 +23,7 @@ const DEFAULT_SIZE: UVec2 = UVec2::new(800, 600);
 #[derive(Args)]
 pub struct Overrides {
     /// Override a key of the scene, such as lighting.shading=gouraud; may be repeated
-    #[arg(long = "set", value_name = "KEY=VALUE")]
+    #[arg(long = "set", value_name = "KEY=VALUE", value_parser = parse_assignment)]
     pub assignments: Vec<String>,
 }
 
@@ -33,6 +34,14 @@ impl Overrides {
         print_diagnostics(&loaded.warnings());
         Ok(loaded)
     }
+}
+
+/// Keeps the text as it is. The user has typed it, so a network share that its value names may be opened.
+fn parse_assignment(text: &str) -> Result<String, Infallible> {
+    if let Some((_, value)) = text.split_once('=') {
+        Source::nowhere().resolve(value.trim().trim_matches(['"', '\''])).trusted();
+    }
+    Ok(text.to_owned())
 }
 
 // A scene, and the moment of its spin at which to draw it.

@@ -143,7 +143,8 @@ fn locate_file(path: &str, scene_file: &Source) -> Option<Source> {
     if path.starts_with("builtin:") || beside_scene.exists() {
         return Some(beside_scene);
     }
-    let in_working_folder = Source::disk(Path::new(path));
+    // The path may come from a lesson's step, which anyone can have written.
+    let in_working_folder = Source::untrusted_disk(Path::new(path));
     // A built-in scene has no folder of the user's, so a missing file is reported in the working folder.
     if matches!(scene_file, Source::Builtin(_)) || in_working_folder.exists() {
         Some(in_working_folder)

@@ -45,7 +45,7 @@ impl AbandonedEdits {
         let lock = copies.find_map(|folder| FolderLock::acquire(folder).ok())?;
 
         let target = match lock.folder.join(TARGET_FILE).read_text(limits::SCENE_FILE_BYTES) {
-            Ok(path) => SceneFile::nowhere().resolve(&path),
+            Ok(path) => SceneFile::nowhere().resolve(&path).trusted(),
             Err(_) => SceneFile::nowhere(),
         };
         Some(Self { target, lock })

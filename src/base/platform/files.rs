@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::{borrow::Cow, env, ffi::OsString, fs, io, sync::LazyLock};
 
-use super::{CAPABILITIES, Source, archive::Archive, machine, memory};
+use super::{CAPABILITIES, Source, archive::Archive, files_in_use, machine, memory, network_shares};
 use crate::base::{Diagnostic, Message, Result, msg};
 
 /// When Git LFS is not installed, Git leaves a note in place of each large file. The note starts with these bytes.
@@ -20,7 +20,7 @@ static CHECKOUT_ASSETS: LazyLock<Option<PathBuf>> = LazyLock::new(|| {
 impl Source {
     /// The path to give to the operating system. Returns `None` for a file that is not kept on a disk.
     pub(super) fn disk_path(&self) -> Option<PathBuf> {
-        if !CAPABILITIES.has_disk {
+        if !CAPABILITIES.has_disk || self.is_on_forbidden_share() {
             return None;
         }
         match self {
@@ -32,7 +32,7 @@ impl Source {
 
     /// Where a file or folder on the disk really is, behind any links. Returns `None` if it is not there.
     pub fn real_path(&self) -> Option<PathBuf> {
-        dunce::canonicalize(self.disk_path()?).ok()
+        network_shares::canonicalize(&self.disk_path()?)
     }
 
     pub fn is_link(&self) -> bool {
@@ -86,6 +86,7 @@ impl Source {
     /// Writes the file atomically: it is replaced whole or not at all.
     pub fn write(&self, bytes: &[u8]) -> Result<()> {
         let outcome = match self {
+            Self::Disk(_) if self.is_on_forbidden_share() => return Err(Diagnostic::new(self, msg!("file-on-share"))),
             Self::Disk(path) => machine::write_disk_file(path, bytes),
             Self::Builtin(_) => Err(io::ErrorKind::PermissionDenied.into()),
             Self::Memory(path) => machine::write_memory_file(path, bytes),
@@ -95,6 +96,9 @@ impl Source {
 
     /// Reads an ordinary, non-empty file of at most `limit` bytes. Pipes and devices are never opened.
     pub fn read(&self, limit: u64) -> Result<Cow<'static, [u8]>> {
+        if self.is_on_forbidden_share() {
+            return Err(Diagnostic::new(self, msg!("file-on-share")));
+        }
         let bytes = if let Some((zip_file, inner_path)) = self.enclosing_archive() {
             Cow::Owned(self.read_from_archive(&zip_file, inner_path, limit)?)
         } else if let Some(path) = self.disk_path() {
@@ -135,7 +139,7 @@ impl Source {
             return Err(Diagnostic::new(self, msg!("file-not-ordinary")));
         }
         self.check_length(metadata.len(), limit)?;
-        fs::read(path).map_err(|error| self.read_error(&error))
+        files_in_use::read_when_free(|| fs::read(path)).map_err(|error| self.read_error(&error))
     }
 
     /// Reads a file that is in memory, embedded in the program, or on the web page's site.

@@ -9,7 +9,9 @@ pub mod browser;
 #[cfg(not(target_arch = "wasm32"))]
 pub mod desktop;
 mod files;
+mod files_in_use;
 mod memory;
+mod network_shares;
 mod panics;
 mod source;
 mod stamp;
@@ -22,6 +24,7 @@ pub use self::browser as machine;
 pub use self::desktop as machine;
 pub use archive::zipped;
 pub use bevy::platform::time::Instant;
+pub use files_in_use::is_in_use;
 pub use machine::{CAPABILITIES, FileDialog, FolderLock, Watcher};
 pub use memory::hold;
 pub use panics::*;

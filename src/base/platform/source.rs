@@ -8,7 +8,7 @@ use std::{env, fmt};
 use path_clean::PathClean;
 use serde::{Deserialize, Serialize};
 
-use super::{CAPABILITIES, machine};
+use super::{CAPABILITIES, machine, network_shares};
 
 /// A scene file puts this before the path of a built-in asset.
 const BUILTIN_PREFIX: &str = "builtin:";
@@ -27,13 +27,40 @@ pub enum Source {
 }
 
 impl Source {
-    /// A file on the disk. A relative path starts at the current directory.
+    /// A file on the disk that the user has named, and that is therefore [trusted](Self::trusted). A relative path
+    /// starts at the current directory.
     ///
     /// The folder's links are resolved, so that `..` means what it does to the system. The file's own link is kept,
     /// so that pointing it elsewhere is seen as a change.
     pub fn disk(path: &Path) -> Self {
-        let absolute = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
-        Self::Disk(resolve_folder_links(&absolute).unwrap_or_else(|| absolute.clean()))
+        Self::absolute(path).trusted().with_folder_links_resolved()
+    }
+
+    /// Like [`Self::disk`], for a path that may come from a file's text. It gives no trust to a network share.
+    pub fn untrusted_disk(path: &Path) -> Self {
+        let absolute = Self::absolute(path);
+        if absolute.is_on_forbidden_share() { absolute } else { absolute.with_folder_links_resolved() }
+    }
+
+    fn absolute(path: &Path) -> Self {
+        Self::Disk(std::path::absolute(path).unwrap_or_else(|_| path.to_owned()))
+    }
+
+    /// A drive's letter or a link may stand for a network share. The user has set those up, so that share is trusted.
+    fn with_folder_links_resolved(&self) -> Self {
+        Self::Disk(resolve_folder_links(self.path()).unwrap_or_else(|| self.path().clean())).trusted()
+    }
+
+    /// Notes that the user or the system has chosen this file. If it is on a network share, every file on that share may
+    /// be opened from now on.
+    pub fn trusted(self) -> Self {
+        network_shares::trust(self.path());
+        self
+    }
+
+    /// Whether it is on a network share that only some file's text has named. Such a file is never touched.
+    pub fn is_on_forbidden_share(&self) -> bool {
+        network_shares::is_forbidden(self.path())
     }
 
     pub fn builtin(path: &str) -> Self {
@@ -166,7 +193,7 @@ pub fn last_name(path: &str) -> &str {
 
 /// Resolves the links in all of a path but its last part. Returns `None` if the folder does not exist.
 fn resolve_folder_links(path: &Path) -> Option<PathBuf> {
-    let folder = dunce::canonicalize(path.parent()?).ok()?;
+    let folder = network_shares::canonicalize(path.parent()?)?;
     Some(folder.join(path.file_name()?))
 }
 

@@ -114,7 +114,7 @@ fn recent_files(ui: &mut Ui, settings: &Settings, actions: &mut MessageWriter<Ac
     for path in &settings.recent {
         let file = Source::Disk(path.clone());
         if ui.button(file.file_name()).on_hover_text(file.path().display().to_string()).clicked() {
-            actions.write(Action::open(file));
+            actions.write(Action::open(file.trusted()));
         }
     }
 }

@@ -64,7 +64,7 @@ impl TemporaryFolder {
     }
 
     pub fn folder(&self) -> Source {
-        Source::Disk(self.0.path().into())
+        Source::Disk(self.0.path().into()).trusted()
     }
 }
 
@@ -93,7 +93,7 @@ pub fn delete_file(file: &Source) {
 
 /// The stamp of the running program, which changes with every build of it.
 pub fn program_stamp() -> FileStamp {
-    std::env::current_exe().map(|path| Source::Disk(path).stamp()).unwrap_or_default()
+    std::env::current_exe().map(|path| Source::Disk(path).trusted().stamp()).unwrap_or_default()
 }
 
 /// Runs `work` on several threads at once, and returns what each has returned.

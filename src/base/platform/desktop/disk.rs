@@ -4,7 +4,7 @@ use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use crate::base::platform::stamp::FileIdentity;
+use crate::base::platform::{files_in_use, stamp::FileIdentity};
 use crate::base::{FileStamp, Source};
 
 /// The longest chain of links that is followed, since links may form a loop. Linux has the same limit.
@@ -62,7 +62,11 @@ pub fn write_disk_file(path: &Path, bytes: &[u8]) -> io::Result<()> {
         fail_only_on_data_loss(temporary.as_file().set_permissions(old_metadata.permissions()))?;
     }
     fail_only_on_data_loss(temporary.as_file().sync_all())?;
-    temporary.persist(target)?;
+
+    // Unlike tempfile's own `persist`, this can replace a file on Windows while our watcher is looking at it.
+    let mut temporary = temporary.into_temp_path();
+    files_in_use::replace_when_free(|| fs::rename(&temporary, &target))?;
+    temporary.disable_cleanup(true);
     Ok(())
 }
 

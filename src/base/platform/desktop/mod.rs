@@ -46,7 +46,7 @@ pub fn embedded(path: &Path) -> Option<&'static [u8]> {
 
 /// The folder for what the window keeps between runs.
 pub fn configuration_folder() -> Option<Source> {
-    Some(Source::Disk(dirs::config_dir()?.join("phong-lab")))
+    Some(Source::Disk(dirs::config_dir()?.join("phong-lab")).trusted())
 }
 
 /// Writes a [`Source::Memory`], which on a desktop is only kept in memory.
@@ -58,6 +58,11 @@ pub fn write_memory_file(path: &Path, bytes: &[u8]) -> io::Result<()> {
 /// A desktop program has no site to fetch files from, so the file is never found.
 pub fn read_from_site(_file: &Source) -> io::Result<Vec<u8>> {
     Err(io::ErrorKind::NotFound.into())
+}
+
+/// Whether a text that egui was asked to copy has reached the clipboard. A desktop does not refuse that.
+pub fn has_copied(_text: &str) -> bool {
+    true
 }
 
 /// Runs work that reads files. On a desktop every file can be read at once, so one run is enough.
