@@ -1,14 +1,10 @@
 //! The look of the interface: its fonts, colours and spacing.
 
-use std::sync::Arc;
-
 use bevy_egui::egui::style::{Spacing, WidgetVisuals};
 use bevy_egui::egui::{
-    self, Button, Color32, CornerRadius, FontData, FontDefinitions, FontFamily, FontId, Frame, Margin, Rect, RichText,
-    Stroke, StrokeKind, TextStyle, Theme, Ui, Visuals, vec2,
+    self, Button, Color32, CornerRadius, FontId, Frame, Margin, Rect, RichText, Stroke, StrokeKind, TextStyle, Theme,
+    Ui, Visuals, vec2,
 };
-
-use crate::base::machine;
 
 // These colours are made for a dark background, such as a tag over the picture. In a panel, they go through `ink`.
 pub const ACCENT: Color32 = Color32::from_rgb(255, 196, 84);
@@ -88,21 +84,10 @@ const SMALL_FONT_SIZE: f32 = 11.5;
 const HEADING_FONT_SIZE: f32 = 16.0;
 
 pub fn install(context: &egui::Context) {
-    context.set_fonts(fonts());
+    context.set_fonts(super::fonts::built_in());
     context.set_theme(Theme::Dark);
     context.options_mut(|options| options.zoom_with_keyboard = false);
     context.all_styles_mut(set_style);
-}
-
-/// egui's fonts and ours. Ours comes first for ordinary text, and second for monospace text.
-fn fonts() -> FontDefinitions {
-    const NAME: &str = "sans";
-    let bytes = machine::embedded(machine::FONT.as_ref()).expect("the font is embedded");
-    let mut fonts = FontDefinitions::default();
-    fonts.font_data.insert(NAME.into(), Arc::new(FontData::from_static(bytes)));
-    fonts.families.entry(FontFamily::Proportional).or_default().insert(0, NAME.into());
-    fonts.families.entry(FontFamily::Monospace).or_default().insert(1, NAME.into());
-    fonts
 }
 
 fn set_style(style: &mut egui::Style) {

@@ -8,6 +8,7 @@ pub mod page;
 mod site;
 mod storage;
 
+use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, atomic::AtomicBool};
 use std::{cell::Cell, time::Duration};
@@ -16,7 +17,7 @@ use bevy::render::renderer::RenderDevice;
 use bevy::render::settings::{RenderCreation, WgpuSettings};
 pub use dialog::{FileDialog, take_in};
 use include_dir::{Dir, include_dir};
-pub use page::locale;
+pub use page::{has_copied, locale};
 pub use site::{file_stamp, read_from_site, with_files};
 pub use storage::{FolderLock, configuration_folder, restore, write_disk_file, write_memory_file};
 use winit::event_loop::OwnedDisplayHandle;
@@ -32,11 +33,16 @@ pub const CAPABILITIES: Capabilities = Capabilities {
     shares_links: true,
 };
 
-// Only the scenes, the shaders, one font and the credits are embedded. Other assets are fetched when they are needed.
+// Only the scenes, the shaders, the small fonts and the credits are embedded. Other assets are fetched when they are needed.
 static SCENES: Dir<'static> = include_dir!("$CARGO_MANIFEST_DIR/assets/scenes");
 static SHADERS: Dir<'static> = include_dir!("$CARGO_MANIFEST_DIR/assets/shaders");
+static SMALL_FONTS: Dir<'static> = include_dir!("$CARGO_MANIFEST_DIR/assets/fonts/small");
 /// The path in `assets/` of the built-in font without its Chinese characters.
 pub const FONT: &str = "fonts/PhongLabSans-Latin.otf";
+/// Unicode's blocks for Chinese text: its punctuation, its characters, and the full-width forms.
+const CHINESE: [RangeInclusive<char>; 3] = ['\u{3000}'..='\u{303f}', '\u{4e00}'..='\u{9fff}', '\u{ff00}'..='\u{ffef}'];
+/// egui's whole fonts, which `scripts/web` copies to the site.
+const EGUI_FONTS: [&str; 4] = ["Ubuntu-Light.ttf", "NotoEmoji-Regular.ttf", "emoji-icon-font.ttf", "Hack-Regular.ttf"];
 /// How long background work may run before it yields. This leaves the rest of a frame to the page.
 const TIME_SLICE: Duration = Duration::from_millis(10);
 
@@ -52,16 +58,23 @@ pub fn embedded(path: &Path) -> Option<&'static [u8]> {
     match path.parent()?.to_str()? {
         "scenes" => SCENES.get_file(name).map(|file| file.contents()),
         "shaders" => SHADERS.get_file(name).map(|file| file.contents()),
+        "fonts/small" => SMALL_FONTS.get_file(name).map(|file| file.contents()),
         _ => None,
     }
 }
 
-/// A page cannot read the system's fonts, so it fetches the whole built-in font, Chinese included.
-pub fn fonts_with(_missing: Vec<char>) -> Vec<FontFile> {
-    match Source::builtin("fonts/PhongLabSans.otf").read(limits::DATA_FILE_BYTES) {
-        Ok(bytes) => vec![FontFile { name: "whole".to_owned(), bytes: bytes.into_owned(), index: 0 }],
-        Err(_) => Vec::new(),
+/// A page cannot read the system's fonts, so it fetches the whole built-in font. If more than Chinese is missing, it
+/// fetches egui's whole fonts too.
+pub fn fonts_with(missing: Vec<char>) -> Vec<FontFile> {
+    let mut names = vec!["PhongLabSans.otf"];
+    if !missing.iter().all(|character| CHINESE.iter().any(|block| block.contains(character))) {
+        names.extend(EGUI_FONTS);
     }
+    let fetch = |name: &str| {
+        let bytes = Source::builtin("fonts").join(name).read(limits::DATA_FILE_BYTES).ok()?;
+        Some(FontFile { name: name.to_owned(), bytes: bytes.into_owned(), index: 0 })
+    };
+    names.into_iter().filter_map(fetch).collect()
 }
 
 /// WebGL2 is the only driver.

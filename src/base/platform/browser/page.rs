@@ -22,6 +22,10 @@ extern "C" {
     /// Locks a name until this tab closes. Returns false if the name is locked already.
     pub fn claim(name: &str) -> bool;
 
+    /// Whether this text is the last one that has reached the clipboard. A browser may refuse to copy.
+    #[wasm_bindgen(js_name = hasCopied)]
+    pub fn has_copied(text: &str) -> bool;
+
     /// Waits until the browser's event loop has had a turn.
     #[wasm_bindgen(js_name = nextTask)]
     pub async fn next_task();
@@ -70,7 +74,7 @@ extern "C" {
 
 #[wasm_bindgen]
 extern "C" {
-    /// Waits for the worker's next answer.
+    /// Waits for the worker's next answer. It is undefined if the worker's scripts could not be fetched.
     #[wasm_bindgen(method, catch)]
     pub async fn answer(this: &WorkerJob) -> Result<JsValue, JsValue>;
 
