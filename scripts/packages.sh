@@ -6,6 +6,7 @@ export RUN_PACKAGES="gcc libc6-dev libvulkan1 mesa-vulkan-drivers libx11-xcb1 li
 RUN_PACKAGES+=" libegl1 libgl1-mesa-dri libwayland-client0 libwayland-egl1"
 # Two displays and keys to press, fonts to fall back on, and what the exported OpenGL calls are compiled with.
 export TEST_PACKAGES="$RUN_PACKAGES xvfb xdotool weston fonts-dejavu-core fonts-wqy-microhei g++ libgl-dev libglu1-mesa-dev"
+export SITE_PACKAGES="gcc libc6-dev xz-utils"
 
 # Takes one list, separated by spaces.
 install_missing() {

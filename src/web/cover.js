@@ -16,6 +16,12 @@ const MESSAGES = {
   unloaded: ["Phong Lab could not be loaded.", "无法加载 Phong Lab。"],
   tooMuch: ["That is too much at once: the most is 10,000 files, or 1 GB.", "一次的文件太多：最多 10,000 个文件或 1 GB。"],
   reload: ["Reload", "重新加载"],
+  needsClick: ["This browser needs one more click.", "这个浏览器需要你再点一下。"],
+  copy: ["Copy", "复制"],
+  copyByHand: ["This browser does not let the page copy. Copy the selected text yourself.", "这个浏览器不允许页面复制。请自行复制选中的文字。"],
+  choose: ["Choose…", "选择…"],
+  dropInstead: ["This browser does not let the page open a file dialog. Drop the files on the page.", "这个浏览器不允许页面打开文件对话框。请把文件拖到页面上。"],
+  cancel: ["Cancel", "取消"],
 };
 
 /** @typedef {keyof typeof MESSAGES} MessageKey */
@@ -46,7 +52,12 @@ export function hasStopped() {
   return isStopped;
 }
 
-export function showLoading() {
+/**
+ * Shows the progress bar, over a picture of the room.
+ * @param {boolean} isEmbedded In a course's own page the picture is left out. Readers would take it for the course's scene.
+ */
+export function showLoading(isEmbedded) {
+  element("room").hidden = isEmbedded;
   element("message").textContent = translate("loading");
   element("detail").textContent = translate("private");
 }
@@ -70,6 +81,7 @@ export function showStopped(key, detail = "") {
   element("detail").textContent = String(detail);
   element("cover").hidden = false;
   element("progress").hidden = true;
+  element("room").hidden = true;
 
   const reload = element("reload");
   reload.textContent = translate("reload");

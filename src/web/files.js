@@ -1,5 +1,7 @@
 // Reads the files that the visitor hands to the page, and saves files for them. No file is sent anywhere.
 
+import { withGesture } from "./gesture.js";
+
 /** @typedef {[name: string, bytes: Uint8Array<ArrayBuffer>][]} NamedFiles */
 /** @typedef {[name: string, file: File][]} UnreadFiles */
 
@@ -90,11 +92,14 @@ export async function choose(extensions, allowsSeveral, asksForFolder) {
   input.accept = extensions;
   input.multiple = allowsSeveral;
   input.webkitdirectory = asksForFolder;
-  await new Promise((resolve) => {
+  const closed = new Promise((resolve) => {
     input.onchange = resolve;
     input.oncancel = resolve;
-    input.click();
   });
+  // Unlike `click`, `showPicker` says so if the browser refuses. Safari has it from version 16.
+  if (await withGesture(() => (input.showPicker ?? input.click).call(input), "choose")) {
+    await closed;
+  }
   return read([...(input.files ?? [])].map((file) => [file.webkitRelativePath || file.name, file]));
 }
 

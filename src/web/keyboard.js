@@ -8,6 +8,7 @@ const PLAIN_KEYS = new Set([
 ]);
 /** The lab's keys with Ctrl or Cmd: save, open, undo, redo and select all. */
 const COMMAND_KEYS = new Set(["s", "o", "z", "y", "a"]);
+const MODIFIER_KEYS = new Set(["Shift", "Control", "Alt", "Meta"]);
 /** The key code of any key that an input method has taken. */
 const INPUT_METHOD_KEY_CODE = 229;
 const KEY_EVENTS = /** @type {const} */ (["keydown", "keyup"]);
@@ -76,6 +77,39 @@ function forwardTyping(field, canvas) {
 }
 
 /**
+ * On macOS, a key that is let go while Cmd is down sends no `keyup`. The program would take it to be still down, and its
+ * next press to be a repeat. This sends the missing events.
+ * @param {HTMLCanvasElement} canvas
+ */
+function releaseKeysUnderCommand(canvas) {
+  /** @type {Map<string, KeyboardEvent>} The press of each key that seems to be down, by the key's place. */
+  const pressed = new Map();
+  /** @param {KeyboardEvent} press */
+  const release = ({ key, code }) => canvas.dispatchEvent(new KeyboardEvent("keyup", { key, code }));
+
+  /** @param {KeyboardEvent} event */
+  const notePress = (event) => {
+    const earlierPress = pressed.get(event.code);
+    if (earlierPress && !event.repeat) {
+      release(earlierPress);
+    }
+    if (!MODIFIER_KEYS.has(event.key)) {
+      pressed.set(event.code, event);
+    }
+  };
+  /** @param {KeyboardEvent} event */
+  const noteRelease = (event) => {
+    pressed.delete(event.code);
+    if (event.key === "Meta") {
+      pressed.forEach(release);
+    }
+  };
+  // These run before the program's own listeners, so a release comes before the press that shows the need for it.
+  canvas.addEventListener("keydown", notePress, { capture: true });
+  canvas.addEventListener("keyup", noteRelease, { capture: true });
+}
+
+/**
  * Keeps the browser from acting on the mouse over the canvas. Ctrl with the wheel still zooms the page.
  * @param {HTMLCanvasElement} canvas
  * @param {HTMLInputElement} field
@@ -110,6 +144,11 @@ export function connectKeyboard(canvas, field) {
   });
   captureMouse(canvas, field);
   forwardTyping(field, canvas);
+  releaseKeysUnderCommand(canvas);
+  // On a phone, bevy_egui listens on the document, and would send each Backspace again.
+  for (const type of KEY_EVENTS) {
+    document.body.addEventListener(type, (event) => event.stopPropagation());
+  }
 
   // To the program, the canvas and the field are one window, which must not seem to lose the focus.
   /** @param {FocusEvent} event */

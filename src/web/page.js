@@ -1,8 +1,11 @@
 // Loads the program, and gives it the services that `base/platform/browser/page.rs` declares.
 
+import { connectClipboard, hasCopied } from "./clipboard.js";
 import * as cover from "./cover.js";
 import * as files from "./files.js";
+import { keepGestures } from "./gesture.js";
 import { connectKeyboard } from "./keyboard.js";
+import { fetchProgram } from "./program.js";
 import { fetchFile } from "./site.js";
 
 /**
@@ -15,76 +18,27 @@ import { fetchFile } from "./site.js";
  * @property {() => void} wake
  */
 
-/**
- * What `scripts/unpack` exports.
- * @typedef {object} Unpacker
- * @property {WebAssembly.Memory} memory
- * @property {(length: number) => void} resize_buffer
- * @property {() => number} buffer_start
- * @property {() => number} unpack_buffer
- */
+/** `scripts/bindgen` writes this script. */
+const LAB_SCRIPT = "./lab.js";
 
-/** The query that `index.html` puts after this script's name. It keeps a browser from mixing old and new files. */
-const version = new URL(import.meta.url).search;
 const parameters = new URLSearchParams(location.search);
 const isEmbedded = parameters.get("ui") === "0";
 const canvas = /** @type {HTMLCanvasElement} */ (cover.element("lab"));
 
 /**
- * Fetches and compiles the program, and shows the progress. It is unpacked here, since a static host may not
- * compress it.
- * @returns {Promise<WebAssembly.Module>}
- */
-async function fetchProgram() {
-  const [response, unpacker] = await Promise.all([fetch(`lab.wasm.bin${version}`), fetch(`unpack.wasm${version}`)]);
-  if (!response.ok || !unpacker.ok || !response.body) {
-    throw new Error(`HTTP ${response.ok ? unpacker.status : response.status}`);
-  }
-  const progress = /** @type {HTMLProgressElement} */ (cover.element("progress"));
-  progress.max = Number(document.querySelector("[data-bytes]")?.getAttribute("data-bytes"));
-  const counter = new TransformStream({
-    transform(chunk, output) {
-      progress.value += chunk.length;
-      output.enqueue(chunk);
-    },
-  });
-  const packed = await new Response(response.body.pipeThrough(counter)).arrayBuffer();
-  return WebAssembly.compile(await unpack(new Uint8Array(packed), await unpacker.arrayBuffer()));
-}
-
-/**
- * Decodes LZMA, which is a third smaller than the gzip that a browser could decode by itself.
- * @param {Uint8Array} packed
- * @param {ArrayBuffer} unpacker The WebAssembly of `scripts/unpack`.
- * @returns {Promise<Uint8Array<ArrayBuffer>>}
- */
-async function unpack(packed, unpacker) {
-  const { instance } = await WebAssembly.instantiate(unpacker);
-  const { memory, resize_buffer, buffer_start, unpack_buffer } = /** @type {Unpacker} */ (instance.exports);
-  // The memory may grow in each call, which moves it, so it is looked up anew each time.
-  /** @param {number} length */
-  const buffer = (length) => new Uint8Array(memory.buffer, buffer_start(), length);
-  resize_buffer(packed.length);
-  buffer(packed.length).set(packed);
-  const length = unpack_buffer();
-  if (length === 0) {
-    throw new Error("LZMA");
-  }
-  return buffer(length);
-}
-
-/**
- * Starts a worker that runs a second copy of the program on one request. It may answer several times.
+ * Starts a worker that runs a second copy of the program on one request. It may answer several times. The answer is
+ * `undefined` if the worker's scripts could not be fetched.
  * @param {WebAssembly.Module} program
  * @param {Uint8Array} request
- * @returns {{answer: () => Promise<Uint8Array>, stop: () => void}}
+ * @returns {{answer: () => Promise<Uint8Array | undefined>, stop: () => void}}
  */
 function startWorkerJob(program, request) {
-  const worker = new Worker(`worker.js${version}`, { type: "module" });
+  const worker = new Worker(new URL("worker.js", import.meta.url), { type: "module" });
   const answers = new ReadableStream({
     start(queue) {
       worker.onmessage = ({ data }) => (data.answer ? queue.enqueue(data.answer) : queue.error(data.error));
-      worker.onerror = (event) => queue.error(event.message);
+      // Only an error in a script that is running has a message.
+      worker.onerror = (event) => (event.message ? queue.error(event.message) : queue.close());
     },
   }).getReader();
   worker.postMessage({ program, request });
@@ -134,6 +88,13 @@ function pathOnSite(written) {
   }
 }
 
+/** Uncovers the picture. The network is then free, so the service worker can start to keep the site. */
+function showPicture() {
+  cover.hide();
+  // Only secure pages have service workers, and a private window may refuse one. The page works without it.
+  navigator.serviceWorker?.register("offline.js").catch(() => {});
+}
+
 /**
  * The object that the Rust program calls as `page`.
  * @param {WebAssembly.Module} program
@@ -144,6 +105,7 @@ function pageServices(program, takeLock, keyboard) {
   return {
     fetchFile,
     nextTask,
+    hasCopied,
     claim: takeLock,
     download: files.download,
     store: files.store,
@@ -174,14 +136,14 @@ function pageServices(program, takeLock, keyboard) {
     announce(text) {
       cover.element("news").textContent = text;
     },
-    shown: cover.hide,
+    shown: showPicture,
     /** @param {string} detail */
     fail: (detail) => cover.showStopped("failed", detail),
   };
 }
 
 /**
- * Tells the program when the page is resized, and when files are dropped or pasted on it.
+ * Tells the program when the page is resized, when a text has been copied, and when files are dropped or pasted.
  * @param {Lab} lab
  */
 function forwardEvents(lab) {
@@ -194,6 +156,7 @@ function forwardEvents(lab) {
   const wakeSoon = () => requestAnimationFrame(wake);
   new ResizeObserver(wakeSoon).observe(canvas);
   addEventListener("resize", wakeSoon);
+  connectClipboard(wakeSoon);
 
   addEventListener("drop", async (event) => {
     lab.takeFiles(await filesOrAlert(files.dropped(event.dataTransfer)), false);
@@ -204,7 +167,7 @@ function forwardEvents(lab) {
 }
 
 async function start() {
-  cover.showLoading();
+  cover.showLoading(isEmbedded);
   if (!document.createElement("canvas").getContext("webgl2")) {
     cover.showStopped("noWebGl");
     return;
@@ -225,15 +188,10 @@ async function start() {
       await document.documentElement.requestFullscreen();
     }
   };
-  // Only secure pages have a clipboard. On others, the visitor copies the text from a prompt.
-  if (!navigator.clipboard) {
-    /** @param {string} text */
-    const writeText = async (text) => void prompt("", text);
-    Object.assign(navigator, { clipboard: { writeText } });
-  }
+  keepGestures();
 
   /** @type {[WebAssembly.Module, Lab, (name: string) => boolean]} */
-  const [program, lab, takeLock] = await Promise.all([fetchProgram(), import(`./lab.js${version}`), files.lockTaker()]);
+  const [program, lab, takeLock] = await Promise.all([fetchProgram(), import(LAB_SCRIPT), files.lockTaker()]);
   const keyboard = connectKeyboard(canvas, /** @type {HTMLInputElement} */ (cover.element("egui_text_agent")));
   Object.assign(globalThis, { page: pageServices(program, takeLock, keyboard) });
   await lab.default({ module_or_path: program });

@@ -11,7 +11,8 @@ const BYTES_PER_MEGABYTE = 2 ** 20;
 export async function fetchFile(path, isAsset, limit) {
   const parts = path.split("/").filter(Boolean).map(encodeURIComponent).join("/");
   const address = new URL(isAsset ? `assets/${parts}` : `/${parts}`, import.meta.url);
-  const response = await fetch(address, { mode: "same-origin", cache: "no-cache" });
+  // An asset never changes, since its folder is named after the version. A course's files may.
+  const response = await fetch(address, { mode: "same-origin", cache: isAsset ? "default" : "no-cache" });
   // Some hosts answer for any missing file with their front page.
   const isPage = response.ok && response.headers.get("content-type")?.startsWith("text/html");
   if (response.status === 404 || isPage) {

@@ -1,5 +1,7 @@
 // Makes one diagnosis, review or check of a folder with its own copy of the program, so that the page stays responsive.
 
+// @ts-expect-error: `scripts/bindgen` writes this script, so it is there only in the built site.
+import * as lab from "./lab.js";
 import { fetchFile } from "./site.js";
 
 /** @param {unknown} error */
@@ -17,7 +19,6 @@ Object.assign(globalThis, { page: { fetchFile, fail, answerEarly } });
 
 onmessage = async ({ data: { program, request } }) => {
   try {
-    const lab = await import(`./lab.js${location.search}`);
     await lab.default({ module_or_path: program });
     postMessage({ answer: await lab.work(request) });
   } catch (error) {

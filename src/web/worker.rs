@@ -43,6 +43,9 @@ impl RunningWorker {
 
     async fn next_answer<T: DeserializeOwned>(&self) -> Result<T> {
         let answer = self.0.answer().await.map_err(|error| msg!("own-fault", detail = page::describe(&error)))?;
+        if answer.is_undefined() {
+            return Err(msg!("worker-not-fetched").into());
+        }
         decode(&Uint8Array::new(&answer).to_vec())
     }
 }

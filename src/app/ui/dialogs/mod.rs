@@ -79,7 +79,7 @@ pub enum Dialog {
         /// Says what the link opens.
         description: base::Message,
         left_out: Vec<String>,
-        is_copied: bool,
+        has_tried_copy: bool,
     },
     OpenGlCode(String),
     /// Asks what a figure is to show.
@@ -126,10 +126,10 @@ fn open_dialogs(
                 description: msg!("share-text", count = address.len()),
                 address,
                 left_out,
-                is_copied: false,
+                has_tried_copy: false,
             },
             OpenDialog::GameLink(address) => {
-                Dialog::Link { description: msg!("share-game"), address, left_out: Vec::new(), is_copied: false }
+                Dialog::Link { description: msg!("share-game"), address, left_out: Vec::new(), has_tried_copy: false }
             }
             OpenDialog::OpenGlCode => {
                 let material = scene.material_of(selection.0).map(|index| &scene.materials[index]);
@@ -203,8 +203,8 @@ impl Dialog {
 
             // These dialogs ask nothing.
             Self::ChooseFile { purpose, .. } => file_choice::waiting_note(ui, purpose),
-            Self::Link { address, description, left_out, is_copied } => {
-                outputs::link(ui, address, description, left_out, is_copied)
+            Self::Link { address, description, left_out, has_tried_copy } => {
+                outputs::link(ui, address, description, left_out, has_tried_copy)
             }
             Self::Recording => recording::show(ui, exporting),
             Self::OpenGlCode(code) => outputs::opengl_code(ui, code),

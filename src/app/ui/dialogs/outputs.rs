@@ -5,11 +5,13 @@ use bevy_egui::egui::{Label, RichText, ScrollArea, Ui};
 use super::{buttons, fit_to_window, heading_for};
 use crate::app::prelude::*;
 use crate::app::ui::{theme, widgets};
-use crate::base::Message;
+use crate::base::{Message, machine};
 
 /// Shows a link. The link is copied when the dialog opens, and again at each click on Copy.
-pub fn link(ui: &mut Ui, address: &str, description: &Message, left_out: &[String], is_copied: &mut bool) {
+pub fn link(ui: &mut Ui, address: &str, description: &Message, left_out: &[String], has_tried_copy: &mut bool) {
     ui.heading(heading_for("menu-share"));
+    let has_copied = *has_tried_copy && machine::has_copied(address);
+    ui.label(RichText::new(if has_copied { tr("share-copied") } else { tr("share-not-copied") }).strong());
     ui.label(description.to_string());
     let start_of_address = RichText::new(widgets::shortened(address)).monospace().weak();
     ui.add(Label::new(start_of_address).truncate().show_tooltip_when_elided(false));
@@ -19,9 +21,9 @@ pub fn link(ui: &mut Ui, address: &str, description: &Message, left_out: &[Strin
     }
 
     buttons::row(ui, "close", |ui| {
-        if ui.add(theme::primary(tr("copy"))).clicked() || !*is_copied {
+        if ui.add(theme::primary(tr("copy"))).clicked() || !*has_tried_copy {
             ui.ctx().copy_text(address.to_owned());
-            *is_copied = true;
+            *has_tried_copy = true;
         }
         // Copying leaves the dialog open.
         false

@@ -5,7 +5,7 @@ use bevy_egui::egui::{ComboBox, Label, RichText, ScrollArea, TextEdit, Ui};
 use crate::app::prelude::*;
 use crate::app::ui::{theme, widgets};
 use crate::app::viewport::{Comparison, StudentPicture};
-use crate::base::{Choice, Message, limits};
+use crate::base::{Choice, Message, limits, machine};
 use crate::cpu::Tracer;
 use crate::cpu::explanation::format_tuple;
 use crate::diagnose::numbers::{self, ExpectedValue, NumberCheck, ProgrammingLanguage};
@@ -119,7 +119,8 @@ impl NumbersForm {
                 self.was_copied &= !ui.selectable_value(&mut self.language, *language, language.label()).changed();
             }
         });
-        if ui.button(if self.was_copied { tr("numbers-copied") } else { tr("numbers-copy") }).clicked() {
+        let has_copied = self.was_copied && machine::has_copied(statements);
+        if ui.button(if has_copied { tr("numbers-copied") } else { tr("numbers-copy") }).clicked() {
             ui.ctx().copy_text(statements.to_owned());
             self.was_copied = true;
         }

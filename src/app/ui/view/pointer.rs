@@ -1,6 +1,6 @@
 //! The mouse in the picture: a drag or the wheel moves the camera, and a click selects or probes.
 
-use bevy_egui::egui::{CursorIcon, PointerButton, Response, Sense, Ui, WidgetInfo, WidgetType};
+use bevy_egui::egui::{CursorIcon, InputOptions, PointerButton, Rect, Response, Sense, Ui, WidgetInfo, WidgetType};
 
 use super::overlay::Overlay;
 use crate::app::document::{CurrentScene, Document, Viewpoint};
@@ -36,6 +36,8 @@ pub fn handle(
     let response = ui.interact(overlay.rect, ui.id().with("picture"), Sense::CLICK | Sense::DRAG);
     response.widget_info(|| WidgetInfo::labeled(WidgetType::Image, true, tr("picture")));
 
+    let_fingers_rest(ui, overlay.rect);
+
     // A round of practice is seen from its own camera, and nothing in it can be selected.
     if visit.document.is_practice() {
         return;
@@ -68,6 +70,15 @@ pub fn handle(
     if state.tab.probes() {
         response.on_hover_cursor(CursorIcon::Crosshair);
     }
+}
+
+/// egui treats a resting finger as a long press, and then starts no drag from it. The picture has no use for a long
+/// press. So while a finger is on the picture, this switches off egui's time limit, which applies to the whole window.
+fn let_fingers_rest(ui: &Ui, picture: Rect) {
+    let pressed_at = ui.input(|input| input.pointer.press_origin().filter(|_| input.any_touches()));
+    let is_on_picture = pressed_at.is_some_and(|position| picture.contains(position));
+    let seconds = if is_on_picture { f64::INFINITY } else { InputOptions::default().max_click_duration };
+    ui.ctx().options_mut(|options| options.input_options.max_click_duration = seconds);
 }
 
 /// The camera after this frame's input. The left button orbits it, the other buttons pan it, and the wheel zooms it.
