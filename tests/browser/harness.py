@@ -1,109 +1,71 @@
-"""The built site under a sub-path of a plain static server, and a tab of headless Chromium on it."""
+"""What the tests of the site share. PHONG_LAB_BROWSER chooses the browser: chromium, firefox or webkit."""
 
-import base64
-import io
+import json
 import os
-import shutil
-import threading
-import time
-from collections.abc import Callable
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
-from pathlib import Path
+import unittest
 
-import numpy as np
-from numpy.typing import NDArray
-from PIL import Image
-from playwright.sync_api import Browser, Playwright
+from chromium_tab import chromium
+from tab import Device, Tab
+from webdriver_tab import by_webdriver
 
-TESTS = Path(__file__).parent.parent
-FOLDERS = {"/some/lab/": Path(os.environ["PHONG_LAB_SITE"]), "/course/": TESTS}
-# As the desktop's window, which leaves 800×600 for the view, below the menus.
-WINDOW = (1172, 656)
-VIEW_TOP = 32
-QUIET = ["--disable-quic", "--disable-background-networking", "--disable-component-update", "--disable-sync"]
-SOFTWARE_GL = ["--use-angle=swiftshader", "--enable-unsafe-swiftshader"]
-GIVE_FILES = """([kind, files]) => {
-    const transfer = new DataTransfer();
-    for (const [name, text] of files) transfer.items.add(new File([Uint8Array.from(atob(text), (byte) => byte.charCodeAt(0))], name));
-    const details = { bubbles: true, cancelable: true, dataTransfer: transfer, clipboardData: transfer };
-    document.activeElement.dispatchEvent(kind === "drop" ? new DragEvent(kind, details) : new ClipboardEvent(kind, details));
-}"""
-
-
-class Files(SimpleHTTPRequestHandler):
-    def translate_path(self, path: str) -> str:
-        for start, folder in FOLDERS.items():
-            if path.startswith(start):
-                self.directory = str(folder)
-                return super().translate_path(path.removeprefix(start))
-        return ""
-
-    def log_message(self, *_: object) -> None:
-        pass
+BROWSER = os.environ.get("PHONG_LAB_BROWSER", "chromium")
+BALL = b"""camera = { position = [0, 0, 12], look_at = [0, 0, 0] }
+lighting = { ambient = 1 }
+motion = { bounds_max = [5, 9, 9] }
+material.paint = { ambient = [0.8, 0, 0], diffuse = 0 }
+object = [{ shape = "sphere", material = "paint", steered = true }]
+"""
+LIT_BALL = b"""camera = { position = [0, 0, 12], look_at = [0, 0, 0] }
+lighting = { specular = "phong" }
+light = [{ position = [6, 3, 12] }]
+material.paint = { ambient = [0.8, 0, 0], diffuse = [0.8, 0, 0], specular = 1, shininess = 4 }
+object = [{ shape = "sphere", material = "paint", radius = 4 }]
+"""
+RED = (204, 0, 0)
+FILE_MENU, EDIT_MENU, VIEW_MENU = (26, 16), (66, 16), (108, 16)
+OPEN, SHARE, SCREENSHOT, PACK = [(60, y) for y in (74, 158, 216, 268)]
+SCENE_TEXT, SHADER_TEXT = (110, 190), (110, 216)
+LEARN, PRACTISE, CHECK_HOMEWORK, PROBE_TAB = (272, 16), (336, 16), (445, 16), (1064, 54)
+CHOOSE_CPU = ("F10", *["ArrowRight"] * 2, *["ArrowDown"] * 4, "ArrowRight", "ArrowDown", "Enter")
 
 
-def serve() -> str:
-    """Returns the lab's address."""
-    server = ThreadingHTTPServer(("127.0.0.1", 0), Files)
-    threading.Thread(target=server.serve_forever, daemon=True).start()
-    return f"http://127.0.0.1:{server.server_port}/some/lab/"
+def progress(tab: Tab) -> dict:
+    return json.loads(tab.stored("progress.json") or '{"lessons": {}, "games": []}')
 
 
-def launch(playwright: Playwright, graphics: list[str] = SOFTWARE_GL) -> Browser:
-    program = os.environ.get("CHROMIUM") or shutil.which("chromium") or shutil.which("google-chrome")
-    return playwright.chromium.launch(executable_path=program, args=QUIET + graphics)
+class SiteTest(unittest.TestCase):
+    """No test may leave an error in the console, or ask another host."""
 
+    @classmethod
+    def setUpClass(cls):
+        cls.new_tab = staticmethod(cls.enterClassContext(chromium() if BROWSER == "chromium" else by_webdriver(BROWSER)))
 
-class Tab:
-    def __init__(self, browser: Browser, size: tuple[int, int] = WINDOW, **options: object) -> None:
-        viewport = {"width": size[0], "height": size[1]}
-        self.context = browser.new_context(viewport=viewport, permissions=["clipboard-read", "clipboard-write"], **options)
-        self.context.set_default_timeout(120_000)
-        self.page = self.context.new_page()
-        self.errors: list[str] = []
-        self.requests: list[str] = []
-        self.context.on("console", lambda line: self.errors.append(line.text) if line.type == "error" else None)
-        self.context.on("weberror", lambda error: self.errors.append(str(error.error)))
-        self.context.on("request", lambda request: self.requests.append(request.url))
+    def setUp(self):
+        self.open_tab = None
+        self.addCleanup(self.close_tab)
 
-    def open(self, address: str) -> None:
-        self.page.goto("about:blank")
-        self.page.goto(address)
-        self.until(lambda: self.page.is_hidden("#cover") or self.page.is_visible("#reload"))
-        assert self.page.is_hidden("#cover"), self.page.inner_text("#cover")
+    def close_tab(self):
+        tab, self.open_tab = self.open_tab, None
+        if tab:
+            errors, hosts = tab.errors(), tab.hosts()
+            tab.close()
+            # Chromium logs each request that gets no answer.
+            self.assertEqual([error for error in errors if not (tab.server.unreachable and "net::ERR" in error)], [])
+            self.assertEqual(hosts, {"127.0.0.1"})
 
-    def until(self, holds: Callable[[], object]) -> None:
-        """The limit only keeps a failure from hanging."""
-        deadline = time.monotonic() + 120
-        while not holds():
-            assert time.monotonic() < deadline, f"it never happened: {self.news()} {self.errors}"
-            self.page.wait_for_timeout(100)
+    def empty_tab(self, **device) -> Tab:
+        """A new visitor, who takes the place of any earlier one."""
+        self.close_tab()
+        self.open_tab = self.new_tab(Device(**device))
+        return self.open_tab
 
-    def frames(self, count: int = 4) -> None:
-        self.page.evaluate("async (count) => { while (count--) await new Promise(requestAnimationFrame) }", count)
+    def tab(self, ending="", **device) -> Tab:
+        tab = self.empty_tab(**device)
+        tab.open(ending)
+        return tab
 
-    def click(self, *places: tuple[int, int]) -> None:
-        for place in places:
-            self.page.mouse.move(*place)
-            self.frames()
-            self.page.mouse.click(*place)
-            self.frames()
-
-    def press(self, *keys: str) -> None:
-        for key in keys:
-            self.page.keyboard.press(key)
-            self.frames()
-
-    def give(self, files: dict[str, bytes], by: str = "drop") -> None:
-        self.page.evaluate(GIVE_FILES, [by, [[name, base64.b64encode(data).decode()] for name, data in files.items()]])
-
-    def pixels(self) -> NDArray[np.int16]:
-        return np.asarray(Image.open(io.BytesIO(self.page.screenshot())).convert("RGB"), np.int16)
-
-    def pixel(self, x: int, y: int) -> tuple[int, ...]:
-        """Of the view."""
-        return tuple(self.pixels()[VIEW_TOP + y, x])
-
-    def news(self) -> str:
-        """What a screen reader is told."""
-        return self.page.text_content("#news") or ""
+    def ball(self, **device) -> Tab:
+        tab = self.tab("?scene=blank", **device)
+        tab.give({"ball.toml": BALL})
+        tab.until(lambda: "ball.toml" in tab.title() and (tab.pixels() == RED).all(axis=2).any())
+        return tab

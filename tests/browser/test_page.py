@@ -1,38 +1,33 @@
-"""The site in Chromium, worked as a visitor would. No test may leave an error in the console, or ask another host."""
+"""The site, worked as a visitor would with a mouse and a keyboard."""
 
 import io
-import json
-import unittest
+import time
 import zipfile
-from collections.abc import Callable
-from pathlib import Path
-from urllib.parse import urlsplit
 
 from compare import compare
-from harness import TESTS, Tab, launch, serve
-from measure import packed_size
+from harness import (
+    BALL,
+    CHECK_HOMEWORK,
+    CHOOSE_CPU,
+    EDIT_MENU,
+    FILE_MENU,
+    LEARN,
+    LIT_BALL,
+    OPEN,
+    PACK,
+    PRACTISE,
+    PROBE_TAB,
+    RED,
+    SCENE_TEXT,
+    SCREENSHOT,
+    SHADER_TEXT,
+    SHARE,
+    VIEW_MENU,
+    SiteTest,
+    progress,
+)
 from PIL import Image
-from playwright.sync_api import sync_playwright
-
-BALL = b"""camera = { position = [0, 0, 12], look_at = [0, 0, 0] }
-lighting = { ambient = 1 }
-motion = { bounds_max = [5, 9, 9] }
-material.paint = { ambient = [0.8, 0, 0], diffuse = 0 }
-object = [{ shape = "sphere", material = "paint", steered = true }]
-"""
-LIT_BALL = b"""camera = { position = [0, 0, 12], look_at = [0, 0, 0] }
-lighting = { specular = "phong" }
-light = [{ position = [6, 3, 12] }]
-material.paint = { ambient = [0.8, 0, 0], diffuse = [0.8, 0, 0], specular = 1, shininess = 4 }
-object = [{ shape = "sphere", material = "paint", radius = 4 }]
-"""
-RED = (204, 0, 0)
-FILE_MENU, EDIT_MENU, VIEW_MENU = (26, 16), (66, 16), (108, 16)
-OPEN, SHARE, SCREENSHOT, PACK = [(60, y) for y in (74, 158, 216, 268)]
-SCENE_TEXT, SHADER_TEXT = (110, 190), (110, 216)
-LEARN, PRACTISE, CHECK_HOMEWORK, PROBE_TAB = (272, 16), (336, 16), (445, 16), (1064, 54)
-CHOOSE_CPU = ("F10", *["ArrowRight"] * 2, *["ArrowDown"] * 4, "ArrowRight", "ArrowDown", "Enter")
-PHONE = (390, 760)
+from server import TESTS
 
 
 def png(color):
@@ -41,40 +36,11 @@ def png(color):
     return file.getvalue()
 
 
-class Page(unittest.TestCase):
-    @classmethod
-    def setUpClass(cls):
-        cls.playwright = cls.enterClassContext(sync_playwright())
-        cls.browser, cls.lab = launch(cls.playwright), serve()
-
-    def tab(self, address="", **options) -> Tab:
-        tab = Tab(self.browser, **options)
-        self.addCleanup(tab.context.close)
-        self.addCleanup(lambda: self.assertEqual(tab.errors, []))
-        self.addCleanup(lambda: self.assertEqual({urlsplit(url).hostname for url in tab.requests} - {None}, {"127.0.0.1"}))
-        tab.open(self.lab + address)
-        return tab
-
-    def ball(self, **options) -> Tab:
-        tab = self.tab("?scene=blank", **options)
-        tab.give({"ball.toml": BALL})
-        tab.until(lambda: tab.pixel(400, 300) == RED)
-        return tab
-
-    def downloaded(self, tab: Tab, ask: Callable[[], None]) -> tuple[str, bytes]:
-        with tab.page.expect_download() as download:
-            ask()
-        return download.value.suggested_filename, Path(download.value.path()).read_bytes()
-
-    def test_the_room_shows_within_nine_megabytes_and_the_keys_move_its_globe(self):
-        tab = self.tab()
-        # Only the oceans are bluer than they are red, even at night.
-        is_globe = lambda x: (tab.pixels()[300:360, x] @ [-1, 0, 1]).max() > 30
-        tab.until(lambda: is_globe(365))
-        self.assertLess(sum(map(packed_size, set(tab.requests))), 9e6)
-        self.assertFalse(is_globe(150))
-        tab.page.keyboard.down("a")
-        tab.until(lambda: is_globe(150))
+class Page(SiteTest):
+    def copied_link(self, tab):
+        """What the link on the clipboard has after the lab's address."""
+        tab.until(lambda: tab.clipboard().startswith(tab.server.lab))
+        return tab.clipboard().removeprefix(tab.server.lab)
 
     def test_the_reference_scenes_are_opengls(self):
         scenes = sorted((TESTS / "opengl/cases").glob("*.toml"))
@@ -82,36 +48,36 @@ class Page(unittest.TestCase):
         tab = self.tab("?scene=blank", size=(800, 600))
         for scene in scenes:
             with self.subTest(scene.stem):
-                tab.open(f"{self.lab}?scene=../../course/opengl/cases/{scene.name}&ui=0")
+                tab.open(f"?scene=../../course/opengl/cases/{scene.name}&ui=0")
                 tab.frames()
-                agrees, figures = compare(scene.with_suffix(".png"), io.BytesIO(tab.page.screenshot()))
+                agrees, figures = compare(scene.with_suffix(".png"), io.BytesIO(tab.screenshot()))
                 self.assertTrue(agrees, figures)
 
     def test_a_slider_changes_the_picture_and_the_edit_outlives_a_reload(self):
         tab = self.tab("?scene=materials")
         before = tab.pixels()[:400, :800]
-        tab.page.mouse.move(1060, 202)
+        tab.move((1060, 202))
         tab.frames()
-        tab.page.mouse.down()
+        tab.button(True)
         tab.until(lambda: (tab.pixels()[:400, :800] != before).mean() > 0.005)
-        tab.page.mouse.up()
-        tab.until(lambda: tab.page.evaluate("Object.keys(localStorage).some((key) => key.endsWith('scene.toml'))"))
+        tab.button(False)
+        tab.until(lambda: tab.stored("scene.toml"))
         edited = tab.pixels()[:400, :800]
-        tab.open(f"{self.lab}?scene=blank")
+        tab.open("?scene=blank")
         tab.frames()
         tab.press("Enter")
         tab.until(lambda: (tab.pixels()[:400, :800] == edited).all())
 
     def test_the_language_is_the_browsers_until_one_is_chosen_and_that_outlives_a_reload(self):
-        self.assertIn("新", self.tab("?scene=blank", locale="zh-CN").page.title())
+        self.assertIn("新", self.tab("?scene=blank", language="zh-CN").title())
         tab = self.tab("?scene=blank")
         tab.click(VIEW_MENU)
-        tab.page.mouse.move(170, 294)
+        tab.move((170, 294))
         tab.frames()
         tab.click((330, 345))
-        tab.until(lambda: "新" in tab.page.title())
-        tab.open(f"{self.lab}?scene=blank")
-        tab.until(lambda: "新" in tab.page.title() and any(url.endswith("PhongLabSans.otf") for url in tab.requests))
+        tab.until(lambda: "新" in tab.title())
+        tab.open("?scene=blank")
+        tab.until(lambda: "新" in tab.title() and any(file.name == "PhongLabSans.otf" for file in tab.server.sent))
 
     def test_a_dropped_picture_and_a_pasted_screenshot_are_diagnosed(self):
         tab = self.tab("?scene=/course/homework/yard.toml")
@@ -149,43 +115,40 @@ class Page(unittest.TestCase):
 
     def test_a_shared_link_holds_the_scene_the_camera_and_the_probe(self):
         tab = self.ball()
-        tab.page.mouse.move(400, 200)
-        tab.page.mouse.wheel(0, -200)
+        tab.move((400, 200))
+        tab.wheel(-200)
         tab.until(lambda: tab.pixel(452, 300) == RED)
         tab.frames(30)
         tab.click(PROBE_TAB, (410, 340))
         tab.until(tab.news)
-        picture = tab.pixels()[32:632, :800]
+        picture, probed = tab.pixels()[32:632, :800], tab.news()
         tab.click(FILE_MENU, SHARE)
-        link = tab.page.evaluate("navigator.clipboard.readText()")
-        other = self.tab(link.removeprefix(self.lab))
-        other.until(lambda: other.news() == tab.news() and (other.pixels()[32:632, :800] == picture).all())
-        for fragment, said in ((link[:-9], "damaged"), (f"{self.lab}#1.{'A' * 70000}", "too large"), (f"{self.lab}#<img src=x>", "damaged")):
+        link = self.copied_link(tab)
+        other = self.tab(link)
+        other.until(lambda: other.news() == probed and (other.pixels()[32:632, :800] == picture).all())
+        for fragment, said in ((link[:-9], "damaged"), (f"#1.{'A' * 70000}", "too large"), ("#<img src=x>", "damaged")):
             other.open(fragment)
             self.assertIn(said, other.news())
-        other.open(f"{self.lab}?scene=<b>x")
-        self.assertEqual(other.page.locator("b").count(), 0)
-        other.open(f"{self.lab}?scene=//localhost/a.toml")
+        other.open("?scene=<b>x")
+        self.assertEqual(other.value("document.querySelectorAll('b').length"), 0)
+        other.open("?scene=//localhost/a.toml")
         self.assertIn("own site", other.news())
 
     def test_files_come_together_by_picker_and_leave_as_downloads(self):
         tab = self.tab("?scene=blank")
         scene = BALL.replace(b"[0.8, 0, 0]", b"1, texture = '../textures/a.png'")
-        with tab.page.expect_file_chooser() as chooser:
-            tab.click(FILE_MENU, OPEN)
-        files = (("a.png", png((0, 90, 0))), ("ball.toml", b"# Mine\n" + scene))
-        chooser.value.set_files([{"name": name, "mimeType": "", "buffer": data} for name, data in files])
+        tab.choose_files(lambda: tab.click(FILE_MENU, OPEN), {"a.png": png((0, 90, 0)), "ball.toml": b"# Mine\n" + scene})
         tab.until(lambda: tab.pixel(400, 300) == (0, 90, 0))
         tab.give({"a.png": png((0, 0, 90))})
         tab.until(lambda: tab.pixel(400, 300) == (0, 0, 90))
 
-        name, picture = self.downloaded(tab, lambda: tab.click(FILE_MENU, SCREENSHOT))
+        name, picture = tab.download(lambda: tab.click(FILE_MENU, SCREENSHOT))
         self.assertEqual((name, Image.open(io.BytesIO(picture)).getpixel((400, 300))), ("ball.png", (0, 0, 90)))
-        name, text = self.downloaded(tab, lambda: tab.press("Control+s"))
+        name, text = tab.download(lambda: tab.press("Control+s"))
         self.assertTrue(name == "ball.toml" and text.startswith(b"# Mine"), text)
-        name, hand_out = self.downloaded(tab, lambda: tab.click(FILE_MENU, PACK))
+        name, hand_out = tab.download(lambda: tab.click(FILE_MENU, PACK))
         self.assertEqual(zipfile.ZipFile(io.BytesIO(hand_out)).namelist(), ["scene.toml", "a.png"])
-        tab.open(f"{self.lab}?scene=blank")
+        tab.open("?scene=blank")
         tab.give({name: hand_out})
         tab.until(lambda: tab.pixel(400, 300) == (0, 0, 90))
 
@@ -193,43 +156,39 @@ class Page(unittest.TestCase):
         tab = self.ball()
         tab.click(EDIT_MENU, SCENE_TEXT, (1000, 500))
         tab.press("Control+End", "Enter")
-        tab.page.keyboard.insert_text("[render] # 绿")
+        tab.insert_text("[render] # 绿")
         tab.press("Enter")
-        tab.page.keyboard.type("background = [0, 1, 0]")
+        tab.press(*"background = [0, 1, 0]")
         tab.until(lambda: tab.pixel(20, 500) == (0, 255, 0))
-        self.assertIn("# 绿".encode(), self.downloaded(tab, lambda: tab.press("Control+s"))[1])
+        self.assertIn("# 绿".encode(), tab.download(lambda: tab.press("Control+s"))[1])
 
         tab.click(EDIT_MENU, SHADER_TEXT, (1000, 300))
         shader = (TESTS.parent / "assets/shaders/lighting.wgsl").read_text()
         for text, color in ((shader.replace("saturate(primary) * texel", "primary.bgr"), (0, 0, 204)), ("fn (", (0, 0, 204)), (shader, RED)):
             tab.press("Control+a")
-            tab.page.evaluate("(text) => navigator.clipboard.writeText(text)", text)
+            tab.set_clipboard(text)
             tab.press("Control+v")
-            tab.page.wait_for_timeout(1000)
+            time.sleep(1)
             tab.until(lambda color=color: tab.pixel(340, 300) == color)
 
     def test_shadow_maps_are_the_same_on_both_renderers(self):
         tab = self.tab("?scene=lesson-shadow-maps")
-        tab.page.wait_for_timeout(1000)
-        view = {"x": 0, "y": 32, "width": 800, "height": 400}
-        on_gpu = tab.page.screenshot(clip=view)
+        time.sleep(1)
+
+        def view():
+            file = io.BytesIO()
+            Image.open(io.BytesIO(tab.screenshot())).crop((0, 32, 800, 432)).save(file, "PNG")
+            return file.getvalue()
+
+        on_gpu = view()
         tab.press(*CHOOSE_CPU)
 
         def shows_traced_picture():
-            shown = tab.page.screenshot(clip=view)
+            shown = view()
             agrees, _ = compare(io.BytesIO(on_gpu), io.BytesIO(shown))
             return shown != on_gpu and agrees
 
         tab.until(shows_traced_picture)
-
-    def test_it_follows_the_windows_size_and_takes_touch(self):
-        tab = self.ball(has_touch=True)
-        tab.page.touchscreen.tap(*PROBE_TAB)
-        tab.frames()
-        tab.page.touchscreen.tap(400, 332)
-        tab.until(lambda: "(204, 0, 0)" in tab.news())
-        tab.page.set_viewport_size({"width": 900, "height": 500})
-        tab.until(lambda: tab.page.evaluate("[lab.width, lab.height]") == [900, 500] and tab.pixel(250, 210) == RED)
 
     def test_a_page_at_rest_follows_a_resize_and_a_rotation(self):
         tab = self.ball()
@@ -239,36 +198,36 @@ class Page(unittest.TestCase):
             """The ball is as wide as it is high only in a picture that was drawn for the page's size."""
             red = (tab.pixels() == RED).all(axis=2)
             is_round = red.any() and abs(red.any(axis=0).sum() - red.any(axis=1).sum()) <= 1
-            return tab.page.evaluate("[lab.width, lab.height]") == size and is_round
+            return tab.value("[lab.width, lab.height]") == size and is_round
 
         for width, height in ((900, 500), (420, 800), (800, 420)):
-            tab.page.wait_for_timeout(1500)
-            tab.page.set_viewport_size({"width": width, "height": height})
+            time.sleep(1.5)
+            tab.resize((width, height))
             tab.until(lambda size=[width, height]: is_drawn_for(size))
 
     def test_a_moved_object_is_unsaved_work_that_comes_back_under_its_own_name(self):
         tab = self.ball()
-        self.downloaded(tab, lambda: tab.press("Control+s"))
-        tab.page.keyboard.down("d")
-        tab.until(lambda: tab.pixel(400, 300) != RED and tab.page.title().startswith("● ball.toml"))
-        tab.page.keyboard.up("d")
-        tab.until(lambda: tab.page.evaluate("Object.keys(localStorage).some((key) => key.endsWith('context.json'))"))
-        tab.open(f"{self.lab}?scene=blank")
+        tab.download(lambda: tab.press("Control+s"))
+        tab.key("d", True)
+        tab.until(lambda: tab.pixel(400, 300) != RED and tab.title().startswith("● ball.toml"))
+        tab.key("d", False)
+        tab.until(lambda: tab.stored("context.json"))
+        tab.open("?scene=blank")
         tab.frames()
         tab.press("Enter")
-        tab.until(lambda: tab.page.title().startswith("● ball.toml"))
-        name, text = self.downloaded(tab, lambda: tab.press("Control+s"))
+        tab.until(lambda: tab.title().startswith("● ball.toml"))
+        name, text = tab.download(lambda: tab.press("Control+s"))
         self.assertTrue(name == "ball.toml" and b"position" in text.partition(b"object")[2], text)
 
     def test_a_dialog_takes_tab_and_enter(self):
         tab = self.ball()
-        tab.page.keyboard.down("d")
-        tab.until(lambda: tab.page.title().startswith("●"))
-        tab.page.keyboard.up("d")
+        tab.key("d", True)
+        tab.until(lambda: tab.title().startswith("●"))
+        tab.key("d", False)
         tab.give({"other.toml": BALL})
         tab.frames(10)
         tab.press("Tab", "Enter")
-        tab.until(lambda: tab.page.title().startswith("other.toml"))
+        tab.until(lambda: tab.title().startswith("other.toml"))
 
     def test_a_scenes_missing_model_is_supplied_by_a_second_drop(self):
         tab = self.tab("?scene=blank")
@@ -276,61 +235,111 @@ class Page(unittest.TestCase):
         tab.until(lambda: "a.obj" in tab.news())
         self.assertNotIn("memory:", tab.news())
         tab.give({"a.obj": b"v -2 -2 0\nv 2 -2 0\nv 0 2 0\nf 1 2 3\n"})
-        tab.until(lambda: tab.pixel(400, 300) == RED and "ball.toml" in tab.page.title())
+        tab.until(lambda: tab.pixel(400, 300) == RED and "ball.toml" in tab.title())
 
     def test_the_view_menu_enters_and_leaves_full_screen(self):
         tab = self.tab("?scene=blank")
         for filling in ("HTML", None):
             tab.click(VIEW_MENU, (170, 190))
-            tab.until(lambda filling=filling: tab.page.evaluate("document.fullscreenElement?.tagName") == filling)
-
-    def progress(self, tab: Tab) -> dict:
-        stored = tab.page.evaluate("Object.entries(localStorage).find(([key]) => key.endsWith('progress.json'))")
-        return json.loads(stored[1]) if stored else {"lessons": {}, "games": []}
+            tab.until(lambda filling=filling: tab.value("document.fullscreenElement?.tagName") == filling)
 
     def test_a_reload_comes_back_to_the_lessons_step(self):
         tab = self.tab()
         tab.click(LEARN, (300, 48))
-        tab.until(lambda: tab.page.url.endswith("?scene=lesson-terms"))
+        tab.until(lambda: tab.ending().endswith("?scene=lesson-terms"))
         tab.press("3", "PageDown", "PageDown")
         place = [{"step": 2, "step_count": 5, "solved": [0]}]
-        tab.until(lambda: list(self.progress(tab)["lessons"].values()) == place and tab.news())
+        tab.until(lambda: list(progress(tab)["lessons"].values()) == place and tab.news())
         probed = tab.news()
-        tab.open(tab.page.url)
+        tab.open(tab.ending())
         tab.until(lambda: tab.news() == probed)
-        self.assertEqual(list(self.progress(tab)["lessons"].values()), place)
+        self.assertEqual(list(progress(tab)["lessons"].values()), place)
 
     def test_a_games_link_gives_another_visitor_the_same_round(self):
         tab = self.tab()
         tab.click(PRACTISE)
-        tab.until(lambda: "?practice=mixed-" in tab.page.url)
+        tab.until(lambda: "?practice=mixed-" in tab.ending())
         tab.click(FILE_MENU, SHARE)
-        link = tab.page.evaluate("navigator.clipboard.readText()")
-        self.assertEqual(link, tab.page.url)
+        link = self.copied_link(tab)
+        self.assertEqual(link, tab.ending())
         tab.press("Escape")
-        other = self.tab(link.removeprefix(self.lab))
-        other.until(lambda: other.pixel(600, 300) != other.pixel(600, 20) and (other.pixels()[32:632, :800] == tab.pixels()[32:632, :800]).all())
-        other.open(f"{self.lab}?practice=nonsense")
+        tab.frames(10)
+        picture = tab.pixels()[32:632, :800]
+        other = self.tab(link)
+        other.until(lambda: other.pixel(600, 300) != other.pixel(600, 20) and (other.pixels()[32:632, :800] == picture).all())
+        other.open("?practice=nonsense")
         self.assertIn("class code", other.news())
-
-    def test_a_phone_wins_a_round_by_touch_as_the_desktop_deals_it(self):
-        tab = self.tab("?practice=mistakes-7", size=PHONE, has_touch=True, is_mobile=True)
-        tab.until(lambda: tab.pixel(290, 225)[0] > 60)
-        # The third choice is the right one, as in the desktop's test of this game.
-        tab.page.touchscreen.tap(80, 557)
-        tab.until(lambda: [game["wins"] for game in self.progress(tab)["games"]] == [1])
 
     def test_the_browsers_own_shortcuts_are_left_alone(self):
         tab = self.ball()
         is_held_back = "([key, ctrlKey]) => !lab.dispatchEvent(new KeyboardEvent('keydown', { key, ctrlKey, cancelable: true }))"
         keys = [("F5", False), ("F12", False), *((key, True) for key in "rltndf+-0"), (" ", False), ("z", True)]
-        self.assertEqual([key for key in keys if tab.page.evaluate(is_held_back, key)], keys[-2:])
+        self.assertEqual([key for key in keys if tab.evaluate(is_held_back, key)], keys[-2:])
 
     def test_a_lost_or_missing_webgl2_gets_a_plain_message(self):
         tab = self.ball()
-        tab.page.evaluate("lab.getContext('webgl2').getExtension('WEBGL_lose_context').loseContext()")
-        tab.until(lambda: "graphics card" in tab.page.inner_text("#cover"))
-        without = Tab(launch(self.playwright, ["--disable-webgl2"]))
-        self.addCleanup(without.context.browser.close)
-        without.page.goto(self.lab)
-        without.until(lambda: "needs WebGL2" in without.page.inner_text("#cover"))
+        tab.value("lab.getContext('webgl2').getExtension('WEBGL_lose_context').loseContext()")
+        tab.until(lambda: "graphics card" in tab.value("cover.innerText"))
+        without = self.empty_tab()
+        without.server.extra_head += "<script>HTMLCanvasElement.prototype.getContext = () => null</script>"
+        without.go(without.server.lab)
+        without.until(lambda: "needs WebGL2" in without.value("document.body?.innerText ?? ''"))
+
+    def test_cmd_s_works_again_although_macos_sends_no_keyup(self):
+        tab = self.ball(user_agent="Mozilla/5.0 (Macintosh; Intel Mac OS X 10_15_7)")
+
+        def send(*events):
+            for kind, key, code in events:
+                details = {"key": key, "code": code, "metaKey": kind == "keydown", "bubbles": True, "cancelable": True}
+                tab.evaluate("([kind, details]) => lab.dispatchEvent(new KeyboardEvent(kind, details))", [kind, details])
+                tab.frames()
+
+        command, s, release = ("keydown", "Meta", "MetaLeft"), ("keydown", "s", "KeyS"), ("keyup", "Meta", "MetaLeft")
+        for events in ([command, s], [s, release], [command, s, release]):
+            self.assertEqual(tab.download(lambda events=events: send(*events))[0], "ball.toml")
+            tab.frames(10)
+        # An S that still seemed to be down would steer the ball.
+        tab.frames(20)
+        self.assertNotIn("●", tab.title())
+
+    def test_open_and_share_work_while_the_pointer_moves_on(self):
+        tab = self.tab("?scene=blank")
+
+        def click_in_passing(item):
+            tab.click(FILE_MENU)
+            tab.move(item)
+            tab.frames()
+            # With frames already on their way, the click does not ask for the one that acts on it.
+            tab.value("window.waving = setInterval(() => dispatchEvent(new Event('resize')), 5)")
+            tab.click_and_move(item, (item[0] + 30, item[1]))
+            tab.frames(10)
+            tab.value("clearInterval(waving)")
+
+        tab.choose_files(lambda: click_in_passing(OPEN), {"ball.toml": BALL})
+        tab.until(lambda: tab.pixel(400, 300) == RED)
+        click_in_passing(SHARE)
+        self.assertRegex(self.copied_link(tab), "^#1")
+
+    def test_a_refused_copy_is_not_claimed_and_gets_a_button_of_its_own(self):
+        tab = self.empty_tab()
+        tab.server.extra_head += """<script>
+            const writeText = Clipboard.prototype.writeText;
+            Clipboard.prototype.writeText = function (text) { return window.ask.open ? writeText.call(this, text) : Promise.reject() };
+        </script>"""
+        tab.open("?scene=blank")
+        tab.click(FILE_MENU, SHARE)
+        tab.until(lambda: tab.value("ask.open"))
+        link = tab.value("document.getElementById('ask-text').value")
+        self.assertFalse(tab.evaluate("(link) => page.hasCopied(link)", link))
+        tab.press("Enter")
+        tab.until(lambda: tab.evaluate("(link) => page.hasCopied(link)", link) and not tab.value("ask.open"))
+        self.assertEqual(tab.clipboard(), link)
+
+    def test_a_page_without_a_clipboard_offers_the_link_to_be_copied_by_hand(self):
+        tab = self.empty_tab()
+        tab.server.extra_head += "<script>delete Navigator.prototype.clipboard</script>"
+        tab.open("?scene=blank")
+        tab.click(FILE_MENU, SHARE)
+        tab.until(lambda: "yourself" in tab.value("ask.innerText") and tab.value("ask.open"))
+        tab.press("Control+c", "Escape")
+        self.assertRegex(self.copied_link(tab), "^#1")
