@@ -347,7 +347,7 @@ pub fn sources(folder: &str) -> Vec<String> {
         let path = entry.unwrap().path();
         if path.is_dir() {
             texts.extend(sources(path.to_str().unwrap()));
-        } else {
+        } else if path.extension().is_some_and(|extension| extension == "rs") {
             texts.push(fs::read_to_string(path).unwrap());
         }
     }

@@ -60,7 +60,8 @@ mod gpu {
     #[test]
     #[cfg(target_os = "linux")]
     fn the_code_that_only_real_gpus_take_draws_the_same() {
-        assert_all_cases_agree("gpu", &[POSE_AS_HARDWARE, ("WGPU_BACKEND", "gl")]);
+        // Mesa would print a note that it is posing, and our own output must be empty.
+        assert_all_cases_agree("gpu", &[POSE_AS_HARDWARE, ("WGPU_BACKEND", "gl"), ("MESA_DEBUG", "silent")]);
     }
 
     #[test]
