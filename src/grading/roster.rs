@@ -13,8 +13,25 @@ use crate::scene::schema::FileKind;
 /// A file with one of these extensions that lies beside the students is the lecturer's or the system's own.
 const NOTE_EXTENSIONS: [&str; 8] = ["txt", "md", "csv", "xls", "xlsx", "html", "log", "mtl"];
 /// A folder or a file of one of these names shows that it lies in one student's project.
-const PROJECT_NAMES: [&str; 12] = [
-    "src", "main", "build", "out", "output", "images", "pictures", "results", "scenes", "shaders", "textures", "assets",
+const PROJECT_NAMES: [&str; 18] = [
+    "src",
+    "main",
+    "build",
+    "out",
+    "output",
+    "images",
+    "pictures",
+    "results",
+    "scenes",
+    "shaders",
+    "textures",
+    "assets",
+    "代码",
+    "输出",
+    "图片",
+    "结果",
+    "场景",
+    "着色器",
 ];
 /// What people put between the words of a file's name.
 const SEPARATORS: [char; 4] = ['_', '-', ' ', '.'];

@@ -88,7 +88,9 @@ class WebDriverTab(Tab):
         self.server.extra_head = f"<script>{{ const device = {json.dumps(settings)}; {STAND_IN} }}</script>"
 
     def go(self, address: str) -> None:
-        self.earlier_errors, self.earlier_hosts = self.errors(), self.hosts()
+        # A blank page has nothing to tell, and WebKit sometimes never answers a script there.
+        if self.driver.current_url != "about:blank":
+            self.earlier_errors, self.earlier_hosts = self.errors(), self.hosts()
         self.driver.get(address)
 
     def evaluate(self, function: str, argument: object = None) -> Any:

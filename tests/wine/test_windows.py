@@ -17,6 +17,8 @@ TOOLS = Path(os.environ["PHONG_LAB_TOOLS"])
 PREFIX = Path(os.environ["WINEPREFIX"])
 # Wine is told to be quiet, and not to offer downloads of .NET and a browser.
 ENVIRONMENT = os.environ | {"WINEDEBUG": "-all", "WINEDLLOVERRIDES": "mscoree,mshtml=", "LC_ALL": "C.UTF-8", "NODEVICE_SELECT": "1"}
+# Wine cannot compile the shaders of Direct3D 12, so the program is told to use Vulkan.
+ENVIRONMENT["WGPU_BACKEND"] = "vulkan"
 # In seconds. The limit only keeps a failure from hanging.
 PATIENCE = 300
 BALL = """# 我的球

@@ -26,8 +26,8 @@ const DESKTOP_MARGIN: Vec2 = Vec2::new(16.0, 96.0);
 const LONGEST_SLEEP: Duration = Duration::from_hours(24);
 
 pub fn plugin(app: &mut App) {
-    let asleep = UpdateMode::reactive_low_power(LONGEST_SLEEP);
-    app.insert_resource(WinitSettings { focused_mode: asleep, unfocused_mode: asleep });
+    // Windows never redraws a hidden window on request, so the frames run without a pause until it is revealed.
+    app.insert_resource(WinitSettings::continuous());
 
     app.add_systems(First, read_clock.before(TimeSystems));
     app.add_systems(PreUpdate, detect_hidden_window);
@@ -36,10 +36,14 @@ pub fn plugin(app: &mut App) {
         drop_unchanged_modifiers.after(EguiPreUpdateSet::ProcessInput).before(EguiPreUpdateSet::BeginPass),
     );
 
+    // Bevy passes a window's changes to the system in `Last`, so this must come before. Otherwise Bevy would wait for a
+    // redraw of a window that it takes for visible, which Windows never sends while the window is still hidden.
+    app.add_systems(PostUpdate, reveal_window);
+
     // Bevy drops old messages only after a fixed step, and a paused clock takes no such steps.
     app.add_systems(Last, signal_message_update_system);
     let is_busy = is_scene_moving.or_eager(has_waiting_work).or_eager(on_message::<Action>);
-    app.add_systems(Last, (reveal_window, is_busy.pipe(request_next_frame), pause_clock_when_still));
+    app.add_systems(Last, (is_busy.pipe(request_next_frame), pause_clock_when_still));
 }
 
 /// Gives Bevy the present time. By itself, Bevy takes the instant at which the last frame ended, so the time spent
@@ -49,9 +53,10 @@ fn read_clock(mut strategy: ResMut<TimeUpdateStrategy>) {
 }
 
 /// Shows the window after its first few frames. Until Bevy's own shaders have loaded, the window would show whatever
-/// its memory holds.
+/// its memory holds. From then on, it sleeps between changes.
 fn reveal_window(
     mut window: Single<&mut Window>,
+    mut settings: ResMut<WinitSettings>,
     frames: Res<FrameCount>,
     monitors: Query<(&Monitor, Has<PrimaryMonitor>)>,
     mut redraw: MessageWriter<RequestRedraw>,
@@ -65,6 +70,8 @@ fn reveal_window(
     }
     if frames.0 == u32::from(SETTLING_FRAMES) {
         window.visible = true;
+        let asleep = UpdateMode::reactive_low_power(LONGEST_SLEEP);
+        *settings = WinitSettings { focused_mode: asleep, unfocused_mode: asleep };
     }
     if frames.0 <= u32::from(SETTLING_FRAMES) + 1 {
         redraw.write(RequestRedraw);
