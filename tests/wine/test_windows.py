@@ -9,6 +9,7 @@ import time
 import unittest
 import zipfile
 from pathlib import Path
+from unittest.mock import patch
 
 from compare import compare
 
@@ -76,8 +77,8 @@ class Windows(unittest.TestCase):
         scenes = sorted((self.folder / "参考 图").glob("*.toml"))
         self.assertEqual(len(scenes), 22)
         for scene in scenes:
-            for renderer in ("cpu", "gpu"):
-                with self.subTest(scene=scene.stem, renderer=renderer):
+            for renderer, backend in (("cpu", "vulkan"), ("gpu", "vulkan"), ("gpu", "gl")):
+                with self.subTest(scene=scene.stem, renderer=renderer, backend=backend), patch.dict(ENVIRONMENT, WGPU_BACKEND=backend):
                     self.lab("render", f"参考 图\\{scene.name}", "--renderer", renderer, "-o", "图 1.png")
                     agrees, figures = compare(scene.with_suffix(".png"), self.folder / "图 1.png")
                     self.assertTrue(agrees, figures)
