@@ -850,6 +850,7 @@ probe-total = Sum
 probe-after = After { $stages }, the pixel is { $color }
 stage-mistakes = the mistakes
 stage-clamping = clamping
+stage-early-clamping = clamping (the light was above 1 at an earlier step)
 stage-wireframe = the wireframe
 stage-shadow = the planar shadow
 stage-bounces = mirrors and glass

@@ -850,6 +850,7 @@ probe-total = 总和
 probe-after = 经过{ $stages }之后，像素是 { $color }
 stage-mistakes = 错误
 stage-clamping = 截断
+stage-early-clamping = 截断（光照在更早的一步超过了 1）
 stage-wireframe = 线框
 stage-shadow = 平面阴影
 stage-bounces = 反射与折射

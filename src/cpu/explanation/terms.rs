@@ -165,7 +165,9 @@ impl Probe {
         };
         let stages = [
             ("stage-mistakes", !self.mistakes.is_empty()),
-            ("stage-clamping", is_outside(total) || surface.log.points.iter().any(is_clamped_at)),
+            ("stage-clamping", is_outside(total)),
+            // The sum on show is in range, so say where the clamping was: before a texture, or at a vertex.
+            ("stage-early-clamping", !is_outside(total) && surface.log.points.iter().any(is_clamped_at)),
             ("stage-wireframe", self.view == View::Wireframe),
             ("stage-shadow", surface.shadows.iter().any(|shadow| shadow.planar.is_some())),
             ("stage-bounces", !surface.bounces.is_empty()),
@@ -198,6 +200,19 @@ mod tests {
         let ambient_steps: Vec<_> =
             steps.filter(|step| step.label.contains("mbient")).map(|step| step.swatch).collect();
         assert_eq!(ambient_steps, [Some(sum.terms[0].1)]);
+    }
+
+    #[test]
+    fn clamping_that_the_sum_does_not_show_is_named_as_earlier() {
+        let resolved = built_in("globe-room").resolved();
+        let tracer = Tracer::new(&resolved, 0.0, UVec2::new(48, 36));
+        let sums = (0..48 * 36).filter_map(|index| tracer.probe(UVec2::new(index % 48, index / 48)).term_sum());
+        let mut clamped_early = 0;
+        for sum in sums {
+            assert!(!sum.later_stages.contains(&"stage-clamping") || sum.total.max_element() > 1.0);
+            clamped_early += usize::from(sum.later_stages.contains(&"stage-early-clamping"));
+        }
+        assert!(clamped_early > 0);
     }
 
     #[test]
