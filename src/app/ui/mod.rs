@@ -19,6 +19,7 @@ mod lesson;
 mod math;
 mod menus;
 mod panels;
+mod quick_clicks;
 mod shortcuts;
 mod status_line;
 #[cfg(test)]
@@ -165,6 +166,7 @@ fn apply_settings(
     if is_first_frame {
         theme::install(context);
         context.add_plugin(fonts::SystemFonts::default());
+        context.add_plugin(quick_clicks::QuickClicks);
     }
     let system_language = *system_language.get_or_insert_with(Language::of_system);
 

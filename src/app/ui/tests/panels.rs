@@ -38,6 +38,22 @@ fn assert_keys_shown(window: &TestWindow, section: Section, shown: &[String]) {
 }
 
 #[test]
+fn a_click_within_one_frame_moves_a_slider_as_a_slow_click_does() {
+    let [slow, quick] = [TestWindow::click_at, TestWindow::tap_at].map(|click| {
+        let mut window = TestWindow::room();
+        let before = shininess(&window);
+        let track = window.harness.get_by_role_and_label(Role::Slider, "Shininess").rect();
+        click(&mut window, track.lerp_inside(Vec2::new(0.2, 0.5)));
+        let after = shininess(&window);
+        assert!(after < before);
+        window.press(Modifiers::COMMAND, Key::Z);
+        assert_eq!(shininess(&window), before);
+        after
+    });
+    assert_eq!(quick, slow);
+}
+
+#[test]
 fn a_typed_value_is_one_edit_that_can_be_reset_and_undone() {
     let mut window = TestWindow::room();
     let before = shininess(&window);

@@ -165,6 +165,15 @@ impl TestWindow {
         self.drag(position, Vec2::ZERO);
     }
 
+    /// Presses and releases the button within one frame.
+    pub fn tap_at(&mut self, pos: Pos2) {
+        let button = egui::PointerButton::Primary;
+        let click = [true, false].map(|pressed| Event::PointerButton { pos, button, pressed, modifiers: default() });
+        self.harness.input_mut().events.push(Event::PointerMoved(pos));
+        self.harness.input_mut().events.extend(click);
+        self.settle();
+    }
+
     pub fn drop_files(&mut self, files: impl IntoIterator<Item = Source>) {
         self.world().resource_mut::<Drops>().add(files);
         self.settle();
