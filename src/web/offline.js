@@ -65,7 +65,8 @@ async function replaceOldVersions() {
  * @returns {Promise<Response>}
  */
 async function answerForPage(request) {
-  const fresh = fetch(request);
+  // The browser's ordinary cache could answer with an old page for minutes or days. This makes it ask the host.
+  const fresh = fetch(request, { cache: "no-cache" });
   /** @type {Promise<null>} */
   const timeout = new Promise((resolve) => setTimeout(resolve, NETWORK_PATIENCE, null));
   const response = await Promise.race([fresh.catch(() => null), timeout]);

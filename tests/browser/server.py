@@ -29,6 +29,8 @@ class Server(ThreadingHTTPServer):
         self.delayed: tuple[str, ...] = ()
         # This goes at the start of the page's head.
         self.extra_head = ""
+        # If set, a browser may use what it has fetched for this many seconds without asking again.
+        self.max_age: int | None = None
         threading.Thread(target=self.serve_forever, daemon=True).start()
 
     def handle_error(self, *_: object) -> None:
@@ -62,6 +64,11 @@ class Files(SimpleHTTPRequestHandler):
         if file:
             self.server.sent.append(Path(file.name))
         return file
+
+    def end_headers(self) -> None:
+        if self.server.max_age:
+            self.send_header("Cache-Control", f"max-age={self.server.max_age}")
+        super().end_headers()
 
     def send_changed_page(self) -> BinaryIO:
         page = (self.server.folders[LAB_PATH] / "index.html").read_text(encoding="utf-8")

@@ -79,7 +79,10 @@ class Loading(SiteTest):
         self.assertIn("could not be fetched", tab.news())
 
     def test_a_new_version_is_used_at_once_and_whole(self):
-        tab = self.tab("?scene=blank")
+        tab = self.empty_tab()
+        # As on GitHub Pages.
+        tab.server.max_age = 600
+        tab.open("?scene=blank")
         wait_until_kept(tab)
         site = Path(self.enterContext(tempfile.TemporaryDirectory())) / "site"
         shutil.copytree(tab.server.folders[LAB_PATH], site)
