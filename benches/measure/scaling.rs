@@ -37,7 +37,9 @@ pub fn run() {
     ] {
         let [small, large] = [small, large].map(|scene| {
             assert!(gpu.picture(&scene).pixels().filter(|pixel| pixel[0] > 50).count() > 50_000);
-            median((0..9).map(|_| milliseconds(|| gpu.frame(&scene, 0.0))))
+            // A scene that stands still is not drawn again, so two equal scenes take turns.
+            let copies = [scene.with_same_files(), scene];
+            median(copies.iter().cycle().take(9).map(|copy| milliseconds(|| gpu.frame(copy, 0.0))))
         });
         report(&format!("{what}: {small:.0} to {large:.0} ms"), large / small, "times");
     }
