@@ -62,6 +62,15 @@ export function showLoading(isEmbedded) {
   element("detail").textContent = translate("private");
 }
 
+/** Waits until the picture of the room is on the screen, or has failed to load. */
+export async function picturePainted() {
+  const picture = /** @type {HTMLImageElement} */ (element("room"));
+  await picture.decode().catch(() => {});
+  // The first of these frames paints it.
+  await new Promise(requestAnimationFrame);
+  await new Promise(requestAnimationFrame);
+}
+
 /** Uncovers the canvas, unless the program has stopped. */
 export function hide() {
   element("cover").hidden = !isStopped;

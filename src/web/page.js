@@ -168,10 +168,6 @@ function forwardEvents(lab) {
 
 async function start() {
   cover.showLoading(isEmbedded);
-  if (!document.createElement("canvas").getContext("webgl2")) {
-    cover.showStopped("noWebGl");
-    return;
-  }
   canvas.addEventListener("webglcontextlost", () => cover.showStopped("lost"));
   addEventListener("hashchange", () => location.reload());
   // Otherwise the browser would leave the page to show a dropped file.
@@ -190,8 +186,16 @@ async function start() {
   };
   keepGestures();
 
-  /** @type {[WebAssembly.Module, Lab, (name: string) => boolean]} */
-  const [program, lab, takeLock] = await Promise.all([fetchProgram(), import(LAB_SCRIPT), files.lockTaker()]);
+  /** @type {Promise<[WebAssembly.Module, Lab, (name: string) => boolean]>} */
+  const loading = Promise.all([fetchProgram(), import(LAB_SCRIPT), files.lockTaker()]);
+  // The first WebGL context blocks the page for a moment, so the cover's picture goes first. A hidden tab paints nothing.
+  await Promise.race([cover.picturePainted(), loading]);
+  if (!document.createElement("canvas").getContext("webgl2")) {
+    cover.showStopped("noWebGl");
+    return;
+  }
+
+  const [program, lab, takeLock] = await loading;
   const keyboard = connectKeyboard(canvas, /** @type {HTMLInputElement} */ (cover.element("egui_text_agent")));
   Object.assign(globalThis, { page: pageServices(program, takeLock, keyboard) });
   await lab.default({ module_or_path: program });

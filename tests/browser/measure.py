@@ -8,6 +8,8 @@ from server import TESTS
 from tab import Device
 
 VISITS = 5
+# A new browser is busy with its own start for about a second. A visitor's is already open.
+BROWSER_START_SECONDS = 3
 # A modest connection: 20 Mbit/s in bytes, and the milliseconds of a round trip.
 MODEST_NETWORK = {"offline": False, "latency": 40, "downloadThroughput": 2.5e6, "uploadThroughput": 2.5e6}
 GAPS = """async (seconds) => {
@@ -34,6 +36,7 @@ def visit_twice() -> dict[str, float]:
         tab.devtools.send("Network.emulateNetworkConditions", MODEST_NETWORK)
         # The service worker fetches the rest of the site after the room shows.
         tab.server.delayed = ("offline.js",)
+        time.sleep(BROWSER_START_SECONDS)
         tab.open()
         figures["to the running room, in s"] = tab.value("performance.now() / 1000")
         figures["to the picture of the room, in s"] = tab.evaluate(PICTURE_TIME)
