@@ -11,8 +11,8 @@ mod menu;
 pub use answers::{Verdict, answer_button, answer_field, parse_answer};
 use bevy::math::Vec3;
 use bevy_egui::egui::{
-    Align, Button, CollapsingHeader, Color32, Label, Layout, Response, RichText, Sense, Stroke, StrokeKind, TextStyle,
-    Ui, WidgetInfo, WidgetType, vec2,
+    Align, Align2, Button, CollapsingHeader, Color32, FontId, Label, Layout, Response, RichText, Sense, Stroke,
+    StrokeKind, TextStyle, Ui, WidgetInfo, WidgetType, vec2,
 };
 pub use choices::{choice, segments};
 pub use entry::{color, color_with_strength, edit_unless_long, number, numbers, text_line, whole_number};
@@ -102,16 +102,18 @@ pub fn section(ui: &mut Ui, key: &str, starts_open: bool, contents: impl FnOnce(
 
 /// Adds a small button without a frame. Screen readers and tests know it by `key`'s text.
 pub fn icon(ui: &mut Ui, symbol: &str, key: &str) -> Response {
-    sized_icon(ui, RichText::new(symbol).size(theme::FONT_SIZE), key)
+    let button = Button::new(RichText::new(symbol).size(theme::FONT_SIZE)).frame(false);
+    let response = ui.add_sized([ICON_WIDTH, ICON_HEIGHT], button).on_hover_text(tr(key));
+    response.widget_info(|| WidgetInfo::labeled(WidgetType::Button, ui.is_enabled(), tr(key)));
+    response
 }
 
 /// Adds the [`icon`] that removes something.
 pub fn remove_icon(ui: &mut Ui) -> Response {
-    sized_icon(ui, RichText::new("×").size(CROSS_FONT_SIZE), "remove")
-}
-
-fn sized_icon(ui: &mut Ui, symbol: RichText, key: &str) -> Response {
-    let response = ui.add_sized([ICON_WIDTH, ICON_HEIGHT], Button::new(symbol).frame(false)).on_hover_text(tr(key));
-    response.widget_info(|| WidgetInfo::labeled(WidgetType::Button, ui.is_enabled(), tr(key)));
+    let response = icon(ui, "", "remove");
+    // As the button's own text, a cross of this size would make its row taller than the others.
+    let font = FontId::proportional(CROSS_FONT_SIZE);
+    let color = ui.style().interact(&response).text_color();
+    ui.painter().text(response.rect.center(), Align2::CENTER_CENTER, "×", font, color);
     response
 }
