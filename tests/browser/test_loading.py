@@ -82,8 +82,11 @@ class Loading(SiteTest):
         tab = self.empty_tab()
         # As on GitHub Pages.
         tab.server.max_age = 600
-        tab.open("?scene=blank")
+        tab.open("?scene=materials")
         wait_until_kept(tab)
+        # This leaves the old page in the browser's ordinary cache. It is a new address, since a WebKit tab keeps the page of
+        # a very first visit in memory, and shows it again without asking the service worker.
+        tab.open("?scene=blank")
         site = Path(self.enterContext(tempfile.TemporaryDirectory())) / "site"
         shutil.copytree(tab.server.folders[LAB_PATH], site)
         [old] = site.glob("version-*")
