@@ -12,8 +12,6 @@ from urllib.parse import urlsplit
 
 TESTS = Path(__file__).parent.parent
 LAB_PATH = "/some/lab/"
-# An empty page to leave the lab for. After about:blank, WebKit's driver sometimes waits for ever for the page to load.
-BLANK_PATH = "/blank"
 
 
 class Server(ThreadingHTTPServer):
@@ -22,7 +20,6 @@ class Server(ThreadingHTTPServer):
     def __init__(self) -> None:
         super().__init__(("127.0.0.1", 0), Files)
         self.lab = f"http://127.0.0.1:{self.server_port}{LAB_PATH}"
-        self.blank = f"http://127.0.0.1:{self.server_port}{BLANK_PATH}"
         self.folders = {LAB_PATH: Path(os.environ["PHONG_LAB_SITE"]), "/course/": TESTS}
         # The files whose contents were sent.
         self.sent: list[Path] = []
@@ -57,9 +54,6 @@ class Files(SimpleHTTPRequestHandler):
 
     def send_head(self) -> BinaryIO | None:
         path = urlsplit(self.path).path
-        if path == BLANK_PATH:
-            # Without an icon of its own, a browser would ask for /favicon.ico and log an error.
-            return self.send_page('<!doctype html><link rel="icon" href="data:,">')
         while path.endswith(self.server.delayed):
             time.sleep(0.05)
         if path.endswith(self.server.unreachable):
@@ -78,13 +72,10 @@ class Files(SimpleHTTPRequestHandler):
 
     def send_changed_page(self) -> BinaryIO:
         page = (self.server.folders[LAB_PATH] / "index.html").read_text(encoding="utf-8")
-        return self.send_page(page.replace("<head>", "<head>" + self.server.extra_head))
-
-    def send_page(self, page: str) -> BinaryIO:
         self.send_response(200)
         self.send_header("Content-Type", "text/html; charset=utf-8")
         self.end_headers()
-        return io.BytesIO(page.encode())
+        return io.BytesIO(page.replace("<head>", "<head>" + self.server.extra_head).encode())
 
     def log_message(self, *_: object) -> None:
         pass

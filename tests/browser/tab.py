@@ -123,7 +123,7 @@ class Tab(ABC):
 
     def open(self, ending: str = "") -> None:
         """Opens the lab's address with this ending, and waits for the picture."""
-        self.go(self.server.blank)
+        self.go("about:blank")
         self.go(self.server.lab + ending)
         self.until(lambda: self.evaluate("() => window.reload && (cover.hidden || !reload.hidden)"))
         assert self.value("cover.hidden"), self.value("cover.innerText")

@@ -88,7 +88,8 @@ class WebDriverTab(Tab):
         self.server.extra_head = f"<script>{{ const device = {json.dumps(settings)}; {STAND_IN} }}</script>"
 
     def go(self, address: str) -> None:
-        if self.driver.current_url.startswith(self.server.lab):
+        # A blank page has nothing to tell, and WebKit sometimes never answers a script there.
+        if self.driver.current_url != "about:blank":
             self.earlier_errors, self.earlier_hosts = self.errors(), self.hosts()
         self.driver.get(address)
 
@@ -175,7 +176,7 @@ class WebDriverTab(Tab):
 
     def close(self) -> None:
         self.driver.execute(Command.W3C_CLEAR_ACTIONS)
-        self.driver.get(self.server.blank)
+        self.driver.get("about:blank")
         super().close()
 
 
