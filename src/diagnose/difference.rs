@@ -122,7 +122,6 @@ impl Difference {
         let clumped = is_off.zip(&off_nearby, |is_off, count| is_off && count >= MIN_OFF_PIXELS_IN_CLUMP);
 
         let area = excess.values.len() as f32;
-        let most_clumped = (MAX_CLUMPED_SHARE * area).max(ALWAYS_ALLOWED_CLUMPED_PIXELS as f32);
         let is_detailed = grid::contrast(drawn, TOUCHING).map(|contrast| contrast > 0);
         let detailed_area = (is_detailed.count() as f32).max(MIN_DETAILED_SHARE * area);
         let mut most_off = MAX_OFF_SHARE * detailed_area;
@@ -130,7 +129,7 @@ impl Difference {
             most_off *= LOSSY_OFF_MULTIPLE;
         }
 
-        let passes = clumped.count() as f32 <= most_clumped && is_off.count() as f32 <= most_off;
+        let passes = clumped.count() as f32 <= most_clumped_in_match(area) && is_off.count() as f32 <= most_off;
         Self { excess, clumped, passes }
     }
 
@@ -142,6 +141,11 @@ impl Difference {
     pub fn off_pixels(&self) -> Vec<UVec2> {
         self.excess.pixels_where(|excess| excess > 0)
     }
+}
+
+/// The most clumped pixels that a picture of `area` pixels may have, and still match.
+pub fn most_clumped_in_match(area: f32) -> f32 {
+    (MAX_CLUMPED_SHARE * area).max(ALWAYS_ALLOWED_CLUMPED_PIXELS as f32)
 }
 
 /// What resizing and compression may do to one channel of a picture. The constants above explain each field.

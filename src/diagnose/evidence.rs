@@ -6,11 +6,10 @@
 use bevy::math::Vec3;
 use serde::{Deserialize, Serialize};
 
-use super::beam_search::without;
 use super::samples::Samples;
 use super::target::Target;
 use crate::cpu::Tracer;
-use crate::optics::mistakes::{Mistake, Mistakes, Property};
+use crate::optics::mistakes::{Mistake, Mistakes};
 
 /// The number of pixels that are looked at. A change that affects one in 300 of them can then be weighed.
 const SAMPLES: usize = 9_000;
@@ -29,13 +28,6 @@ const DECISIVE_SHARE: f32 = 0.75;
 const SUSPECTED_SHARE: f32 = 0.5;
 /// A proved change may have at most this share of its pixels unchanged. Those are where two colours happen to cross.
 const MAX_CONTRARY_SHARE: f32 = 0.05;
-
-/// A change that affects less than this share of the picture is small, as a highlight or a shadow is.
-const MAX_SMALL_SHARE: f32 = 0.2;
-/// Light counts as appearing elsewhere if it does so on this share of the area that has lost it.
-const MIN_ELSEWHERE_SHARE: f32 = 0.02;
-/// The same share for a part of an assignment that may not be written yet, which is far more often missing than moved.
-const UNWRITTEN_ELSEWHERE_SHARE: f32 = 1.0;
 
 /// How many samples a change affects, and how many of those the picture has changed and unchanged.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
@@ -86,21 +78,9 @@ impl<'a> EvidenceSamples<'a> {
         self.samples.predict(&self.tracer.also_making(mistakes))
     }
 
-    /// Whether a mistake only takes light from a small part of the picture, while the picture has too much light
-    /// elsewhere. That light has then probably moved, as a highlight does when V is wrong, and is not missing.
-    pub fn may_have_moved(&self, mistake: Mistake, mistakes: &Mistakes) -> bool {
-        let (before, after) = (self.predict(&without(mistakes, mistake)), self.predict(mistakes));
-        let least_change = AFFECTED_NOISE_MULTIPLE * self.samples.noise;
-        let count_brighter = |first: &[Vec3], second: &[Vec3]| {
-            first.iter().zip(second).filter(|(first, second)| (**first - **second).max_element() > least_change).count()
-                as f32
-        };
-        let darkened = count_brighter(&before, &after);
-        let is_small_loss = darkened < MAX_SMALL_SHARE * before.len() as f32
-            && count_brighter(&after, &before) < MIN_ELSEWHERE_SHARE * darkened;
-        let elsewhere_share =
-            if mistake.has(Property::Unwritten) { UNWRITTEN_ELSEWHERE_SHARE } else { MIN_ELSEWHERE_SHARE };
-        is_small_loss && count_brighter(&self.samples.levels, &after) >= elsewhere_share * darkened
+    /// A pixel counts as affected by a change of more than this many levels.
+    pub fn least_change(&self) -> f32 {
+        AFFECTED_NOISE_MULTIPLE * self.samples.noise
     }
 
     /// The evidence for one mistake, in a program that makes the others of the set as well.
@@ -117,7 +97,7 @@ impl<'a> EvidenceSamples<'a> {
         let mut evidence = Evidence::default();
         for ((seen, before), after) in self.samples.levels.iter().zip(before).zip(after) {
             let change = (*after - *before).abs().max_element();
-            if change > AFFECTED_NOISE_MULTIPLE * noise {
+            if change > self.least_change() {
                 let allowed = AGREEING_NOISE_MULTIPLE * noise + AGREEING_SHARE_OF_CHANGE * change;
                 evidence.affected += 1;
                 evidence.changed += usize::from(seen.abs_diff_eq(*after, allowed));

@@ -41,6 +41,7 @@ mod jpeg;
 #[cfg(has_command_line)]
 mod json;
 mod kept_drawings;
+mod moved_light;
 mod moved_outlines;
 pub mod numbers;
 mod partly;

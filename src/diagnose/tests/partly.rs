@@ -50,6 +50,37 @@ fn a_highlight_that_has_moved_is_not_said_to_be_missing() {
 }
 
 #[test]
+fn a_highlight_that_has_moved_to_a_sharp_spot_is_not_said_to_be_missing() {
+    // The scene's highlights are wide. The picture's are elsewhere, and so small that they are all edge.
+    let yard = examination(YARD, &["material.*.shininess=10"]);
+    for shininess in ["material.*.shininess=200", "material.*.shininess=400"] {
+        for viewer in ["render.viewer_offset=[-9,4,-3]", "render.viewer_offset=[-12,9,-9]"] {
+            let diagnosis = yard.diagnose_image(yard.drawn(&[shininess, viewer]));
+            let json = diagnosis.to_json();
+            assert!(!diagnosis.is_explained() && diagnosis.partly.is_empty(), "{shininess}, {viewer}: {json}");
+        }
+    }
+}
+
+#[test]
+fn a_missing_highlight_is_named_beside_a_fault_that_adds_no_light_in_spite_of_jpeg_or_a_shadow_bias() {
+    let yard = examination(YARD, &[]);
+    let faults =
+        ["render.mistakes=no-specular", "material.green.diffuse=[0,0.3,0.3]", "material.green.ambient=[0.1,0.1,0]"];
+    let faulty_scene = assemble((*yard.resolved.scene).clone(), &faults);
+    let mut biased = Tracer::new(&faulty_scene, 0.0, SIZE);
+    biased.shadow_bias = [0.01, 0.0];
+
+    for (case, diagnosis) in [
+        ("plain", yard.diagnose_image(yard.drawn(&faults))),
+        ("JPEG", yard.diagnose_file(encoded(yard.drawn(&faults), ImageFormat::Jpeg))),
+        ("bias", yard.diagnose_image(biased.picture())),
+    ] {
+        assert_eq!(partly(&diagnosis), ["no-specular"], "{case}: {}", diagnosis.to_json());
+    }
+}
+
+#[test]
 fn objects_that_are_out_of_place_are_named_with_the_way_that_they_have_moved() {
     let workshop = examination(WORKSHOP, &[]);
     let diagnosis = workshop
