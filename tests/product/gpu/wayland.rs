@@ -60,7 +60,7 @@ impl<'a> Weston<'a> {
             .env("WAYLAND_DISPLAY", SOCKET)
             .env_remove("XDG_PICTURES_DIR");
         let mut shooter = Running(command.spawn().unwrap());
-        // It would wait for ever for a Weston that has ended.
+        // The screenshooter would wait for ever for a Weston that has ended.
         eventually(|| {
             self.assert_running();
             shooter.0.try_wait().unwrap().is_some()
