@@ -1023,7 +1023,7 @@ grade-commonest = The commonest mistakes
 grade-picture = The picture
 grade-reference = Reference
 grade-difference = Difference × 4
-grade-redrawing = Redrawn with the cause
+grade-redrawing = Redrawn as diagnosed
 grade-nothing = this is no folder or zip file with students' work in it
 grade-into-input = the report would be written among the class's own files
     .help = choose a new folder for the report
@@ -1454,7 +1454,10 @@ unknown-material = there is no material “{ $name }”
         [none] define it in a table [material.{ $name }]
        *[other] did you mean “{ $nearest }”?
     }
-unknown-scene = there is no such file or built-in scene; the built-in ones are: { $all }
+unknown-scene = { $nearest ->
+        [none] there is no such file or built-in scene; the built-in ones are: { $all }
+       *[other] there is no such file or built-in scene
+    }
     .help = { $nearest ->
         [none] name one of those, or a file
        *[other] did you mean “{ $nearest }”?

@@ -1023,7 +1023,7 @@ grade-commonest = 最常见的错误
 grade-picture = 提交的图片
 grade-reference = 参考图
 grade-difference = 差值 × 4
-grade-redrawing = 按错误重绘
+grade-redrawing = 按诊断重绘
 grade-nothing = 这不是含有学生作业的文件夹或压缩包
 grade-into-input = 报告会写到全班自己的文件之中
     .help = 请为报告选择一个新的文件夹
@@ -1454,7 +1454,10 @@ unknown-material = 没有名为“{ $name }”的材质
         [none] 请在 [material.{ $name }] 表中定义它
        *[other] 是不是想写“{ $nearest }”？
     }
-unknown-scene = 没有这个文件或内置场景；内置场景有：{ $all }
+unknown-scene = { $nearest ->
+        [none] 没有这个文件或内置场景；内置场景有：{ $all }
+       *[other] 没有这个文件或内置场景
+    }
     .help = { $nearest ->
         [none] 请指定其中之一，或一个文件
        *[other] 是不是想写“{ $nearest }”？

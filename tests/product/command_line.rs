@@ -48,6 +48,8 @@ fn bad_input_is_status_2_with_its_place_and_cause() {
         ("check a.toml", "a.toml:2:11"),
         ("check big.toml", "limit of 16 MB"),
         ("check globe-rom", "did you mean “globe-room”"),
+        ("check globe-rom", "there is no such file or built-in scene\n"),
+        ("check xyzzy", "the built-in ones are: globe-room, sphere-chart"),
         ("check blank --set lighting.shadng=flat", "did you mean “shading”"),
         ("render blank -o a.png --size 8193x10", "8192"),
         ("render blank -o a.png --renderer gpu --set shadows.mode=ray-traced", "only the CPU"),
