@@ -162,6 +162,10 @@ pub fn color_distance(first: [u8; 3], second: [u8; 3]) -> u8 {
 
 /// The contrast within `radius` pixels of each pixel, in the channel that has the most.
 pub fn contrast(image: &RgbImage, radius: usize) -> PixelGrid {
-    let of_channel = |channel: usize| PixelGrid::from_image(image, |color| color[channel]).contrast(radius);
+    highest_of_channels(|channel| PixelGrid::from_image(image, |color| color[channel]).contrast(radius))
+}
+
+/// Makes a grid for each of the three channels, and keeps the highest value at each pixel.
+pub fn highest_of_channels(of_channel: impl Fn(usize) -> PixelGrid) -> PixelGrid {
     of_channel(0).zip(&of_channel(1), u8::max).zip(&of_channel(2), u8::max)
 }

@@ -9,7 +9,7 @@ use super::beam_search::without;
 use super::difference::most_clumped_in_match;
 use super::drawing::Drawing;
 use super::evidence::EvidenceSamples;
-use super::grid::{PixelGrid, TOUCHING};
+use super::grid::{PixelGrid, TOUCHING, highest_of_channels};
 use super::target::Target;
 use crate::optics::mistakes::{Mistake, Mistakes, Property};
 
@@ -25,8 +25,9 @@ const UNWRITTEN_ELSEWHERE_SHARE: f32 = 1.0;
 /// Whether the samples show that the light which `mistake` takes away has moved, in a program that makes all of
 /// `mistakes`. This is quick, but it misses light that has moved to sharp spots, because the samples keep away from edges.
 pub fn shows_in_samples(weighing: &EvidenceSamples, mistake: Mistake, mistakes: &Mistakes) -> bool {
-    let Some(lost_share) = small_loss(weighing, mistake, mistakes) else { return false };
-    let too_bright_share = share_of_brighter_samples(weighing, &weighing.samples.levels, &weighing.predict(mistakes));
+    let (before, after) = (weighing.predict(&without(mistakes, mistake)), weighing.predict(mistakes));
+    let Some(lost_share) = small_loss(weighing, &before, &after) else { return false };
+    let too_bright_share = share_of_brighter_samples(weighing, &weighing.samples.levels, &after);
     let elsewhere_share =
         if mistake.has(Property::Unwritten) { UNWRITTEN_ELSEWHERE_SHARE } else { MIN_ELSEWHERE_SHARE };
     too_bright_share >= elsewhere_share * lost_share
@@ -36,8 +37,11 @@ pub fn shows_in_samples(weighing: &EvidenceSamples, mistake: Mistake, mistakes: 
 ///
 /// A few spots do not speak against a part of an assignment being unwritten, so such mistakes are never among them.
 pub fn find_in_whole_picture(weighing: &EvidenceSamples, target: &Target, mistakes: &Mistakes) -> Mistakes {
-    let is_doubtful =
-        |mistake: &Mistake| !mistake.has(Property::Unwritten) && small_loss(weighing, *mistake, mistakes).is_some();
+    let after = weighing.predict(mistakes);
+    let is_doubtful = |mistake: &Mistake| {
+        !mistake.has(Property::Unwritten)
+            && small_loss(weighing, &weighing.predict(&without(mistakes, *mistake)), &after).is_some()
+    };
     let doubtful: Mistakes = mistakes.iter().copied().filter(is_doubtful).collect();
     if doubtful.is_empty() {
         return doubtful;
@@ -46,12 +50,11 @@ pub fn find_in_whole_picture(weighing: &EvidenceSamples, target: &Target, mistak
     if has_bright_spots(target, &drawing, weighing.least_change()) { doubtful } else { Mistakes::new() }
 }
 
-/// The share of the picture that `mistake` darkens, in a program that makes all of `mistakes`. Returns None unless it
-/// only takes light away, and from a small part of the picture.
-fn small_loss(weighing: &EvidenceSamples, mistake: Mistake, mistakes: &Mistakes) -> Option<f32> {
-    let (before, after) = (weighing.predict(&without(mistakes, mistake)), weighing.predict(mistakes));
-    let darkened = share_of_brighter_samples(weighing, &before, &after);
-    let brightened = share_of_brighter_samples(weighing, &after, &before);
+/// The share of the picture that a mistake darkens, from the colours that the samples have before it and after it.
+/// Returns None unless it only takes light away, and from a small part of the picture.
+fn small_loss(weighing: &EvidenceSamples, before: &[Vec3], after: &[Vec3]) -> Option<f32> {
+    let darkened = share_of_brighter_samples(weighing, before, after);
+    let brightened = share_of_brighter_samples(weighing, after, before);
     (darkened < MAX_SMALL_SHARE && brightened < MAX_BRIGHTENED_SHARE * darkened).then_some(darkened)
 }
 
@@ -65,11 +68,10 @@ fn share_of_brighter_samples(weighing: &EvidenceSamples, first: &[Vec3], second:
 /// Only clumps of off pixels count, so JPEG's noise and a shadow bias are allowed for as in a match.
 fn has_bright_spots(target: &Target, drawing: &Drawing, least_change: f32) -> bool {
     // At the edge of something that is too dark, antialiasing mixes in its brighter neighbours. That is no bright spot.
-    let excess_in = |channel: usize| {
+    let excess = highest_of_channels(|channel| {
         let brightest_drawn = PixelGrid::from_image(&drawing.pixels, |color| color[channel]).highest_nearby(TOUCHING);
         PixelGrid::from_image(&target.seen, |color| color[channel]).zip(&brightest_drawn, u8::saturating_sub)
-    };
-    let excess = excess_in(0).zip(&excess_in(1), u8::max).zip(&excess_in(2), u8::max);
+    });
     let spots = excess.map(|levels| f32::from(levels) > least_change).and(&drawing.difference.clumped);
     spots.count() as f32 > most_clumped_in_match(target.area())
 }
